@@ -1,0 +1,24 @@
+#include "base/json_text.h"
+
+enum { ESCAPE_BYTES = 6 };
+
+void json_add_string(struct buffer *out, struct slice text)
+{
+    char *start = buffer_room(out, text.size * ESCAPE_BYTES + 2);
+    char *end = start;
+    *end++ = '"';
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned char byte = (unsigned char)text.data[i];
+        if (byte < ' ') {
+            end = mempcpy(end, "\\u00", 4);
+            *end++ = (char)('0' + (byte >> 4));
+            *end++ = "0123456789abcdef"[byte & 15];
+            continue;
+        }
+        if (byte == '"' || byte == '\\')
+            *end++ = '\\';
+        *end++ = (char)byte;
+    }
+    *end++ = '"';
+    out->size += (size_t)(end - start);
+}

@@ -1,0 +1,8 @@
+/* json_text.h - replies are written straight into a buffer, since building and dumping a Jansson
+ * object costs more than the rest of an order. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* Adds `text`, which is valid UTF-8, as a JSON string with its quotes. */
+void json_add_string(struct buffer *out, struct slice text);

@@ -1,0 +1,62 @@
+/* slice.h - borrowed bytes. Not terminated; an empty slice may have no pointer. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+struct slice {
+    const char *data;
+    size_t size;
+};
+
+#define SLICE(literal) ((struct slice){"" literal, sizeof(literal) - 1})
+
+/* The two arguments of a "%.*s". */
+#define SLICE_ARGS(slice) (int)(slice).size, ((slice).size > 0 ? (slice).data : "")
+
+static inline struct slice slice_of(const char *text)
+{
+    return (struct slice){text, strlen(text)};
+}
+
+static inline bool slice_equal(struct slice a, struct slice b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static inline bool slice_is(struct slice slice, const char *text)
+{
+    return slice_equal(slice, slice_of(text));
+}
+
+static inline bool slice_starts_with(struct slice slice, struct slice prefix)
+{
+    return slice.size >= prefix.size &&
+           slice_equal((struct slice){slice.data, prefix.size}, prefix);
+}
+
+/* What follows the first `count` bytes, which must be there. */
+static inline struct slice slice_after(struct slice slice, size_t count)
+{
+    return count == 0 ? slice : (struct slice){slice.data + count, slice.size - count};
+}
+
+/* Copies the bytes to `room`, which must be large enough, and returns the copy. */
+static inline struct slice slice_copy(struct slice slice, char *room)
+{
+    if (slice.size > 0)
+        memcpy(room, slice.data, slice.size);
+    return (struct slice){room, slice.size};
+}
+
+/* Returns what comes before the first `separator` (everything, if there is none), and leaves what
+ * comes after it in `rest`. */
+struct slice slice_cut(struct slice *rest, char separator);
+
+/* Reads plain decimal digits. False for anything else, or a number above `most`. */
+bool slice_to_number(struct slice text, uint64_t most, uint64_t *number);
+
+/* Takes the same time wherever the two differ. */
+bool slice_equal_secret(struct slice a, struct slice b);

@@ -1,0 +1,19 @@
+/* client.h - calling out, with libcurl. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+struct http_call {
+    const char *method;
+    const char *url;          /* http or https. Redirects are not followed. */
+    const char *bearer;       /* Or NULL. */
+    const char *content_type; /* Or NULL if there is no body. */
+    struct slice body;
+    int64_t timeout_ms;
+    size_t reply_bytes; /* A longer reply is a failure. */
+};
+
+/* Blocks, so never call it on a loop. Adds the reply's body to `reply` and returns its status, or
+ * returns 0 and sets `err`. */
+int http_call(const struct http_call *call, struct buffer *reply, struct error *err);

@@ -1,0 +1,76 @@
+/* request.h - one whole request, and the way to answer it. Only on its own loop's thread. */
+#pragma once
+
+#include "base/buffer.h"
+
+enum http_method {
+    METHOD_OTHER,
+    METHOD_GET, /* Also HEAD, whose body is left out for the handler. */
+    METHOD_POST,
+    METHOD_PUT,
+    METHOD_PATCH,
+    METHOD_DELETE,
+    METHOD_OPTIONS,
+};
+
+/* The headers that anything here reads. */
+enum http_header {
+    HEADER_AUTHORIZATION,
+    HEADER_IDEMPOTENCY_KEY,
+    HEADER_CONTENT_TYPE,
+    HEADER_ACCEPT_ENCODING,
+    HEADER_IF_NONE_MATCH,
+    HEADER_ORIGIN,
+    HEADER_COUNT
+};
+
+enum { HTTP_PARAMETERS_MAX = 3 };
+
+/* The right to answer one request. It lasts until it is used, even if the client has gone. */
+struct http_exchange;
+
+/* Borrowed, slices too, until the handler returns, whether or not it has answered. */
+struct http_request {
+    struct http_exchange *exchange;
+    void *context; /* The one in the site. */
+    enum http_method method;
+    struct slice path;
+    struct slice query;                           /* After the `?`, still encoded. */
+    struct slice parameters[HTTP_PARAMETERS_MAX]; /* The route's {names} in order, not decoded. */
+    struct slice headers[HEADER_COUNT];           /* Trimmed; empty if absent. */
+    struct slice body;
+};
+
+/* Adds the decoded value of one query parameter to `value`. False if it is absent. */
+bool http_query_find(struct slice query, const char *name, struct buffer *value);
+
+/* The token of an `Authorization: Bearer` header, or an empty slice. */
+struct slice http_bearer_token(const struct http_request *request);
+
+bool http_accepts_gzip(const struct http_request *request);
+
+/* Whether If-None-Match names `etag`, which includes its quotes. */
+bool http_has_etag(const struct http_request *request, struct slice etag);
+
+struct http_response {
+    int status;
+    struct slice headers; /* Whole lines. Content-Length, Date, Connection and CORS are added. */
+    struct slice body;
+};
+
+#define HTTP_NO_STORE "Cache-Control: no-store\r\n"
+#define HTTP_JSON "Content-Type: application/json\r\n"
+#define HTTP_PROBLEM_JSON "Content-Type: application/problem+json\r\n"
+
+/* Call exactly once for each request, in its handler or later. Keeps nothing of `response`. */
+void http_respond(struct http_exchange *exchange, const struct http_response *response);
+
+/* Adds an RFC 9457 object with `title`, `status`, `code` and `detail`, without its closing brace,
+ * so that the caller can add members. `detail` is valid UTF-8. */
+void http_problem_start(struct buffer *out, int status, const char *code, struct slice detail);
+
+/* The headers of a problem: its type, no-store, and Retry-After or WWW-Authenticate where due. */
+struct slice http_problem_headers(int status);
+
+/* Responds with a problem that has no further members. */
+void http_refuse(struct http_exchange *exchange, int status, const char *code, const char *detail);

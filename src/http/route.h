@@ -1,0 +1,24 @@
+/* route.h - which handler takes a request. The router runs the guard and checks the body's size, so
+ * no handler can forget them. It answers 404, 405, 413 and CORS preflights itself. */
+#pragma once
+
+#include "http/request.h"
+
+struct http_route {
+    enum http_method method;
+    const char *path; /* A segment such as {sale} matches any one that is not empty. */
+
+    /* Returns false once it has refused the request. NULL lets anyone in. */
+    bool (*guard)(const struct http_request *request);
+    size_t body_bytes;
+    void (*handle)(const struct http_request *request);
+};
+
+/* What one port serves on one loop. All of it must outlive the server. */
+struct http_site {
+    const struct http_route *routes; /* Tried in order. */
+    size_t route_count;
+    void *context;
+    const char *const *origins; /* Those whose pages may call this site, exactly as sent. */
+    size_t origin_count;
+};

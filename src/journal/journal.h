@@ -1,0 +1,79 @@
+/* journal.h - an append-only log of opaque entries, in any store. It knows no rule of a sale.
+ *
+ * Entries are numbered from 1 with no gaps, and each one's checksum covers those before it. A
+ * handle belongs to one thread at a time; other threads open their own. */
+#pragma once
+
+#include "base/error.h"
+#include "base/slice.h"
+
+/* A place in one history. Zeroed, it is the place before the first entry. */
+struct journal_head {
+    uint64_t number;
+    uint64_t checksum;
+};
+
+/* The stream of facts that belong to no one sale. Any other stream is a sale's number. */
+enum { JOURNAL_CONTROL_STREAM = 0 };
+
+enum { JOURNAL_BODY_BYTES = 256 * 1024 * 1024 };
+
+struct journal_entry {
+    struct journal_head head; /* Set by the journal. */
+    uint32_t stream;
+    int64_t time_ms;
+    struct slice body; /* May be empty. */
+};
+
+enum journal_access {
+    JOURNAL_READ,  /* Changes nothing, creates nothing, and can run beside a server. */
+    JOURNAL_SERVE, /* Creates an SQLite journal if need be; refuses one that is being served. */
+};
+
+struct journal;
+
+/* `store` is the value of --store. */
+struct journal *journal_open(const char *store, enum journal_access access, struct error *err);
+void journal_close(struct journal *journal); /* Accepts NULL. */
+
+/* Drawn when the journal was made, so that its history can be told from any other. */
+uint64_t journal_id(const struct journal *journal);
+
+/* Whether other nodes may append too. */
+bool journal_is_shared(const struct journal *journal);
+
+/* The store's clock, which all its nodes go by. */
+int64_t journal_now_ms(struct journal *journal);
+
+/* The entry is borrowed for the call. Returning false, with `err` set, fails the read. */
+typedef bool journal_visitor(void *context, const struct journal_entry *entry, struct error *err);
+
+enum journal_read_result {
+    JOURNAL_READ_FAILED,  /* The store did not answer; trying again may help. */
+    JOURNAL_READ_DAMAGED, /* Damaged, of an unknown format, not the history that `place` is in, or
+                             refused by the visitor. `err` names the entry. */
+    JOURNAL_READ_MORE,
+    JOURNAL_READ_END,
+};
+
+/* Visits the entries after `place` in order, each only once it has been checked, and moves `place`
+ * past those that were accepted. Stops after the entry that brings the total to `most_bytes`, so
+ * that no reader keeps the store busy for long. */
+enum journal_read_result journal_read(struct journal *journal, struct journal_head *place,
+                                      size_t most_bytes, journal_visitor *visit, void *context,
+                                      struct error *err);
+
+/* Reads in steps until the end. */
+bool journal_read_all(struct journal *journal, struct journal_head *place, journal_visitor *visit,
+                      void *context, struct error *err);
+
+enum journal_append_result {
+    JOURNAL_UNKNOWN,  /* Not confirmed, yet it may still land. Settled once its slot is filled. */
+    JOURNAL_CONFLICT, /* The store's head is not `head`. Nothing was written. */
+    JOURNAL_APPENDED, /* Durable. */
+};
+
+/* Appends all the entries or none, if `head` is still the store's head, and then moves `head`. */
+enum journal_append_result journal_append(struct journal *journal, struct journal_head *head,
+                                          const struct journal_entry *entries, size_t count,
+                                          struct error *err);

@@ -1,0 +1,31 @@
+/* ceilings.h - how large each part of a sale can be. Journals hold values up to these, so they can
+ * be raised but never lowered. */
+#pragma once
+
+#include <stdint.h>
+
+enum {
+    SALE_NAME_BYTES = 64, /* Also an item's id. */
+    SALE_ITEMS_MAX = 200,
+    SALE_DOCUMENT_BYTES = 512 * 1024,
+    SALE_ORDERS_MAX = 200 * 1000 * 1000,
+    STOCK_MAX = 1000 * 1000 * 1000,
+    QUANTITY_MAX = 1000 * 1000, /* Also the most that a limit per buyer can be. */
+    BASKET_LINES_MAX = 20,
+    HOLD_SECONDS_MAX = 30 * 24 * 3600, /* Also the longest extension. */
+    GRACE_SECONDS_MAX = 3600,
+
+    BUYER_BYTES = 255, /* OpenID Connect's limit for `sub`. */
+    KEY_BYTES = 255,
+    PAYMENT_ID_BYTES = 255,
+    PAYMENT_METHOD_BYTES = 64,
+    ADDRESS_BYTES = 1000,
+
+    /* These bound what one account can make a node remember. */
+    BUYER_ORDERS_MAX = 1000,
+    BUYER_LAPSED_ORDERS_MAX = 50,
+    ORDER_EDITS_MAX = 20,
+};
+
+/* In smallest units. QUANTITY_MAX of these are within MONEY_MAX. */
+#define PRICE_MAX INT64_C(999999999999)

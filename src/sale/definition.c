@@ -1,0 +1,186 @@
+#include "sale/definition.h"
+
+#include "base/memory.h"
+#include "base/pack.h"
+
+#include <ctype.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* A definition is a list of records, so that a later version can add a kind of its own. These
+ * numbers are in journals. */
+enum part { PART_TERMS = 1, PART_ITEM = 2, PART_DOCUMENT = 3 };
+
+enum { FLAG_SECRET_URL = 1, FLAG_CACHE_STATE = 2, FLAG_REHEARSAL = 4, FLAGS_ALL = 7 };
+
+/* One allocation: this, then the items, then the packed bytes that the slices point into. */
+struct shared {
+    struct definition definition;
+    atomic_size_t shares;
+    struct item items[];
+};
+
+/* Zero stands for "no end", so the others are one higher. */
+static void pack_bound(struct buffer *out, int64_t bound, int64_t endless)
+{
+    pack_number(out, bound == endless ? 0 : (uint64_t)bound + 1);
+}
+
+static int64_t unpack_bound(struct unpacker *in, int64_t most, int64_t endless)
+{
+    int64_t number = (int64_t)unpack_number(in, (uint64_t)most + 1);
+    return number == 0 ? endless : number - 1;
+}
+
+static void pack_terms(struct buffer *out, const struct definition *definition)
+{
+    size_t start = pack_record_start(out, PART_TERMS);
+    pack_number(out, (uint64_t)definition->opens_ms);
+    pack_bound(out, definition->closes_ms, TIME_NEVER);
+    currency_pack(out, definition->currency);
+    pack_bound(out, definition->capacity, CAPACITY_UNLIMITED);
+    pack_number(out, (uint64_t)definition->limit_per_buyer);
+    pack_number(out, (uint64_t)definition->hold_seconds);
+    pack_number(out, (uint64_t)definition->grace_seconds);
+    pack_number(out, (definition->secret_url ? FLAG_SECRET_URL : 0U) |
+                         (definition->cache_state ? FLAG_CACHE_STATE : 0U) |
+                         (definition->rehearsal ? FLAG_REHEARSAL : 0U));
+    pack_record_end(out, start);
+}
+
+static void unpack_terms(struct unpacker *in, struct definition *definition)
+{
+    definition->opens_ms = (int64_t)unpack_number(in, TIME_MAX_MS);
+    definition->closes_ms = unpack_bound(in, TIME_MAX_MS, TIME_NEVER);
+    definition->currency = currency_unpack(in);
+    definition->capacity = unpack_bound(in, STOCK_MAX, CAPACITY_UNLIMITED);
+    definition->limit_per_buyer = (int64_t)unpack_number(in, QUANTITY_MAX);
+    definition->hold_seconds = (int64_t)unpack_number(in, HOLD_SECONDS_MAX);
+    definition->grace_seconds = (int64_t)unpack_number(in, GRACE_SECONDS_MAX);
+    uint64_t flags = unpack_number(in, FLAGS_ALL);
+    definition->secret_url = (flags & FLAG_SECRET_URL) != 0;
+    definition->cache_state = (flags & FLAG_CACHE_STATE) != 0;
+    definition->rehearsal = (flags & FLAG_REHEARSAL) != 0;
+}
+
+static void pack_item(struct buffer *out, const struct item *item)
+{
+    size_t start = pack_record_start(out, PART_ITEM);
+    pack_text(out, item->id);
+    pack_number(out, (uint64_t)item->stock);
+    pack_number(out, (uint64_t)item->price);
+    pack_number(out, (uint64_t)item->limit_per_buyer);
+    pack_record_end(out, start);
+}
+
+static void unpack_item(struct unpacker *in, struct item *item)
+{
+    item->id = unpack_text(in, SALE_NAME_BYTES);
+    item->stock = (int64_t)unpack_number(in, STOCK_MAX);
+    item->price = (int64_t)unpack_number(in, PRICE_MAX);
+    item->limit_per_buyer = (int64_t)unpack_number(in, QUANTITY_MAX);
+}
+
+void definition_pack(struct buffer *out, const struct definition *definition)
+{
+    pack_terms(out, definition);
+    for (size_t i = 0; i < definition->item_count; i++)
+        pack_item(out, &definition->items[i]);
+    size_t start = pack_record_start(out, PART_DOCUMENT);
+    pack_text(out, definition->document);
+    pack_record_end(out, start);
+}
+
+static size_t count_items(struct slice packed)
+{
+    size_t count = 0;
+    struct unpacker fields;
+    for (struct unpacker in = {.rest = packed}; in.rest.size > 0;)
+        count += unpack_record(&in, &fields) == PART_ITEM;
+    return count;
+}
+
+static bool unpack_parts(struct slice packed, struct definition *definition)
+{
+    for (struct unpacker in = {.rest = packed}; in.rest.size > 0;) {
+        struct unpacker fields;
+        switch (unpack_record(&in, &fields)) {
+        case PART_TERMS:
+            unpack_terms(&fields, definition);
+            break;
+        case PART_ITEM:
+            unpack_item(&fields, &definition->items[definition->item_count++]);
+            break;
+        case PART_DOCUMENT:
+            definition->document = unpack_text(&fields, SALE_DOCUMENT_BYTES);
+            break;
+        default:
+            return false;
+        }
+        if (!unpack_finished(&fields))
+            return false;
+    }
+    return definition->limit_per_buyer > 0;
+}
+
+const struct definition *definition_unpack(struct slice packed)
+{
+    size_t item_count = count_items(packed);
+    if (item_count == 0 || item_count > SALE_ITEMS_MAX)
+        return NULL;
+
+    struct shared *shared =
+        memory_zeroed(sizeof *shared + item_count * sizeof(struct item) + packed.size);
+    atomic_init(&shared->shares, 1);
+    shared->definition.items = shared->items;
+    shared->definition.packed = slice_copy(packed, (char *)&shared->items[item_count]);
+    if (unpack_parts(shared->definition.packed, &shared->definition))
+        return &shared->definition;
+    free(shared);
+    return NULL;
+}
+
+const struct definition *definition_share(const struct definition *definition)
+{
+    atomic_fetch_add(&((struct shared *)definition)->shares, 1);
+    return definition;
+}
+
+void definition_release(const struct definition *definition)
+{
+    struct shared *shared = (struct shared *)definition;
+    if (shared != NULL && atomic_fetch_sub(&shared->shares, 1) == 1)
+        free(shared);
+}
+
+int definition_find_item(const struct definition *definition, struct slice id)
+{
+    for (size_t i = 0; i < definition->item_count; i++)
+        if (slice_equal(definition->items[i].id, id))
+            return (int)i;
+    return -1;
+}
+
+bool name_is_valid(struct slice name)
+{
+    for (size_t i = 0; i < name.size; i++) {
+        unsigned char letter = (unsigned char)name.data[i];
+        if (!isalnum(letter) && (i == 0 || (letter != '-' && letter != '_')))
+            return false;
+    }
+    return name.size > 0 && name.size <= SALE_NAME_BYTES;
+}
+
+void currency_pack(struct buffer *out, struct currency currency)
+{
+    pack_text(out, slice_of(currency.code));
+    pack_number(out, currency.places);
+}
+
+struct currency currency_unpack(struct unpacker *in)
+{
+    struct currency currency = {0};
+    slice_copy(unpack_text(in, sizeof currency.code - 1), currency.code);
+    currency.places = (uint8_t)unpack_number(in, CURRENCY_PLACES_MAX);
+    return currency;
+}

@@ -1,0 +1,56 @@
+/* definition.h - what the operator says a sale is. */
+#pragma once
+
+#include "base/money.h"
+#include "base/pack.h"
+#include "base/timestamp.h"
+#include "sale/ceilings.h"
+
+#define CAPACITY_UNLIMITED INT64_MAX
+
+struct item {
+    struct slice id;
+    int64_t stock; /* The total, never what remains. */
+    int64_t price;
+    int64_t limit_per_buyer; /* 0 if only the sale's limit applies. */
+};
+
+struct definition {
+    int64_t opens_ms;
+    int64_t closes_ms; /* Or TIME_NEVER. */
+    struct currency currency;
+    int64_t capacity; /* Units that all the items share, or CAPACITY_UNLIMITED. */
+    int64_t limit_per_buyer;
+    int64_t hold_seconds;
+    int64_t grace_seconds;
+    bool secret_url;
+    bool cache_state; /* Whether a CDN may keep the state for a second. */
+    bool rehearsal;
+    size_t item_count;
+    struct item *items;
+
+    /* The whole definition as one JSON object, with what only people and pages need: titles,
+     * pictures, links. The rules carry it and never look inside. */
+    struct slice document;
+
+    struct slice packed; /* What it was unpacked from. */
+};
+
+/* Adds the definition in the journal's form. */
+void definition_pack(struct buffer *out, const struct definition *definition);
+
+/* A copy that never changes and borrows nothing, or NULL if the bytes are not a definition.
+ * Threads may share it: each share is released once, and the last release frees it. */
+const struct definition *definition_unpack(struct slice packed);
+const struct definition *definition_share(const struct definition *definition);
+void definition_release(const struct definition *definition); /* Accepts NULL. */
+
+/* The item's place in `items`, or -1. */
+int definition_find_item(const struct definition *definition, struct slice id);
+
+/* Whether this can name a sale or an item: 1 to SALE_NAME_BYTES ASCII letters, digits, `-` and `_`,
+ * the first a letter or digit. */
+bool name_is_valid(struct slice name);
+
+void currency_pack(struct buffer *out, struct currency currency);
+struct currency currency_unpack(struct unpacker *in);

@@ -1,0 +1,95 @@
+#include "sale/fact.h"
+
+#include "sale/definition.h"
+
+static void pack_sale_fact(struct buffer *out, const struct fact *fact)
+{
+    switch (fact->type) {
+    case FACT_HEADING:
+        pack_text(out, fact->heading.name);
+        currency_pack(out, fact->heading.currency);
+        pack_number(out, fact->heading.rehearsal);
+        break;
+    case FACT_DEFINED:
+        pack_text(out, fact->definition);
+        break;
+    case FACT_OPENED:
+        pack_text(out, fact->url_secret);
+        break;
+    case FACT_RESUMED:
+        pack_number(out, (uint64_t)fact->paused_ms);
+        break;
+    case FACT_CLOSED:
+        pack_number(out, fact->by_operator);
+        break;
+    default:
+        break;
+    }
+}
+
+static void unpack_sale_fact(struct unpacker *in, struct fact *fact)
+{
+    switch (fact->type) {
+    case FACT_HEADING:
+        fact->heading.name = unpack_text(in, SALE_NAME_BYTES);
+        fact->heading.currency = currency_unpack(in);
+        fact->heading.rehearsal = unpack_number(in, 1);
+        break;
+    case FACT_DEFINED:
+        fact->definition = unpack_text(in, SIZE_MAX);
+        break;
+    case FACT_OPENED:
+        fact->url_secret = unpack_text(in, URL_SECRET_BYTES);
+        if (fact->url_secret.size != URL_SECRET_BYTES)
+            unpack_fail(in);
+        break;
+    case FACT_RESUMED:
+        fact->paused_ms = (int64_t)unpack_number(in, TIME_MAX_MS);
+        break;
+    case FACT_CLOSED:
+        fact->by_operator = unpack_number(in, 1);
+        break;
+    case FACT_PAUSED:
+    case FACT_DELETED:
+    case FACT_POSTPONED:
+        break;
+    default:
+        unpack_fail(in);
+    }
+}
+
+void fact_pack(struct buffer *out, const struct fact *fact)
+{
+    size_t start = pack_record_start(out, (uint8_t)fact->type);
+    if (fact->type == FACT_PAYMENT_REFUSED) {
+        pack_text(out, fact->refused.id);
+        pack_number(out, (uint64_t)(fact->refused.amount - AMOUNT_UNSTATED));
+    }
+    /* The order goes last, so that it can gain fields. */
+    if (fact_has_order(fact->type))
+        order_pack(out, &fact->order);
+    else
+        pack_sale_fact(out, fact);
+    pack_record_end(out, start);
+}
+
+bool fact_next(struct unpacker *in, uint32_t sale, struct fact *fact)
+{
+    if (in->rest.size == 0)
+        return false;
+
+    struct unpacker fields;
+    fact->type = (enum fact_type)unpack_record(in, &fields);
+    if (fact->type == FACT_PAYMENT_REFUSED) {
+        fact->refused.id = unpack_text(&fields, PAYMENT_ID_BYTES);
+        fact->refused.amount = (int64_t)unpack_number(&fields, MONEY_MAX + 1) + AMOUNT_UNSTATED;
+    }
+    if (fact_has_order(fact->type))
+        order_unpack(&fields, sale, &fact->order);
+    else
+        unpack_sale_fact(&fields, fact);
+
+    if (!unpack_finished(&fields))
+        unpack_fail(in);
+    return !in->failed;
+}

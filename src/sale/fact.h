@@ -1,0 +1,70 @@
+/* fact.h - what has happened to a sale, as the journal holds it.
+ *
+ * A fact is an outcome, never a request, so that other rules read the same history. An order's fact
+ * holds the whole order, and each entry starts with a heading, so that one entry can be turned into
+ * events with nothing else in hand. */
+#pragma once
+
+#include "base/money.h"
+#include "sale/order.h"
+
+/* These numbers are in journals. */
+enum fact_type {
+    FACT_HEADING = 1, /* Not news: it describes the sale for the facts after it. */
+    FACT_DEFINED = 2,
+    FACT_OPENED = 3,
+    FACT_PAUSED = 4,
+    FACT_RESUMED = 5,
+    FACT_CLOSED = 6,
+    FACT_DELETED = 7,
+    FACT_POSTPONED = 8, /* An open sale with no orders is waiting for its opening again. */
+
+    FACT_ORDER_HELD = 32,
+    FACT_ORDER_PAID = 33, /* Also the first fact of an order that costs nothing. */
+    FACT_ORDER_CANCELLED = 34,
+    FACT_ORDER_EXPIRED = 35,
+    FACT_ORDER_EXTENDED = 36,
+    FACT_ORDER_REFUND_DUE = 37,
+    FACT_ORDER_REFUNDED = 38,
+    FACT_ORDER_UPDATED = 39,   /* Its address or payment method. */
+    FACT_PAYMENT_REFUSED = 40, /* The order, and its version, are as they were. */
+};
+
+enum { URL_SECRET_BYTES = 16 };
+
+struct heading {
+    struct slice name;
+    struct currency currency;
+    bool rehearsal;
+};
+
+#define AMOUNT_UNSTATED INT64_C(-1)
+
+struct payment {
+    struct slice id;
+    int64_t amount; /* Or AMOUNT_UNSTATED. */
+};
+
+/* Each member is for the types named beside it. Slices are borrowed. */
+struct fact {
+    enum fact_type type;
+    struct heading heading;  /* HEADING */
+    struct slice definition; /* DEFINED: packed */
+    struct slice url_secret; /* OPENED */
+    int64_t paused_ms;       /* RESUMED: every hold's deadline is this much later */
+    bool by_operator;        /* CLOSED: for good, and not because closes_at came */
+    struct order order;      /* ORDER_* and PAYMENT_REFUSED: the order afterwards */
+    struct payment refused;  /* PAYMENT_REFUSED */
+};
+
+static inline bool fact_has_order(enum fact_type type)
+{
+    return type >= FACT_ORDER_HELD && type <= FACT_PAYMENT_REFUSED;
+}
+
+void fact_pack(struct buffer *out, const struct fact *fact);
+
+/* Reads the next fact of an entry of sale number `sale`. False at the end, and then `in->failed`
+ * tells whether the bytes were something other than facts. Members that the type does not use are
+ * left alone, so `heading` lasts through a loop that reuses one `fact`. */
+bool fact_next(struct unpacker *in, uint32_t sale, struct fact *fact);

@@ -1,0 +1,56 @@
+/* order.h - one order as it stands at one moment. Its slices are borrowed. */
+#pragma once
+
+#include "base/pack.h"
+#include "sale/ceilings.h"
+
+/* These numbers are in journals. */
+enum order_status {
+    ORDER_HELD = 1,
+    ORDER_PAID = 2,
+    ORDER_CANCELLED = 3,
+    ORDER_EXPIRED = 4,
+    ORDER_REFUND_DUE = 5,
+    ORDER_REFUNDED = 6,
+    ORDER_STATUS_END
+};
+
+/* The sale and number find the order with no table; the secret makes the id unguessable. */
+struct order_id {
+    uint32_t sale;
+    uint32_t number; /* From 0, in order of arrival. */
+    uint64_t secret;
+};
+
+struct order {
+    struct order_id id;
+    uint32_t version; /* From 1. */
+    enum order_status status;
+    bool kept; /* Refunded without restocking: its units still count as paid. */
+    int64_t created_ms;
+    int64_t expires_ms;
+    struct slice buyer;
+    struct slice key;
+    struct slice lines; /* Packed; read them with line_next. */
+    struct slice payment_id;
+    struct slice payment_method;
+    struct slice address;
+};
+
+struct line {
+    struct slice item;
+    int64_t quantity;
+    int64_t price; /* Of one unit, when the order was placed. */
+};
+
+void line_pack(struct buffer *out, const struct line *line);
+
+/* Takes the first line off `lines`. False when there are no more. */
+bool line_next(struct slice *lines, struct line *line);
+
+int64_t order_units(const struct order *order);
+int64_t order_total(const struct order *order);
+
+/* The journal's form, which leaves out the sale. Unpacking fails on values outside the ceilings. */
+void order_pack(struct buffer *out, const struct order *order);
+void order_unpack(struct unpacker *in, uint32_t sale, struct order *order);

@@ -1,0 +1,44 @@
+/* server.h - one running node: its office, its loops and its two ports. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Every pointer must outlive the server. */
+struct server_settings {
+    const char *store;
+    const char *listen;
+    const char *admin_listen;
+    const char *admin_token;
+    const char *buyer_secret;
+    const char *const *origins;
+    size_t origin_count;
+    size_t threads;          /* Event loops for buyers. */
+    size_t connections;      /* On the buyers' port. Lowered if the file limit is lower. */
+    size_t waiting_commands; /* From buyers. The shop has an allowance of its own. */
+    int64_t request_timeout_ms;
+    int64_t idle_timeout_ms;
+};
+
+/* Everything but the two secrets. */
+struct server_settings server_default_settings(void);
+
+struct server;
+
+/* Binds both ports and starts the threads, which block all signals. The journal is replayed in the
+ * background; until then the ports answer 503. */
+struct server *server_start(const struct server_settings *settings, struct error *err);
+
+/* HOST:PORT as bound. */
+const char *server_address(const struct server *server);
+const char *server_admin_address(const struct server *server);
+
+enum server_state { SERVER_REPLAYING, SERVER_READY, SERVER_BROKEN };
+
+/* Waits up to `timeout_ms` for the replay to end. Sets `err` if the journal cannot be trusted. */
+enum server_state server_wait_ready(struct server *server, int64_t timeout_ms, struct error *err);
+
+/* Answers the requests that have begun, joins the threads and frees the server. */
+void server_stop(struct server *server);
