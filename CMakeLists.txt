@@ -48,6 +48,16 @@ folder(api office wire gate PkgConfig::zlib)
 folder(server api)
 folder(cli server)
 
+# Every file under web/ is embedded, for base/web_files.h.
+file(GLOB_RECURSE web_paths CONFIGURE_DEPENDS web/*)
+string(REPLACE "${CMAKE_SOURCE_DIR}/web/" "" web_names "${web_paths}")
+string(REPLACE ";" "|" web_names "${web_names}")
+add_custom_command(OUTPUT web_files.c VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR}/web "-DFILES=${web_names}"
+    -DOUTPUT=web_files.c -P ${CMAKE_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${web_paths} cmake/embed.cmake)
+target_sources(base PRIVATE web_files.c)
+
 if(EXISTS ${CMAKE_SOURCE_DIR}/src/cli/main.c)
   add_executable(onsale src/cli/main.c)
   target_link_libraries(onsale cli)
