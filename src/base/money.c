@@ -1,0 +1,90 @@
+#include "base/money.h"
+
+#include "base/check.h"
+
+#include <ctype.h>
+
+enum { QUOTED_BYTES = 32 };
+
+static bool is_digits(struct slice text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (!isdigit((unsigned char)text.data[i]))
+            return false;
+    return true;
+}
+
+static bool has_byte(struct slice text, char byte)
+{
+    return text.size > 0 && memchr(text.data, byte, text.size) != NULL;
+}
+
+static bool add_digit(int64_t *amount, int digit)
+{
+    if (*amount > (MONEY_MAX - digit) / 10)
+        return false;
+    *amount = *amount * 10 + digit;
+    return true;
+}
+
+static bool to_smallest_units(struct slice whole, struct slice fraction, size_t places,
+                              int64_t *amount)
+{
+    *amount = 0;
+    for (size_t i = 0; i < whole.size; i++)
+        if (!add_digit(amount, whole.data[i] - '0'))
+            return false;
+    for (size_t i = 0; i < places; i++)
+        if (!add_digit(amount, i < fraction.size ? fraction.data[i] - '0' : 0))
+            return false;
+    return true;
+}
+
+bool money_read(struct slice text, struct currency currency, int64_t *amount, struct error *err)
+{
+    struct slice shown = {text.data, text.size < QUOTED_BYTES ? text.size : QUOTED_BYTES};
+    struct slice fraction = text;
+    struct slice whole = slice_cut(&fraction, '.');
+
+    if (has_byte(text, ','))
+        return error_set(err,
+                         "\"%.*s\" has a comma, which marks thousands in some countries and "
+                         "decimals in others; write it like 1234.50",
+                         SLICE_ARGS(shown));
+    if (slice_starts_with(text, SLICE("-")))
+        return error_set(err, "\"%.*s\" is negative", SLICE_ARGS(shown));
+    if (whole.size + fraction.size == 0 || !is_digits(whole) || !is_digits(fraction))
+        return error_set(err,
+                         "\"%.*s\" is not an amount; write only digits and a decimal point, with "
+                         "no symbol, spaces or exponent, like 1234.50",
+                         SLICE_ARGS(shown));
+
+    /* 25.000 yen is twenty-five thousand to much of the world. */
+    if (fraction.size == 3 && currency.places < 3 && whole.size >= 1 && whole.size <= 3 &&
+        whole.data[0] != '0')
+        return error_set(err,
+                         "\"%.*s\" has 3 decimal places and %s has %d; if the point marks "
+                         "thousands, leave it out",
+                         SLICE_ARGS(shown), currency.code, currency.places);
+    while (fraction.size > currency.places && fraction.data[fraction.size - 1] == '0')
+        fraction.size--;
+    if (fraction.size > currency.places)
+        return error_set(err, "\"%.*s\" would need rounding: %s has %d decimal places",
+                         SLICE_ARGS(shown), currency.code, currency.places);
+    if (!to_smallest_units(whole, fraction, currency.places, amount))
+        return error_set(err, "\"%.*s\" is too large", SLICE_ARGS(shown));
+    return true;
+}
+
+void money_write(struct buffer *out, int64_t amount, struct currency currency)
+{
+    CHECK(amount >= 0 && currency.places <= CURRENCY_PLACES_MAX);
+    char text[sizeof "9223372036854775807."];
+    size_t start = sizeof text;
+    for (int place = 0; amount > 0 || place <= currency.places; place++, amount /= 10) {
+        if (place == currency.places && place > 0)
+            text[--start] = '.';
+        text[--start] = (char)('0' + amount % 10);
+    }
+    buffer_add(out, (struct slice){text + start, sizeof text - start});
+}

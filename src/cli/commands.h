@@ -1,0 +1,9 @@
+/* commands.h - the subcommands. Each gets its own name in argv[0] and returns the exit status:
+ * EXIT_SUCCESS, EXIT_FAILURE or EXIT_USAGE. main turns a failed write to stdout into a failure. */
+#pragma once
+
+int serve_main(int argc, char **argv);
+int sale_main(int argc, char **argv);
+int token_main(int argc, char **argv);
+int audit_main(int argc, char **argv);
+int demo_main(int argc, char **argv);

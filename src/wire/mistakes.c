@@ -1,0 +1,78 @@
+#include "wire/mistakes.h"
+
+#include "base/json_text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/* The length of the well-formed UTF-8 character that starts a C string, or 0. */
+static size_t character_bytes(const unsigned char *text)
+{
+    if (text[0] < 0x80)
+        return 1;
+    if (text[0] < 0xc2 || text[0] > 0xf4)
+        return 0;
+    size_t size = 2U + (text[0] >= 0xe0) + (text[0] >= 0xf0);
+    for (size_t i = 1; i < size; i++)
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+    bool overlong = (text[0] == 0xe0 && text[1] < 0xa0) || (text[0] == 0xf0 && text[1] < 0x90);
+    bool surrogate = text[0] == 0xed && text[1] >= 0xa0;
+    bool too_high = text[0] == 0xf4 && text[1] >= 0x90;
+    return overlong || surrogate || too_high ? 0 : size;
+}
+
+/* A message quotes what was sent, and is cut to length, so it can hold part of a character. */
+static void mend_text(char *text)
+{
+    while (*text != '\0') {
+        size_t size = character_bytes((const unsigned char *)text);
+        if (size == 0)
+            *text = '?';
+        text += size;
+    }
+}
+
+bool mistakes_add(struct mistakes *mistakes, int line, const char *field, const char *format, ...)
+{
+    if (mistakes->count == MISTAKES_MAX)
+        return false;
+    struct mistake *mistake = &mistakes->list[mistakes->count++];
+    mistake->line = line > 0 ? line : 0;
+    snprintf(mistake->field, sizeof mistake->field, "%s", field);
+
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(mistake->detail, sizeof mistake->detail, format, arguments);
+    va_end(arguments);
+
+    mend_text(mistake->field);
+    mend_text(mistake->detail);
+    return false;
+}
+
+void mistakes_write_summary(struct buffer *out, const struct mistakes *mistakes)
+{
+    if (mistakes->count == 0)
+        return;
+    const struct mistake *first = &mistakes->list[0];
+    if (first->field[0] != '\0')
+        buffer_add_format(out, "%s: ", first->field);
+    buffer_add_text(out, first->detail);
+}
+
+void mistakes_write_json(struct buffer *out, const struct mistakes *mistakes)
+{
+    buffer_add_byte(out, '[');
+    for (size_t i = 0; i < mistakes->count; i++) {
+        const struct mistake *mistake = &mistakes->list[i];
+        buffer_add_text(out, i > 0 ? ",{\"field\":" : "{\"field\":");
+        json_add_string(out, slice_of(mistake->field));
+        if (mistake->line > 0)
+            buffer_add_format(out, ",\"line\":%d", mistake->line);
+        buffer_add_text(out, ",\"detail\":");
+        json_add_string(out, slice_of(mistake->detail));
+        buffer_add_byte(out, '}');
+    }
+    buffer_add_byte(out, ']');
+}
