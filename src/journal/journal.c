@@ -1,0 +1,196 @@
+#include "journal/journal.h"
+
+#include "base/check.h"
+#include "base/memory.h"
+#include "journal/frame.h"
+#include "journal/store.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    STEP_BYTES = 256 * 1024,      /* Read at a time: brief for the store, and it stays in cache. */
+    KEPT_BYTES = 4 * 1024 * 1024, /* A batch that grew beyond this gives its memory back. */
+};
+
+struct journal {
+    struct store *store;
+    enum journal_access access;
+    struct batch read;
+    struct batch written;
+};
+
+static void batch_free(struct batch *batch)
+{
+    buffer_free(&batch->rows);
+    buffer_free(&batch->frames);
+    *batch = (struct batch){0};
+}
+
+static void batch_clear(struct batch *batch)
+{
+    if (batch->frames.capacity > KEPT_BYTES)
+        batch_free(batch);
+    batch->rows.size = 0;
+    batch->frames.size = 0;
+}
+
+struct journal *journal_open(const char *store, enum journal_access access, struct error *err)
+{
+    /* The address is not repeated, because it may hold a password. */
+    if (strstr(store, "://") != NULL) {
+        error_set(err, "the store must be the path of an SQLite file: this version has no "
+                       "PostgreSQL, Redis or other store that a URL names");
+        return NULL;
+    }
+    struct store *opened = sqlite_store.open(store, access, err);
+    if (opened == NULL)
+        return NULL;
+    struct journal *journal = memory_new(sizeof *journal);
+    *journal = (struct journal){.store = opened, .access = access};
+    return journal;
+}
+
+void journal_close(struct journal *journal)
+{
+    if (journal == NULL)
+        return;
+    journal->store->type->close(journal->store);
+    batch_free(&journal->read);
+    batch_free(&journal->written);
+    free(journal);
+}
+
+uint64_t journal_id(const struct journal *journal)
+{
+    return journal->store->id;
+}
+
+bool journal_is_shared(const struct journal *journal)
+{
+    return journal->store->type->shared;
+}
+
+int64_t journal_now_ms(struct journal *journal)
+{
+    return journal->store->type->now_ms(journal->store);
+}
+
+/* Checks that the row is the entry after `place`, in the history that ends at `head`. */
+static bool check_row(const struct journal *journal, struct row row, struct journal_head place,
+                      struct journal_head head, struct frame *frame, struct error *err)
+{
+    if (row.number != place.number + 1)
+        return error_set(err, "is missing");
+    if (!frame_unpack(batch_frame(&journal->read, row), journal_id(journal), frame, err))
+        return false;
+    if (frame->entry.head.number != row.number || frame->entry.stream != row.stream)
+        return error_set(err, "is filed under the wrong number or stream");
+    if (frame->previous != place.checksum)
+        return error_set(err, "is from another history than the entry before it");
+    if (row.number > head.number)
+        return error_set(err, "lies beyond the journal's head");
+    if (row.number == head.number && frame->entry.head.checksum != head.checksum)
+        return error_set(err, "does not match the journal's head");
+    return true;
+}
+
+static bool visit_rows(const struct journal *journal, struct journal_head *place,
+                       struct journal_head head, journal_visitor *visit, void *context,
+                       struct error *err)
+{
+    for (size_t i = 0; i < batch_count(&journal->read); i++) {
+        struct frame frame = {0};
+        uint64_t number = place->number + 1;
+        if (!check_row(journal, batch_row(&journal->read, i), *place, head, &frame, err))
+            return error_set(err, "journal entry %" PRIu64 " %s", number, err->message);
+        if (!visit(context, &frame.entry, err))
+            return error_set(err, "journal entry %" PRIu64 ": %s", number, err->message);
+        *place = frame.entry.head;
+    }
+    return true;
+}
+
+/* With no rows left, the reader must be exactly at the head. */
+static bool check_end(struct journal_head place, struct journal_head head, struct error *err)
+{
+    if (place.number < head.number)
+        return error_set(err, "journal entry %" PRIu64 " is missing: the head is entry %" PRIu64,
+                         place.number + 1, head.number);
+    if (place.number > head.number)
+        return error_set(
+            err, "journal entry %" PRIu64 " is gone: the journal has gone back to entry %" PRIu64,
+            place.number, head.number);
+    if (place.checksum != head.checksum)
+        return error_set(err, "journal entry %" PRIu64 " is from another history than the head",
+                         place.number);
+    return true;
+}
+
+static enum journal_read_result read_step(struct journal *journal, struct journal_head *place,
+                                          size_t most_bytes, journal_visitor *visit, void *context,
+                                          struct error *err)
+{
+    struct journal_head head = {0};
+    struct error cause;
+    enum journal_read_result result = journal->store->type->read(
+        journal->store, place->number, most_bytes, &journal->read, &head, &cause);
+
+    if (!visit_rows(journal, place, head, visit, context, err))
+        return JOURNAL_READ_DAMAGED;
+    if (result == JOURNAL_READ_END && !check_end(*place, head, err))
+        return JOURNAL_READ_DAMAGED;
+    if (result == JOURNAL_READ_FAILED || result == JOURNAL_READ_DAMAGED)
+        error_set(err, "journal entry %" PRIu64 " cannot be read: %s", place->number + 1,
+                  cause.message);
+    return result;
+}
+
+enum journal_read_result journal_read(struct journal *journal, struct journal_head *place,
+                                      size_t most_bytes, journal_visitor *visit, void *context,
+                                      struct error *err)
+{
+    for (size_t left = most_bytes;;) {
+        enum journal_read_result result =
+            read_step(journal, place, left < STEP_BYTES ? left : STEP_BYTES, visit, context, err);
+        size_t bytes = journal->read.frames.size;
+        batch_clear(&journal->read);
+        if (result != JOURNAL_READ_MORE || bytes >= left)
+            return result;
+        left -= bytes;
+    }
+}
+
+bool journal_read_all(struct journal *journal, struct journal_head *place, journal_visitor *visit,
+                      void *context, struct error *err)
+{
+    return journal_read(journal, place, SIZE_MAX, visit, context, err) == JOURNAL_READ_END;
+}
+
+enum journal_append_result journal_append(struct journal *journal, struct journal_head *head,
+                                          const struct journal_entry *entries, size_t count,
+                                          struct error *err)
+{
+    CHECK(journal->access == JOURNAL_SERVE);
+
+    struct batch *batch = &journal->written;
+    struct journal_head next = *head;
+    for (size_t i = 0; i < count; i++) {
+        CHECK(entries[i].body.size <= JOURNAL_BODY_BYTES);
+        size_t offset = batch->frames.size;
+        next = frame_pack(&batch->frames, journal_id(journal), next, &entries[i]);
+        batch_end_row(batch, next.number, entries[i].stream, offset);
+    }
+    enum journal_append_result result =
+        journal->store->type->append(journal->store, *head, next, batch, err);
+    batch_clear(batch);
+
+    if (result == JOURNAL_APPENDED)
+        *head = next;
+    else if (result == JOURNAL_CONFLICT)
+        error_set(err, "the journal no longer ends at entry %" PRIu64, head->number);
+    else
+        error_set(err, "cannot write journal entry %" PRIu64 ": %s", head->number + 1,
+                  err->message);
+    return result;
+}

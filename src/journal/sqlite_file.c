@@ -1,0 +1,253 @@
+#include "journal/sqlite_file.h"
+
+#include "base/buffer.h"
+#include "journal/sqlite_wal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define APPLICATION_ID 1869509484 /* "onsl" */
+#define FORMAT_VERSION 1
+#define DIGITS(number) #number
+#define TEXT(number) DIGITS(number)
+
+enum { BUSY_MS = 2000, OWNER_ONLY = 0600 };
+
+/* This runs before the switch to WAL, so that the main file by itself is known for a journal. */
+static const char create_sql[] =
+    "CREATE TABLE head (id INTEGER NOT NULL, number INTEGER NOT NULL, checksum INTEGER NOT NULL);"
+    "CREATE TABLE entries (number INTEGER PRIMARY KEY, stream INTEGER NOT NULL,"
+    " frame BLOB NOT NULL);"
+    "INSERT INTO head VALUES (random(), 0, 0);"
+    "PRAGMA application_id = " TEXT(APPLICATION_ID) ";"
+                                                    "PRAGMA user_version = " TEXT(
+                                                        FORMAT_VERSION) ";";
+
+/* Pages are written once and read once, so a cache that fits the processor's own is the fastest. */
+static const char connection_sql[] = "PRAGMA synchronous = FULL;"
+                                     "PRAGMA cell_size_check = ON;"
+                                     "PRAGMA cache_size = -512;";
+
+/* The append that fills the WAL pays for the checkpoint, so the WAL is short. It is overwritten in
+ * place, which syncs faster than a file that grows, and is cut back only after a surge. */
+static const char serve_sql[] = "PRAGMA wal_autocheckpoint = 256;"
+                                "PRAGMA journal_size_limit = 16777216;"
+                                "PRAGMA cache_spill = OFF;";
+
+bool sqlite_explain(sqlite3 *db, struct error *err)
+{
+    int code = sqlite3_errcode(db);
+    int cause = sqlite3_system_errno(db);
+    if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && cause != 0)
+        return error_set(err, "%s (%s)", sqlite3_errmsg(db), strerror(cause));
+    return error_set(err, "%s", sqlite3_errmsg(db));
+}
+
+static bool run(sqlite3 *db, const char *sql, struct error *err)
+{
+    return sqlite3_exec(db, sql, NULL, NULL, NULL) == SQLITE_OK || sqlite_explain(db, err);
+}
+
+static bool ask(sqlite3 *db, const char *sql, int64_t *answer, struct error *err)
+{
+    sqlite3_stmt *query = NULL;
+    int code = sqlite3_prepare_v2(db, sql, -1, &query, NULL);
+    if (code == SQLITE_OK)
+        code = sqlite3_step(query);
+    if (code == SQLITE_ROW)
+        *answer = sqlite3_column_int64(query, 0);
+    else if (code == SQLITE_DONE)
+        error_set(err, "it is damaged: nothing answers %s", sql);
+    else
+        sqlite_explain(db, err);
+    sqlite3_finalize(query);
+    return code == SQLITE_ROW;
+}
+
+/* -1 if there is no such file. */
+static int64_t file_bytes(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_size : -1;
+}
+
+/* Where SQLite will look for the WAL: beside the file that any links lead to. */
+static const char *wal_path(struct buffer *room, const char *path)
+{
+    char *real = realpath(path, NULL);
+    buffer_add_format(room, "%s-wal", real != NULL ? real : path);
+    free(real);
+    return buffer_text(room);
+}
+
+/* Comes first because SQLite discards a WAL, or the part of one, that it cannot use. */
+static bool check_files(const char *path, bool *has_wal, struct error *err)
+{
+    struct buffer room = {0};
+    const char *wal = wal_path(&room, path);
+    int64_t wal_bytes = file_bytes(wal);
+    bool sound = wal_bytes > 0 && file_bytes(path) <= 0
+                     ? error_set(err, "it is missing or empty, yet %s holds part of it", wal)
+                     : sqlite_wal_check(wal, err);
+    *has_wal = wal_bytes >= 0;
+    buffer_free(&room);
+    return sound;
+}
+
+static bool sync_folder(const char *path, struct error *err)
+{
+    struct buffer copy = {0};
+    buffer_add_text(&copy, path);
+    buffer_text(&copy);
+    int folder = open(dirname(copy.data), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool synced = (folder >= 0 && fsync(folder) == 0) ||
+                  error_set(err, "cannot sync its folder: %s", strerror(errno));
+    if (folder >= 0)
+        close(folder);
+    buffer_free(&copy);
+    return synced;
+}
+
+/* The size is looked at under the write lock, because two servers may start at once, and because
+ * taking the lock undoes a creation that a crash cut short. */
+static bool create_if_empty(sqlite3 *db, struct error *err)
+{
+    const char *path = sqlite3_db_filename(db, "main");
+    int64_t pages = 0;
+    if (!ask(db, "PRAGMA page_count", &pages, err))
+        return false;
+    if (pages > 0)
+        return true;
+    if (file_bytes(path) == 0 && chmod(path, OWNER_ONLY) != 0)
+        return error_set(err, "cannot make it private: %s", strerror(errno));
+    return run(db, "PRAGMA page_size = 8192; BEGIN IMMEDIATE", err) &&
+           (file_bytes(path) != 0 || run(db, create_sql, err)) && run(db, "COMMIT", err);
+}
+
+static bool check_format(sqlite3 *db, struct error *err)
+{
+    int64_t application = 0;
+    int64_t version = 0;
+    if (!ask(db, "PRAGMA application_id", &application, err) ||
+        !ask(db, "PRAGMA user_version", &version, err))
+        return false;
+    if (application != APPLICATION_ID)
+        return error_set(err, "it is not an onsale journal");
+    if (version != FORMAT_VERSION)
+        return error_set(err, "it has format version %" PRId64 ", which needs a newer onsale",
+                         version);
+    return true;
+}
+
+/* The lock is on the WAL, which lasts as long as any connection does. It cannot be on the main
+ * file: closing a descriptor of that would drop the locks of this process's other connections. */
+static bool claim(struct sqlite_file *file, struct error *err)
+{
+    const char *path = sqlite3_db_filename(file->db, "main");
+    file->claim = open(sqlite3_filename_wal(path), O_RDWR | O_CLOEXEC);
+    if (file->claim < 0)
+        return error_set(err, "cannot open its WAL: %s", strerror(errno));
+    if (flock(file->claim, LOCK_EX | LOCK_NB) != 0) {
+        int cause = errno;
+        close(file->claim);
+        file->claim = -1;
+        return cause == EWOULDBLOCK ? error_set(err, "another process is already serving it")
+                                    : error_set(err, "cannot lock it: %s", strerror(cause));
+    }
+
+    /* A server that was killed may have written a commit and not synced it. */
+    if (fdatasync(file->claim) != 0)
+        return error_set(err, "cannot sync its WAL: %s", strerror(errno));
+    return sync_folder(path, err);
+}
+
+static bool read_id(struct sqlite_file *file, struct error *err)
+{
+    int64_t id = 0;
+    bool found = ask(file->db, "SELECT id FROM head", &id, err);
+    file->id = (uint64_t)id;
+    return found;
+}
+
+static bool start_serving(struct sqlite_file *file, struct error *err)
+{
+    if (sqlite3_db_readonly(file->db, "main") != 0)
+        return error_set(err, "it is read-only");
+    if (!create_if_empty(file->db, err) || !check_format(file->db, err) ||
+        !run(file->db, "PRAGMA journal_mode = WAL", err) || !read_id(file, err) ||
+        !claim(file, err))
+        return false;
+    sqlite3_db_config(file->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    return run(file->db, serve_sql, err);
+}
+
+static bool start_reading(struct sqlite_file *file, struct error *err)
+{
+    return run(file->db, "PRAGMA query_only = ON", err) && check_format(file->db, err) &&
+           read_id(file, err);
+}
+
+static bool open_file(struct sqlite_file *file, const char *path, enum journal_access access,
+                      struct error *err)
+{
+    bool has_wal = false;
+    if (!check_files(path, &has_wal, err))
+        return false;
+
+    /* Unlike open and close, mknod cannot drop another connection's locks. */
+    if (access == JOURNAL_SERVE && mknod(path, S_IFREG | OWNER_ONLY, 0) != 0 && errno != EEXIST)
+        return error_set(err, "%s", strerror(errno));
+
+    /* Readers too ask to write, or SQLite would leave behind the empty WAL that it makes. A WAL
+     * that was already there is left as it is by all but the journal's server. */
+    if (sqlite3_open_v2(path, &file->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
+        SQLITE_OK)
+        return sqlite_explain(file->db, err);
+    sqlite3_db_config(file->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_wal, NULL);
+    sqlite3_busy_timeout(file->db, BUSY_MS);
+
+    if (run(file->db, connection_sql, err) &&
+        (access == JOURNAL_SERVE ? start_serving(file, err) : start_reading(file, err)))
+        return true;
+    if (sqlite3_errcode(file->db) == SQLITE_CORRUPT)
+        error_set(err, "it is damaged, or cut short at byte %" PRId64, file_bytes(path));
+    return false;
+}
+
+bool sqlite_file_open(struct sqlite_file *file, const char *path, enum journal_access access,
+                      struct error *err)
+{
+    *file = (struct sqlite_file){.claim = -1};
+
+    /* SQLite gives these names meanings of its own, some of which keep nothing. */
+    if (*path == '\0' || strcmp(path, ":memory:") == 0 ||
+        slice_starts_with(slice_of(path), SLICE("file:")))
+        return error_set(err, "the store must be the path of a file, such as onsale.db; "
+                              "not empty, :memory: or a file: URI");
+    return open_file(file, path, access, err) ||
+           error_set(err, "cannot open journal %s: %s", path, err->message);
+}
+
+void sqlite_file_close(struct sqlite_file *file)
+{
+    /* Closing checkpoints only if no reader is connected. */
+    if (file->claim >= 0)
+        sqlite3_wal_checkpoint(file->db, "main");
+    sqlite3_close(file->db);
+    if (file->claim >= 0)
+        close(file->claim);
+}
+
+bool sqlite_file_is_in_place(const struct sqlite_file *file)
+{
+    int moved = 0;
+    struct stat wal;
+    sqlite3_file_control(file->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return moved == 0 && fstat(file->claim, &wal) == 0 && wal.st_nlink > 0;
+}

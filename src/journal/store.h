@@ -1,0 +1,72 @@
+/* store.h - what a database must do to hold a journal: keep numbered frames and a head, and swap
+ * the head atomically. A store never looks inside a frame; journal.c does all the checking. */
+#pragma once
+
+#include "base/buffer.h"
+#include "journal/journal.h"
+
+struct row {
+    uint64_t number;
+    uint64_t stream;
+    size_t offset; /* Of its frame, in the batch's `frames`. */
+    size_t size;
+};
+
+/* Rows on their way to or from a store. Zeroed, it is empty. */
+struct batch {
+    struct buffer rows;
+    struct buffer frames;
+};
+
+/* Makes a row of what has been added to `frames` since it was `offset` bytes long. */
+static inline void batch_end_row(struct batch *batch, uint64_t number, uint64_t stream,
+                                 size_t offset)
+{
+    struct row row = {number, stream, offset, batch->frames.size - offset};
+    buffer_add(&batch->rows, (struct slice){(const char *)&row, sizeof row});
+}
+
+static inline size_t batch_count(const struct batch *batch)
+{
+    return batch->rows.size / sizeof(struct row);
+}
+
+static inline struct row batch_row(const struct batch *batch, size_t index)
+{
+    struct row row;
+    memcpy(&row, batch->rows.data + index * sizeof row, sizeof row);
+    return row;
+}
+
+static inline struct slice batch_frame(const struct batch *batch, struct row row)
+{
+    return (struct slice){batch->frames.data + row.offset, row.size};
+}
+
+/* The first member of each store's own structure. */
+struct store {
+    const struct store_type *type;
+    uint64_t id;
+};
+
+struct store_type {
+    bool shared;
+
+    struct store *(*open)(const char *address, enum journal_access access, struct error *err);
+    void (*close)(struct store *store);
+    int64_t (*now_ms)(struct store *store);
+
+    /* From one view of the store, sets `head` and adds the rows numbered above `after`, in order,
+     * until their frames reach `most_bytes` (MORE) or there are no more (END). Holds nothing once
+     * it returns. On a failure, the batch has the rows that came before it. */
+    enum journal_read_result (*read)(struct store *store, uint64_t after, size_t most_bytes,
+                                     struct batch *batch, struct journal_head *head,
+                                     struct error *err);
+
+    /* If the head is `from`, adds the rows and makes it `to`, durably and all at once. */
+    enum journal_append_result (*append)(struct store *store, struct journal_head from,
+                                         struct journal_head to, const struct batch *batch,
+                                         struct error *err);
+};
+
+extern const struct store_type sqlite_store;
