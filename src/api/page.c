@@ -1,0 +1,139 @@
+#include "api/page.h"
+
+#include "api/page_bake.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+/* Past either, the page asked for least recently goes, and is baked again when next asked for. */
+enum { CACHE_PAGES_MAX = 256, CACHE_BYTES_MAX = 32 * 1024 * 1024 };
+
+struct cached_page {
+    struct buffer sale;
+    const struct definition *definition;
+    struct baked_page baked;
+
+    /* Those of a 304 come first, then those of any body, then that of a gzipped one. */
+    struct buffer headers;
+    size_t unchanged_header_bytes;
+    size_t plain_header_bytes;
+
+    uint64_t last_use;
+};
+
+struct page_cache {
+    struct cached_page *pages[CACHE_PAGES_MAX];
+    size_t count;
+    size_t bytes;
+    uint64_t uses;
+};
+
+static void write_headers(struct cached_page *page)
+{
+    /* The tag is weak because it stands for both encodings. */
+    buffer_add_format(&page->headers,
+                      "ETag: W/%s\r\n"
+                      "Cache-Control: public, max-age=30\r\n"
+                      "Vary: Accept-Encoding\r\n",
+                      buffer_text(&page->baked.etag));
+    page->unchanged_header_bytes = page->headers.size;
+
+    buffer_add_format(&page->headers,
+                      "Content-Type: text/html; charset=utf-8\r\n"
+                      "Content-Security-Policy: %s\r\n"
+                      "X-Content-Type-Options: nosniff\r\n",
+                      buffer_text(&page->baked.policy));
+    page->plain_header_bytes = page->headers.size;
+
+    buffer_add_text(&page->headers, "Content-Encoding: gzip\r\n");
+}
+
+/* Counts the definition too, which the cache may be the last to keep. */
+static size_t page_bytes(const struct cached_page *page)
+{
+    return page->baked.html.capacity + page->baked.gzipped.capacity + page->definition->packed.size;
+}
+
+static void drop_page(struct page_cache *cache, size_t place)
+{
+    struct cached_page *page = cache->pages[place];
+    cache->pages[place] = cache->pages[--cache->count];
+    cache->bytes -= page_bytes(page);
+
+    definition_release(page->definition);
+    baked_page_free(&page->baked);
+    buffer_free(&page->headers);
+    buffer_free(&page->sale);
+    free(page);
+}
+
+static size_t least_recently_used(const struct page_cache *cache)
+{
+    size_t oldest = 0;
+    for (size_t i = 1; i < cache->count; i++)
+        if (cache->pages[i]->last_use < cache->pages[oldest]->last_use)
+            oldest = i;
+    return oldest;
+}
+
+static struct cached_page *add_page(struct page_cache *cache, struct slice sale,
+                                    const struct definition *definition)
+{
+    struct cached_page *page = memory_zeroed(sizeof *page);
+    buffer_add(&page->sale, sale);
+    page->definition = definition_share(definition);
+    page->baked = page_bake(sale, definition);
+    write_headers(page);
+
+    cache->bytes += page_bytes(page);
+    while (cache->count == CACHE_PAGES_MAX || (cache->count > 0 && cache->bytes > CACHE_BYTES_MAX))
+        drop_page(cache, least_recently_used(cache));
+    cache->pages[cache->count++] = page;
+    return page;
+}
+
+static struct cached_page *current_page(struct page_cache *cache, struct slice sale,
+                                        const struct definition *definition)
+{
+    for (size_t i = 0; i < cache->count; i++) {
+        struct cached_page *page = cache->pages[i];
+        if (!slice_equal(buffer_slice(&page->sale), sale))
+            continue;
+        if (page->definition == definition)
+            return page;
+        drop_page(cache, i);
+        break;
+    }
+    return add_page(cache, sale, definition);
+}
+
+struct page_cache *page_cache_new(void)
+{
+    return memory_zeroed(sizeof(struct page_cache));
+}
+
+void page_cache_free(struct page_cache *cache)
+{
+    while (cache != NULL && cache->count > 0)
+        drop_page(cache, 0);
+    free(cache);
+}
+
+void page_serve(struct page_cache *cache, const struct http_request *request, struct slice sale,
+                const struct definition *definition)
+{
+    struct cached_page *page = current_page(cache, sale, definition);
+    page->last_use = ++cache->uses;
+
+    struct http_response response = {.status = 200, .headers = buffer_slice(&page->headers)};
+    if (http_has_etag(request, buffer_slice(&page->baked.etag))) {
+        response.status = 304;
+        response.headers.size = page->unchanged_header_bytes;
+    } else if (http_accepts_gzip(request)) {
+        response.body = buffer_slice(&page->baked.gzipped);
+    } else {
+        response.headers.size = page->plain_header_bytes;
+        response.body = buffer_slice(&page->baked.html);
+    }
+    http_respond(request->exchange, &response);
+}

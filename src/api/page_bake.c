@@ -1,0 +1,160 @@
+#include "api/page_bake.h"
+
+#include "api/page_source.h"
+#include "api/page_template.h"
+#include "base/check.h"
+#include "base/html_text.h"
+
+#include <openssl/evp.h>
+#include <openssl/sha.h>
+#include <stdlib.h>
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+enum { STARS_MAX = 5, GZIP_WINDOW_BITS = MAX_WBITS + 16 };
+
+/* The members that web/buyer/sale.js reads. Stock is not among them: only the state tells of it. */
+static const char *const script_members[] = {
+    "opens_at", "currency", "limit_per_buyer", "login_url", "checkout_url", "language", NULL};
+static const char *const script_item_members[] = {"id", "name", "price", "limit_per_buyer", NULL};
+
+static void add_sha256_base64(struct buffer *out, struct slice bytes)
+{
+    unsigned char digest[SHA256_DIGEST_LENGTH];
+    CHECK(EVP_Digest(bytes.data, bytes.size, digest, NULL, EVP_sha256(), NULL) == 1);
+    unsigned char *room = (unsigned char *)buffer_room(out, 2 * sizeof digest);
+    out->size += (size_t)EVP_EncodeBlock(room, digest, sizeof digest);
+}
+
+static void add_gzipped(struct buffer *out, struct slice bytes)
+{
+    z_stream stream = {.next_in = (const Bytef *)bytes.data, .avail_in = (uInt)bytes.size};
+    CHECK(deflateInit2(&stream, Z_BEST_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS, MAX_MEM_LEVEL,
+                       Z_DEFAULT_STRATEGY) == Z_OK);
+    stream.avail_out = (uInt)deflateBound(&stream, bytes.size);
+    stream.next_out = (Bytef *)buffer_room(out, stream.avail_out);
+    CHECK(deflate(&stream, Z_FINISH) == Z_STREAM_END);
+    out->size += stream.total_out;
+    deflateEnd(&stream);
+}
+
+/* Frees `text`. */
+static void set_text(json_t *object, const char *name, struct buffer *text)
+{
+    CHECK(json_object_set_new(object, name, json_string(buffer_text(text))) == 0);
+    buffer_free(text);
+}
+
+static json_t *copy_members(const json_t *object, const char *const *names)
+{
+    json_t *copy = json_object();
+    for (; *names != NULL; names++) {
+        json_t *value = json_object_get(object, *names);
+        if (value != NULL)
+            json_object_set(copy, *names, value);
+    }
+    return copy;
+}
+
+static void set_script_data(json_t *values, struct slice sale)
+{
+    const json_t *items = json_object_get(values, "items");
+    json_t *copies = json_array();
+    for (size_t i = 0; i < json_array_size(items); i++)
+        json_array_append_new(copies, copy_members(json_array_get(items, i), script_item_members));
+
+    json_t *data = copy_members(values, script_members);
+    json_object_set_new(data, "id", json_stringn(sale.data, sale.size));
+    json_object_set_new(data, "items", copies);
+    char *json = json_dumps(data, JSON_COMPACT);
+    CHECK(json != NULL);
+    json_decref(data);
+
+    struct buffer element = {0};
+    buffer_add_text(&element, "<script type=\"application/json\" id=\"sale\">");
+    html_add_json(&element, slice_of(json));
+    buffer_add_text(&element, "</script>");
+    free(json);
+    set_text(values, "data", &element);
+}
+
+/* Sets the value `tag` to a whole script or style element, and lets the policy allow just that. */
+static void set_inline_element(json_t *values, struct buffer *policy, const char *tag,
+                               const char *attributes, void (*add_source)(struct buffer *))
+{
+    struct buffer element = {0};
+    buffer_add_format(&element, "<%s%s>", tag, attributes);
+    size_t start = element.size;
+    add_source(&element);
+
+    buffer_add_format(policy, "; %s-src 'sha256-", tag);
+    add_sha256_base64(policy, slice_after(buffer_slice(&element), start));
+    buffer_add_byte(policy, '\'');
+
+    buffer_add_format(&element, "</%s>", tag);
+    set_text(values, tag, &element);
+}
+
+static void set_stars(const json_t *reviews)
+{
+    for (size_t i = 0; i < json_array_size(reviews); i++) {
+        json_t *review = json_array_get(reviews, i);
+        json_int_t rating = json_integer_value(json_object_get(review, "rating"));
+        if (rating == 0)
+            continue;
+
+        struct buffer text = {0};
+        for (int star = 1; star <= STARS_MAX; star++)
+            buffer_add_text(&text, star <= rating ? "★" : "☆");
+        set_text(review, "stars", &text);
+        json_object_set_new(review, "score", json_sprintf("%d/%d", (int)rating, STARS_MAX));
+    }
+}
+
+/* With a limit of one there is no quantity to choose, only which item, if there are several. */
+static void set_controls(const json_t *items, const struct definition *definition)
+{
+    bool counted = definition->limit_per_buyer > 1;
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        json_t *item = json_array_get(items, i);
+        json_object_set_new(item, "counted", json_boolean(counted));
+        json_object_set_new(item, "picked", json_boolean(!counted && definition->item_count > 1));
+    }
+}
+
+struct baked_page page_bake(struct slice sale, const struct definition *definition)
+{
+    struct baked_page page = {0};
+    json_t *values =
+        json_loadb(definition->document.data, definition->document.size, JSON_ALLOW_NUL, NULL);
+    CHECK(json_is_object(values));
+
+    buffer_add_text(&page.policy, "default-src 'none'; connect-src 'self'; img-src * data:; "
+                                  "base-uri 'none'; form-action 'none'; frame-ancestors 'self'");
+    set_inline_element(values, &page.policy, "style", "", page_source_style);
+    set_inline_element(values, &page.policy, "script", " type=\"module\"", page_source_script);
+    set_script_data(values, sale);
+    set_stars(json_object_get(values, "reviews"));
+    set_controls(json_object_get(values, "items"), definition);
+
+    struct buffer template = {0};
+    page_source_html(&template);
+    page_template_fill(&page.html, buffer_slice(&template), values);
+    buffer_free(&template);
+    json_decref(values);
+
+    add_gzipped(&page.gzipped, buffer_slice(&page.html));
+    buffer_add_byte(&page.etag, '"');
+    add_sha256_base64(&page.etag, buffer_slice(&page.html));
+    buffer_add_byte(&page.etag, '"');
+    return page;
+}
+
+void baked_page_free(struct baked_page *page)
+{
+    buffer_free(&page->html);
+    buffer_free(&page->gzipped);
+    buffer_free(&page->policy);
+    buffer_free(&page->etag);
+}
