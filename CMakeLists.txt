@@ -1,12 +1,8 @@
 cmake_minimum_required(VERSION 3.18)
 project(onsale VERSION 0.1.0 LANGUAGES C)
 
-set(CMAKE_C_STANDARD 17)
-set(CMAKE_C_EXTENSIONS ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE RelWithDebInfo)
-endif()
+include(cmake/flags.cmake)
 
 add_compile_definitions(_GNU_SOURCE ONSALE_VERSION="${PROJECT_VERSION}")
 include_directories(src)
@@ -16,10 +12,7 @@ find_package(PkgConfig REQUIRED)
 foreach(library libuv sqlite3 libcrypto jansson libcurl yaml-0.1 zlib libxxhash)
   pkg_check_modules(${library} REQUIRED IMPORTED_TARGET ${library})
 endforeach()
-
-add_library(llhttp STATIC /usr/share/llhttp/api.c /usr/share/llhttp/http.c /usr/share/llhttp/llhttp.c)
-target_include_directories(llhttp SYSTEM PUBLIC /usr/share/include/llhttp)
-target_compile_definitions(llhttp PUBLIC LLHTTP_STRICT_MODE=1)
+include(cmake/llhttp.cmake)
 
 # One library for each folder of src/, followed by what it is built on.
 function(folder name)
@@ -31,8 +24,7 @@ function(folder name)
     return()
   endif()
   add_library(${name} STATIC ${sources})
-  target_compile_options(${name} PRIVATE -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes
-    -Wmissing-prototypes -Wformat=2 -Wvla)
+  target_compile_options(${name} PRIVATE ${warnings})
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
@@ -64,8 +56,12 @@ if(EXISTS ${CMAKE_SOURCE_DIR}/src/cli/main.c)
 endif()
 
 # tests/unit/FOLDER/NAME_test.c becomes the cmocka program FOLDER_NAME_test, with the folder's other
-# files as its helpers.
+# files as its helpers. The target unit_tests builds them all. Those that run threads are also in
+# threaded_tests, and have the CTest label "threaded".
 enable_testing()
+add_custom_target(unit_tests)
+add_custom_target(threaded_tests)
+set(threaded_folders office http handoff api server)
 file(GLOB tests CONFIGURE_DEPENDS tests/unit/*/*_test.c)
 foreach(source ${tests})
   get_filename_component(directory ${source} DIRECTORY)
@@ -77,4 +73,11 @@ foreach(source ${tests})
   target_include_directories(${subject}_${name} PRIVATE tests/unit)
   target_link_libraries(${subject}_${name} ${subject} cmocka)
   add_test(NAME ${subject}_${name} COMMAND ${subject}_${name})
+  add_dependencies(unit_tests ${subject}_${name})
+
+  file(STRINGS ${source} starts_threads REGEX "pthread_create|uv_thread_create")
+  if(starts_threads OR subject IN_LIST threaded_folders)
+    add_dependencies(threaded_tests ${subject}_${name})
+    set_tests_properties(${subject}_${name} PROPERTIES LABELS threaded)
+  endif()
 endforeach()

@@ -1,0 +1,77 @@
+# The commands of the project. CMake does the building; see docs/development.md.
+
+JOBS ?= $(shell nproc)
+C_FILES = $(shell find src tests -name '*.[ch]')
+JS_FILES = $(shell find $(wildcard web scripts tests examples) -name '*.js') eslint.config.js
+SHELL_FILES = .ci/run $(filter-out %.js,$(wildcard scripts/*))
+
+NODE_TEST = node --test --test-reporter=spec --test-concurrency=$(JOBS)
+CTEST = ctest -j $(JOBS) --output-on-failure --no-tests=error --timeout 120
+THREADED_E2E = tests/e2e/stampede.test.js tests/e2e/shutdown.test.js
+
+# Each step already uses every core.
+.NOTPARALLEL:
+.PHONY: all demo test lint types unit e2e browser format clean build-tools test-tools
+
+all: build/build.ninja
+	@cmake --build build -j $(JOBS)
+
+demo: all
+	@build/onsale demo
+
+test: lint types unit e2e browser
+
+lint: test-tools build/asan/build.ninja
+	@echo clang-format
+	@scripts/clang-tool format --dry-run $(C_FILES)
+	@echo prettier
+	@npx prettier --log-level warn --check $(JS_FILES)
+	npx eslint --max-warnings 0 .
+	shellcheck $(SHELL_FILES)
+	$(NODE_TEST) tests/scripts/*.test.js
+	node scripts/check-includes.js src
+	@cmake --build build/asan --target build.ninja
+	@echo clang-tidy
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 scripts/clang-tool tidy
+
+# The sanitizer builds compile src/ with -Werror.
+types: test-tools build/asan/build.ninja
+	cmake --build build/asan -j $(JOBS)
+	npx tsc
+
+unit: test-tools build/asan/build.ninja build/tsan/build.ninja
+	cmake --build build/asan -j $(JOBS) --target unit_tests
+	scripts/sanitized $(CTEST) --test-dir build/asan
+	cmake --build build/tsan -j $(JOBS) --target threaded_tests
+	scripts/sanitized $(CTEST) --test-dir build/tsan -L threaded
+
+e2e: test-tools build/asan/build.ninja build/tsan/build.ninja
+	cmake --build build/asan -j $(JOBS)
+	ONSALE=$(CURDIR)/build/asan/onsale scripts/sanitized $(NODE_TEST) tests/e2e/*.test.js
+	cmake --build build/tsan -j $(JOBS)
+	ONSALE=$(CURDIR)/build/tsan/onsale scripts/sanitized $(NODE_TEST) $(THREADED_E2E)
+
+browser: test-tools all
+	CHROMIUM="$$(scripts/find-chromium)" $(NODE_TEST) tests/browser/*.test.js
+
+format: test-tools
+	@scripts/clang-tool format -i $(C_FILES)
+	@npx prettier --log-level warn --write $(JS_FILES)
+
+clean:
+	rm -rf build
+
+build-tools:
+	@scripts/install-tools build
+
+test-tools:
+	@scripts/install-tools test
+
+build/build.ninja: | build-tools
+	cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release
+
+build/asan/build.ninja: | build-tools
+	cmake -S . -B build/asan -G Ninja -DCMAKE_BUILD_TYPE=Asan -DONSALE_WERROR=ON
+
+build/tsan/build.ninja: | build-tools
+	cmake -S . -B build/tsan -G Ninja -DCMAKE_BUILD_TYPE=Tsan -DONSALE_WERROR=ON

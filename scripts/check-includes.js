@@ -1,0 +1,57 @@
+// usage: node scripts/check-includes.js SOURCE_FOLDER
+// Fails if a file includes a header of a folder that its own folder is not built on.
+import { readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+
+/**
+ * What each folder may include, besides itself and whatever those may include.
+ * @type {Record<string, string[]>}
+ */
+const BUILT_ON = {
+  base: [],
+  sale: ["base"],
+  control: ["base"],
+  wire: ["sale", "control"],
+  journal: ["base"],
+  office: ["sale", "control", "journal"],
+  http: ["base"],
+  gate: ["http"],
+  handoff: ["office", "wire", "http"],
+  api: ["office", "wire", "gate"],
+  server: ["api", "handoff"],
+  cli: ["server"],
+};
+
+/** @type {(folder: string) => string[]} */
+const allowedFor = (folder) => [folder, ...BUILT_ON[folder].flatMap(allowedFor)];
+
+/** @param {string} file A path under the source folder. */
+const folderOf = (file) => path.normalize(file).split(path.sep)[0];
+
+/**
+ * @param {string} root
+ * @param {string} file
+ * @returns {string[]} A line for each broken rule.
+ */
+function faultsIn(root, file) {
+  const folder = folderOf(file);
+  if (!Object.hasOwn(BUILT_ON, folder)) return [`${file}: no rule names the folder ${folder}`];
+
+  const allowed = allowedFor(folder);
+  const lines = readFileSync(path.join(root, file), "utf8").split("\n");
+  return lines.flatMap((line, index) => {
+    const header = line.match(/^\s*#\s*include\s*["<](.+?)[">]/)?.[1];
+    if (header === undefined) return [];
+    const target = folderOf(header.startsWith(".") ? path.join(file, "..", header) : header);
+    if (!Object.hasOwn(BUILT_ON, target) || allowed.includes(target)) return [];
+    return [`${file}:${index + 1}: ${folder} may not include ${header}`];
+  });
+}
+
+const root = process.argv[2];
+const faults = readdirSync(root, { recursive: true, encoding: "utf8" })
+  .filter((file) => /\.[ch]$/.test(file))
+  .sort()
+  .flatMap((file) => faultsIn(root, file));
+for (const fault of faults) console.error(`${root}/${fault}`);
+process.exitCode = faults.length > 0 ? 1 : 0;
