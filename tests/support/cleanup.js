@@ -1,0 +1,33 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+const stepsByTest = new WeakMap();
+
+/** Like t.after, but the last step runs first, and one that fails does not skip the others. */
+export function cleanUp(t, step) {
+  if (!stepsByTest.has(t)) {
+    stepsByTest.set(t, []);
+    t.after(() => runAll(stepsByTest.get(t)));
+  }
+  stepsByTest.get(t).unshift(step);
+}
+
+async function runAll(steps) {
+  const errors = [];
+  for (const step of steps) {
+    try {
+      await step();
+    } catch (error) {
+      errors.push(error);
+    }
+  }
+  if (errors.length > 0) throw errors[0];
+}
+
+/** An empty folder that goes away with the test. */
+export function temporaryFolder(t) {
+  const folder = mkdtempSync(join(tmpdir(), "onsale-"));
+  cleanUp(t, () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
