@@ -1,0 +1,819 @@
+openapi: 3.1.0
+info:
+  title: onsale
+  version: 0.1.0
+  license: { name: MIT, identifier: MIT }
+  description: |
+    onsale listens on two ports. An operation's tags name the ports that serve it.
+
+    Besides the responses listed with it, any request can get `Malformed` (400), `Timeout` (408),
+    `TooLarge` (413), `HeadTooLarge` (431) or `Unavailable` (503). One that matches no operation gets
+    `NotFound` (404) or `MethodNotAllowed` (405). Limits on text count bytes of UTF-8.
+
+servers:
+  - { url: "http://127.0.0.1:8080", description: The buyers' port }
+  - { url: "http://127.0.0.1:8081", description: The admin port }
+
+tags:
+  - { name: buyer, description: "The public port, for buyers' browsers and apps." }
+  - { name: admin, description: "The private port, for the shop and the operator." }
+
+security:
+  - adminToken: []
+
+paths:
+  /s/{sale}:
+    parameters: [$ref: "#/components/parameters/Sale"]
+    get:
+      operationId: showPage
+      tags: [buyer]
+      summary: The sale's page, the same bytes for everyone
+      security: []
+      responses:
+        "200":
+          description: The page.
+          headers:
+            ETag: { required: true, schema: { type: string } }
+          content:
+            text/html: { schema: { type: string } }
+        "304": { description: The page has not changed since the given If-None-Match. }
+        "404": { $ref: "#/components/responses/NotFound" }
+
+  /v1/sales/{sale}/state:
+    parameters: [$ref: "#/components/parameters/Sale"]
+    get:
+      operationId: showState
+      tags: [buyer]
+      summary: The phase, the server's clock and roughly what is left
+      description: Any query string is ignored, so one can be added to defeat a cache.
+      security: []
+      responses:
+        "200":
+          description: The state, which says nothing about who asked.
+          headers:
+            Cache-Control:
+              description: "`no-store`; with `cache_state`, `s-maxage=1`, but never across the opening."
+              required: true
+              schema: { type: string }
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/State" } }
+        "404": { $ref: "#/components/responses/NotFound" }
+
+  /v1/sales/{sale}/orders/{secret}:
+    parameters:
+      - $ref: "#/components/parameters/Sale"
+      - name: secret
+        in: path
+        required: true
+        description: Drawn at the opening. Take the whole path from the state's `order_url`.
+        schema: { type: string }
+    post:
+      operationId: placeOrder
+      tags: [buyer]
+      summary: Order a basket, all or nothing
+      security: [buyerToken: []]
+      parameters: [$ref: "#/components/parameters/IdempotencyKey"]
+      requestBody: { $ref: "#/components/requestBodies/Claim" }
+      responses: &claimResponses
+        "201": { $ref: "#/components/responses/Order", description: "The new order, already on disk." }
+        "200": { $ref: "#/components/responses/Order", description: This key's order as it now stands. }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409":
+          description: Refused. Nothing is remembered, so the same key can be sent again.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+                oneOf:
+                  - { properties: { code: { const: not_open } }, required: [phase] }
+                  - { properties: { code: { const: sold_out } }, required: [may_return] }
+                  - { properties: { code: { const: not_enough_stock } }, required: [available] }
+                  - { properties: { code: { const: limit_reached } } }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/sales/{sale}/orders:
+    parameters: [$ref: "#/components/parameters/Sale"]
+    post:
+      operationId: placeOrderWithoutSecret
+      tags: [buyer]
+      summary: Order from a sale whose `secret_url` is false
+      security: [buyerToken: []]
+      parameters: [$ref: "#/components/parameters/IdempotencyKey"]
+      requestBody: { $ref: "#/components/requestBodies/Claim" }
+      responses: *claimResponses
+    get:
+      operationId: listOrders
+      tags: [admin]
+      summary: A sale's orders, oldest first
+      parameters:
+        - { name: buyer, in: query, schema: { type: string } }
+        - { name: status, in: query, schema: { $ref: "#/components/schemas/Status" } }
+        - { name: payment_id, in: query, schema: { type: string } }
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/After"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [orders, next]
+                additionalProperties: false
+                properties:
+                  orders: { type: array, items: { $ref: "#/components/schemas/Order" } }
+                  next: { $ref: "#/components/schemas/Cursor" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/sales/{sale}/me:
+    parameters: [$ref: "#/components/parameters/Sale"]
+    get:
+      operationId: showOwnOrders
+      tags: [buyer]
+      summary: The buyer's own orders, newest first
+      security: [buyerToken: []]
+      responses:
+        "200":
+          description: The orders.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [orders]
+                additionalProperties: false
+                properties:
+                  orders: { type: array, items: { $ref: "#/components/schemas/Order" } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+
+  /v1/orders/{id}:
+    parameters: [$ref: "#/components/parameters/Order"]
+    get:
+      operationId: showOrder
+      tags: [buyer, admin]
+      summary: One order. A buyer finds only their own
+      security: [buyerToken: [], adminToken: []]
+      responses:
+        "200": { $ref: "#/components/responses/Order" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+    patch:
+      operationId: editOrder
+      tags: [buyer]
+      summary: Set the delivery details of a held or paid order
+      security: [buyerToken: []]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                address: { $ref: "#/components/schemas/Address" }
+                payment_method: { $ref: "#/components/schemas/PaymentMethod" }
+                version:
+                  description: Refuse the change if the order is no longer at this version.
+                  type: integer
+                  minimum: 1
+      responses:
+        "200": { $ref: "#/components/responses/Order" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409":
+          description: Nothing was changed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/OrderProblem"
+                properties: { code: { enum: [order_ended, stale_version, too_many_edits] } }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/orders/{id}/cancel:
+    parameters: [$ref: "#/components/parameters/Order"]
+    post:
+      operationId: cancelOrder
+      tags: [buyer, admin]
+      summary: Give up a hold
+      description: Also succeeds if the order is already cancelled or expired.
+      security: [buyerToken: [], adminToken: []]
+      responses:
+        "200": { $ref: "#/components/responses/Order" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/NotHeld" }
+
+  /v1/orders/{id}/pay:
+    parameters: [$ref: "#/components/parameters/Order"]
+    post:
+      operationId: payOrder
+      tags: [admin]
+      summary: Confirm a payment
+      description: >-
+        A payment for a cancelled or expired order is honoured if the stock and the buyer's limits
+        still allow it. Otherwise the order becomes `refund_due`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [payment_id]
+              additionalProperties: false
+              properties:
+                payment_id: { type: string, minLength: 1, maxLength: 255 }
+                amount: { $ref: "#/components/schemas/Money", description: Must equal the total. }
+      responses:
+        "200": { $ref: "#/components/responses/Order" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409":
+          description: This payment bought nothing, and the shop should return it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/OrderProblem"
+                properties: { code: { enum: [refund_due, second_payment, wrong_amount] } }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/orders/{id}/refund:
+    parameters: [$ref: "#/components/parameters/Order"]
+    post:
+      operationId: refundOrder
+      tags: [admin]
+      summary: Record the refund of a `paid` or `refund_due` order
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                restock:
+                  description: If false, the units go on counting as paid.
+                  type: boolean
+                  default: true
+      responses:
+        "200": { $ref: "#/components/responses/Order" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409":
+          description: There is no payment to refund.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/OrderProblem"
+                properties: { code: { const: not_paid } }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/orders/{id}/extend:
+    parameters: [$ref: "#/components/parameters/Order"]
+    post:
+      operationId: extendOrder
+      tags: [admin]
+      summary: Move a hold's deadline later, never earlier
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              minProperties: 1
+              maxProperties: 1
+              additionalProperties: false
+              properties:
+                seconds: { description: From now., type: integer, minimum: 1, maximum: 2592000 }
+                expires_at: { type: string, format: date-time }
+      responses:
+        "200": { $ref: "#/components/responses/Order" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/NotHeld" }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/sales:
+    get:
+      operationId: listSales
+      tags: [admin]
+      summary: All sales, in brief
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/After"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [sales, next]
+                additionalProperties: false
+                properties:
+                  sales: { type: array, items: { $ref: "#/components/schemas/SaleSummary" } }
+                  next: { $ref: "#/components/schemas/Cursor" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/sales/{sale}:
+    parameters: [$ref: "#/components/parameters/Sale"]
+    put:
+      operationId: putSale
+      tags: [admin]
+      summary: Create a sale, or replace its definition
+      description: >-
+        Changes no order. `phase`, `counts` and `order_url` are ignored, so the reply to a GET can be
+        edited and put back.
+      requestBody:
+        required: true
+        content:
+          application/json: { schema: { $ref: "#/components/schemas/Definition" } }
+          application/yaml: { schema: { $ref: "#/components/schemas/Definition" } }
+      responses:
+        "201": { $ref: "#/components/responses/Sale", description: The new sale. }
+        "200": { $ref: "#/components/responses/Sale" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "409":
+          description: The definition contradicts orders that exist.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+                properties: { code: { enum: [stock_below_sold, has_orders] } }
+        "422": { $ref: "#/components/responses/Invalid" }
+    get:
+      operationId: showSale
+      tags: [admin]
+      summary: A sale's definition, phase and exact counts
+      responses:
+        "200": { $ref: "#/components/responses/Sale" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+    delete:
+      operationId: deleteSale
+      tags: [admin]
+      summary: Delete a sale and its orders
+      responses:
+        "204": { description: Deleted. The name can be used again. }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409":
+          description: An order is `held` or `refund_due`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+                properties: { code: { const: has_open_orders } }
+
+  /v1/sales/{sale}/pause:
+    parameters: [$ref: "#/components/parameters/Sale"]
+    post:
+      operationId: pauseSale
+      tags: [admin]
+      summary: Stop taking orders, and stop the holds' clocks
+      responses: &pauseResponses
+        "200": { $ref: "#/components/responses/Sale" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409":
+          description: The sale is closed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+                properties: { code: { const: closed } }
+
+  /v1/sales/{sale}/resume:
+    parameters: [$ref: "#/components/parameters/Sale"]
+    post:
+      operationId: resumeSale
+      tags: [admin]
+      summary: Take orders again, and move each deadline by the length of the pause
+      responses: *pauseResponses
+
+  /v1/sales/{sale}/close:
+    parameters: [$ref: "#/components/parameters/Sale"]
+    post:
+      operationId: closeSale
+      tags: [admin]
+      summary: Stop taking orders for good. Holds can still be paid, or expire
+      responses:
+        "200": { $ref: "#/components/responses/Sale" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+
+  /healthz:
+    get:
+      operationId: checkHealth
+      tags: [admin]
+      summary: Whether the process answers
+      security: []
+      responses:
+        "200":
+          description: It does.
+          content:
+            application/json: { schema: { const: { status: ok } } }
+
+  /readyz:
+    get:
+      operationId: checkReadiness
+      tags: [admin]
+      summary: Whether the node has replayed its journal and can write to it
+      security: []
+      responses:
+        "200":
+          description: It can sell.
+          content:
+            application/json: { schema: { const: { status: ready } } }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+components:
+  securitySchemes:
+    buyerToken:
+      description: Signed by the shop with HS256 and ONSALE_BUYER_SECRET. Needs `sub` and `exp`.
+      type: http
+      scheme: bearer
+      bearerFormat: JWT
+    adminToken:
+      description: The value of ONSALE_ADMIN_TOKEN.
+      type: http
+      scheme: bearer
+
+  parameters:
+    Sale: { name: sale, in: path, required: true, schema: { $ref: "#/components/schemas/Name" } }
+    Order: { name: id, in: path, required: true, schema: { type: string } }
+    Limit:
+      name: limit
+      in: query
+      schema: { type: integer, minimum: 1, maximum: 1000, default: 100 }
+    After:
+      name: after
+      in: query
+      description: The `next` of the page before.
+      schema: { type: string }
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      required: true
+      description: Bare or quoted. Scoped to the buyer and the sale. A retry sends the same one.
+      schema: { type: string, pattern: "^[ -~]{1,255}$" }
+
+  requestBodies:
+    Claim:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            oneOf: [required: [quantity], required: [lines]]
+            properties:
+              quantity: { $ref: "#/components/schemas/Quantity" }
+              item: { description: Needed with `quantity` if the sale has several., type: string }
+              lines:
+                type: array
+                minItems: 1
+                maxItems: 20
+                items:
+                  type: object
+                  required: [item, quantity]
+                  additionalProperties: false
+                  properties:
+                    item: { $ref: "#/components/schemas/Name" }
+                    quantity: { $ref: "#/components/schemas/Quantity" }
+              address: { $ref: "#/components/schemas/Address" }
+              payment_method: { $ref: "#/components/schemas/PaymentMethod" }
+
+  responses:
+    Order:
+      description: The order as it now stands.
+      content:
+        application/json: { schema: { $ref: "#/components/schemas/Order" } }
+    Sale:
+      description: The sale as it now stands.
+      content:
+        application/json: { schema: { $ref: "#/components/schemas/Sale" } }
+    Malformed:
+      description: The request, its body or its Idempotency-Key cannot be read.
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+            properties: { code: { enum: [malformed, invalid_key] } }
+    Unauthorized:
+      description: The token is missing or not good. `detail` says why.
+      headers:
+        WWW-Authenticate: { required: true, schema: { type: string } }
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+            properties: { code: { const: unauthorized } }
+    NotFound:
+      description: No such path, sale or order; also a wrong secret, or another buyer's order.
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+            properties: { code: { const: not_found } }
+    MethodNotAllowed:
+      description: The path takes only the methods in Allow.
+      headers:
+        Allow: { required: true, schema: { type: string } }
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+            properties: { code: { const: method_not_allowed } }
+    Timeout:
+      description: The request did not arrive whole within --request-timeout.
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+            properties: { code: { const: timeout } }
+    NotHeld:
+      description: The order is no longer a hold.
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/OrderProblem"
+            properties: { code: { const: not_held } }
+    TooLarge:
+      description: The body is larger than this operation takes.
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+            properties: { code: { const: too_large } }
+    Invalid:
+      description: A field is wrong or unknown, or the key was used for another basket.
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+            oneOf:
+              - { properties: { code: { const: invalid } }, required: [errors] }
+              - { properties: { code: { const: key_reused } } }
+    HeadTooLarge:
+      description: The request line and headers are too large.
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+            properties: { code: { const: too_large } }
+    Unavailable:
+      description: >-
+        The node is full (`overloaded`), or is starting or cannot write (`unavailable`). A change may
+        or may not have been made; sending the same request again is safe.
+      headers:
+        Retry-After: { required: true, schema: { type: integer } }
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+            properties: { code: { enum: [overloaded, unavailable] } }
+
+  schemas:
+    Name: { type: string, pattern: "^[A-Za-z0-9._-]{1,64}$" }
+    Quantity: { type: integer, minimum: 1, maximum: 1000000 }
+    Count: { type: integer, minimum: 0 }
+    Currency: { description: An ISO 4217 code., type: string, pattern: "^[A-Z]{3}$" }
+    Money:
+      description: A decimal. Replies give it the currency's own number of places.
+      type: string
+      pattern: '^\d+(\.\d+)?$'
+    Time:
+      type: string
+      format: date-time
+      pattern: '^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{3})?Z$'
+    Address: { description: Defaults to the token's `address`., type: string, maxLength: 1000 }
+    PaymentMethod:
+      description: Defaults to the token's `payment_method`.
+      type: string
+      maxLength: 64
+    Cursor: { description: Null on the last page., type: [string, "null"] }
+    Phase: { enum: [scheduled, open, paused, all_held, sold_out, closed] }
+    Status: { enum: [held, paid, cancelled, expired, refund_due, refunded] }
+    OrderUrl:
+      description: Where to post orders. Present from the opening on.
+      type: string
+      pattern: "^/v1/sales/[^/]+/orders(/[0-9a-f]{32})?$"
+
+    Definition:
+      type: object
+      required: [title, opens_at, currency, items]
+      properties:
+        id: { $ref: "#/components/schemas/Name", description: Must equal the name in the path. }
+        title: { type: string, minLength: 1 }
+        opens_at: { description: With its offset from UTC., type: string, format: date-time }
+        closes_at: { type: string, format: date-time }
+        currency: { $ref: "#/components/schemas/Currency" }
+        items:
+          type: array
+          minItems: 1
+          maxItems: 200
+          items:
+            type: object
+            required: [id, stock, price]
+            additionalProperties: false
+            properties:
+              id: { $ref: "#/components/schemas/Name" }
+              name: { description: Defaults to `id`., type: string }
+              description: { type: string }
+              stock:
+                description: The total, never what remains.
+                type: integer
+                minimum: 0
+                maximum: 1000000000
+              price: { $ref: "#/components/schemas/Money" }
+              limit_per_buyer: { $ref: "#/components/schemas/Quantity" }
+        capacity: { $ref: "#/components/schemas/Count", description: Units that all items share. }
+        limit_per_buyer: { $ref: "#/components/schemas/Quantity", default: 1 }
+        hold_seconds: { type: integer, minimum: 1, maximum: 2592000, default: 600 }
+        grace_seconds: { type: integer, minimum: 0, maximum: 3600, default: 15 }
+        secret_url: { type: boolean, default: true }
+        cache_state: { type: boolean, default: false }
+        rehearsal: { type: boolean, default: false }
+        login_url: { type: string }
+        checkout_url: { type: string }
+        description: { description: Plain text. A blank line starts a paragraph., type: string }
+        image: { description: "An http(s) URL, a path or a data:image URL.", type: string }
+        image_alt: { type: string }
+        language: { enum: [en, zh-Hant, zh-Hans] }
+        ask_address: { type: boolean, default: false }
+        specifications:
+          type: array
+          items:
+            type: object
+            required: [name, value]
+            additionalProperties: false
+            properties: { name: { type: string }, value: { type: string } }
+        reviews:
+          type: array
+          items:
+            type: object
+            required: [text]
+            additionalProperties: false
+            properties:
+              text: { type: string }
+              author: { type: string }
+              rating: { type: integer, minimum: 1, maximum: 5 }
+        past_sales:
+          type: array
+          items:
+            type: object
+            required: [label, value]
+            additionalProperties: false
+            properties: { label: { type: string }, value: { type: string } }
+        payment_methods:
+          type: array
+          items:
+            type: object
+            required: [id, name]
+            additionalProperties: false
+            properties: { id: { type: string }, name: { type: string } }
+
+    Counts:
+      type: object
+      required: [stock, available, held, paid]
+      properties:
+        stock: { $ref: "#/components/schemas/Count" }
+        available: { $ref: "#/components/schemas/Count" }
+        held: { $ref: "#/components/schemas/Count" }
+        paid: { $ref: "#/components/schemas/Count" }
+
+    Sale:
+      description: The definition with its defaults filled in and its times in UTC.
+      $ref: "#/components/schemas/Definition"
+      required: [id, phase, counts, limit_per_buyer, hold_seconds, grace_seconds, secret_url]
+      unevaluatedProperties: false
+      properties:
+        phase: { $ref: "#/components/schemas/Phase" }
+        order_url: { $ref: "#/components/schemas/OrderUrl" }
+        counts:
+          description: With a capacity, `stock` is the smaller of it and the items' sum.
+          $ref: "#/components/schemas/Counts"
+          required: [items]
+          unevaluatedProperties: false
+          properties:
+            items:
+              type: object
+              additionalProperties:
+                $ref: "#/components/schemas/Counts"
+                unevaluatedProperties: false
+
+    SaleSummary:
+      type: object
+      required: [id, title, phase, opens_at, counts]
+      additionalProperties: false
+      properties:
+        id: { $ref: "#/components/schemas/Name" }
+        title: { type: string }
+        phase: { $ref: "#/components/schemas/Phase" }
+        opens_at: { $ref: "#/components/schemas/Time" }
+        counts: { $ref: "#/components/schemas/Counts", unevaluatedProperties: false }
+
+    State:
+      type: object
+      required: [phase, now, opens_at, poll_seconds, items]
+      additionalProperties: false
+      properties:
+        phase: { $ref: "#/components/schemas/Phase" }
+        now: { $ref: "#/components/schemas/Time" }
+        opens_at: { $ref: "#/components/schemas/Time" }
+        closes_at: { $ref: "#/components/schemas/Time" }
+        poll_seconds: { description: How long to wait before asking again., type: number }
+        order_url: { $ref: "#/components/schemas/OrderUrl" }
+        items:
+          type: array
+          items:
+            type: object
+            required: [id, status, left]
+            additionalProperties: false
+            properties:
+              id: { $ref: "#/components/schemas/Name" }
+              status: { enum: [available, all_held, sold_out] }
+              left:
+                description: Exact under 10, else rounded down to one significant digit.
+                $ref: "#/components/schemas/Count"
+
+    Order:
+      type: object
+      required:
+        - id
+        - sale
+        - buyer
+        - status
+        - version
+        - quantity
+        - lines
+        - total
+        - currency
+        - created_at
+        - expires_at
+        - payment_id
+        - payment_method
+        - address
+      additionalProperties: false
+      properties:
+        id: { type: string, pattern: "^[0-9a-f]{32}$" }
+        sale: { $ref: "#/components/schemas/Name" }
+        buyer: { description: The token's `sub`., type: string, minLength: 1 }
+        status: { $ref: "#/components/schemas/Status" }
+        version: { description: Raised by each change., type: integer, minimum: 1 }
+        quantity: { $ref: "#/components/schemas/Quantity" }
+        lines:
+          type: array
+          minItems: 1
+          items:
+            type: object
+            required: [item, quantity, price]
+            additionalProperties: false
+            properties:
+              item: { $ref: "#/components/schemas/Name" }
+              quantity: { $ref: "#/components/schemas/Quantity" }
+              price: { $ref: "#/components/schemas/Money", description: "Of one unit, when ordered." }
+        total: { $ref: "#/components/schemas/Money" }
+        currency: { $ref: "#/components/schemas/Currency" }
+        created_at: { $ref: "#/components/schemas/Time" }
+        expires_at: { description: Null unless the order is held. }
+        payment_id: { type: [string, "null"] }
+        payment_method: { $ref: "#/components/schemas/PaymentMethod" }
+        address: { $ref: "#/components/schemas/Address" }
+      if: { properties: { status: { const: held } } }
+      then: { properties: { expires_at: { $ref: "#/components/schemas/Time" } } }
+      else: { properties: { expires_at: { type: "null" } } }
+
+    Problem:
+      description: RFC 9457. Act on `code`; `title` and `detail` are for people.
+      type: object
+      required: [title, status, code, detail]
+      additionalProperties: false
+      properties:
+        title: { type: string }
+        status: { type: integer }
+        code: { type: string }
+        detail: { type: string }
+        phase: { $ref: "#/components/schemas/Phase" }
+        item: { $ref: "#/components/schemas/Name" }
+        available: { $ref: "#/components/schemas/Count" }
+        may_return: { description: Whether some of the stock is only held., type: boolean }
+        order: { $ref: "#/components/schemas/Order" }
+        errors:
+          type: array
+          minItems: 1
+          items:
+            type: object
+            required: [field, detail]
+            additionalProperties: false
+            properties:
+              field: { type: string }
+              line: { type: integer, minimum: 1 }
+              detail: { type: string }
+
+    OrderProblem:
+      $ref: "#/components/schemas/Problem"
+      required: [order]
