@@ -6,6 +6,9 @@
 
 enum { TOKEN_BYTES = 8192, TOKEN_SECRET_BYTES_MIN = 32 };
 
+/* A longer buyer is refused. A longer address or payment method counts as absent. */
+enum { TOKEN_BUYER_BYTES = 255, TOKEN_ADDRESS_BYTES = 1000, TOKEN_PAYMENT_METHOD_BYTES = 64 };
+
 /* Valid UTF-8, borrowed until the checker's next call. Only `buyer` is never empty. */
 struct identity {
     struct slice buyer;

@@ -3,6 +3,8 @@
 
 #include "base/buffer.h"
 
+#include <sys/socket.h>
+
 enum http_method {
     METHOD_OTHER,
     METHOD_GET, /* Also HEAD, whose body is left out for the handler. */
@@ -51,6 +53,9 @@ bool http_accepts_gzip(const struct http_request *request);
 
 /* Whether If-None-Match names `etag`, which includes its quotes. */
 bool http_has_etag(const struct http_request *request, struct slice etag);
+
+/* Costs a system call. False if the client has gone. */
+bool http_peer_address(const struct http_exchange *exchange, struct sockaddr_storage *address);
 
 struct http_response {
     int status;

@@ -8,7 +8,8 @@ struct http_route {
     enum http_method method;
     const char *path; /* A segment such as {sale} matches any one that is not empty. */
 
-    /* Returns false once it has refused the request. NULL lets anyone in. */
+    /* Returns false once it has refused the request. NULL lets anyone in. It runs just before
+     * the handler, and also, with no body, before a long body is let in. */
     bool (*guard)(const struct http_request *request);
     size_t body_bytes;
     void (*handle)(const struct http_request *request);

@@ -1,0 +1,91 @@
+#include "http/client.h"
+
+#include "base/check.h"
+
+#include <curl/curl.h>
+#include <pthread.h>
+
+struct download {
+    struct buffer *reply;
+    size_t room_bytes;
+    bool overflowed;
+};
+
+static void start_curl(void)
+{
+    CHECK(curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK);
+}
+
+static size_t on_bytes(const char *bytes, size_t one, size_t size, void *context)
+{
+    (void)one;
+    struct download *download = context;
+    download->overflowed = size > download->room_bytes;
+    if (download->overflowed)
+        return 0;
+    download->room_bytes -= size;
+    buffer_add(download->reply, (struct slice){bytes, size});
+    return size;
+}
+
+static struct curl_slist *add_header(struct curl_slist *headers, const char *start,
+                                     const char *value)
+{
+    if (value == NULL)
+        return headers;
+    struct buffer line = {0};
+    buffer_add_format(&line, "%s %s", start, value);
+    headers = curl_slist_append(headers, buffer_text(&line));
+    CHECK(headers != NULL);
+    buffer_free(&line);
+    return headers;
+}
+
+static void describe(CURL *curl, const struct http_call *call)
+{
+    curl_easy_setopt(curl, CURLOPT_URL, call->url);
+    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, call->method);
+    curl_easy_setopt(curl, CURLOPT_NOBODY, (long)(strcmp(call->method, "HEAD") == 0));
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "onsale/" ONSALE_VERSION);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)call->timeout_ms);
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    if (call->content_type != NULL) {
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)call->body.size);
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, call->body.size > 0 ? call->body.data : "");
+    }
+}
+
+int http_call(const struct http_call *call, struct buffer *reply, struct error *err)
+{
+    if (call->bearer != NULL && strpbrk(call->bearer, "\r\n") != NULL) {
+        error_set(err, "the token has a line break in it");
+        return 0;
+    }
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_curl);
+    CURL *curl = curl_easy_init();
+    CHECK(curl != NULL);
+
+    char reason[CURL_ERROR_SIZE] = "";
+    struct download download = {.reply = reply, .room_bytes = call->reply_bytes};
+    struct curl_slist *headers = add_header(NULL, "Authorization: Bearer", call->bearer);
+    headers = add_header(headers, "Content-Type:", call->content_type);
+    describe(curl, call);
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, reason);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_bytes);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, &download);
+
+    long status = 0;
+    CURLcode result = curl_easy_perform(curl);
+    if (result == CURLE_OK)
+        curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
+    else if (download.overflowed)
+        error_set(err, "the reply is longer than %zu bytes", call->reply_bytes);
+    else
+        error_set(err, "%s", reason[0] != '\0' ? reason : curl_easy_strerror(result));
+    curl_easy_cleanup(curl);
+    curl_slist_free_all(headers);
+    return (int)status;
+}

@@ -1,0 +1,262 @@
+#include "http/connection.h"
+
+#include "base/check.h"
+#include "base/memory.h"
+#include "http/intake.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+/* What one pool keeps for clients that read slowly. Past it, the next such client is dropped. */
+enum { UNSENT_BYTES_MAX = 256 << 20 };
+
+static const struct http_fault too_slow = {408, "timeout", "The request took too long to arrive."};
+static const struct http_fault cut_short = {400, "malformed", "The request ended part way."};
+
+static void on_ready(uv_poll_t *poll, int status, int events);
+
+static bool is_passing(int error)
+{
+    return error == EAGAIN || error == EINTR;
+}
+
+/* A change costs system calls, so a connection that asks and waits never makes one. */
+static void watch(struct http_connection *connection, int events)
+{
+    if (connection->watched_events == events)
+        return;
+    connection->watched_events = events;
+    CHECK(uv_poll_start(&connection->poll, events, on_ready) == 0);
+}
+
+static void enter(struct http_connection *connection, enum http_stage stage,
+                  struct http_deadlines *deadlines, int events)
+{
+    connection->stage = stage;
+    http_deadline_set(&connection->deadline, deadlines, uv_now(connection->pool->loop));
+    watch(connection, events);
+}
+
+static void forget_unsent(struct http_connection *connection)
+{
+    connection->pool->unsent_bytes -= connection->unsent.size;
+    connection->sent_bytes = 0;
+    buffer_free(&connection->unsent);
+}
+
+static void on_closed(uv_handle_t *poll)
+{
+    struct http_connection *connection = poll->data;
+    struct http_pool *pool = connection->pool;
+    close(connection->socket);
+    free(connection);
+    pool->on_closed(pool);
+}
+
+static void end(struct http_connection *connection)
+{
+    connection->stage = STAGE_CLOSED;
+    http_deadline_clear(&connection->deadline);
+    http_intake_forget(connection);
+    forget_unsent(connection);
+    uv_close((uv_handle_t *)&connection->poll, on_closed);
+}
+
+static void linger(struct http_connection *connection)
+{
+    http_intake_forget(connection);
+    shutdown(connection->socket, SHUT_WR);
+    enter(connection, STAGE_LINGERING, &connection->pool->lingering, UV_READABLE);
+}
+
+/* Moves on from a reply. It never calls a handler, so replies cannot nest. */
+static void settle(struct http_connection *connection)
+{
+    struct http_pool *pool = connection->pool;
+    if (connection->unsent.size > 0 && !connection->is_broken)
+        enter(connection, STAGE_SENDING, &pool->busy, UV_WRITABLE);
+    else if (connection->is_broken || connection->said_last)
+        end(connection);
+    else if (connection->exchange.envelope.closes || pool->draining)
+        linger(connection);
+    else if (connection->backlog != NULL)
+        enter(connection, STAGE_QUEUED, &pool->busy, UV_WRITABLE); /* Fires on the next turn. */
+    else
+        enter(connection, STAGE_IDLE, &pool->idle, UV_READABLE);
+}
+
+/* Returns how much the kernel took. */
+static size_t transmit(struct http_connection *connection, struct slice first, struct slice second)
+{
+    ssize_t sent = 0;
+    if (second.size == 0) {
+        sent = send(connection->socket, first.data, first.size, MSG_NOSIGNAL);
+    } else {
+        struct iovec parts[] = {{(void *)first.data, first.size},
+                                {(void *)second.data, second.size}};
+        struct msghdr message = {.msg_iov = parts, .msg_iovlen = COUNT_OF(parts)};
+        sent = sendmsg(connection->socket, &message, MSG_NOSIGNAL);
+    }
+    if (sent >= 0)
+        return (size_t)sent;
+    connection->is_broken |= !is_passing(errno);
+    return 0;
+}
+
+static void send_reply(struct http_connection *connection, struct slice head, struct slice body)
+{
+    size_t sent = transmit(connection, head, body);
+    size_t left = head.size + body.size - sent;
+    if (left == 0)
+        return;
+    connection->is_broken |= connection->pool->unsent_bytes + left > UNSENT_BYTES_MAX;
+    if (connection->is_broken)
+        return;
+    size_t sent_of_head = sent < head.size ? sent : head.size;
+    buffer_add(&connection->unsent, slice_after(head, sent_of_head));
+    buffer_add(&connection->unsent, slice_after(body, sent - sent_of_head));
+    connection->pool->unsent_bytes += left;
+}
+
+static void send_rest(struct http_connection *connection)
+{
+    struct slice rest = slice_after(buffer_slice(&connection->unsent), connection->sent_bytes);
+    connection->sent_bytes += transmit(connection, rest, (struct slice){0});
+    if (connection->is_broken || connection->sent_bytes == connection->unsent.size) {
+        forget_unsent(connection);
+        settle(connection);
+    }
+}
+
+void http_connection_send(struct http_connection *connection, struct slice bytes)
+{
+    if (transmit(connection, bytes, (struct slice){0}) < bytes.size)
+        connection->is_broken = true;
+}
+
+void http_respond(struct http_exchange *exchange, const struct http_response *response)
+{
+    struct http_connection *connection = (struct http_connection *)exchange;
+    struct http_pool *pool = connection->pool;
+    CHECK(connection->stage == STAGE_HANDLING && !connection->is_answered);
+    connection->is_answered = true;
+
+    exchange->envelope.closes |= pool->draining;
+    struct slice body =
+        http_reply_write(&pool->writer, uv_now(pool->loop), &exchange->envelope, response);
+    send_reply(connection, buffer_slice(&pool->writer.out), body);
+    if (!connection->is_dispatching)
+        settle(connection);
+}
+
+void http_refuse(struct http_exchange *exchange, int status, const char *code, const char *detail)
+{
+    struct http_pool *pool = ((struct http_connection *)exchange)->pool;
+    struct http_response response = http_problem_write(&pool->problem, status, code, detail);
+    http_respond(exchange, &response);
+}
+
+bool http_peer_address(const struct http_exchange *exchange, struct sockaddr_storage *address)
+{
+    const struct http_connection *connection = (const struct http_connection *)exchange;
+    socklen_t size = sizeof *address;
+    return getpeername(connection->socket, (struct sockaddr *)address, &size) == 0;
+}
+
+static void take(struct http_connection *connection, size_t fresh_bytes)
+{
+    bool had_begun = connection->stage == STAGE_READING;
+    connection->is_dispatching = true;
+    http_intake_run(connection, connection->pool->received, fresh_bytes);
+    connection->is_dispatching = false;
+
+    if (connection->stage == STAGE_HANDLING) {
+        http_deadline_clear(&connection->deadline);
+        if (connection->is_answered)
+            settle(connection);
+    } else if (connection->is_broken) {
+        end(connection);
+    } else if (!had_begun) {
+        /* Only the first byte starts the clock, or a trickle would never time out. */
+        enter(connection, STAGE_READING, &connection->pool->busy, UV_READABLE);
+    }
+}
+
+static void receive(struct http_connection *connection)
+{
+    ssize_t size = recv(connection->socket, connection->pool->received, HTTP_READ_BYTES, 0);
+    if (size > 0) {
+        if (connection->stage != STAGE_LINGERING)
+            take(connection, (size_t)size);
+    } else if (size == 0 && connection->stage == STAGE_READING) {
+        http_intake_give_up(connection, &cut_short);
+    } else if (size == 0 || !is_passing(errno)) {
+        end(connection);
+    }
+}
+
+static void on_ready(uv_poll_t *poll, int status, int events)
+{
+    (void)events;
+    struct http_connection *connection = poll->data;
+    if (connection->stage == STAGE_HANDLING)
+        watch(connection, 0); /* Whatever it is can wait in the kernel until the reply is sent. */
+    else if (status < 0)
+        end(connection);
+    else if (connection->stage == STAGE_SENDING)
+        send_rest(connection);
+    else if (connection->stage == STAGE_QUEUED)
+        take(connection, 0);
+    else
+        receive(connection);
+}
+
+void http_pool_add(struct http_pool *pool, int socket)
+{
+    struct http_connection *connection = memory_zeroed(sizeof *connection);
+    if (uv_poll_init(pool->loop, &connection->poll, socket) != 0) {
+        close(socket);
+        free(connection);
+        pool->on_closed(pool);
+        return;
+    }
+    connection->poll.data = connection;
+    connection->pool = pool;
+    connection->socket = socket;
+    enter(connection, STAGE_IDLE, &pool->idle, UV_READABLE);
+}
+
+static struct http_connection *first_due(struct http_deadlines *deadlines, uint64_t now_ms)
+{
+    char *deadline = (char *)http_deadlines_due(deadlines, now_ms);
+    if (deadline == NULL)
+        return NULL;
+    return (struct http_connection *)(deadline - offsetof(struct http_connection, deadline));
+}
+
+void http_pool_expire(struct http_pool *pool)
+{
+    struct http_deadlines *lists[] = {&pool->idle, &pool->busy, &pool->lingering};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        struct http_connection *connection = NULL;
+        while ((connection = first_due(lists[i], uv_now(pool->loop))) != NULL) {
+            if (connection->stage == STAGE_READING)
+                http_intake_give_up(connection, &too_slow);
+            else
+                end(connection);
+        }
+    }
+}
+
+void http_pool_drain(struct http_pool *pool)
+{
+    pool->draining = true;
+    struct http_connection *connection = NULL;
+    while ((connection = first_due(&pool->idle, UINT64_MAX)) != NULL) {
+        receive(connection); /* A request that has reached the kernel has begun. */
+        if (connection->stage == STAGE_IDLE)
+            end(connection);
+    }
+}

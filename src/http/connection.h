@@ -1,0 +1,76 @@
+/* connection.h - one client's socket, from its arrival to its close. It carries one request at a
+ * time, and owns no buffer unless a request or a reply is part way through. */
+#pragma once
+
+#include "http/deadlines.h"
+#include "http/parser.h"
+#include "http/reply.h"
+#include "http/router.h"
+
+#include <uv.h>
+
+enum { HTTP_READ_BYTES = 16384 };
+
+/* The connections of one server, and what they share. */
+struct http_pool {
+    uv_loop_t *loop;
+    struct http_router *router;
+    struct http_writer writer;
+    struct http_deadlines idle, busy, lingering;
+    struct buffer problem;
+    size_t unsent_bytes;
+    bool draining;
+    void (*on_closed)(struct http_pool *pool); /* Once for each socket added. */
+    char received[HTTP_READ_BYTES];
+};
+
+enum http_stage {
+    STAGE_IDLE,
+    STAGE_READING,   /* Part of a request has come. */
+    STAGE_HANDLING,  /* A handler holds the exchange, so the connection must stay. */
+    STAGE_SENDING,   /* The client has yet to take some of the reply. */
+    STAGE_QUEUED,    /* The next request came early, and waits for a later turn of the loop. */
+    STAGE_LINGERING, /* Closing on unread bytes would reset the connection and lose the reply. */
+    STAGE_CLOSED,
+};
+
+/* Bytes that have come and are not yet dealt with. */
+struct http_backlog {
+    struct http_parser parser;
+    struct buffer bytes;
+    size_t start;
+    bool screened; /* The guard has let the body come. */
+};
+
+struct http_exchange {
+    struct http_envelope envelope;
+};
+
+struct http_connection {
+    struct http_exchange exchange; /* First, so that one leads to the other. */
+    struct http_deadline deadline;
+    struct http_pool *pool;
+    struct http_backlog *backlog;
+    struct buffer unsent;
+    size_t sent_bytes; /* Of `unsent`. */
+    int socket;
+    int watched_events;
+    enum http_stage stage;
+    bool is_dispatching; /* A request's bytes are on loan. */
+    bool is_answered;
+    bool is_broken;
+    bool said_last; /* The client will send nothing more. */
+    uv_poll_t poll;
+};
+
+/* Takes over a socket that does not block. */
+void http_pool_add(struct http_pool *pool, int socket);
+
+/* Ends the connections that have waited too long. */
+void http_pool_expire(struct http_pool *pool);
+
+/* Closes the idle connections now, and the others after their next reply. */
+void http_pool_drain(struct http_pool *pool);
+
+/* Sends an interim reply, which does not answer the request. */
+void http_connection_send(struct http_connection *connection, struct slice bytes);

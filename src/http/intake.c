@@ -1,0 +1,169 @@
+#include "http/intake.h"
+
+#include "base/memory.h"
+#include "http/cors.h"
+
+#include <stdlib.h>
+
+/* A body up to this size is awaited before its guard runs, so a refusal keeps the connection. */
+enum { UNSCREENED_BODY_BYTES = 4096 };
+
+static void open_exchange(struct http_connection *connection, const struct http_parser *parser)
+{
+    bool is_whole = parser->progress == PROGRESS_WHOLE;
+    connection->stage = STAGE_HANDLING;
+    connection->is_answered = false;
+    connection->said_last = is_whole && !parser->keep_alive && parser->used_bytes == parser->size;
+    connection->exchange.envelope = (struct http_envelope){
+        .origin = http_cors_find(connection->pool->writer.site,
+                                 http_parser_header(parser, HEADER_ORIGIN)),
+        .omits_body = http_parser_is_head(parser),
+        .closes = !is_whole || !parser->keep_alive,
+        .is_http_1_0 = parser->is_http_1_0,
+    };
+}
+
+static void refuse(struct http_connection *connection, const struct http_parser *parser,
+                   const struct http_fault *fault)
+{
+    open_exchange(connection, parser);
+    connection->exchange.envelope.closes = true;
+    http_refuse(&connection->exchange, fault->status, fault->code, fault->detail);
+}
+
+static void refuse_body(struct http_exchange *exchange, size_t most_bytes)
+{
+    struct buffer detail = {0};
+    buffer_add_text(&detail, "The body of this request may have at most ");
+    buffer_add_number(&detail, (int64_t)most_bytes);
+    buffer_add_text(&detail, " bytes.");
+    http_refuse(exchange, 413, "too_large", buffer_text(&detail));
+    buffer_free(&detail);
+}
+
+static bool needs_screening(const struct http_parser *parser)
+{
+    return parser->chunked || parser->expects_continue ||
+           parser->body_bytes > UNSCREENED_BODY_BYTES;
+}
+
+/* Answers a request whose head has been read, hands it over, or lets the rest of its body come. */
+static void dispatch(struct http_connection *connection, const struct http_parser *parser,
+                     bool *screened)
+{
+    struct http_pool *pool = connection->pool;
+    struct http_request request = {.exchange = &connection->exchange,
+                                   .context = pool->writer.site->context};
+    http_parser_describe(parser, &request);
+    const struct http_route *route = http_router_find(pool->router, &request);
+    bool is_whole = parser->progress == PROGRESS_WHOLE;
+    bool is_too_large = route != NULL && parser->body_bytes > route->body_bytes;
+    if (!is_whole && !is_too_large && (*screened || !needs_screening(parser)))
+        return;
+
+    open_exchange(connection, parser);
+    if (route == NULL) {
+        http_router_answer(pool->router, &request);
+    } else if (is_too_large) {
+        refuse_body(request.exchange, route->body_bytes);
+    } else if (route->guard != NULL && !route->guard(&request)) {
+        return;
+    } else if (is_whole) {
+        route->handle(&request);
+    } else {
+        connection->stage = STAGE_READING;
+        *screened = true;
+        if (parser->expects_continue)
+            http_connection_send(connection, SLICE("HTTP/1.1 100 Continue\r\n\r\n"));
+    }
+}
+
+static void examine(struct http_connection *connection, struct http_parser *parser, char *bytes,
+                    size_t size, bool *screened)
+{
+    const struct http_fault *fault = http_parser_read(parser, bytes, size);
+    if (fault != NULL)
+        refuse(connection, parser, fault);
+    else if (parser->progress != PROGRESS_IN_HEAD)
+        dispatch(connection, parser, screened);
+}
+
+/* Skips the empty lines that some clients send after a body, which begin no request. */
+static size_t skip_line_ends(const char *bytes, size_t start, size_t size)
+{
+    while (start < size && (bytes[start] == '\r' || bytes[start] == '\n'))
+        start++;
+    return start;
+}
+
+static struct http_backlog *keep(struct http_connection *connection, struct slice bytes)
+{
+    connection->backlog = memory_zeroed(sizeof *connection->backlog);
+    buffer_add(&connection->backlog->bytes, bytes);
+    return connection->backlog;
+}
+
+/* The usual case: the bytes are one whole request, and nothing is copied. */
+static void run_in_place(struct http_connection *connection, char *bytes, size_t size)
+{
+    struct http_parser parser;
+    bool screened = false;
+    http_parser_start(&parser);
+    examine(connection, &parser, bytes, size, &screened);
+
+    if (connection->stage != STAGE_HANDLING) {
+        struct http_backlog *backlog = keep(connection, (struct slice){bytes, size});
+        backlog->parser = parser;
+        backlog->parser.bytes = backlog->bytes.data;
+        backlog->screened = screened;
+        return;
+    }
+    size_t next = skip_line_ends(bytes, parser.used_bytes, size);
+    if (next < size)
+        http_parser_start(&keep(connection, (struct slice){bytes + next, size - next})->parser);
+}
+
+static void run_from_backlog(struct http_connection *connection, struct slice fresh)
+{
+    struct http_backlog *backlog = connection->backlog;
+    struct buffer *bytes = &backlog->bytes;
+    if (fresh.size > 0 && backlog->start > 0) {
+        bytes->size -= backlog->start;
+        memmove(bytes->data, bytes->data + backlog->start, bytes->size);
+        backlog->start = 0;
+    }
+    buffer_add(bytes, fresh);
+    examine(connection, &backlog->parser, bytes->data + backlog->start,
+            bytes->size - backlog->start, &backlog->screened);
+    if (connection->stage != STAGE_HANDLING)
+        return;
+
+    backlog->start =
+        skip_line_ends(bytes->data, backlog->start + backlog->parser.used_bytes, bytes->size);
+    backlog->screened = false;
+    http_parser_start(&backlog->parser);
+    if (backlog->start == bytes->size)
+        http_intake_forget(connection);
+}
+
+void http_intake_run(struct http_connection *connection, char *fresh, size_t fresh_bytes)
+{
+    if (connection->backlog != NULL)
+        run_from_backlog(connection, (struct slice){fresh, fresh_bytes});
+    else
+        run_in_place(connection, fresh, fresh_bytes);
+}
+
+void http_intake_give_up(struct http_connection *connection, const struct http_fault *fault)
+{
+    refuse(connection, &connection->backlog->parser, fault);
+}
+
+void http_intake_forget(struct http_connection *connection)
+{
+    if (connection->backlog == NULL)
+        return;
+    buffer_free(&connection->backlog->bytes);
+    free(connection->backlog);
+    connection->backlog = NULL;
+}

@@ -1,0 +1,254 @@
+#include "http/parser.h"
+
+#include "http/text.h"
+
+/* A body sent a byte at a time takes six bytes for each. */
+enum { CHUNKED_BYTES_PER_BYTE = 6 };
+
+static const struct http_fault not_http = {400, "malformed", "The request is not valid HTTP/1.1."};
+static const struct http_fault bad_line = {
+    400, "malformed", "Each header must be on one line that ends with CR and LF."};
+static const struct http_fault repeated_header = {400, "malformed",
+                                                  "A header that takes one value is repeated."};
+static const struct http_fault no_host = {400, "malformed", "The Host header is missing."};
+static const struct http_fault bad_encoding = {
+    400, "malformed", "Transfer-Encoding must be chunked, in HTTP/1.1, with no Content-Length."};
+static const struct http_fault long_head = {431, "too_large",
+                                            "The request's URL and headers are over 32 KB."};
+static const struct http_fault long_framing = {413, "too_large",
+                                               "The chunks' extensions and trailers are too long."};
+
+#define NAME(literal)                \
+    {                                \
+        literal, sizeof(literal) - 1 \
+    }
+
+static const struct slice header_names[HEADER_UNKNOWN] = {
+    [HEADER_AUTHORIZATION] = NAME("Authorization"),
+    [HEADER_IDEMPOTENCY_KEY] = NAME("Idempotency-Key"),
+    [HEADER_CONTENT_TYPE] = NAME("Content-Type"),
+    [HEADER_ACCEPT_ENCODING] = NAME("Accept-Encoding"),
+    [HEADER_IF_NONE_MATCH] = NAME("If-None-Match"),
+    [HEADER_ORIGIN] = NAME("Origin"),
+    [HEADER_HOST] = NAME("Host"),
+    [HEADER_EXPECT] = NAME("Expect"),
+    [HEADER_TRANSFER_ENCODING] = NAME("Transfer-Encoding"),
+};
+
+/* These are lists, so they may repeat. Reading only the first costs at worst a longer reply. */
+static const unsigned list_headers = 1U << HEADER_ACCEPT_ENCODING | 1U << HEADER_IF_NONE_MATCH;
+
+static struct slice text_of(const struct http_parser *parser, struct http_span span)
+{
+    return (struct slice){parser->bytes + span.start, span.size};
+}
+
+static bool has_header(const struct http_parser *parser, unsigned header)
+{
+    return (parser->seen & 1U << header) != 0;
+}
+
+static int extend(const struct http_parser *parser, struct http_span *span, const char *piece,
+                  size_t size)
+{
+    if (span->size == 0)
+        span->start = (uint32_t)(piece - parser->bytes);
+    span->size += (uint32_t)size;
+    return 0;
+}
+
+static int on_target(llhttp_t *llhttp, const char *piece, size_t size)
+{
+    struct http_parser *parser = llhttp->data;
+    return extend(parser, &parser->target, piece, size);
+}
+
+static int on_name(llhttp_t *llhttp, const char *piece, size_t size)
+{
+    struct http_parser *parser = llhttp->data;
+    return extend(parser, &parser->name, piece, size);
+}
+
+static int on_name_end(llhttp_t *llhttp)
+{
+    struct http_parser *parser = llhttp->data;
+    struct slice name = text_of(parser, parser->name);
+    parser->name.size = 0;
+    parser->header = HEADER_UNKNOWN;
+    if (parser->progress != PROGRESS_IN_HEAD)
+        return 0; /* A trailer must not pass for a header. */
+
+    unsigned header = 0;
+    while (header < HEADER_UNKNOWN && !http_is_word(name, header_names[header]))
+        header++;
+    if (header == HEADER_UNKNOWN)
+        return 0;
+    if (!has_header(parser, header))
+        parser->header = header;
+    else if ((list_headers & 1U << header) == 0)
+        parser->fault = &repeated_header;
+    parser->seen |= 1U << header;
+    return 0;
+}
+
+static int on_value(llhttp_t *llhttp, const char *piece, size_t size)
+{
+    struct http_parser *parser = llhttp->data;
+    return extend(parser, &parser->values[parser->header], piece, size);
+}
+
+/* Where the head ends, or 0 if a line is folded or ends with a bare LF. llhttp 8 lets both pass,
+ * and a proxy in front might read them another way. */
+static size_t find_head_end(const struct http_parser *parser)
+{
+    const char *end = parser->bytes + parser->size;
+    const char *line = parser->bytes + parser->target.start;
+    for (;;) {
+        const char *feed = memchr(line, '\n', (size_t)(end - line));
+        if (feed == NULL || feed[-1] != '\r' || http_is_blank(*line))
+            return 0;
+        if (feed == line + 1)
+            return (size_t)(feed + 1 - parser->bytes);
+        line = feed + 1;
+    }
+}
+
+static const struct http_fault *check_head(const struct http_parser *parser)
+{
+    if (parser->head_bytes == 0)
+        return &bad_line;
+    if (parser->head_bytes > HTTP_HEAD_BYTES)
+        return &long_head;
+    if (parser->llhttp.http_major != 1)
+        return &not_http;
+    if (!parser->is_http_1_0 && !has_header(parser, HEADER_HOST))
+        return &no_host;
+    if (parser->chunked &&
+        (parser->is_http_1_0 || (parser->llhttp.flags & F_CONTENT_LENGTH) != 0 ||
+         (parser->llhttp.flags & F_CHUNKED) == 0 ||
+         !http_is_word(http_parser_header(parser, HEADER_TRANSFER_ENCODING), SLICE("chunked"))))
+        return &bad_encoding;
+    return NULL;
+}
+
+static int on_head_end(llhttp_t *llhttp)
+{
+    struct http_parser *parser = llhttp->data;
+    llhttp->upgrade = 0; /* An offer of another protocol is declined by ignoring it. */
+    parser->progress = PROGRESS_IN_BODY;
+    parser->head_bytes = find_head_end(parser);
+    parser->body_bytes = llhttp->content_length;
+    parser->chunked = has_header(parser, HEADER_TRANSFER_ENCODING);
+    parser->keep_alive = llhttp_should_keep_alive(llhttp) != 0;
+    parser->is_http_1_0 = llhttp->http_minor == 0;
+    parser->expects_continue =
+        !parser->is_http_1_0 &&
+        http_is_word(http_parser_header(parser, HEADER_EXPECT), SLICE("100-continue"));
+    if (parser->fault == NULL)
+        parser->fault = check_head(parser);
+    return parser->fault == NULL ? 0 : -1;
+}
+
+static int on_body(llhttp_t *llhttp, const char *piece, size_t size)
+{
+    struct http_parser *parser = llhttp->data;
+    extend(parser, &parser->body, piece, size);
+    if (parser->chunked) {
+        memmove(parser->bytes + parser->body.start + parser->body_bytes, piece, size);
+        parser->body_bytes += size;
+    }
+    return 0;
+}
+
+static int on_end(llhttp_t *llhttp)
+{
+    struct http_parser *parser = llhttp->data;
+    parser->progress = PROGRESS_WHOLE;
+    return HPE_PAUSED;
+}
+
+static const llhttp_settings_t callbacks = {
+    .on_url = on_target,
+    .on_header_field = on_name,
+    .on_header_field_complete = on_name_end,
+    .on_header_value = on_value,
+    .on_headers_complete = on_head_end,
+    .on_body = on_body,
+    .on_message_complete = on_end,
+};
+
+void http_parser_start(struct http_parser *parser)
+{
+    *parser = (struct http_parser){.header = HEADER_UNKNOWN};
+    llhttp_init(&parser->llhttp, HTTP_REQUEST, &callbacks);
+}
+
+const struct http_fault *http_parser_read(struct http_parser *parser, char *bytes, size_t size)
+{
+    parser->llhttp.data = parser;
+    parser->bytes = bytes;
+    parser->size = size;
+    llhttp_errno_t result =
+        llhttp_execute(&parser->llhttp, bytes + parser->used_bytes, size - parser->used_bytes);
+    if (result != HPE_OK && result != HPE_PAUSED)
+        return parser->fault != NULL ? parser->fault : &not_http;
+
+    parser->used_bytes =
+        result == HPE_PAUSED ? (size_t)(llhttp_get_error_pos(&parser->llhttp) - bytes) : size;
+    if (parser->progress == PROGRESS_IN_HEAD)
+        return size > HTTP_HEAD_BYTES ? &long_head : NULL;
+    if (parser->chunked && parser->used_bytes > parser->head_bytes + HTTP_HEAD_BYTES +
+                                                    parser->body_bytes * CHUNKED_BYTES_PER_BYTE)
+        return &long_framing;
+    return NULL;
+}
+
+struct slice http_parser_header(const struct http_parser *parser, unsigned header)
+{
+    return http_trim(text_of(parser, parser->values[header]));
+}
+
+static enum http_method method_of(const struct http_parser *parser)
+{
+    switch (parser->llhttp.method) {
+    case HTTP_GET:
+    case HTTP_HEAD:
+        return METHOD_GET;
+    case HTTP_POST:
+        return METHOD_POST;
+    case HTTP_PUT:
+        return METHOD_PUT;
+    case HTTP_PATCH:
+        return METHOD_PATCH;
+    case HTTP_DELETE:
+        return METHOD_DELETE;
+    case HTTP_OPTIONS:
+        return METHOD_OPTIONS;
+    default:
+        return METHOD_OTHER;
+    }
+}
+
+/* A target may be a whole URL (RFC 9112, 3.2.2). */
+static struct slice path_of(struct slice target)
+{
+    if (slice_starts_with(target, SLICE("/")))
+        return target;
+    const char *scheme_end = memmem(target.data, target.size, "://", 3);
+    if (scheme_end == NULL)
+        return target;
+    struct slice rest = slice_after(target, (size_t)(scheme_end + 3 - target.data));
+    const char *path = memchr(rest.data, '/', rest.size);
+    return path == NULL ? SLICE("/") : slice_after(rest, (size_t)(path - rest.data));
+}
+
+void http_parser_describe(const struct http_parser *parser, struct http_request *request)
+{
+    request->method = method_of(parser);
+    request->query = text_of(parser, parser->target);
+    request->path = path_of(slice_cut(&request->query, '?'));
+    for (unsigned header = 0; header < HEADER_COUNT; header++)
+        request->headers[header] = http_parser_header(parser, header);
+    request->body =
+        parser->progress == PROGRESS_WHOLE ? text_of(parser, parser->body) : (struct slice){0};
+}
