@@ -2,8 +2,6 @@
 
 #include "base/timestamp.h"
 
-enum { LINES_BYTES = BASKET_LINES_MAX * (SALE_NAME_BYTES + 3 * PACKED_NUMBER_BYTES) };
-
 void line_pack(struct buffer *out, const struct line *line)
 {
     pack_text(out, line->item);
@@ -89,7 +87,7 @@ void order_unpack(struct unpacker *in, uint32_t sale, struct order *order)
     order->expires_ms = (int64_t)unpack_number(in, TIME_MAX_MS);
     order->buyer = unpack_text(in, BUYER_BYTES);
     order->key = unpack_text(in, KEY_BYTES);
-    order->lines = unpack_text(in, LINES_BYTES);
+    order->lines = unpack_text(in, ORDER_LINES_BYTES);
     order->payment_id = unpack_text(in, PAYMENT_ID_BYTES);
     order->payment_method = unpack_text(in, PAYMENT_METHOD_BYTES);
     order->address = unpack_text(in, ADDRESS_BYTES);

@@ -43,10 +43,17 @@ struct line {
     int64_t price; /* Of one unit, when the order was placed. */
 };
 
+enum { ORDER_LINES_BYTES = BASKET_LINES_MAX * (SALE_NAME_BYTES + 3 * PACKED_NUMBER_BYTES) };
+
 void line_pack(struct buffer *out, const struct line *line);
 
 /* Takes the first line off `lines`. False when there are no more. */
 bool line_next(struct slice *lines, struct line *line);
+
+static inline bool order_has_lapsed(const struct order *order)
+{
+    return order->status == ORDER_CANCELLED || order->status == ORDER_EXPIRED;
+}
 
 int64_t order_units(const struct order *order);
 int64_t order_total(const struct order *order);

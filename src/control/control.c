@@ -1,0 +1,92 @@
+#include "control/control.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+/* This number is in journals. */
+enum { RECORD_PUT = 1 };
+
+/* Each value is one allocation: a slice, then its bytes. */
+static struct slice *value_new(struct slice bytes)
+{
+    if (bytes.size == 0)
+        return NULL;
+    struct slice *value = memory_new(sizeof *value + bytes.size);
+    *value = slice_copy(bytes, (char *)(value + 1));
+    return value;
+}
+
+void control_free(struct control *control)
+{
+    for (size_t i = 0; i < TABLE_COUNT; i++)
+        map_free(&control->tables[i], free);
+    buffer_free(&control->unwritten);
+}
+
+struct slice control_get(const struct control *control, enum control_table table, struct slice key)
+{
+    const struct slice *value = map_get(&control->tables[table], key);
+    return value == NULL ? (struct slice){0} : *value;
+}
+
+struct put_note {
+    struct map *table;
+    struct slice *before;
+    size_t key_bytes;
+    char key[];
+};
+
+static void undo_put(void *saved, bool kept)
+{
+    struct put_note *note = saved;
+    struct slice key = {note->key, note->key_bytes};
+    free(kept ? note->before : map_put(note->table, key, note->before));
+}
+
+void control_put(struct control *control, enum control_table table, struct slice key,
+                 struct slice value, struct undo *undo)
+{
+    size_t start = pack_record_start(&control->unwritten, RECORD_PUT);
+    pack_number(&control->unwritten, table);
+    pack_text(&control->unwritten, key);
+    pack_text(&control->unwritten, value);
+    pack_record_end(&control->unwritten, start);
+
+    struct put_note *note = undo_note(undo, undo_put, sizeof *note + key.size);
+    note->table = &control->tables[table];
+    note->key_bytes = slice_copy(key, note->key).size;
+    note->before = map_put(note->table, key, value_new(value));
+}
+
+uint64_t control_get_number(const struct control *control, enum control_table table,
+                            struct slice key)
+{
+    struct unpacker in = {.rest = control_get(control, table, key)};
+    return unpack_number(&in, UINT64_MAX);
+}
+
+void control_put_number(struct control *control, enum control_table table, struct slice key,
+                        uint64_t number, struct undo *undo)
+{
+    struct buffer value = {0};
+    if (number != 0)
+        pack_number(&value, number);
+    control_put(control, table, key, buffer_slice(&value), undo);
+    buffer_free(&value);
+}
+
+bool control_replay(struct control *control, struct slice body)
+{
+    for (struct unpacker in = {.rest = body}; in.rest.size > 0;) {
+        struct unpacker fields;
+        uint8_t type = unpack_record(&in, &fields);
+        uint64_t table = unpack_number(&fields, TABLE_COUNT - 1);
+        struct slice key = unpack_text(&fields, SIZE_MAX);
+        struct slice value = unpack_text(&fields, SIZE_MAX);
+        if (type != RECORD_PUT || !unpack_finished(&fields))
+            return false;
+        free(map_put(&control->tables[table], key, value_new(value)));
+    }
+    return true;
+}

@@ -1,0 +1,36 @@
+/* control.h - what is true above any one sale, as tables of keys and values. It belongs to the
+ * office's thread, and a zeroed one is empty.
+ *
+ * Its two facts are that a key has a value and that it has none. The rules for each table, and the
+ * meaning of its values, are in a file of their own. */
+#pragma once
+
+#include "base/map.h"
+#include "base/pack.h"
+#include "base/undo.h"
+
+/* These numbers are in journals. */
+enum control_table { TABLE_COUNTERS = 0, TABLE_SALE_NAMES = 1, TABLE_COUNT };
+
+struct control {
+    struct map tables[TABLE_COUNT];
+    struct buffer unwritten; /* The facts recorded in this turn: the body of its next entry. */
+};
+
+void control_free(struct control *control);
+
+/* Empty if the key has no value. It lasts until the turn ends. */
+struct slice control_get(const struct control *control, enum control_table table, struct slice key);
+
+/* Records and applies a fact. An empty value removes the key. */
+void control_put(struct control *control, enum control_table table, struct slice key,
+                 struct slice value, struct undo *undo);
+
+/* The same two, for a value that is one number. 0 is no value. */
+uint64_t control_get_number(const struct control *control, enum control_table table,
+                            struct slice key);
+void control_put_number(struct control *control, enum control_table table, struct slice key,
+                        uint64_t number, struct undo *undo);
+
+/* Applies the facts of a journal entry. False if they are not facts. */
+bool control_replay(struct control *control, struct slice body);

@@ -1,0 +1,28 @@
+#include "control/names.h"
+
+#define SALES_COUNTER SLICE("sales")
+
+uint32_t names_find(const struct control *control, struct slice name)
+{
+    return (uint32_t)control_get_number(control, TABLE_SALE_NAMES, name);
+}
+
+uint32_t names_last_number(const struct control *control)
+{
+    return (uint32_t)control_get_number(control, TABLE_COUNTERS, SALES_COUNTER);
+}
+
+uint32_t names_assign(struct control *control, struct slice name, struct undo *undo)
+{
+    uint32_t number = names_last_number(control) + 1;
+    if (number > SALES_MAX)
+        return 0;
+    control_put_number(control, TABLE_COUNTERS, SALES_COUNTER, number, undo);
+    control_put_number(control, TABLE_SALE_NAMES, name, number, undo);
+    return number;
+}
+
+void names_release(struct control *control, struct slice name, struct undo *undo)
+{
+    control_put_number(control, TABLE_SALE_NAMES, name, 0, undo);
+}

@@ -1,0 +1,206 @@
+#include "sale/apply.h"
+
+#include "base/check.h"
+
+struct standing_note {
+    struct sale *sale;
+    struct standing before;
+    bool recounted; /* Then the note owns the stock in `before`. */
+};
+
+static void undo_standing(void *saved, bool kept)
+{
+    struct standing_note *note = saved;
+    if (note->recounted)
+        stock_free(kept ? &note->before.stock : &note->sale->standing.stock);
+    if (!kept)
+        note->sale->standing = note->before;
+}
+
+static bool apply_definition(struct stock *stock, struct slice packed)
+{
+    const struct definition *definition = definition_unpack(packed);
+    bool fits = definition != NULL && stock_fits(stock, definition, &(struct slice){0});
+    if (fits)
+        *stock = stock_recount(stock, definition);
+    definition_release(definition);
+    return fits;
+}
+
+static void move_holds(struct sale *sale, int64_t later_ms)
+{
+    sale->standing.hold_clock_lag_ms += later_ms;
+    sale->standing.hold_moves++;
+    sale->next_to_tell = 0;
+}
+
+static bool change_standing(struct sale *sale, const struct fact *fact, int64_t time_ms)
+{
+    struct standing *standing = &sale->standing;
+    switch (fact->type) {
+    case FACT_DEFINED:
+        return apply_definition(&standing->stock, fact->definition);
+    case FACT_OPENED:
+        slice_copy(fact->url_secret, standing->url_secret);
+        standing->opened = true;
+        standing->closed = false;
+        return true;
+    case FACT_POSTPONED:
+        standing->opened = false;
+        standing->closed = false;
+        return true;
+    case FACT_PAUSED:
+        standing->paused = true;
+        standing->paused_since_ms = time_ms;
+        return true;
+    case FACT_RESUMED:
+        standing->paused = false;
+        move_holds(sale, fact->paused_ms);
+        return standing->hold_clock_lag_ms <= TIME_MAX_MS;
+    case FACT_CLOSED:
+        standing->closed = true;
+        standing->closed_by_operator = fact->by_operator;
+        return true;
+    case FACT_DELETED:
+        standing->deleted = true;
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool apply_to_standing(struct sale *sale, const struct fact *fact, int64_t time_ms,
+                              struct undo *undo)
+{
+    struct standing_note note = {sale, sale->standing, fact->type == FACT_DEFINED};
+    if (!change_standing(sale, fact, time_ms))
+        return false;
+    if (undo == NULL)
+        undo_standing(&note, true);
+    else
+        *(struct standing_note *)undo_note(undo, undo_standing, sizeof note) = note;
+    return true;
+}
+
+/* Everything that is summed over orders is counted here, in or out. */
+static bool count_order(struct sale *sale, const struct order *order, enum stock_move move)
+{
+    if (order->status == ORDER_REFUND_DUE)
+        sale->refunds_due += (uint32_t)move;
+    if (order->status == ORDER_HELD && move == STOCK_TAKE)
+        deadlines_watch(&sale->deadlines, order->id.number,
+                        book_at(&sale->book, order->id.number)->deadline_ms);
+    return stock_count(&sale->standing.stock, order, move);
+}
+
+static bool count_booked(struct sale *sale, uint32_t number, enum stock_move move)
+{
+    struct order order;
+    book_read(&sale->book, number, &order);
+    return count_order(sale, &order, move);
+}
+
+struct order_note {
+    struct sale *sale;
+    struct arena texts;
+    uint32_t number;
+    struct booking before; /* Its version is 0 if the order is new. */
+};
+
+static void undo_order(void *saved, bool kept)
+{
+    if (kept)
+        return;
+    const struct order_note *note = saved;
+    struct sale *sale = note->sale;
+    CHECK(count_booked(sale, note->number, STOCK_RETURN));
+    if (note->before.version == 0) {
+        book_remove_last(&sale->book);
+    } else {
+        *book_at(&sale->book, note->number) = note->before;
+        CHECK(count_booked(sale, note->number, STOCK_TAKE));
+        if (note->before.moves_heard != sale->standing.hold_moves)
+            sale->next_to_tell = 0;
+    }
+    arena_rewind(&sale->book.texts, note->texts);
+}
+
+static bool apply_to_order(struct sale *sale, const struct fact *fact, struct undo *undo)
+{
+    const struct order *order = &fact->order;
+    uint32_t number = order->id.number;
+    bool is_new = number >= book_count(&sale->book);
+    struct booking before = is_new ? (struct booking){0} : *book_at(&sale->book, number);
+    if (number > book_count(&sale->book) || order->version != before.version + 1)
+        return false;
+    if (undo != NULL)
+        *(struct order_note *)undo_note(undo, undo_order, sizeof(struct order_note)) =
+            (struct order_note){sale, sale->book.texts, number, before};
+    if (!is_new && !count_booked(sale, number, STOCK_RETURN))
+        return false;
+
+    struct booking *booking = book_write(&sale->book, order);
+    booking->deadline_ms = order->expires_ms;
+    if (order->status == ORDER_HELD)
+        booking->deadline_ms -= sale->standing.hold_clock_lag_ms;
+    booking->moves_heard = sale->standing.hold_moves;
+    if (fact->type == FACT_ORDER_UPDATED && booking->edits < UINT8_MAX)
+        booking->edits++;
+    return count_booked(sale, number, STOCK_TAKE);
+}
+
+struct refusal_key {
+    size_t size;
+    char bytes[sizeof(uint32_t) + sizeof(int64_t) + PAYMENT_ID_BYTES];
+};
+
+static struct slice refusal_key(struct refusal_key *key, const struct order *order,
+                                const struct payment *payment)
+{
+    char *end = mempcpy(key->bytes, &order->id.number, sizeof order->id.number);
+    end = mempcpy(end, &payment->amount, sizeof payment->amount);
+    key->size = (size_t)(end - key->bytes) + slice_copy(payment->id, end).size;
+    return (struct slice){key->bytes, key->size};
+}
+
+bool sale_has_refused(const struct sale *sale, const struct order *order,
+                      const struct payment *payment)
+{
+    struct refusal_key key;
+    return map_get(&sale->refused_payments, refusal_key(&key, order, payment)) != NULL;
+}
+
+struct refusal_note {
+    struct sale *sale;
+    struct refusal_key key;
+};
+
+static void undo_refusal(void *saved, bool kept)
+{
+    const struct refusal_note *note = saved;
+    if (!kept)
+        map_put(&note->sale->refused_payments, (struct slice){note->key.bytes, note->key.size},
+                NULL);
+}
+
+static void apply_refusal(struct sale *sale, const struct fact *fact, struct undo *undo)
+{
+    struct refusal_note note = {.sale = sale};
+    map_put(&sale->refused_payments, refusal_key(&note.key, &fact->order, &fact->refused), sale);
+    if (undo != NULL)
+        *(struct refusal_note *)undo_note(undo, undo_refusal, sizeof note) = note;
+}
+
+bool apply_fact(struct sale *sale, const struct fact *fact, int64_t time_ms, struct undo *undo)
+{
+    if (fact->type == FACT_HEADING)
+        return true;
+    if (sale->standing.deleted || (sale_definition(sale) == NULL && fact->type != FACT_DEFINED))
+        return false;
+    if (fact->type == FACT_PAYMENT_REFUSED) {
+        apply_refusal(sale, fact, undo);
+        return true;
+    }
+    return fact_has_order(fact->type) ? apply_to_order(sale, fact, undo)
+                                      : apply_to_standing(sale, fact, time_ms, undo);
+}

@@ -1,0 +1,199 @@
+#include "sale/claim.h"
+
+#include "base/check.h"
+
+/* A basket whose items have been found in the definition. */
+struct picks {
+    const struct basket *basket;
+    size_t items[BASKET_LINES_MAX];
+};
+
+/* What a buyer has had from the sale so far. */
+struct history {
+    int64_t orders;
+    int64_t lapsed_orders;
+    int64_t units;
+    int64_t units_of_pick[BASKET_LINES_MAX];
+};
+
+static bool pick_items(const struct definition *definition, const struct basket *basket,
+                       struct picks *picks, struct shortfall *shortfall)
+{
+    picks->basket = basket;
+    for (size_t i = 0; i < basket->count; i++) {
+        struct slice id = basket->wishes[i].item;
+        bool means_the_only = id.size == 0 && definition->item_count == 1;
+        int item = means_the_only ? 0 : definition_find_item(definition, id);
+        if (item < 0) {
+            shortfall->wish = i;
+            return false;
+        }
+        picks->items[i] = (size_t)item;
+    }
+    return true;
+}
+
+static void add_to_history(struct history *history, const struct definition *definition,
+                           const struct picks *picks, const struct order *order)
+{
+    history->orders++;
+    history->lapsed_orders += order_has_lapsed(order);
+    if (!order_has_units(order))
+        return;
+    struct line line;
+    for (struct slice lines = order->lines; line_next(&lines, &line);) {
+        history->units += line.quantity;
+        for (size_t i = 0; i < picks->basket->count; i++)
+            if (slice_equal(definition->items[picks->items[i]].id, line.item))
+                history->units_of_pick[i] += line.quantity;
+    }
+}
+
+static void read_history(const struct sale *sale, uint32_t latest, const struct picks *picks,
+                         struct history *history)
+{
+    history->orders = history->lapsed_orders = history->units = 0;
+    for (size_t i = 0; i < picks->basket->count; i++)
+        history->units_of_pick[i] = 0;
+    struct order order;
+    for (uint32_t n = latest; n != NO_ORDER; n = book_at(&sale->book, n)->earlier) {
+        book_read(&sale->book, n, &order);
+        add_to_history(history, sale_definition(sale), picks, &order);
+    }
+}
+
+static bool within_limits(const struct definition *definition, const struct picks *picks,
+                          const struct history *history, struct shortfall *shortfall)
+{
+    if (history->units + basket_units(picks->basket) > definition->limit_per_buyer)
+        return false;
+    for (size_t i = 0; i < picks->basket->count; i++) {
+        const struct item *item = &definition->items[picks->items[i]];
+        int64_t units = history->units_of_pick[i] + picks->basket->wishes[i].quantity;
+        if (item->limit_per_buyer > 0 && units > item->limit_per_buyer) {
+            *shortfall = (struct shortfall){.wish = i, .item = item->id};
+            return false;
+        }
+    }
+    return true;
+}
+
+static enum verdict judge_stock(const struct stock *stock, const struct picks *picks,
+                                struct shortfall *shortfall)
+{
+    for (size_t i = 0; i < picks->basket->count; i++) {
+        size_t item = picks->items[i];
+        int64_t on_sale = stock_on_sale(stock, item);
+        if (picks->basket->wishes[i].quantity > on_sale) {
+            *shortfall = (struct shortfall){i, stock->definition->items[item].id, on_sale,
+                                            stock_may_return(stock, item)};
+            return on_sale == 0 ? VERDICT_SOLD_OUT : VERDICT_NOT_ENOUGH_STOCK;
+        }
+    }
+    if (basket_units(picks->basket) > stock_room(stock)) {
+        *shortfall =
+            (struct shortfall){.available = stock_room(stock), .may_return = stock->all.held > 0};
+        return VERDICT_NOT_ENOUGH_STOCK;
+    }
+    return VERDICT_DONE;
+}
+
+static bool find_by_key(const struct sale *sale, uint32_t latest, struct slice key,
+                        struct order *order)
+{
+    for (uint32_t n = latest; n != NO_ORDER; n = book_at(&sale->book, n)->earlier) {
+        sale_read_order(sale, n, order);
+        if (slice_equal(order->key, key))
+            return true;
+    }
+    return false;
+}
+
+static bool knows_the_url(const struct standing *standing, struct slice secret)
+{
+    if (secret.size == 0)
+        return !standing->stock.definition->secret_url;
+    return standing->opened &&
+           slice_equal_secret(secret, (struct slice){standing->url_secret, URL_SECRET_BYTES});
+}
+
+static void grant(struct sale *sale, const struct claim *claim, const struct picks *picks,
+                  const struct moment *moment, struct order *order)
+{
+    const struct definition *definition = sale_definition(sale);
+    char room[ORDER_LINES_BYTES + PACKED_NUMBER_BYTES + 1]; /* So the buffer never has to grow. */
+    struct buffer lines = {.data = room, .capacity = sizeof room};
+    for (size_t i = 0; i < claim->basket.count; i++) {
+        const struct item *item = &definition->items[picks->items[i]];
+        line_pack(&lines, &(struct line){item->id, claim->basket.wishes[i].quantity, item->price});
+    }
+
+    struct fact fact; /* Not zeroed: this is the hottest path, and the rest is for other types. */
+    fact.order = (struct order){
+        .id = {sale->number, book_count(&sale->book), dice_roll(moment->dice)},
+        .version = 1,
+        .created_ms = moment->now_ms,
+        .expires_ms = moment->now_ms + definition->hold_seconds * 1000,
+        .buyer = claim->buyer,
+        .key = claim->key,
+        .lines = buffer_slice(&lines),
+        .payment_method = claim->payment_method,
+        .address = claim->address,
+    };
+    bool is_free = order_total(&fact.order) == 0;
+    fact.type = is_free ? FACT_ORDER_PAID : FACT_ORDER_HELD;
+    fact.order.status = is_free ? ORDER_PAID : ORDER_HELD;
+    sale_record(sale, &fact, moment);
+    sale_read_order(sale, fact.order.id.number, order);
+}
+
+enum verdict claim_place(struct sale *sale, const struct claim *claim, const struct moment *moment,
+                         struct order *order, struct shortfall *shortfall)
+{
+    CHECK(claim->basket.count > 0);
+    *shortfall = (struct shortfall){0};
+
+    /* Retries go first: a buyer whose reply was lost may hold the last ticket, and the URL may have
+     * changed since. */
+    uint32_t latest = book_latest(&sale->book, claim->buyer);
+    if (find_by_key(sale, latest, claim->key, order))
+        return basket_matches(&claim->basket, order) ? VERDICT_REPEAT : VERDICT_KEY_REUSED;
+
+    if (!knows_the_url(&sale->standing, claim->url_secret))
+        return VERDICT_WRONG_SECRET;
+    if (!standing_takes_orders(&sale->standing, moment->now_ms))
+        return VERDICT_NOT_OPEN;
+    struct picks picks;
+    if (!pick_items(sale_definition(sale), &claim->basket, &picks, shortfall))
+        return VERDICT_UNKNOWN_ITEM;
+
+    struct history history;
+    read_history(sale, latest, &picks, &history);
+    if (history.orders >= BUYER_ORDERS_MAX || history.lapsed_orders >= BUYER_LAPSED_ORDERS_MAX ||
+        !within_limits(sale_definition(sale), &picks, &history, shortfall))
+        return VERDICT_LIMIT_REACHED;
+    if (book_count(&sale->book) == SALE_ORDERS_MAX)
+        return VERDICT_SOLD_OUT;
+
+    enum verdict verdict = judge_stock(&sale->standing.stock, &picks, shortfall);
+    if (verdict == VERDICT_DONE)
+        grant(sale, claim, &picks, moment, order);
+    return verdict;
+}
+
+bool claim_can_revive(const struct sale *sale, const struct order *order)
+{
+    struct basket basket = {0};
+    struct line line;
+    for (struct slice lines = order->lines; line_next(&lines, &line);)
+        basket.wishes[basket.count++] = (struct wish){line.item, line.quantity};
+
+    struct picks picks;
+    struct shortfall shortfall;
+    if (!pick_items(sale_definition(sale), &basket, &picks, &shortfall))
+        return false;
+    struct history history;
+    read_history(sale, book_latest(&sale->book, order->buyer), &picks, &history);
+    return within_limits(sale_definition(sale), &picks, &history, &shortfall) &&
+           judge_stock(&sale->standing.stock, &picks, &shortfall) == VERDICT_DONE;
+}

@@ -1,0 +1,29 @@
+/* claim.h - who gets the stock of one sale. */
+#pragma once
+
+#include "sale/basket.h"
+#include "sale/sale.h"
+
+struct claim {
+    struct slice buyer;
+    struct slice key;        /* Chosen by the buyer; a retry sends the same one. */
+    struct slice url_secret; /* Empty if the URL had none. */
+    struct slice payment_method;
+    struct slice address;
+    struct basket basket;
+};
+
+/* Why a basket cannot be had. */
+struct shortfall {
+    size_t wish;
+    struct slice item; /* The sale's own id for it; empty if no one item is at fault. */
+    int64_t available; /* SOLD_OUT and NOT_ENOUGH_STOCK have these two. */
+    bool may_return;
+};
+
+/* On DONE, which records it, and on REPEAT, `order` is the buyer's order as it stands. */
+enum verdict claim_place(struct sale *sale, const struct claim *claim, const struct moment *moment,
+                         struct order *order, struct shortfall *shortfall);
+
+/* Whether stock and its buyer's limits would let an order that has lapsed take its units again. */
+bool claim_can_revive(const struct sale *sale, const struct order *order);

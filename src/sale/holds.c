@@ -1,0 +1,80 @@
+#include "sale/holds.h"
+
+#include <sys/param.h>
+
+static int64_t grace_ms(const struct sale *sale)
+{
+    return sale_definition(sale)->grace_seconds * 1000;
+}
+
+static int64_t next_expiry_ms(const struct sale *sale, const struct moment *moment)
+{
+    if (sale->standing.paused || sale->deadlines.soonest_ms == TIME_NEVER)
+        return TIME_NEVER;
+    int64_t deadline_ms = sale->deadlines.soonest_ms + sale->standing.hold_clock_lag_ms;
+    /* Payments that were held up by an outage get their grace after it. */
+    return MAX(deadline_ms, moment->in_service_since_ms) + grace_ms(sale);
+}
+
+int64_t holds_next_ms(const struct sale *sale, const struct moment *moment)
+{
+    return sale->next_to_tell != NO_ORDER ? moment->now_ms : next_expiry_ms(sale, moment);
+}
+
+static uint32_t end_of_run(const struct sale *sale, uint32_t first)
+{
+    return MIN(first + DEADLINE_RUN_ORDERS, book_count(&sale->book));
+}
+
+static void record(struct sale *sale, uint32_t number, enum fact_type type,
+                   enum order_status status, const struct moment *moment)
+{
+    struct order order;
+    sale_read_order(sale, number, &order);
+    order.status = status;
+    sale_record_change(sale, type, &order, moment);
+}
+
+static size_t expire_run(struct sale *sale, const struct moment *moment)
+{
+    int64_t due_ms = moment->now_ms - grace_ms(sale) - sale->standing.hold_clock_lag_ms;
+    uint32_t run = deadlines_first_due(&sale->deadlines, due_ms);
+    uint32_t first = run * DEADLINE_RUN_ORDERS;
+    int64_t soonest_ms = TIME_NEVER;
+    size_t expired = 0;
+    for (uint32_t number = first, end = end_of_run(sale, first); number < end; number++) {
+        const struct booking *booking = book_at(&sale->book, number);
+        if (booking->status != ORDER_HELD)
+            continue;
+        if (booking->deadline_ms > due_ms) {
+            soonest_ms = MIN(soonest_ms, booking->deadline_ms);
+            continue;
+        }
+        record(sale, number, FACT_ORDER_EXPIRED, ORDER_EXPIRED, moment);
+        expired++;
+    }
+    deadlines_settle(&sale->deadlines, run, soonest_ms);
+    return expired;
+}
+
+static size_t tell_run(struct sale *sale, const struct moment *moment)
+{
+    uint32_t end = end_of_run(sale, sale->next_to_tell);
+    size_t told = 0;
+    for (uint32_t number = sale->next_to_tell; number < end; number++) {
+        const struct booking *booking = book_at(&sale->book, number);
+        if (booking->status == ORDER_HELD && booking->moves_heard != sale->standing.hold_moves) {
+            record(sale, number, FACT_ORDER_EXTENDED, ORDER_HELD, moment);
+            told++;
+        }
+    }
+    sale->next_to_tell = end < book_count(&sale->book) ? end : NO_ORDER;
+    return told;
+}
+
+size_t holds_tend(struct sale *sale, const struct moment *moment)
+{
+    if (next_expiry_ms(sale, moment) <= moment->now_ms)
+        return expire_run(sale, moment);
+    return sale->next_to_tell != NO_ORDER ? tell_run(sale, moment) : 0;
+}

@@ -1,0 +1,79 @@
+#include "sale/sale.h"
+
+#include "base/check.h"
+#include "base/memory.h"
+#include "sale/apply.h"
+
+#include <stdlib.h>
+
+struct sale *sale_new(uint32_t number, struct slice name)
+{
+    struct sale *sale = memory_new(sizeof *sale + name.size);
+    *sale = (struct sale){
+        .number = number,
+        .name = slice_copy(name, (char *)(sale + 1)),
+        .book = book_empty(),
+        .deadlines = DEADLINES_NONE,
+        .next_to_tell = NO_ORDER,
+    };
+    return sale;
+}
+
+void sale_free(struct sale *sale)
+{
+    stock_free(&sale->standing.stock);
+    book_free(&sale->book);
+    map_free(&sale->refused_payments, NULL);
+    deadlines_free(&sale->deadlines);
+    buffer_free(&sale->unwritten);
+    free(sale);
+}
+
+struct heading sale_heading(const struct sale *sale)
+{
+    const struct definition *definition = sale_definition(sale);
+    return (struct heading){sale->name, definition->currency, definition->rehearsal};
+}
+
+void sale_read_order(const struct sale *sale, uint32_t number, struct order *order)
+{
+    book_read(&sale->book, number, order);
+    order->id.sale = sale->number;
+    order->expires_ms = book_at(&sale->book, number)->deadline_ms;
+    if (order->status == ORDER_HELD)
+        order->expires_ms += sale->standing.hold_clock_lag_ms;
+}
+
+bool sale_find_order(const struct sale *sale, struct order_id id, struct order *order)
+{
+    if (id.number >= book_count(&sale->book) ||
+        book_at(&sale->book, id.number)->secret != id.secret)
+        return false;
+    sale_read_order(sale, id.number, order);
+    return true;
+}
+
+void sale_record(struct sale *sale, const struct fact *fact, const struct moment *moment)
+{
+    CHECK(apply_fact(sale, fact, moment->now_ms, moment->undo));
+    if (sale->unwritten.size == 0 || fact->type == FACT_DEFINED)
+        fact_pack(&sale->unwritten,
+                  &(struct fact){.type = FACT_HEADING, .heading = sale_heading(sale)});
+    fact_pack(&sale->unwritten, fact);
+}
+
+void sale_record_change(struct sale *sale, enum fact_type type, struct order *order,
+                        const struct moment *moment)
+{
+    order->version++;
+    sale_record(sale, &(struct fact){.type = type, .order = *order}, moment);
+}
+
+bool sale_replay(struct sale *sale, struct slice body, int64_t time_ms)
+{
+    struct unpacker in = {.rest = body};
+    for (struct fact fact; fact_next(&in, sale->number, &fact);)
+        if (!apply_fact(sale, &fact, time_ms, NULL))
+            return false;
+    return !in.failed && sale_definition(sale) != NULL;
+}

@@ -1,0 +1,67 @@
+/* sale.h - one sale in memory: the sum of its facts. It belongs to the office's thread.
+ *
+ * The rules (claim.h, settle.h, holds.h, schedule.h) read it, and change it only by recording
+ * facts. Recording and replaying apply a fact in the same way, so a journal always rebuilds the
+ * same sale. */
+#pragma once
+
+#include "base/dice.h"
+#include "base/map.h"
+#include "base/undo.h"
+#include "sale/book.h"
+#include "sale/deadlines.h"
+#include "sale/standing.h"
+#include "sale/verdict.h"
+
+struct sale {
+    uint32_t number;
+    uint32_t refunds_due;
+    struct slice name;
+    struct standing standing; /* Has no definition until the first fact. */
+    struct book book;
+    struct map refused_payments; /* So that each is reported once. */
+
+    /* Hints for holds.h. No fact depends on them. */
+    struct deadlines deadlines;
+    uint32_t next_to_tell; /* Holds from here on may not have heard of a move, or NO_ORDER. */
+
+    struct buffer unwritten; /* The facts recorded in this turn: the body of its next entry. */
+};
+
+/* What the rules are handed in place of a clock, a source of chance and a store. */
+struct moment {
+    int64_t now_ms;
+    int64_t in_service_since_ms; /* The end of the last outage. */
+    struct dice *dice;
+    struct undo *undo;
+};
+
+struct sale *sale_new(uint32_t number, struct slice name);
+void sale_free(struct sale *sale);
+
+static inline const struct definition *sale_definition(const struct sale *sale)
+{
+    return sale->standing.stock.definition;
+}
+
+struct heading sale_heading(const struct sale *sale);
+
+/* `number` is below the book's count. The order's texts last until the turn ends. */
+void sale_read_order(const struct sale *sale, uint32_t number, struct order *order);
+
+/* False unless the sale has an order with exactly this id. */
+bool sale_find_order(const struct sale *sale, struct order_id id, struct order *order);
+
+bool sale_has_refused(const struct sale *sale, const struct order *order,
+                      const struct payment *payment);
+
+/* Applies a fact that the rules have decided, and adds it to `unwritten`. */
+void sale_record(struct sale *sale, const struct fact *fact, const struct moment *moment);
+
+/* Records the order as changed by the caller, under its next version. */
+void sale_record_change(struct sale *sale, enum fact_type type, struct order *order,
+                        const struct moment *moment);
+
+/* Applies the facts of a journal entry. False if they are not facts, or cannot have happened to
+ * this sale, which is then fit only to be freed. */
+bool sale_replay(struct sale *sale, struct slice body, int64_t time_ms);

@@ -1,0 +1,145 @@
+#include "sale/schedule.h"
+
+#include "sale/holds.h"
+
+#include <sys/param.h>
+
+/* Looking through a run of orders costs about as much as recording this many. */
+enum { LOOKING_WORK = 32 };
+
+static void record(struct sale *sale, struct fact fact, const struct moment *moment)
+{
+    sale_record(sale, &fact, moment);
+}
+
+static int64_t opening_ms(const struct sale *sale)
+{
+    const struct standing *standing = &sale->standing;
+    bool waits = !standing->opened && !standing->paused && !standing->closed;
+    return waits ? sale_definition(sale)->opens_ms : TIME_NEVER;
+}
+
+static int64_t closing_ms(const struct sale *sale)
+{
+    return sale->standing.closed ? TIME_NEVER : sale_definition(sale)->closes_ms;
+}
+
+static void open_with(struct sale *sale, const char *secret, const struct moment *moment)
+{
+    record(sale, (struct fact){.type = FACT_OPENED, .url_secret = {secret, URL_SECRET_BYTES}},
+           moment);
+}
+
+static void keep_time(struct sale *sale, const struct moment *moment)
+{
+    if (moment->now_ms >= closing_ms(sale))
+        record(sale, (struct fact){.type = FACT_CLOSED}, moment);
+    if (moment->now_ms >= opening_ms(sale)) {
+        /* Drawn only now, so that nobody, with any access, can have known the URL before. */
+        char secret[URL_SECRET_BYTES];
+        dice_fill(moment->dice, secret, sizeof secret);
+        open_with(sale, secret, moment);
+    }
+}
+
+/* New times can take back an opening or a closing that the old ones brought about. */
+static void follow_new_times(struct sale *sale, const struct moment *moment)
+{
+    const struct definition *definition = sale_definition(sale);
+    struct standing was = sale->standing;
+    if (was.closed_by_operator || moment->now_ms >= definition->closes_ms)
+        return;
+    if (was.opened ? moment->now_ms < definition->opens_ms : was.closed)
+        record(sale, (struct fact){.type = FACT_POSTPONED}, moment);
+    else if (was.closed)
+        open_with(sale, was.url_secret, moment);
+}
+
+static bool would_misstate_orders(const struct sale *sale, const struct definition *next,
+                                  int64_t now_ms)
+{
+    if (book_count(&sale->book) == 0)
+        return false;
+    const struct definition *present = sale_definition(sale);
+    return strcmp(next->currency.code, present->currency.code) != 0 ||
+           next->currency.places != present->currency.places ||
+           next->rehearsal != present->rehearsal || next->opens_ms > now_ms;
+}
+
+enum verdict sale_define(struct sale *sale, const struct definition *definition,
+                         const struct moment *moment, struct slice *item)
+{
+    const struct definition *present = sale_definition(sale);
+    if (present != NULL && slice_equal(present->packed, definition->packed))
+        return VERDICT_REPEAT;
+    if (would_misstate_orders(sale, definition, moment->now_ms))
+        return VERDICT_HAS_ORDERS;
+    if (!stock_fits(&sale->standing.stock, definition, item))
+        return VERDICT_STOCK_BELOW_SOLD;
+    record(sale, (struct fact){.type = FACT_DEFINED, .definition = definition->packed}, moment);
+    follow_new_times(sale, moment);
+    keep_time(sale, moment);
+    return VERDICT_DONE;
+}
+
+enum verdict sale_pause(struct sale *sale, const struct moment *moment)
+{
+    if (sale->standing.paused)
+        return VERDICT_REPEAT;
+    if (sale->standing.closed)
+        return VERDICT_CLOSED;
+    record(sale, (struct fact){.type = FACT_PAUSED}, moment);
+    return VERDICT_DONE;
+}
+
+static void restart_holds(struct sale *sale, const struct moment *moment)
+{
+    int64_t paused_ms = moment->now_ms - sale->standing.paused_since_ms;
+    record(sale, (struct fact){.type = FACT_RESUMED, .paused_ms = paused_ms}, moment);
+}
+
+enum verdict sale_resume(struct sale *sale, const struct moment *moment)
+{
+    /* closes_at can pass during a pause. The holds then still wait for the operator's word. */
+    if (!sale->standing.paused)
+        return sale->standing.closed ? VERDICT_CLOSED : VERDICT_REPEAT;
+    restart_holds(sale, moment);
+    keep_time(sale, moment);
+    return VERDICT_DONE;
+}
+
+enum verdict sale_close(struct sale *sale, const struct moment *moment)
+{
+    if (sale->standing.closed_by_operator)
+        return VERDICT_REPEAT;
+    record(sale, (struct fact){.type = FACT_CLOSED, .by_operator = true}, moment);
+    if (sale->standing.paused)
+        restart_holds(sale, moment);
+    return VERDICT_DONE;
+}
+
+enum verdict sale_delete(struct sale *sale, const struct moment *moment)
+{
+    if (sale->standing.stock.all.held > 0 || sale->refunds_due > 0)
+        return VERDICT_HAS_OPEN_ORDERS;
+    record(sale, (struct fact){.type = FACT_DELETED}, moment);
+    return VERDICT_DONE;
+}
+
+int64_t sale_next_tick_ms(const struct sale *sale, const struct moment *moment)
+{
+    if (sale->standing.deleted)
+        return TIME_NEVER;
+    int64_t schedule_ms = MIN(opening_ms(sale), closing_ms(sale));
+    int64_t holds_ms = holds_next_ms(sale, moment);
+    return MIN(schedule_ms, holds_ms);
+}
+
+size_t sale_tick(struct sale *sale, const struct moment *moment)
+{
+    if (sale->standing.deleted)
+        return 1;
+    keep_time(sale, moment);
+    return 1 + holds_tend(sale, moment) +
+           (book_count(&sale->book) > LOOKING_WORK ? LOOKING_WORK : 0);
+}

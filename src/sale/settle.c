@@ -1,0 +1,88 @@
+#include "sale/settle.h"
+
+#include "sale/claim.h"
+
+static enum verdict refuse_payment(struct sale *sale, const struct order *order,
+                                   const struct payment *payment, enum verdict verdict,
+                                   const struct moment *moment)
+{
+    if (!sale_has_refused(sale, order, payment))
+        sale_record(
+            sale,
+            &(struct fact){.type = FACT_PAYMENT_REFUSED, .order = *order, .refused = *payment},
+            moment);
+    return verdict;
+}
+
+enum verdict order_pay(struct sale *sale, struct order *order, const struct payment *payment,
+                       const struct moment *moment)
+{
+    bool unpaid = order->status == ORDER_HELD || order_has_lapsed(order);
+    if (!unpaid && !slice_equal(order->payment_id, payment->id))
+        return refuse_payment(sale, order, payment, VERDICT_SECOND_PAYMENT, moment);
+    if (payment->amount != AMOUNT_UNSTATED && payment->amount != order_total(order))
+        return refuse_payment(sale, order, payment, VERDICT_WRONG_AMOUNT, moment);
+    if (!unpaid)
+        return order->status == ORDER_REFUND_DUE ? VERDICT_REFUND_DUE : VERDICT_REPEAT;
+
+    bool honoured = order->status == ORDER_HELD || claim_can_revive(sale, order);
+    order->status = honoured ? ORDER_PAID : ORDER_REFUND_DUE;
+    order->payment_id = payment->id;
+    sale_record_change(sale, honoured ? FACT_ORDER_PAID : FACT_ORDER_REFUND_DUE, order, moment);
+    return honoured ? VERDICT_DONE : VERDICT_REFUND_DUE;
+}
+
+enum verdict order_cancel(struct sale *sale, struct order *order, const struct moment *moment)
+{
+    if (order_has_lapsed(order))
+        return VERDICT_REPEAT;
+    if (order->status != ORDER_HELD)
+        return VERDICT_NOT_HELD;
+    order->status = ORDER_CANCELLED;
+    sale_record_change(sale, FACT_ORDER_CANCELLED, order, moment);
+    return VERDICT_DONE;
+}
+
+enum verdict order_refund(struct sale *sale, struct order *order, bool restock,
+                          const struct moment *moment)
+{
+    if (order->status == ORDER_REFUNDED)
+        return VERDICT_REPEAT;
+    if (order->status != ORDER_PAID && order->status != ORDER_REFUND_DUE)
+        return VERDICT_NOT_PAID;
+    order->kept = order->status == ORDER_PAID && !restock;
+    order->status = ORDER_REFUNDED;
+    sale_record_change(sale, FACT_ORDER_REFUNDED, order, moment);
+    return VERDICT_DONE;
+}
+
+enum verdict order_extend(struct sale *sale, struct order *order, int64_t expires_ms,
+                          const struct moment *moment)
+{
+    if (order->status != ORDER_HELD)
+        return VERDICT_NOT_HELD;
+    if (expires_ms <= order->expires_ms)
+        return VERDICT_REPEAT;
+    order->expires_ms = expires_ms;
+    sale_record_change(sale, FACT_ORDER_EXTENDED, order, moment);
+    return VERDICT_DONE;
+}
+
+enum verdict order_edit(struct sale *sale, struct order *order, const struct order_edit *edit,
+                        const struct moment *moment)
+{
+    struct slice address = edit->sets_address ? edit->address : order->address;
+    struct slice method = edit->sets_payment_method ? edit->payment_method : order->payment_method;
+    if (slice_equal(address, order->address) && slice_equal(method, order->payment_method))
+        return VERDICT_REPEAT;
+    if (order->status != ORDER_HELD && order->status != ORDER_PAID)
+        return VERDICT_ORDER_ENDED;
+    if (edit->version != 0 && edit->version != order->version)
+        return VERDICT_STALE_VERSION;
+    if (book_at(&sale->book, order->id.number)->edits >= ORDER_EDITS_MAX)
+        return VERDICT_TOO_MANY_EDITS;
+    order->address = address;
+    order->payment_method = method;
+    sale_record_change(sale, FACT_ORDER_UPDATED, order, moment);
+    return VERDICT_DONE;
+}

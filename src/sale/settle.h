@@ -1,0 +1,31 @@
+/* settle.h - an order's life after it is placed.
+ *
+ * Each call takes the order as sale_find_order gave it, and leaves it as it then stands. Repeating
+ * a change is harmless, and a stale one never undoes a newer one. */
+#pragma once
+
+#include "sale/sale.h"
+
+/* A payment that cannot be honoured is still recorded, so that the shop hears of it, once. */
+enum verdict order_pay(struct sale *sale, struct order *order, const struct payment *payment,
+                       const struct moment *moment);
+
+enum verdict order_cancel(struct sale *sale, struct order *order, const struct moment *moment);
+
+enum verdict order_refund(struct sale *sale, struct order *order, bool restock,
+                          const struct moment *moment);
+
+/* Never shortens a hold. */
+enum verdict order_extend(struct sale *sale, struct order *order, int64_t expires_ms,
+                          const struct moment *moment);
+
+struct order_edit {
+    bool sets_address;
+    bool sets_payment_method;
+    struct slice address;
+    struct slice payment_method;
+    uint32_t version; /* The one that the buyer saw, or 0 for any. */
+};
+
+enum verdict order_edit(struct sale *sale, struct order *order, const struct order_edit *edit,
+                        const struct moment *moment);

@@ -1,0 +1,33 @@
+/* standing.h - where a sale stands, apart from its orders. Small enough to copy for other threads.
+ */
+#pragma once
+
+#include "sale/fact.h"
+#include "sale/stock.h"
+
+struct standing {
+    struct stock stock; /* With the definition. */
+    bool opened;
+    bool paused;
+    bool closed;
+    bool closed_by_operator;
+    bool deleted;
+    char url_secret[URL_SECRET_BYTES]; /* Once opened. */
+    int64_t paused_since_ms;
+    int64_t hold_clock_lag_ms; /* All the pauses so far. */
+    uint32_t hold_moves;       /* How often every hold's deadline has been moved at once. */
+};
+
+enum phase {
+    PHASE_SCHEDULED,
+    PHASE_OPEN,
+    PHASE_PAUSED,
+    PHASE_ALL_HELD,
+    PHASE_SOLD_OUT,
+    PHASE_CLOSED
+};
+
+enum phase standing_phase(const struct standing *standing, int64_t now_ms);
+
+/* Whether an order would be judged on its stock and limits. */
+bool standing_takes_orders(const struct standing *standing, int64_t now_ms);

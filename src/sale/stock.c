@@ -1,0 +1,107 @@
+#include "sale/stock.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+static int64_t units_out(struct tally tally)
+{
+    return tally.held + tally.paid;
+}
+
+struct stock stock_recount(const struct stock *earlier, const struct definition *definition)
+{
+    struct stock stock = {definition_share(definition),
+                          memory_zeroed(definition->item_count * sizeof(struct tally)),
+                          earlier->all};
+    if (earlier->definition == definition) {
+        memcpy(stock.items, earlier->items, definition->item_count * sizeof(struct tally));
+        return stock;
+    }
+    for (size_t i = 0; earlier->definition != NULL && i < definition->item_count; i++) {
+        int place = definition_find_item(earlier->definition, definition->items[i].id);
+        if (place >= 0)
+            stock.items[i] = earlier->items[place];
+    }
+    return stock;
+}
+
+void stock_free(struct stock *stock)
+{
+    definition_release(stock->definition);
+    free(stock->items);
+    *stock = (struct stock){0};
+}
+
+bool stock_fits(const struct stock *stock, const struct definition *definition, struct slice *item)
+{
+    for (size_t i = 0; stock->definition != NULL && i < stock->definition->item_count; i++) {
+        *item = stock->definition->items[i].id;
+        int place = definition_find_item(definition, *item);
+        if (units_out(stock->items[i]) > (place < 0 ? 0 : definition->items[place].stock))
+            return false;
+    }
+    *item = (struct slice){0};
+    return units_out(stock->all) <= definition->capacity;
+}
+
+static void tally_add(struct tally *tally, const struct order *order, int64_t units)
+{
+    if (order->status == ORDER_HELD)
+        tally->held += units;
+    else
+        tally->paid += units;
+}
+
+bool stock_count(struct stock *stock, const struct order *order, enum stock_move move)
+{
+    if (!order_has_units(order))
+        return true;
+    struct line line;
+    for (struct slice lines = order->lines; line_next(&lines, &line);) {
+        int item = definition_find_item(stock->definition, line.item);
+        if (item < 0)
+            return false;
+        tally_add(&stock->items[item], order, line.quantity * move);
+        tally_add(&stock->all, order, line.quantity * move);
+        if (stock_on_sale(stock, (size_t)item) < 0)
+            return false;
+    }
+    return true;
+}
+
+static struct counts counts_of(int64_t stock, struct tally tally)
+{
+    return (struct counts){stock, stock - units_out(tally), tally.held, tally.paid};
+}
+
+struct counts stock_item_counts(const struct stock *stock, size_t item)
+{
+    return counts_of(stock->definition->items[item].stock, stock->items[item]);
+}
+
+struct counts stock_counts(const struct stock *stock)
+{
+    int64_t total = 0;
+    for (size_t i = 0; i < stock->definition->item_count; i++)
+        total += stock->definition->items[i].stock;
+    return counts_of(MIN(total, stock->definition->capacity), stock->all);
+}
+
+int64_t stock_room(const struct stock *stock)
+{
+    return stock->definition->capacity - units_out(stock->all);
+}
+
+int64_t stock_on_sale(const struct stock *stock, size_t item)
+{
+    return MIN(stock_item_counts(stock, item).available, stock_room(stock));
+}
+
+bool stock_may_return(const struct stock *stock, size_t item)
+{
+    struct counts counts = stock_item_counts(stock, item);
+    int64_t unpaid = MIN(counts.stock - counts.paid, stock->definition->capacity - stock->all.paid);
+    return unpaid > stock_on_sale(stock, item);
+}

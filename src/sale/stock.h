@@ -1,0 +1,58 @@
+/* stock.h - how many units of each item are out, and how many are left. */
+#pragma once
+
+#include "sale/definition.h"
+#include "sale/order.h"
+
+struct tally {
+    int64_t held;
+    int64_t paid;
+};
+
+struct stock {
+    const struct definition *definition; /* A share of it. */
+    struct tally *items;                 /* One for each of the definition's. */
+    struct tally all;
+};
+
+/* The same units, counted against `definition`. `earlier` may be zeroed. */
+struct stock stock_recount(const struct stock *earlier, const struct definition *definition);
+void stock_free(struct stock *stock);
+
+/* Whether `definition` has room for all that is out. If not, `item` is the one at fault, or is
+ * empty for the capacity. */
+bool stock_fits(const struct stock *stock, const struct definition *definition, struct slice *item);
+
+/* Whether the order keeps its units from other buyers, and counts towards its buyer's limits. */
+static inline bool order_has_units(const struct order *order)
+{
+    return order->status == ORDER_HELD || order->status == ORDER_PAID || order->kept;
+}
+
+enum stock_move { STOCK_RETURN = -1, STOCK_TAKE = 1 };
+
+/* Counts the order's units in or out, as its status says. False if that oversells, or names an item
+ * that the sale lacks; the counts are then of no use. */
+bool stock_count(struct stock *stock, const struct order *order, enum stock_move move);
+
+struct counts {
+    int64_t stock;
+    int64_t available;
+    int64_t held;
+    int64_t paid;
+};
+
+/* By the item's own stock alone. */
+struct counts stock_item_counts(const struct stock *stock, size_t item);
+
+/* Of the whole sale, whose stock is no more than its capacity. */
+struct counts stock_counts(const struct stock *stock);
+
+/* What is left of the capacity. */
+int64_t stock_room(const struct stock *stock);
+
+/* How many of the item a buyer could have now. */
+int64_t stock_on_sale(const struct stock *stock, size_t item);
+
+/* Whether more of the item would be on sale if every hold lapsed. */
+bool stock_may_return(const struct stock *stock, size_t item);
