@@ -114,19 +114,18 @@ static bool sync_folder(const char *path, struct error *err)
     return synced;
 }
 
-/* The size is looked at under the write lock, because two servers may start at once, and because
- * taking the lock undoes a creation that a crash cut short. */
+/* The first read undoes a creation that a crash cut short. The size is looked at again under the
+ * write lock, because two servers may start at once. */
 static bool create_if_empty(sqlite3 *db, struct error *err)
 {
     const char *path = sqlite3_db_filename(db, "main");
-    int64_t pages = 0;
-    if (!ask(db, "PRAGMA page_count", &pages, err))
+    if (!run(db, "PRAGMA page_count", err))
         return false;
-    if (pages > 0)
+    if (file_bytes(path) != 0)
         return true;
-    if (file_bytes(path) == 0 && chmod(path, OWNER_ONLY) != 0)
+    if (chmod(path, OWNER_ONLY) != 0)
         return error_set(err, "cannot make it private: %s", strerror(errno));
-    return run(db, "PRAGMA page_size = 8192; BEGIN IMMEDIATE", err) &&
+    return run(db, "PRAGMA page_size = 16384; BEGIN IMMEDIATE", err) &&
            (file_bytes(path) != 0 || run(db, create_sql, err)) && run(db, "COMMIT", err);
 }
 

@@ -11,7 +11,8 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { PAGE_BYTES_MIN = 512, PAGE_BYTES_MAX = 65536, MAGIC = 0x377f0682, MAGIC_BIG_ENDIAN = 1 };
+enum { SECTOR_BYTES = 512, PAGE_BYTES_MIN = 512, PAGE_BYTES_MAX = 65536 };
+enum { MAGIC = 0x377f0682, MAGIC_BIG_ENDIAN = 1 };
 
 /* All of these fields are big-endian. */
 struct wal_header {
@@ -66,7 +67,11 @@ static int64_t find_bad_frame(int file, const struct wal_header *header, struct 
             return first_bad;
         if (!good && first_bad < 0)
             first_bad = offset;
-        after_commit = frame->commit != 0;
+
+        /* A power cut can leave an old commit mark in a frame header that spans two sectors. */
+        bool whole =
+            (size_t)offset % SECTOR_BYTES + offsetof(struct wal_frame, page) <= SECTOR_BYTES;
+        after_commit = frame->commit != 0 && (good || (current && whole));
     }
     return -1;
 }
