@@ -1,0 +1,101 @@
+// The form: items, quantities, address and payment method.
+
+import { basketLines, room, stockOf } from "./basket.js";
+import { all, byId, setText } from "./dom.js";
+import { formatMoney, say } from "./language.js";
+import { changed, draft, model, saveDraft } from "./model.js";
+import { sale } from "./sale.js";
+import { session } from "./session.js";
+
+/** @typedef {import("./model.js").Order} Order */
+
+const rows = all(".item");
+const fields = all(".field [name]");
+
+/** @param {HTMLInputElement} field */
+const nameOf = (field) => /** @type {"address" | "payment_method"} */ (field.name);
+
+/** Only the fields that this sale asks for. The server takes any other from the token. */
+export const shownDetails = () =>
+  Object.fromEntries(fields.map((field) => [field.name, field.value]));
+
+/** @param {Order} order */
+export const hasEdits = (order) =>
+  fields.some(
+    (field) => (draft.details[nameOf(field)] ?? order[nameOf(field)]) !== order[nameOf(field)],
+  );
+
+/**
+ * @param {import("./sale.js").Item} item
+ * @param {number} quantity
+ */
+function choose(item, quantity) {
+  // With a limit of one, a choice replaces the last.
+  const others = basketLines().filter((line) => line.item !== item.id && sale.limit_per_buyer > 1);
+  draft.basket = Object.fromEntries(others.map((line) => [line.item, line.quantity]));
+  draft.basket[item.id] = Math.min(Math.floor(quantity), room(item, others));
+  edited();
+}
+
+function edited() {
+  model.note = "";
+  saveDraft();
+  changed();
+}
+
+export function listenToChoices() {
+  sale.items.forEach((item, i) => {
+    const [input] = all("input", rows[i]);
+    if (!input) return;
+    input.oninput = () => choose(item, input.type === "radio" ? 1 : +input.value);
+    for (const step of all("button", rows[i])) {
+      step.onclick = () => choose(item, +input.value + +step.value);
+    }
+  });
+  for (const field of fields) {
+    field.oninput = () => {
+      draft.details[nameOf(field)] = field.value;
+      edited();
+    };
+  }
+  byId("form").onsubmit = () => false;
+}
+
+/** @param {string} id */
+function stockText(id) {
+  const stock = stockOf(id);
+  if (!stock || stock.left > 9) return "";
+  return say(
+    stock.left ? "left" : stock.status === "all_held" ? "allHeld" : "sold_out",
+    stock.left,
+  );
+}
+
+export function drawItems() {
+  const lines = basketLines();
+  sale.items.forEach((item, i) => {
+    const [price, stock] = all("span", rows[i]);
+    setText(price, formatMoney(item.price));
+    setText(stock, stockText(item.id));
+
+    const quantity = lines.find((line) => line.item === item.id)?.quantity ?? 0;
+    const [input] = all("input", rows[i]);
+    if (input?.type === "radio") input.checked = quantity > 0;
+    // A field that has been emptied to type another number is left alone.
+    else if (input && (input.value || input !== document.activeElement))
+      input.value = `${quantity}`;
+  });
+  setText(byId("limit"), say("each", sale.limit_per_buyer));
+}
+
+/** @param {Order} [order] */
+export function drawDetails(order) {
+  for (const field of fields) {
+    const name = nameOf(field);
+    const known = draft.details[name] ?? order?.[name] ?? session.claims[name];
+    const value = typeof known === "string" ? known : "";
+    if (field.value !== value) field.value = value;
+    // A method that this sale does not offer leaves the list with no selection at all.
+    if (!field.value && value) field.value = "";
+  }
+}

@@ -1,0 +1,101 @@
+// What the page knows, and which view follows from it.
+
+import { serverNow } from "./clock.js";
+import { PATIENCE } from "./network.js";
+import { sale } from "./sale.js";
+import { recall, remember, session } from "./session.js";
+
+/**
+ * @typedef {{item: string, quantity: number}} Line
+ * @typedef {{address?: string, payment_method?: string}} Details
+ * @typedef {Details & {id: string, status: string, version: number, lines: Line[], total: string,
+ *   created_at: string, expires_at: string}} Order
+ * @typedef {{id: string, status: string, left: number}} Stock
+ * @typedef {{phase: string, opens_at: string, poll_seconds: number, items: Stock[],
+ *   order_url?: string}} State
+ */
+
+export const model = {
+  state: /** @type {State} */ ({ phase: "", opens_at: sale.opens_at, poll_seconds: 5, items: [] }),
+  /** Newest first. */
+  orders: /** @type {Order[]} */ ([]),
+  stateFailures: 0,
+  orderFailures: 0,
+  /** The buyer has left an order's view to choose again. */
+  shopping: false,
+  atLimit: false,
+  coolsAtMs: 0,
+  /** The word to show above the button, if any. */
+  note: "",
+};
+
+const draftName = `buyer/${session.claims.sub ?? ""}`;
+
+/**
+ * The buyer's choices, and the order that has been sent but not answered. Choices made before
+ * signing in are taken over by the buyer who signs in.
+ * @type {{basket?: Record<string, number>, details: Details, attempt?: {key: string, body: object}}}
+ */
+export const draft = { details: {}, ...recall(draftName), ...recall("buyer/") };
+
+export const saveDraft = () => remember(draftName, draft);
+
+remember("buyer/", null);
+saveDraft();
+
+/** Tells main.js to draw the page again. */
+export const changed = () => dispatchEvent(new Event("model"));
+
+/**
+ * Replies can overtake each other, so an order is replaced only by a later version.
+ * @param {Order} order
+ */
+export function learnOrder(order) {
+  const known = model.orders.find(({ id }) => id === order.id);
+  if (known && known.version >= order.version) return;
+  model.orders = [order, ...model.orders.filter((other) => other !== known)];
+  model.orders.sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
+  model.shopping = model.atLimit = false;
+}
+
+export const untilOpeningMs = () => Date.parse(model.state.opens_at) - serverNow();
+
+/** @type {Record<string, string>} */
+const PHASE_VIEWS = {
+  "": "loading",
+  scheduled: "countdown",
+  open: "open",
+  paused: "paused",
+  all_held: "allHeld",
+};
+
+/** The view of someone who has no order. */
+export function saleView() {
+  // A countdown needs no server until it has run out.
+  const counting = model.state.phase === "scheduled" && untilOpeningMs() > 0;
+  if (model.stateFailures >= PATIENCE && !counting) return "ended";
+  if (model.orderFailures >= PATIENCE) return "ended";
+  const view = PHASE_VIEWS[model.state.phase] ?? "ended";
+  return view === "open" && !session.token ? "signIn" : view;
+}
+
+/** @param {string} status */
+const orderThatIs = (status) => model.orders.find((order) => order.status === status);
+
+/**
+ * `order` is given when it is on show in place of the choices.
+ * @returns {{view: string, order?: Order}}
+ */
+export function currentView() {
+  const view = saleView();
+  const held = orderThatIs("held");
+  if (!session.token) return { view: model.orders.length ? "signIn" : view };
+  if (held) return { view: "won", order: held };
+  if (draft.attempt && view !== "ended") return { view: "processing" };
+  if (model.shopping && view === "open") return { view };
+
+  const [newest] = model.orders;
+  const order = newest?.status === "refund_due" ? newest : orderThatIs("paid");
+  if (order) return { view: order.status, order };
+  return { view: model.atLimit ? "limit" : (newest?.status ?? view) };
+}

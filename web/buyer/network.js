@@ -1,0 +1,97 @@
+// Requests, and how long to wait between them.
+
+import { session, signOut } from "./session.js";
+
+/** After this many failures in a row, the page shows "ended" while it goes on trying. */
+export const PATIENCE = 4;
+
+/**
+ * From `ms` to half as much again, so that pages that started together drift apart.
+ * @param {number} ms
+ */
+export const jitter = (ms) => ms * (1 + Math.random() / 2);
+
+/** @param {number} ms */
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Not crypto.randomUUID, which is missing on plain http. */
+export const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/**
+ * @typedef {{body?: any, ok?: boolean, retryMs: number}} Reply Without a body, nothing is known:
+ *   the request may or may not have had its effect, and is to be sent again.
+ * @param {string} path
+ * @param {RequestInit} [options]
+ * @returns {Promise<Reply>}
+ */
+export async function request(path, options) {
+  const abort = new AbortController();
+  setTimeout(() => abort.abort(), 8000);
+  let retryMs = 0;
+  try {
+    const reply = await fetch(path, { ...options, signal: abort.signal });
+    retryMs = Math.min(Number(reply.headers.get("Retry-After")) || 0, 300) * 1000;
+    if (reply.status === 401) signOut();
+    if (reply.status < 500 && reply.status !== 429 && reply.status !== 408) {
+      return { body: await reply.json(), ok: reply.ok, retryMs };
+    }
+  } catch {
+    // A dead network, or a proxy's own error page.
+  }
+  return { retryMs };
+}
+
+/**
+ * @param {string} path
+ * @param {unknown} [body]
+ * @param {Record<string, string>} [headers]
+ */
+export const asBuyer = (path, method = "GET", body, headers) =>
+  request(path, {
+    method,
+    body: JSON.stringify(body),
+    headers: {
+      Authorization: `Bearer ${session.token}`,
+      "Content-Type": "application/json",
+      ...headers,
+    },
+  });
+
+/**
+ * @param {Reply} reply
+ * @param {number} failures
+ */
+export const backOff = (reply, failures) =>
+  jitter(Math.max(reply.retryMs, Math.min(200 * 2 ** failures, 8000)));
+
+/**
+ * Sends until there is an answer. Gives no body only if the buyer has been signed out.
+ * @param {() => Promise<Reply>} send
+ * @param {(failures: number) => void} [onFailure]
+ */
+export async function insist(send, onFailure) {
+  for (let failures = 1; ; failures++) {
+    const reply = await send();
+    if (!session.token) return { retryMs: 0 };
+    if (reply.body) return reply;
+    onFailure?.(failures);
+    await sleep(backOff(reply, failures));
+  }
+}
+
+/**
+ * Runs `job` for ever, waiting as long as it says in between.
+ * @param {() => Promise<number>} job
+ * @returns {() => void} Runs it now, or once more as soon as it has finished.
+ */
+export function repeat(job) {
+  /** @type {(value?: unknown) => void} */
+  let wake;
+  (async () => {
+    for (;;) {
+      const woken = new Promise((resolve) => (wake = resolve));
+      await Promise.race([sleep(await job()), woken]);
+    }
+  })();
+  return () => wake();
+}

@@ -1,0 +1,27 @@
+// The part of the sale's definition that is baked in for the script.
+
+import { byId } from "./dom.js";
+
+/**
+ * @typedef {{id: string, name: string, price: string, limit_per_buyer?: number}} Item
+ * @type {{id: string, opens_at: string, currency: string, limit_per_buyer: number, items: Item[],
+ *   login_url?: string, checkout_url?: string, language?: string}}
+ */
+export const sale = JSON.parse(byId("sale").textContent);
+
+export const salePath = `/v1/sales/${sale.id}`;
+
+/**
+ * One of the shop's addresses, with what the shop needs to send the buyer back.
+ * @param {string | undefined} url
+ * @param {Record<string, string>} [extra]
+ */
+export function shopLink(url, extra) {
+  const query = new URLSearchParams({
+    ...extra,
+    sale: sale.id,
+    return_to: location.href.split("#")[0],
+  });
+  // The query goes after any that is there already, and before any fragment.
+  return url?.replace(/^[^#]*/, (base) => base + (base.includes("?") ? "&" : "?") + query);
+}
