@@ -51,6 +51,18 @@ bool mistakes_add(struct mistakes *mistakes, int line, const char *field, const 
     return false;
 }
 
+void mistakes_sort(struct mistakes *mistakes)
+{
+    /* By insertion, which unlike qsort keeps the order of those on one line. */
+    for (size_t i = 1; i < mistakes->count; i++) {
+        struct mistake moved = mistakes->list[i];
+        size_t at = i;
+        for (; at > 0 && mistakes->list[at - 1].line > moved.line; at--)
+            mistakes->list[at] = mistakes->list[at - 1];
+        mistakes->list[at] = moved;
+    }
+}
+
 void mistakes_write_summary(struct buffer *out, const struct mistakes *mistakes)
 {
     if (mistakes->count == 0)

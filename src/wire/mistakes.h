@@ -24,6 +24,9 @@ struct mistakes {
 bool mistakes_add(struct mistakes *mistakes, int line, const char *field, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
+/* Puts them in the order of their lines. */
+void mistakes_sort(struct mistakes *mistakes);
+
 /* Adds the first mistake as a sentence that starts with its field. */
 void mistakes_write_summary(struct buffer *out, const struct mistakes *mistakes);
 

@@ -4,6 +4,9 @@
 #include "sale/definition.h"
 #include "wire/mistakes.h"
 
+/* Room for the largest document with indentation and comments, or in UTF-16. */
+enum { SALE_FILE_BYTES = 4 * SALE_DOCUMENT_BYTES };
+
 enum sale_file_format { SALE_FILE_JSON, SALE_FILE_YAML };
 
 struct sale_file {
@@ -12,6 +15,7 @@ struct sale_file {
 };
 
 /* Checks everything that can be checked without the sale's history, and fills in the defaults.
- * The same meaning always gives the same bytes, and the document can be read again by this. */
+ * The same meaning always gives the same bytes, and the document can be read again by this.
+ * Overwrites `file`, which holds nothing to free after a failure. */
 bool sale_file_read(struct slice text, enum sale_file_format format, struct sale_file *file,
                     struct mistakes *mistakes);

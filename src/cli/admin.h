@@ -1,0 +1,28 @@
+/* admin.h - calls a running server's admin API. */
+#pragma once
+
+#include "base/error.h"
+#include "base/slice.h"
+
+#include <jansson.h>
+
+struct admin {
+    const char *url; /* Such as http://127.0.0.1:8081. */
+    const char *token;
+};
+
+/* ONSALE_ADMIN_URL, or else where `onsale serve` listens by default. */
+const char *admin_default_url(void);
+
+struct admin_reply {
+    int status;   /* 0 if the server was not reached. */
+    json_t *body; /* An object, or NULL after a failure. The caller releases it. */
+};
+
+/* Blocks. `path` starts with a slash and is already escaped; `body` is JSON, or empty. Anything but
+ * a 2xx is a failure, and `err` then has the server's own reason. */
+struct admin_reply admin_call(const struct admin *admin, const char *method, const char *path,
+                              struct slice body, struct error *err);
+
+/* A member's text, or "" if it has none. */
+const char *admin_text(const json_t *object, const char *name);

@@ -1,0 +1,28 @@
+#include "base/check.h"
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "cli/terminal.h"
+
+#include <stdlib.h>
+
+static const struct subcommand subcommands[] = {
+    {"serve", serve_main, "Run the server"},
+    {"sale", sale_main, "Create, list, show, pause, resume and close sales"},
+    {"token", token_main, "Sign a buyer's token"},
+};
+
+static const struct menu menu = {
+    .command = "",
+    .summary = "A server for flash sales. `onsale --version` prints its version.",
+    .subcommands = subcommands,
+    .subcommand_count = COUNT_OF(subcommands),
+};
+
+int main(int argc, char **argv)
+{
+    if (argc == 2 && strcmp(argv[1], "--version") == 0) {
+        puts("onsale " ONSALE_VERSION);
+        return terminal_finish(EXIT_SUCCESS);
+    }
+    return terminal_finish(options_dispatch(&menu, argc, argv));
+}

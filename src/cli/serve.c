@@ -1,0 +1,131 @@
+#include "base/check.h"
+#include "base/log.h"
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "cli/origin.h"
+#include "cli/secret.h"
+#include "cli/terminal.h"
+#include "server/server.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+enum {
+    THREADS_MAX = 256,
+    CONNECTIONS_MAX = 10 * 1000 * 1000,
+    WAITING_MAX = 10 * 1000 * 1000,
+    TIMEOUT_SECONDS_MAX = 24 * 3600,
+    WATCH_MS = 100,
+};
+
+/* The settings, and the memory that they point to. */
+struct choices {
+    struct server_settings settings;
+    struct option_list origins;
+    char origin_texts[OPTION_LIST_MAX][ORIGIN_BYTES];
+};
+
+static void read_origins(struct choices *choices)
+{
+    for (size_t i = 0; i < choices->origins.count; i++) {
+        const char *typed = choices->origins.values[i];
+        if (!origin_read(typed, choices->origin_texts[i]))
+            options_refuse("serve",
+                           "--allow-origin takes a scheme and a host, with no path or wildcard, "
+                           "such as https://shop.example, not \"%s\"",
+                           typed);
+        choices->origins.values[i] = choices->origin_texts[i];
+    }
+    choices->settings.origins = choices->origins.values;
+    choices->settings.origin_count = choices->origins.count;
+}
+
+static void read_choices(struct choices *choices, int argc, char **argv)
+{
+    struct server_settings *settings = &choices->settings;
+    int64_t threads = (int64_t)settings->threads;
+    int64_t connections = (int64_t)settings->connections;
+    int64_t waiting = (int64_t)settings->waiting_commands;
+    int64_t request_seconds = settings->request_timeout_ms / 1000;
+    int64_t idle_seconds = settings->idle_timeout_ms / 1000;
+
+    const struct option_row rows[] = {
+        {"store", "FILE", "The journal", .text = &settings->store},
+        {"listen", "HOST:PORT", "The buyers' port", .text = &settings->listen},
+        {"admin-listen", "HOST:PORT", "The admin port", .text = &settings->admin_listen},
+        {"allow-origin", "ORIGIN", "A site whose pages may call the buyers' port; repeatable",
+         .list = &choices->origins},
+        {"threads", "N", "Event loops for buyers", .number = &threads, 1, THREADS_MAX},
+        {"max-connections", "N", "Buyers connected at once", .number = &connections, 1,
+         CONNECTIONS_MAX},
+        {"max-waiting", "N", "Buyers' requests awaiting a turn", .number = &waiting, 1,
+         WAITING_MAX},
+        {"request-timeout", "SECONDS", "Time allowed to send a request", .number = &request_seconds,
+         1, TIMEOUT_SECONDS_MAX},
+        {"idle-timeout", "SECONDS", "Time allowed between requests", .number = &idle_seconds, 1,
+         TIMEOUT_SECONDS_MAX},
+    };
+    const struct usage usage = {
+        .command = "serve",
+        .summary = "Run the server until SIGTERM or SIGINT.",
+        .options = rows,
+        .option_count = COUNT_OF(rows),
+        .notes = "Environment (32 bytes or more each; make one with `openssl rand -hex 32`):\n"
+                 "  ONSALE_ADMIN_TOKEN          The admin port's bearer token\n"
+                 "  ONSALE_BUYER_SECRET         The key that the shop signs buyers' tokens with",
+    };
+    options_read(&usage, argc, argv);
+
+    read_origins(choices);
+    settings->threads = (size_t)threads;
+    settings->connections = (size_t)connections;
+    settings->waiting_commands = (size_t)waiting;
+    settings->request_timeout_ms = request_seconds * 1000;
+    settings->idle_timeout_ms = idle_seconds * 1000;
+}
+
+static bool read_secrets(struct server_settings *settings)
+{
+    settings->admin_token = secret_admin_token();
+    settings->buyer_secret = secret_for_buyers();
+    return settings->admin_token != NULL && settings->buyer_secret != NULL;
+}
+
+/* Returns true for a signal, and false if the journal turns out to be broken. */
+static bool watch(struct server *server, const sigset_t *stops, struct error *err)
+{
+    const struct timespec pause = {.tv_nsec = WATCH_MS * 1000 * 1000};
+    for (bool stopping = false; server_wait_ready(server, 0, err) != SERVER_BROKEN;) {
+        if (stopping)
+            return true;
+        stopping = sigtimedwait(stops, NULL, &pause) > 0;
+    }
+    return false;
+}
+
+int serve_main(int argc, char **argv)
+{
+    struct choices choices = {.settings = server_default_settings()};
+    read_choices(&choices, argc, argv);
+    if (!read_secrets(&choices.settings))
+        return EXIT_FAILURE;
+
+    /* A closed socket and a file at its size limit are errors to answer, not reasons to die. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGTERM);
+    sigaddset(&stops, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &stops, NULL);
+
+    struct error err;
+    struct server *server = server_start(&choices.settings, &err);
+    if (server == NULL)
+        return terminal_fail("%s", err.message);
+    bool sound = watch(server, &stops, &err);
+    if (sound)
+        log_info("stopping once the requests under way are answered");
+    server_stop(server);
+    return sound ? EXIT_SUCCESS : terminal_fail("%s", err.message);
+}

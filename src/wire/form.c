@@ -1,0 +1,237 @@
+#include "wire/form.h"
+
+#include "base/check.h"
+#include "base/json_text.h"
+#include "wire/spelling.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bool form_refuse(struct form_reader *reader, const struct node *value, const char *format, ...)
+{
+    char detail[sizeof reader->mistakes->list[0].detail];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(detail, sizeof detail, format, arguments);
+    va_end(arguments);
+    return mistakes_add(reader->mistakes, value->line, buffer_text(&reader->path), "%s", detail);
+}
+
+/* Aliases can repeat a large faulty value, so reading stops once no more can be reported. */
+static bool has_room(const struct form_reader *reader)
+{
+    return reader->mistakes->count < MISTAKES_MAX;
+}
+
+/* Returns the size that the path is to be cut back to. */
+static size_t enter(struct form_reader *reader, struct slice name)
+{
+    size_t before = reader->path.size;
+    if (before > 0)
+        buffer_add_byte(&reader->path, '.');
+    buffer_add(&reader->path, name);
+    return before;
+}
+
+static void *place_in(void *record, size_t place)
+{
+    return record != NULL && place > 0 ? (char *)record + place - 1 : NULL;
+}
+
+static const struct node *unless_empty(const struct node *value)
+{
+    return value != NULL && value->kind != NODE_NOTHING ? value : NULL;
+}
+
+const struct node *form_value(const struct node *map, const char *name)
+{
+    if (map->kind != NODE_MAP)
+        return NULL;
+    for (const struct node *key = map->first; key != NULL; key = key->next->next)
+        if (spelling_matches(key->text, name))
+            return unless_empty(key->next);
+    return NULL;
+}
+
+static void refuse_unknown(struct form_reader *reader, const struct form *form,
+                           const struct node *key)
+{
+    const char *nearest = NULL;
+    size_t least = SPELLING_FAR;
+    for (size_t i = 0; i < form->field_count; i++) {
+        size_t distance = spelling_distance(key->text, form->fields[i].name);
+        if (distance < least && form->fields[i].read != NULL) {
+            least = distance;
+            nearest = form->fields[i].name;
+        }
+    }
+    if (slice_is(key->text, "<<"))
+        form_refuse(reader, key, "YAML's merge keys are not read; write the fields out");
+    else if (nearest != NULL)
+        form_refuse(reader, key, "there is no such field; did you mean %s?", nearest);
+    else
+        form_refuse(reader, key, "there is no such field");
+}
+
+/* Sets keys[N] to the map's key for the form's field N. */
+static void match_keys(struct form_reader *reader, const struct form *form, const struct node *map,
+                       const struct node **keys)
+{
+    for (const struct node *key = map->first; key && has_room(reader); key = key->next->next) {
+        size_t i = 0;
+        while (i < form->field_count && !spelling_matches(key->text, form->fields[i].name))
+            i++;
+        size_t outside = enter(reader, key->text);
+        if (i == form->field_count)
+            refuse_unknown(reader, form, key);
+        else if (keys[i] != NULL)
+            form_refuse(reader, key, "is given twice, here and on line %d", keys[i]->line);
+        else
+            keys[i] = key;
+        reader->path.size = outside;
+    }
+}
+
+static void add_separator(struct buffer *json)
+{
+    char last = json->data[json->size - 1];
+    if (last != '{' && last != '[')
+        buffer_add_byte(json, ',');
+}
+
+static void read_member(struct form_reader *reader, const struct field *field,
+                        const struct node *value, void *record)
+{
+    struct buffer *json = reader->json;
+    size_t start = json->size;
+    add_separator(json);
+    json_add_string(json, slice_of(field->name));
+    buffer_add_byte(json, ':');
+    field->read(reader, field, value, place_in(record, field->place));
+    if (field->unwritten)
+        json->size = start;
+}
+
+static size_t count_entries(const struct node *list, size_t most)
+{
+    size_t count = 0;
+    for (const struct node *entry = list->first; entry && count <= most; entry = entry->next)
+        count += entry->kind != NODE_NOTHING;
+    return count;
+}
+
+static void read_field(struct form_reader *reader, const struct field *field,
+                       const struct node *map, const struct node *key, void *record)
+{
+    const struct node *value = key != NULL ? unless_empty(key->next) : NULL;
+    if (value != NULL && value->kind == NODE_LIST && count_entries(value, 0) == 0 &&
+        field->read == field_list)
+        value = NULL;
+
+    struct node fallback = {.kind = NODE_TEXT, .line = map->line};
+    if (value == NULL && field->fallback != NULL) {
+        fallback.text = slice_of(field->fallback);
+        value = &fallback;
+    }
+    /* The other field's mistakes have been reported once already. */
+    if (value == NULL && field->same_as != NULL && reader->mistakes->count == 0)
+        value = form_value(map, field->same_as);
+
+    size_t outside = enter(reader, slice_of(field->name));
+    if (value != NULL)
+        read_member(reader, field, value, record);
+    else if (field->required && key != NULL)
+        form_refuse(reader, key, "cannot be empty");
+    else if (field->required)
+        form_refuse(reader, map, "is missing");
+    reader->path.size = outside;
+
+    size_t *count = place_in(record, field->count_place);
+    if (count != NULL && value != NULL)
+        *count = count_entries(value, (size_t)field->most);
+}
+
+void field_record(struct form_reader *reader, const struct field *field, const struct node *value,
+                  void *place)
+{
+    const struct form *form = field->form;
+    CHECK(form->field_count <= FORM_FIELDS_MAX);
+    if (value->kind != NODE_MAP) {
+        form_refuse(reader, value, "must be a set of named fields, not %s",
+                    value->kind == NODE_LIST ? "a list" : "a single value");
+        return;
+    }
+    const struct node *keys[FORM_FIELDS_MAX] = {0};
+    match_keys(reader, form, value, keys);
+
+    buffer_add_byte(reader->json, '{');
+    for (size_t i = 0; i < form->field_count && has_room(reader); i++)
+        if (form->fields[i].read != NULL)
+            read_field(reader, &form->fields[i], value, keys[i], place);
+    buffer_add_byte(reader->json, '}');
+}
+
+/* Sets values[count] to the entry's unique value, if it has one, and compares it with the rest. */
+static void check_unique(struct form_reader *reader, const struct form *form,
+                         const struct node *entry, const struct node **values, size_t count)
+{
+    const char *name = NULL;
+    for (size_t i = 0; i < form->field_count; i++)
+        name = form->fields[i].unique ? form->fields[i].name : name;
+    const struct node *value = name != NULL ? form_value(entry, name) : NULL;
+    values[count] = value;
+
+    for (size_t i = 0; i < count && value != NULL && value->kind == NODE_TEXT; i++) {
+        if (values[i] != NULL && slice_equal(values[i]->text, value->text)) {
+            size_t outside = enter(reader, slice_of(name));
+            form_refuse(reader, value, "is already used on line %d", values[i]->line);
+            reader->path.size = outside;
+            return;
+        }
+    }
+}
+
+static void read_entries(struct form_reader *reader, const struct field *field,
+                         const struct node *list, char *records)
+{
+    const struct node *unique_values[FORM_ENTRIES_MAX];
+    size_t outside = reader->path.size;
+    size_t count = 0;
+    int64_t index = 0;
+    for (const struct node *entry = list->first; entry != NULL; entry = entry->next, index++) {
+        if (entry->kind == NODE_NOTHING || !has_room(reader))
+            continue;
+        buffer_add_byte(&reader->path, '[');
+        buffer_add_number(&reader->path, index);
+        buffer_add_byte(&reader->path, ']');
+        add_separator(reader->json);
+        field_record(reader, field, entry,
+                     records != NULL ? records + count * field->form->record_bytes : NULL);
+        check_unique(reader, field->form, entry, unique_values, count++);
+        reader->path.size = outside;
+    }
+}
+
+void field_list(struct form_reader *reader, const struct field *field, const struct node *value,
+                void *place)
+{
+    size_t most = (size_t)field->most;
+    CHECK(most <= FORM_ENTRIES_MAX);
+    if (value->kind != NODE_LIST) {
+        form_refuse(reader, value, "must be a list: in [ ], or in YAML with - before each entry");
+    } else if (count_entries(value, most) > most) {
+        form_refuse(reader, value, "can have at most %zu entries", most);
+    } else {
+        buffer_add_byte(reader->json, '[');
+        read_entries(reader, field, value, place);
+        buffer_add_byte(reader->json, ']');
+    }
+}
+
+void form_read(const struct form *form, const struct node *root, void *record, struct buffer *json,
+               struct mistakes *mistakes)
+{
+    struct form_reader reader = {.mistakes = mistakes, .json = json};
+    field_record(&reader, &(struct field){.form = form}, root, record);
+    buffer_free(&reader.path);
+}

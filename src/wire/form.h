@@ -1,0 +1,73 @@
+/* form.h - reads a tree by a table of fields. One pass checks each value, stores it in a struct and
+ * writes it as JSON, in the table's order. It goes on after a mistake, to report them all. */
+#pragma once
+
+#include "base/money.h"
+#include "wire/tree.h"
+
+enum { FORM_FIELDS_MAX = 48, FORM_ENTRIES_MAX = 200 };
+
+struct form_reader {
+    struct mistakes *mistakes;
+    struct buffer *json;
+    struct currency currency; /* The last one read. Prices are in it, so its row comes first. */
+    struct buffer path;       /* Of the value being read, such as items[0].price. */
+};
+
+struct field;
+
+/* `value` is never a NODE_NOTHING. `place` is where to store it, or NULL. */
+typedef void field_reader(struct form_reader *reader, const struct field *field,
+                          const struct node *value, void *place);
+
+struct field {
+    const char *name;
+    field_reader *read; /* NULL to accept the field and ignore it. */
+    int64_t least;      /* Of a number. */
+    int64_t most;       /* Of a number, a text's bytes or a list's entries. */
+    bool required;
+    bool unwritten;             /* Left out of the JSON. */
+    bool unique;                /* No two entries of the list have the same value here. */
+    const char *fallback;       /* Read in place of a missing value. */
+    const char *same_as;        /* Or the field whose value is. */
+    const char *const *choices; /* Ends with NULL. */
+    const struct form *form;    /* Of a record, or of a list's entries. */
+    size_t place;               /* Set by INTO. */
+    size_t count_place;         /* Set by COUNT_INTO. */
+};
+
+/* The member of the record's struct that gets the value, and the size_t that gets a list's length.
+ * One is added so that zero means "nowhere". */
+#define INTO(type, member) .place = (offsetof(type, member) + 1)
+#define COUNT_INTO(type, member) .count_place = (offsetof(type, member) + 1)
+
+struct form {
+    const struct field *fields;
+    size_t field_count;
+    size_t record_bytes; /* Of the struct, if a list of them is stored. */
+};
+
+/* Adds to `json` and `mistakes`. Stored slices borrow from the tree. */
+void form_read(const struct form *form, const struct node *root, void *record, struct buffer *json,
+               struct mistakes *mistakes);
+
+/* The value that a map gives to a field, or NULL if it is missing or empty. */
+const struct node *form_value(const struct node *map, const char *name);
+
+/* Adds a mistake in the value being read. Always false. */
+bool form_refuse(struct form_reader *reader, const struct node *value, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* The kinds of field, and what each stores. */
+field_reader field_record;   /* A struct. */
+field_reader field_list;     /* An array of structs. */
+field_reader field_text;     /* struct slice */
+field_reader field_name;     /* struct slice */
+field_reader field_link;     /* struct slice */
+field_reader field_image;    /* struct slice */
+field_reader field_choice;   /* size_t */
+field_reader field_number;   /* int64_t */
+field_reader field_switch;   /* bool */
+field_reader field_time;     /* int64_t */
+field_reader field_currency; /* struct currency */
+field_reader field_money;    /* int64_t */

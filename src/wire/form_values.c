@@ -1,0 +1,239 @@
+/* The kinds of field that hold a single value. */
+#include "wire/form.h"
+
+#include "base/json_text.h"
+#include "sale/definition.h"
+#include "wire/spelling.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <strings.h>
+
+enum { QUOTED_BYTES = 40 };
+
+/* The arguments of a "%.*s" that shows the start of a value. */
+#define QUOTED(value) \
+    ((value)->text.size < QUOTED_BYTES ? (int)(value)->text.size : QUOTED_BYTES), (value)->text.data
+
+static bool is_single(struct form_reader *reader, const struct node *value)
+{
+    if (value->kind != NODE_TEXT)
+        return form_refuse(reader, value, "must be a single value, not %s",
+                           value->kind == NODE_LIST ? "a list" : "a set of fields");
+    if (memchr(value->text.data, '\0', value->text.size) != NULL)
+        return form_refuse(reader, value, "cannot hold a NUL character");
+    return true;
+}
+
+static void store(void *place, const void *value, size_t bytes)
+{
+    if (place != NULL)
+        memcpy(place, value, bytes);
+}
+
+static bool read_text(struct form_reader *reader, const struct field *field,
+                      const struct node *value, void *place)
+{
+    if (!is_single(reader, value))
+        return false;
+    if (value->text.size > (size_t)field->most)
+        return form_refuse(reader, value, "is %zu bytes long, and can be at most %" PRId64,
+                           value->text.size, field->most);
+    json_add_string(reader->json, value->text);
+    store(place, &value->text, sizeof value->text);
+    return true;
+}
+
+void field_text(struct form_reader *reader, const struct field *field, const struct node *value,
+                void *place)
+{
+    read_text(reader, field, value, place);
+}
+
+void field_name(struct form_reader *reader, const struct field *field, const struct node *value,
+                void *place)
+{
+    if (read_text(reader, field, value, place) && !name_is_valid(value->text))
+        form_refuse(reader, value,
+                    "\"%.*s\" can have only ASCII letters, digits, - and _, and must start with a "
+                    "letter or digit",
+                    QUOTED(value));
+}
+
+static bool take_prefix(struct slice *rest, const char *prefix)
+{
+    size_t size = strlen(prefix);
+    if (rest->size < size || strncasecmp(rest->data, prefix, size) != 0)
+        return false;
+    *rest = slice_after(*rest, size);
+    return true;
+}
+
+/* Browsers drop tabs and read \ as /, which would turn some paths into links to another site. */
+static bool is_link(struct slice text)
+{
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned char byte = (unsigned char)text.data[i];
+        if (byte == ' ' || byte == '\\' || iscntrl(byte))
+            return false;
+    }
+    if (take_prefix(&text, "https://") || take_prefix(&text, "http://"))
+        return text.size > 0 && strchr("/?#:", text.data[0]) == NULL;
+    return take_prefix(&text, "/") && !take_prefix(&text, "/");
+}
+
+void field_link(struct form_reader *reader, const struct field *field, const struct node *value,
+                void *place)
+{
+    if (read_text(reader, field, value, place) && !is_link(value->text))
+        form_refuse(reader, value,
+                    "\"%.*s\" must be an https:// or http:// URL, or a /path, with no spaces or "
+                    "backslashes",
+                    QUOTED(value));
+}
+
+static bool is_made_of(struct slice text, const char *symbols)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (!isalnum((unsigned char)text.data[i]) && strchr(symbols, text.data[i]) == NULL)
+            return false;
+    return text.size > 0;
+}
+
+static bool is_inline_image(struct slice text)
+{
+    return take_prefix(&text, "data:image/") && is_made_of(slice_cut(&text, ';'), "+-.") &&
+           take_prefix(&text, "base64,") && is_made_of(text, "+/=");
+}
+
+void field_image(struct form_reader *reader, const struct field *field, const struct node *value,
+                 void *place)
+{
+    if (read_text(reader, field, value, place) && !is_link(value->text) &&
+        !is_inline_image(value->text))
+        form_refuse(reader, value,
+                    "\"%.*s\" must be an https:// or http:// URL, a /path or "
+                    "data:image/TYPE;base64,DATA, with no spaces or backslashes",
+                    QUOTED(value));
+}
+
+void field_choice(struct form_reader *reader, const struct field *field, const struct node *value,
+                  void *place)
+{
+    if (!is_single(reader, value))
+        return;
+    for (size_t i = 0; field->choices[i] != NULL; i++) {
+        if (spelling_matches(value->text, field->choices[i])) {
+            json_add_string(reader->json, slice_of(field->choices[i]));
+            store(place, &i, sizeof i);
+            return;
+        }
+    }
+    struct buffer choices = {0};
+    for (size_t i = 0; field->choices[i] != NULL; i++)
+        buffer_add_format(&choices, "%s%s", i > 0 ? ", " : "", field->choices[i]);
+    form_refuse(reader, value, "\"%.*s\" is not one of %s", QUOTED(value), buffer_text(&choices));
+    buffer_free(&choices);
+}
+
+void field_number(struct form_reader *reader, const struct field *field, const struct node *value,
+                  void *place)
+{
+    if (!is_single(reader, value))
+        return;
+    /* Programs write five as 5.0, but people write five thousand as 5.000. */
+    struct slice fraction = value->text;
+    struct slice digits = slice_cut(&fraction, '.');
+    bool whole = fraction.size == 0 || slice_is(fraction, "0") || slice_is(fraction, "00");
+
+    uint64_t number = 0;
+    if (!whole || !slice_to_number(digits, (uint64_t)field->most, &number) ||
+        number < (uint64_t)field->least) {
+        form_refuse(reader, value,
+                    "\"%.*s\" must be a whole number from %" PRId64 " to %" PRId64
+                    ", in digits with no separator or unit",
+                    QUOTED(value), field->least, field->most);
+        return;
+    }
+    buffer_add_number(reader->json, (int64_t)number);
+    store(place, &number, sizeof number);
+}
+
+void field_switch(struct form_reader *reader, const struct field *field, const struct node *value,
+                  void *place)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
+    (void)field;
+    if (!is_single(reader, value))
+        return;
+    for (size_t i = 0; words[i] != NULL; i++) {
+        if (spelling_matches(value->text, words[i])) {
+            bool on = i % 2 == 1;
+            buffer_add_text(reader->json, words[on]);
+            store(place, &on, sizeof on);
+            return;
+        }
+    }
+    form_refuse(reader, value, "\"%.*s\" must be true or false", QUOTED(value));
+}
+
+void field_time(struct form_reader *reader, const struct field *field, const struct node *value,
+                void *place)
+{
+    (void)field;
+    int64_t time_ms = 0;
+    struct error err;
+    if (!is_single(reader, value))
+        return;
+    if (!timestamp_read(value->text, &time_ms, &err)) {
+        form_refuse(reader, value, "%s", err.message);
+        return;
+    }
+    buffer_add_byte(reader->json, '"');
+    timestamp_write(reader->json, time_ms);
+    buffer_add_byte(reader->json, '"');
+    store(place, &time_ms, sizeof time_ms);
+}
+
+void field_currency(struct form_reader *reader, const struct field *field, const struct node *value,
+                    void *place)
+{
+    (void)field;
+    if (!is_single(reader, value))
+        return;
+    if (!currency_find(value->text, &reader->currency)) {
+        form_refuse(reader, value, "\"%.*s\" is not an ISO 4217 code, such as USD, EUR, TWD or CNY",
+                    QUOTED(value));
+        return;
+    }
+    json_add_string(reader->json, slice_of(reader->currency.code));
+    store(place, &reader->currency, sizeof reader->currency);
+}
+
+void field_money(struct form_reader *reader, const struct field *field, const struct node *value,
+                 void *place)
+{
+    /* With no currency, which is a mistake of its own, only the spelling can be judged. */
+    bool known = reader->currency.code[0] != '\0';
+    struct currency currency =
+        known ? reader->currency : (struct currency){"XXX", CURRENCY_PLACES_MAX};
+    int64_t amount = 0;
+    struct error err;
+    if (!is_single(reader, value))
+        return;
+    if (!money_read(value->text, currency, &amount, &err)) {
+        form_refuse(reader, value, "%s", err.message);
+        return;
+    }
+    if (known && amount > field->most) {
+        struct buffer most = {0};
+        money_write(&most, field->most, currency);
+        form_refuse(reader, value, "can be at most %s", buffer_text(&most));
+        buffer_free(&most);
+        return;
+    }
+    buffer_add_byte(reader->json, '"');
+    money_write(reader->json, amount, currency);
+    buffer_add_byte(reader->json, '"');
+    store(place, &amount, sizeof amount);
+}

@@ -1,0 +1,155 @@
+#include "wire/sale_file.h"
+
+#include "base/check.h"
+#include "wire/form.h"
+
+enum {
+    LINE_BYTES = 500,
+    PARAGRAPH_BYTES = 4000,
+    DESCRIPTION_BYTES = 20000,
+    LINK_BYTES = 2000,
+    IMAGE_BYTES = 400 * 1024,
+    ROWS_MAX = 100,
+    PAYMENT_METHODS_MAX = 20,
+};
+
+struct draft {
+    struct slice id;
+    struct definition terms;
+    struct item items[SALE_ITEMS_MAX];
+};
+
+#define TERM(member) INTO(struct draft, terms.member)
+#define ITEM(member) INTO(struct item, member)
+
+/* clang-format off */
+static const struct field item_fields[] = {
+    {"id",              field_name,   .most = SALE_NAME_BYTES, .required = true, .unique = true,
+                                      ITEM(id)},
+    {"name",            field_text,   .most = LINE_BYTES, .same_as = "id"},
+    {"description",     field_text,   .most = PARAGRAPH_BYTES},
+    {"stock",           field_number, .most = STOCK_MAX, .required = true, ITEM(stock)},
+    {"price",           field_money,  .most = PRICE_MAX, .required = true, ITEM(price)},
+    {"limit_per_buyer", field_number, .least = 1, .most = QUANTITY_MAX, ITEM(limit_per_buyer)},
+};
+
+static const struct field specification_fields[] = {
+    {"name",  field_text, .most = LINE_BYTES, .required = true},
+    {"value", field_text, .most = PARAGRAPH_BYTES, .required = true},
+};
+
+static const struct field review_fields[] = {
+    {"text",   field_text,   .most = PARAGRAPH_BYTES, .required = true},
+    {"author", field_text,   .most = LINE_BYTES},
+    {"rating", field_number, .least = 1, .most = 5},
+};
+
+static const struct field past_sale_fields[] = {
+    {"label", field_text, .most = LINE_BYTES, .required = true},
+    {"value", field_text, .most = LINE_BYTES, .required = true},
+};
+
+static const struct field payment_method_fields[] = {
+    {"id",   field_text, .most = PAYMENT_METHOD_BYTES, .required = true, .unique = true},
+    {"name", field_text, .most = LINE_BYTES, .same_as = "id"},
+};
+
+static const struct form item = {item_fields, COUNT_OF(item_fields), sizeof(struct item)};
+static const struct form specification = {specification_fields, COUNT_OF(specification_fields), 0};
+static const struct form review = {review_fields, COUNT_OF(review_fields), 0};
+static const struct form past_sale = {past_sale_fields, COUNT_OF(past_sale_fields), 0};
+static const struct form payment = {payment_method_fields, COUNT_OF(payment_method_fields), 0};
+
+static const char *const languages[] = {"en", "zh-Hant", "zh-Hans", NULL};
+
+static const struct field sale_fields[] = {
+    {"id",              field_name,     .most = SALE_NAME_BYTES, .unwritten = true,
+                                        INTO(struct draft, id)},
+    {"title",           field_text,     .most = LINE_BYTES, .required = true},
+    {"opens_at",        field_time,     .required = true, TERM(opens_ms)},
+    {"closes_at",       field_time,     TERM(closes_ms)},
+    {"currency",        field_currency, .required = true, TERM(currency)},
+    {"items",           field_list,     .most = SALE_ITEMS_MAX, .required = true, .form = &item,
+                                        INTO(struct draft, items),
+                                        COUNT_INTO(struct draft, terms.item_count)},
+    {"capacity",        field_number,   .most = STOCK_MAX, TERM(capacity)},
+    {"limit_per_buyer", field_number,   .least = 1, .most = QUANTITY_MAX, .fallback = "1",
+                                        TERM(limit_per_buyer)},
+    {"hold_seconds",    field_number,   .least = 1, .most = HOLD_SECONDS_MAX, .fallback = "600",
+                                        TERM(hold_seconds)},
+    {"grace_seconds",   field_number,   .most = GRACE_SECONDS_MAX, .fallback = "15",
+                                        TERM(grace_seconds)},
+    {"secret_url",      field_switch,   .fallback = "true", TERM(secret_url)},
+    {"cache_state",     field_switch,   .fallback = "false", TERM(cache_state)},
+    {"rehearsal",       field_switch,   .fallback = "false", TERM(rehearsal)},
+    {"login_url",       field_link,     .most = LINK_BYTES},
+    {"checkout_url",    field_link,     .most = LINK_BYTES},
+
+    /* Only the page reads these. */
+    {"description",     field_text,     .most = DESCRIPTION_BYTES},
+    {"image",           field_image,    .most = IMAGE_BYTES},
+    {"image_alt",       field_text,     .most = LINE_BYTES},
+    {"language",        field_choice,   .choices = languages},
+    {"specifications",  field_list,     .most = ROWS_MAX, .form = &specification},
+    {"reviews",         field_list,     .most = ROWS_MAX, .form = &review},
+    {"past_sales",      field_list,     .most = ROWS_MAX, .form = &past_sale},
+    {"ask_address",     field_switch,   .fallback = "false"},
+    {"payment_methods", field_list,     .most = PAYMENT_METHODS_MAX, .form = &payment},
+
+    /* The server adds these when it shows a sale, and what it shows can be put back. */
+    {.name = "phase"},
+    {.name = "counts"},
+    {.name = "order_url"},
+};
+/* clang-format on */
+
+static const struct form sale = {sale_fields, COUNT_OF(sale_fields), 0};
+
+/* What no single field can tell. */
+static void check_whole(const struct definition *terms, const struct node *root,
+                        struct mistakes *mistakes)
+{
+    if (terms->closes_ms <= terms->opens_ms)
+        mistakes_add(mistakes, form_value(root, "closes_at")->line, "closes_at",
+                     "must be after opens_at");
+    if (terms->document.size > SALE_DOCUMENT_BYTES)
+        mistakes_add(mistakes, root->line, "",
+                     "the sale takes %zu bytes as JSON, and can take at most %d",
+                     terms->document.size, SALE_DOCUMENT_BYTES);
+}
+
+static bool read_sale(const struct node *root, struct sale_file *file, struct mistakes *mistakes)
+{
+    struct draft draft = {
+        .terms = {.opens_ms = -1, .closes_ms = TIME_NEVER, .capacity = CAPACITY_UNLIMITED},
+    };
+    struct buffer document = {0};
+    form_read(&sale, root, &draft, &document, mistakes);
+    draft.terms.items = draft.items;
+    draft.terms.document = buffer_slice(&document);
+    check_whole(&draft.terms, root, mistakes);
+
+    if (mistakes->count == 0) {
+        slice_copy(draft.id, file->id);
+        definition_pack(&file->packed, &draft.terms);
+    }
+    buffer_free(&document);
+    mistakes_sort(mistakes);
+    return mistakes->count == 0;
+}
+
+bool sale_file_read(struct slice text, enum sale_file_format format, struct sale_file *file,
+                    struct mistakes *mistakes)
+{
+    *file = (struct sale_file){0};
+    if (text.size > SALE_FILE_BYTES)
+        return mistakes_add(mistakes, 0, "", "a sale file can be at most %d bytes",
+                            SALE_FILE_BYTES);
+
+    struct tree tree = {0};
+    bool parsed = format == SALE_FILE_JSON ? tree_read_json(&tree, text, mistakes)
+                                           : tree_read_yaml(&tree, text, mistakes);
+    bool read = parsed && read_sale(tree.root, file, mistakes);
+    tree_free(&tree);
+    return read;
+}
