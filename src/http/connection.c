@@ -178,7 +178,7 @@ static void take(struct http_connection *connection, size_t fresh_bytes)
             settle(connection);
     } else if (connection->is_broken) {
         end(connection);
-    } else if (!had_begun) {
+    } else if (!had_begun && connection->backlog != NULL) {
         /* Only the first byte starts the clock, or a trickle would never time out. */
         enter(connection, STAGE_READING, &connection->pool->busy, UV_READABLE);
     }

@@ -148,10 +148,13 @@ static void run_from_backlog(struct http_connection *connection, struct slice fr
 
 void http_intake_run(struct http_connection *connection, char *fresh, size_t fresh_bytes)
 {
-    if (connection->backlog != NULL)
+    if (connection->backlog != NULL) {
         run_from_backlog(connection, (struct slice){fresh, fresh_bytes});
-    else
-        run_in_place(connection, fresh, fresh_bytes);
+        return;
+    }
+    size_t start = skip_line_ends(fresh, 0, fresh_bytes);
+    if (start < fresh_bytes)
+        run_in_place(connection, fresh + start, fresh_bytes - start);
 }
 
 void http_intake_give_up(struct http_connection *connection, const struct http_fault *fault)
