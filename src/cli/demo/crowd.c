@@ -1,0 +1,139 @@
+#include "cli/demo/crowd.h"
+
+#include "base/check.h"
+#include "base/clock.h"
+#include "base/memory.h"
+#include "cli/demo/caller.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <uv.h>
+
+enum { CROWD_THREADS = 8, NAP_MS = 20 };
+
+struct crowd {
+    const struct node *node;
+    const struct plan *plan;
+    pthread_t threads[CROWD_THREADS];
+    atomic_bool stopping;
+    _Atomic int64_t next_buyer;
+    _Atomic int64_t won;
+    _Atomic int64_t walked_away;
+    _Atomic int64_t lost;
+    _Atomic int64_t failed_calls;
+};
+
+/* False if the crowd was stopped first. */
+static bool wait_until(const struct crowd *crowd, int64_t time_ms)
+{
+    while (!crowd->stopping && clock_now_ms() < time_ms)
+        uv_sleep(NAP_MS);
+    return !crowd->stopping;
+}
+
+/* The opening is on disk before it is shown, so the first buyers may have to ask again. */
+static struct caller_reply read_open_state(const struct crowd *crowd, struct caller *caller)
+{
+    char url[2 * NODE_URL_BYTES];
+    snprintf(url, sizeof url, "%s/v1/sales/" DEMO_SALE "/state", crowd->node->url);
+    for (;;) {
+        struct caller_reply state = caller_get(caller, url);
+        if (strcmp(admin_text(state.body, "phase"), "scheduled") != 0 ||
+            !wait_until(crowd, clock_now_ms() + NAP_MS))
+            return state;
+        json_decref(state.body);
+    }
+}
+
+static struct caller_reply place_order(const struct node *node, struct caller *caller,
+                                       int64_t buyer, const json_t *state)
+{
+    const json_t *items = json_object_get(state, "items");
+    const json_t *item = json_array_get(items, (size_t)buyer % json_array_size(items));
+
+    char name[32];
+    char body[NODE_URL_BYTES];
+    char url[4 * NODE_URL_BYTES];
+    snprintf(name, sizeof name, "crowd:%" PRId64, buyer);
+    snprintf(body, sizeof body, "{\"item\":\"%s\",\"quantity\":1}", admin_text(item, "id"));
+    snprintf(url, sizeof url, "%s%s", node->url, admin_text(state, "order_url"));
+
+    struct buffer token = {0};
+    CHECK(node_sign_in(node, slice_of(name), &token));
+    struct caller_reply order = caller_order(caller, url, buffer_text(&token), body);
+    buffer_free(&token);
+    return order;
+}
+
+static void check_out(struct crowd *crowd, int64_t buyer, const char *order)
+{
+    if (plan_abandons(crowd->plan, buyer)) {
+        crowd->walked_away++;
+        return;
+    }
+    /* Paying takes a moment, but not so long that this thread's next buyer comes late. */
+    int64_t pause_ms = crowd->plan->seconds * 1000 / crowd->plan->stock;
+    if (wait_until(crowd, clock_now_ms() + pause_ms / 2) &&
+        node_pay(crowd->node, order) == PAYMENT_FAILED)
+        crowd->failed_calls++;
+}
+
+static void visit(struct crowd *crowd, struct caller *caller, int64_t buyer)
+{
+    struct caller_reply state = read_open_state(crowd, caller);
+    struct caller_reply order = {0};
+    if (json_object_get(state.body, "order_url") != NULL)
+        order = place_order(crowd->node, caller, buyer, state.body);
+
+    if (order.status == 201) {
+        crowd->won++;
+        check_out(crowd, buyer, admin_text(order.body, "id"));
+    } else if (order.status == 409) {
+        crowd->lost++;
+    } else if (!crowd->stopping) {
+        crowd->failed_calls++;
+    }
+    json_decref(order.body);
+    json_decref(state.body);
+}
+
+static void *send_buyers(void *context)
+{
+    struct crowd *crowd = context;
+    struct caller *caller = caller_new();
+    for (;;) {
+        int64_t buyer = crowd->next_buyer++;
+        if (buyer >= crowd->plan->crowd || !wait_until(crowd, plan_arrival_ms(crowd->plan, buyer)))
+            break;
+        visit(crowd, caller, buyer);
+    }
+    caller_free(caller);
+    return NULL;
+}
+
+struct crowd *crowd_start(const struct node *node, const struct plan *plan)
+{
+    struct crowd *crowd = memory_zeroed(sizeof *crowd);
+    crowd->node = node;
+    crowd->plan = plan;
+    for (size_t i = 0; i < CROWD_THREADS; i++)
+        CHECK(pthread_create(&crowd->threads[i], NULL, send_buyers, crowd) == 0);
+    return crowd;
+}
+
+struct crowd_tally crowd_tally(const struct crowd *crowd)
+{
+    return (struct crowd_tally){crowd->won, crowd->walked_away, crowd->lost, crowd->failed_calls};
+}
+
+struct crowd_tally crowd_stop(struct crowd *crowd)
+{
+    crowd->stopping = true;
+    for (size_t i = 0; i < CROWD_THREADS; i++)
+        pthread_join(crowd->threads[i], NULL);
+    struct crowd_tally tally = crowd_tally(crowd);
+    free(crowd);
+    return tally;
+}

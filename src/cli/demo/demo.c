@@ -1,0 +1,162 @@
+/* demo.c - `onsale demo`: a real node, a pretend shop and a simulated crowd in one process. */
+#include "base/check.h"
+#include "base/clock.h"
+#include "base/log.h"
+#include "cli/commands.h"
+#include "cli/demo/browser.h"
+#include "cli/demo/progress.h"
+#include "cli/demo/sample.h"
+#include "cli/demo/shop.h"
+#include "cli/options.h"
+#include "cli/terminal.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+
+enum { BUYERS_MAX = 100 * 1000, SECONDS_MAX = 3600 };
+
+struct demo {
+    const char *listen;
+    bool no_browser;
+    int64_t opens_in_seconds;
+    struct plan plan;
+    sigset_t stop_signals;
+    struct node node;
+};
+
+static void read_options(struct demo *demo, int argc, char **argv)
+{
+    const struct option_row options[] = {
+        {"crowd", "N", "Simulated buyers", .number = &demo->plan.crowd, .most = BUYERS_MAX},
+        {"stock", "N", "Tickets on sale", .number = &demo->plan.stock, .least = SAMPLE_ITEMS,
+         .most = BUYERS_MAX},
+        {"opens-in", "SECONDS", "Length of the countdown", .number = &demo->opens_in_seconds,
+         .most = SECONDS_MAX},
+        {"seconds", "SECONDS", "Length of the sale; a hold lasts a third of it",
+         .number = &demo->plan.seconds, .least = 3, .most = SECONDS_MAX},
+        {"listen", "HOST:PORT", "Where the page is served; port 0 takes a free one",
+         .text = &demo->listen},
+        {"no-browser", NULL, "Only print the link", .flag = &demo->no_browser},
+    };
+    const struct usage usage = {
+        .command = "demo",
+        .summary = "Run a sample sale with a pretend shop and a simulated crowd, then audit it.",
+        .options = options,
+        .option_count = COUNT_OF(options),
+        .notes =
+            "Ctrl-C ends the sale early. The exit status is the audit's, and nothing is kept.\n"
+            "To try it on a phone, listen on this machine's address in your own network.",
+    };
+    options_read(&usage, argc, argv);
+
+    struct slice listen = slice_of(demo->listen);
+    if (slice_starts_with(listen, SLICE("0.0.0.0:")) || slice_starts_with(listen, SLICE("[::]:")))
+        options_refuse("demo", "--listen goes into links, so give the address a browser will use");
+}
+
+/* Call it before starting threads, which inherit the mask. */
+static void block_signals(sigset_t *stop_signals)
+{
+    sigemptyset(stop_signals);
+    sigaddset(stop_signals, SIGINT);
+    sigaddset(stop_signals, SIGTERM);
+    sigaddset(stop_signals, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, stop_signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+}
+
+/* Every call is to this process, which a user's http_proxy could not reach. Their own exceptions
+ * are kept, since the browser inherits the variable. */
+static void bypass_proxy(const char *listen)
+{
+    const char *theirs = getenv("no_proxy");
+    struct buffer hosts = {0};
+    buffer_add_format(&hosts, "127.0.0.1,::1,%.*s,%s", (int)strcspn(listen, ":"), listen,
+                      theirs != NULL ? theirs : "");
+    setenv("no_proxy", buffer_text(&hosts), 1);
+    buffer_free(&hosts);
+}
+
+static void announce(const struct demo *demo)
+{
+    printf("%" PRId64 " tickets, %" PRId64 " simulated buyers, and you. Sign in, order and pay:\n\n"
+           "    %s\n\n"
+           "The crowd trickles in at first, to give you a chance. Ctrl-C ends the sale early.\n\n",
+           demo->plan.stock, demo->plan.crowd, demo->node.page_url);
+    if (!demo->no_browser)
+        browser_open(demo->node.page_url);
+}
+
+static bool sell(struct demo *demo, const char *shop_url, struct error *err)
+{
+    demo->plan.opens_at_ms = clock_now_ms() + demo->opens_in_seconds * 1000;
+    if (!sample_put(&demo->node, &demo->plan, shop_url, err))
+        return false;
+    announce(demo);
+
+    struct crowd *crowd = crowd_start(&demo->node, &demo->plan);
+    bool followed = progress_follow(&demo->node, &demo->plan, crowd, &demo->stop_signals, err);
+    struct crowd_tally tally = crowd_stop(crowd);
+    printf("\nOf the crowd, %" PRId64 " won (%" PRId64 " walked away without paying) and %" PRId64
+           " were turned away.\n\n",
+           tally.won, tally.walked_away, tally.lost);
+    if (tally.failed_calls > 0)
+        log_warning("%" PRId64 " of the crowd's requests failed", tally.failed_calls);
+    return followed;
+}
+
+static int run_and_audit(struct demo *demo, const char *store)
+{
+    struct error err;
+    if (!node_start(&demo->node, store, demo->listen, &err))
+        return terminal_fail("%s", err.message);
+
+    struct shop *shop = shop_start(&demo->node, &err);
+    bool sold = shop != NULL && sell(demo, shop_url(shop), &err);
+    if (shop != NULL)
+        shop_stop(shop);
+    node_stop(&demo->node);
+    if (!sold)
+        return terminal_fail("%s", err.message);
+    char *argv[] = {"audit", "--store", (char *)store, NULL};
+    return audit_main(3, argv);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status;
+    (void)type;
+    (void)place;
+    return remove(path);
+}
+
+int demo_main(int argc, char **argv)
+{
+    struct demo demo = {
+        .listen = "127.0.0.1:0",
+        .opens_in_seconds = 10,
+        .plan = {.crowd = 3000, .stock = 120, .seconds = 60},
+    };
+    read_options(&demo, argc, argv);
+    block_signals(&demo.stop_signals);
+    bypass_proxy(demo.listen);
+    log_set_level(LOG_LEVEL_WARNING);
+
+    const char *parent = getenv("TMPDIR");
+    if (parent == NULL || parent[0] == '\0')
+        parent = "/tmp";
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s/onsale-demo-XXXXXX", parent);
+    if (mkdtemp(folder) == NULL)
+        return terminal_fail("cannot make a folder in %s: %s", parent, strerror(errno));
+
+    char store[sizeof folder + sizeof "/demo.db"];
+    snprintf(store, sizeof store, "%s/demo.db", folder);
+    int status = run_and_audit(&demo, store);
+    if (nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS) != 0)
+        log_warning("cannot remove %s: %s", folder, strerror(errno));
+    return status;
+}

@@ -1,0 +1,99 @@
+#include "cli/demo/progress.h"
+
+#include "base/clock.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { TICK_MS = 200, TICKS_A_SECOND = 1000 / TICK_MS, BAR_CELLS = 12 };
+
+struct standing {
+    bool scheduled;
+    bool closed;
+    int64_t available;
+    int64_t held;
+    int64_t paid;
+};
+
+static bool read_standing(const struct node *node, struct standing *standing, struct error *err)
+{
+    struct admin_reply sale =
+        admin_call(&node->admin, "GET", "/v1/sales/" DEMO_SALE, SLICE(""), err);
+    const char *phase = admin_text(sale.body, "phase");
+    const json_t *counts = json_object_get(sale.body, "counts");
+    *standing = (struct standing){
+        .scheduled = strcmp(phase, "scheduled") == 0,
+        .closed = strcmp(phase, "closed") == 0,
+        .available = json_integer_value(json_object_get(counts, "available")),
+        .held = json_integer_value(json_object_get(counts, "held")),
+        .paid = json_integer_value(json_object_get(counts, "paid")),
+    };
+    json_decref(sale.body);
+    return sale.status == 200 || error_set(err, "cannot read the sale: %s", err->message);
+}
+
+static int64_t seconds_until(int64_t time_ms)
+{
+    int64_t left_ms = time_ms - clock_now_ms();
+    return left_ms > 0 ? (left_ms + 999) / 1000 : 0;
+}
+
+static void print_bar(const struct standing *standing, int64_t stock)
+{
+    int64_t paid_cells = standing->paid * BAR_CELLS / stock;
+    int64_t taken_cells = (standing->paid + standing->held) * BAR_CELLS / stock;
+    putchar('[');
+    for (int cell = 0; cell < BAR_CELLS; cell++) {
+        if (cell < paid_cells)
+            putchar('#');
+        else
+            putchar(cell < taken_cells ? '+' : '.');
+    }
+    putchar(']');
+}
+
+static void print_standing(const struct standing *standing, const struct plan *plan, int64_t lost)
+{
+    if (standing->scheduled) {
+        printf("Opens in %" PRId64 " s", seconds_until(plan->opens_at_ms));
+        return;
+    }
+    print_bar(standing, plan->stock);
+    printf(" %" PRId64 " paid, %" PRId64 " held, %" PRId64 " left, %" PRId64 " turned away; ",
+           standing->paid, standing->held, standing->available, lost);
+    if (standing->closed)
+        printf("closed");
+    else
+        printf("closes in %" PRId64 " s", seconds_until(plan_closes_at_ms(plan)));
+}
+
+bool progress_follow(const struct node *node, const struct plan *plan, const struct crowd *crowd,
+                     const sigset_t *signals, struct error *err)
+{
+    const struct timespec tick = {.tv_nsec = TICK_MS * 1000 * 1000};
+    bool redraws = isatty(STDOUT_FILENO) == 1;
+    bool answering = true;
+
+    /* The last second lets a buyer who paid for the last hold get back to the page. */
+    for (int ticks = 0, ticks_over = 0; ticks_over <= TICKS_A_SECOND; ticks++) {
+        struct standing standing;
+        answering = read_standing(node, &standing, err);
+        if (!answering)
+            break;
+        if (redraws || ticks % TICKS_A_SECOND == 0) {
+            /* Wrapping is off while the line is drawn: a wrapped one could not be redrawn. */
+            fputs(redraws ? "\r\033[?7l" : "", stdout);
+            print_standing(&standing, plan, crowd_tally(crowd).lost);
+            fputs(redraws ? "\033[K\033[?7h" : "\n", stdout);
+            fflush(stdout);
+        }
+        if (standing.closed && standing.held == 0)
+            ticks_over++;
+        if (sigtimedwait(signals, NULL, &tick) > 0)
+            break;
+    }
+    if (redraws)
+        putchar('\n');
+    return answering;
+}

@@ -1,0 +1,10 @@
+/* sample.h - the sale that the demo runs: web/demo/sale.yaml, fitted to a plan. */
+#pragma once
+
+#include "cli/demo/node.h"
+#include "cli/demo/plan.h"
+
+enum { SAMPLE_ITEMS = 3 };
+
+bool sample_put(const struct node *node, const struct plan *plan, const char *shop_url,
+                struct error *err);

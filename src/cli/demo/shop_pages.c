@@ -1,0 +1,195 @@
+#include "cli/demo/shop_pages.h"
+
+#include "api/page_template.h"
+#include "base/check.h"
+#include "base/memory.h"
+#include "base/web_files.h"
+#include "sale/ceilings.h"
+
+#include <stdlib.h>
+
+enum { FORM_BYTES = 2048, ORDER_ID_CHARS = 32 };
+
+#define HTML_HEADERS                             \
+    "Content-Type: text/html; charset=utf-8\r\n" \
+    "Content-Security-Policy: default-src 'self'; img-src 'self' data:\r\n" HTTP_NO_STORE
+
+/* A request that needs the admin API. That call blocks, so it is made on libuv's pool. */
+struct errand {
+    uv_work_t work;
+    const struct node *node;
+    struct http_exchange *exchange;
+    char order[ORDER_ID_CHARS + 1];
+    json_t *found;
+    enum payment payment;
+};
+
+/* Releases `values`. */
+static void show_page(const struct node *node, struct http_exchange *exchange, int status,
+                      const char *file, json_t *values)
+{
+    struct buffer content = {0};
+    json_object_set_new(values, "page_url", json_string(node->page_url));
+    page_template_fill(&content, web_file(file), values);
+
+    struct buffer page = {0};
+    json_object_set_new(values, "content", json_string(buffer_text(&content)));
+    page_template_fill(&page, web_file("demo/frame.html"), values);
+    http_respond(exchange,
+                 &(struct http_response){status, SLICE(HTML_HEADERS), buffer_slice(&page)});
+
+    buffer_free(&page);
+    buffer_free(&content);
+    json_decref(values);
+}
+
+static void show_notice(const struct node *node, struct http_exchange *exchange, int status,
+                        const char *title, const char *text)
+{
+    show_page(node, exchange, status, "demo/notice.html",
+              json_pack("{s:s, s:s}", "title", title, "text", text));
+}
+
+static void show_no_order(const struct node *node, struct http_exchange *exchange)
+{
+    show_notice(node, exchange, 404, "No such order",
+                "Order a ticket first, then pay for it here.");
+}
+
+static void send_back(const struct node *node, struct http_exchange *exchange, const char *fragment)
+{
+    struct buffer headers = {0};
+    buffer_add_format(&headers, "Location: %s%s\r\n" HTTP_NO_STORE, node->page_url, fragment);
+    http_respond(exchange, &(struct http_response){303, buffer_slice(&headers), {0}});
+    buffer_free(&headers);
+}
+
+static void show_login(const struct http_request *request)
+{
+    const struct shop_pages *pages = request->context;
+    show_page(pages->node, request->exchange, 200, "demo/login.html",
+              json_pack("{s:s}", "title", "Sign in"));
+}
+
+static void sign_in(const struct http_request *request)
+{
+    const struct shop_pages *pages = request->context;
+    struct buffer buyer = {0};
+    struct buffer fragment = {0};
+
+    /* The prefix keeps a person from being taken for one of the crowd. */
+    buffer_add_text(&buyer, "guest:");
+    buffer_add_text(&fragment, "#token=");
+    if (http_query_find(request->body, "name", &buyer) && buyer.size <= BUYER_BYTES &&
+        node_sign_in(pages->node, buffer_slice(&buyer), &fragment))
+        send_back(pages->node, request->exchange, buffer_text(&fragment));
+    else
+        show_notice(pages->node, request->exchange, 422, "That name will not do",
+                    "Sign in with a name of up to 60 characters.");
+
+    buffer_free(&fragment);
+    buffer_free(&buyer);
+}
+
+static void start_errand(const struct http_request *request, struct slice form, uv_work_cb call,
+                         uv_after_work_cb answer)
+{
+    const struct shop_pages *pages = request->context;
+    struct buffer order = {0};
+    http_query_find(form, "order", &order);
+
+    /* It goes into a path of the admin API, so nothing but an id may pass. */
+    if (order.size == ORDER_ID_CHARS &&
+        strspn(buffer_text(&order), "0123456789abcdef") == ORDER_ID_CHARS) {
+        struct errand *errand = memory_new(sizeof *errand);
+        *errand = (struct errand){
+            .work.data = errand, .node = pages->node, .exchange = request->exchange};
+        slice_copy(buffer_slice(&order), errand->order);
+        CHECK(uv_queue_work(pages->loop, &errand->work, call, answer) == 0);
+    } else {
+        show_no_order(pages->node, request->exchange);
+    }
+    buffer_free(&order);
+}
+
+static void fetch_order(uv_work_t *work)
+{
+    struct errand *errand = work->data;
+    errand->found = node_order(errand->node, errand->order);
+}
+
+static void show_order(uv_work_t *work, int cancelled)
+{
+    (void)cancelled;
+    struct errand *errand = work->data;
+    const json_t *order = errand->found;
+    if (order != NULL) {
+        const json_t *line = json_array_get(json_object_get(order, "lines"), 0);
+        show_page(errand->node, errand->exchange, 200, "demo/checkout.html",
+                  json_pack("{s:s, s:s, s:s, s:s, s:s}", "title", "Checkout", "order",
+                            errand->order, "item", admin_text(line, "item"), "total",
+                            admin_text(order, "total"), "currency", admin_text(order, "currency")));
+    } else {
+        show_no_order(errand->node, errand->exchange);
+    }
+    json_decref(errand->found);
+    free(errand);
+}
+
+static void show_checkout(const struct http_request *request)
+{
+    start_errand(request, request->query, fetch_order, show_order);
+}
+
+static void report_payment(uv_work_t *work)
+{
+    struct errand *errand = work->data;
+    errand->payment = node_pay(errand->node, errand->order);
+}
+
+static void show_payment(uv_work_t *work, int cancelled)
+{
+    (void)cancelled;
+    struct errand *errand = work->data;
+    if (errand->payment == PAYMENT_TAKEN)
+        send_back(errand->node, errand->exchange, "");
+    else if (errand->payment == PAYMENT_REFUNDED)
+        show_notice(errand->node, errand->exchange, 409, "Too late",
+                    "Your hold ran out and the ticket is gone, so the payment was refunded.");
+    else
+        show_notice(errand->node, errand->exchange, 409, "Not paid",
+                    "The sale did not take a payment for this order.");
+    free(errand);
+}
+
+static void pay(const struct http_request *request)
+{
+    start_errand(request, request->body, report_payment, show_payment);
+}
+
+static void show_style(const struct http_request *request)
+{
+    struct slice type = SLICE("Content-Type: text/css\r\n");
+    http_respond(request->exchange, &(struct http_response){200, type, web_file("demo/shop.css")});
+}
+
+static void show_picture(const struct http_request *request)
+{
+    struct slice type = SLICE("Content-Type: image/svg+xml\r\n");
+    http_respond(request->exchange,
+                 &(struct http_response){200, type, web_file("demo/picture.svg")});
+}
+
+static const struct http_route routes[] = {
+    {METHOD_GET, "/login", NULL, 0, show_login},
+    {METHOD_POST, "/login", NULL, FORM_BYTES, sign_in},
+    {METHOD_GET, "/checkout", NULL, 0, show_checkout},
+    {METHOD_POST, "/checkout", NULL, FORM_BYTES, pay},
+    {METHOD_GET, "/shop.css", NULL, 0, show_style},
+    {METHOD_GET, "/picture.svg", NULL, 0, show_picture},
+};
+
+struct http_site shop_pages_site(struct shop_pages *pages)
+{
+    return (struct http_site){.routes = routes, .route_count = COUNT_OF(routes), .context = pages};
+}
