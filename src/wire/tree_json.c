@@ -97,17 +97,24 @@ static struct node *read_value(struct walk *walk, int depth)
     return parent;
 }
 
+static bool refuse(struct tree *tree, const json_error_t *failure)
+{
+    enum json_error_code code = json_error_code(failure);
+    if (code == json_error_invalid_utf8)
+        return tree_refuse(tree, failure->line, "this is not UTF-8; save it again as UTF-8");
+    tree->mistakes->malformed = true;
+    return mistakes_add(tree->mistakes, failure->line, "", "this is not JSON: %s%s", failure->text,
+                        code == json_error_invalid_syntax
+                            ? "; look for a comment, a curly quote, or a missing or trailing comma"
+                            : "");
+}
+
 static bool parse(struct tree *tree, struct slice text)
 {
     json_error_t failure;
     json_t *checked = json_loadb(text.data, text.size, DECODING, &failure);
-    if (checked == NULL) {
-        bool encoding = json_error_code(&failure) == json_error_invalid_utf8;
-        tree->mistakes->malformed = true;
-        return mistakes_add(tree->mistakes, failure.line, "", "this is not %s: %s",
-                            encoding ? "UTF-8" : "JSON",
-                            encoding ? "save it again as UTF-8" : failure.text);
-    }
+    if (checked == NULL)
+        return refuse(tree, &failure);
     json_decref(checked);
 
     struct walk walk = {.tree = tree, .rest = text, .line = 1};

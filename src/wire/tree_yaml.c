@@ -5,6 +5,8 @@
 
 #include <yaml.h>
 
+enum { DIRECTIVES_MAX = 100 };
+
 struct anchor {
     struct slice name;
     const struct node *node;
@@ -32,18 +34,35 @@ static int line_at(struct slice text, size_t offset)
     return line;
 }
 
-static const char *advice(const struct walk *walk)
+/* What is hard to see in an editor, and is often the cause. */
+static const struct {
+    const char *bytes;
+    const char *advice;
+} suspects[] = {
+    {"```", "remove the Markdown fence"},
+    {"\t", "indent with spaces, not tabs"},
+    {"\xc2\xa0", "replace the no-break spaces on this line or the one before with plain ones"},
+    {"\xe3\x80\x80",
+     "replace the full-width spaces on this line or the one before with plain ones"},
+    {"\xef\xbc\x9a", "replace the full-width colon on this line or the one before with \": \""},
+};
+
+static const char *advice(const struct walk *walk, int line)
 {
-    const yaml_parser_t *parser = &walk->parser;
-    if (parser->error == YAML_READER_ERROR)
+    if (walk->parser.error == YAML_READER_ERROR)
         return "save it as UTF-8, with no control characters";
 
-    struct slice rest = walk->text;
-    struct slice line = {0};
-    for (size_t i = 0; i <= parser->problem_mark.line; i++)
-        line = slice_cut(&rest, '\n');
-    if (line.size > 0 && memchr(line.data, '\t', line.size) != NULL)
-        return "indent with spaces, not tabs";
+    struct slice near = walk->text;
+    for (int before = 1; before < line - 1; before++)
+        slice_cut(&near, '\n');
+    struct slice after = near;
+    slice_cut(&after, '\n');
+    slice_cut(&after, '\n');
+    near.size -= after.size;
+
+    for (size_t i = 0; i < COUNT_OF(suspects); i++)
+        if (memmem(near.data, near.size, suspects[i].bytes, strlen(suspects[i].bytes)) != NULL)
+            return suspects[i].advice;
     return "check the indentation, and put quotes round text that has a colon or starts with a "
            "symbol";
 }
@@ -65,7 +84,7 @@ static bool advance(struct walk *walk)
         line = line_of(parser->context_mark);
     walk->tree->mistakes->malformed = true;
     return mistakes_add(walk->tree->mistakes, line, "", "this is not YAML: %s; %s", parser->problem,
-                        advice(walk));
+                        advice(walk, line));
 }
 
 static struct node *refuse(struct walk *walk, const char *detail)
@@ -193,8 +212,22 @@ static bool read_documents(struct walk *walk)
     return false;
 }
 
+/* libyaml compares each %TAG directive with all the others before it gives any event. */
+static bool has_many_directives(struct slice rest)
+{
+    size_t count = 0;
+    while (rest.size > 0) {
+        slice_cut(&rest, '%');
+        count += slice_starts_with(rest, SLICE("TAG ")) || slice_starts_with(rest, SLICE("TAG\t"));
+    }
+    return count > DIRECTIVES_MAX;
+}
+
 static bool parse(struct tree *tree, struct slice text)
 {
+    if (has_many_directives(text))
+        return tree_refuse(tree, 1, "tags are not read; remove the %TAG directives");
+
     struct walk walk = {.tree = tree, .text = text};
     CHECK(yaml_parser_initialize(&walk.parser));
     yaml_parser_set_input_string(&walk.parser, (const unsigned char *)text.data, text.size);

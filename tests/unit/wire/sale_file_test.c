@@ -161,6 +161,9 @@ TEST(each_mistake_has_its_line_and_field)
         {LEAST "image_alt: caf\xe9 x", 5, "", "UTF-8"},
         {LEAST "image_alt: !new thing", 5, "", "quotes"},
         {LEAST "reviews: &self [*self]", 5, "", "alias"},
+        {"```yaml\n" LEAST "```\n", 1, "", "fence"},
+        {LEAST "capacity:\u00a05\nrehearsal: no\n", 5, "", "no-break"},
+        {LEAST "capacity：5\nrehearsal: no\n", 5, "", "full-width colon"},
         {"# nothing\n", 1, "", "nothing"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -189,7 +192,7 @@ TEST(json_mistakes_come_together_in_the_order_of_their_lines)
 
     found = refused(SLICE("{\"title\": 1,\n}"), SALE_FILE_JSON);
     assert_true(found.malformed);
-    assert_mistake(&found.list[0], 2, "", "not JSON");
+    assert_mistake(&found.list[0], 2, "", "trailing comma");
 }
 
 /* Refills `text` with `start` and then `count` of `piece`. */
@@ -215,6 +218,7 @@ TEST(each_ceiling_is_refused_by_name)
         {LEAST "counts: ", "[", 100000, "16 deep"},
         {LEAST "counts:\n", "- 1\n", 100000, "20000 keys"},
         {LEAST "counts:\n", "- &a 1\n", 257, "256 anchors"},
+        {"", "%TAG !a! b\n", 101, "remove the %TAG"},
         {LEAST, "#", SALE_FILE_BYTES, "at most 2097152 bytes"},
     };
     struct buffer text = {0};
