@@ -6,9 +6,11 @@
 #include <stdlib.h>
 
 static const struct subcommand subcommands[] = {
+    {"demo", demo_main, "Run a sample sale with a simulated crowd"},
     {"serve", serve_main, "Run the server"},
     {"sale", sale_main, "Create, list, show, pause, resume and close sales"},
     {"token", token_main, "Sign a buyer's token"},
+    {"audit", audit_main, "Replay a journal and check its stock and money"},
 };
 
 static const struct menu menu = {
