@@ -93,9 +93,12 @@ export function drawDetails(order) {
   for (const field of fields) {
     const name = nameOf(field);
     const known = draft.details[name] ?? order?.[name] ?? session.claims[name];
-    const value = typeof known === "string" ? known : "";
+    // A token may name a method that this sale does not offer.
+    const options = all("option", field);
+    const fits = options.length
+      ? options.some((o) => o.value === known)
+      : typeof known === "string";
+    const value = fits ? known : "";
     if (field.value !== value) field.value = value;
-    // A method that this sale does not offer leaves the list with no selection at all.
-    if (!field.value && value) field.value = "";
   }
 }

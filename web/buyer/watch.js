@@ -7,7 +7,7 @@ import { salePath } from "./sale.js";
 import { session } from "./session.js";
 
 /** Pages ask at a random moment within this long after the opening, which spreads the spike. */
-const OPENING_SPREAD_MS = 500;
+const OPENING_SPREAD_MS = 400;
 
 function pollDelayMs() {
   const usualMs = jitter(model.state.poll_seconds * 1000);

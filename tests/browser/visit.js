@@ -1,0 +1,109 @@
+// A buyer in a browser, for the tests of the page.
+import assert from "node:assert/strict";
+import { after, before } from "node:test";
+import { launchBrowser, openPage } from "../support/browser.js";
+import { buyerToken, cleanUp, startServer } from "../support/index.js";
+
+export const SHOP = { login_url: "/shop/login?from=ad", checkout_url: "/shop/checkout" };
+
+/** A sale that uses everything that the page can show. */
+export const FULL_SALE = {
+  ...SHOP,
+  description: "Two nights by the river.\n\nDoors open at seven.",
+  image: "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==",
+  image_alt: "The stage",
+  language: "en",
+  limit_per_buyer: 4,
+  items: [
+    { id: "ga", name: "General", description: "Standing", stock: 50, price: "25.00" },
+    { id: "vip", name: "Balcony", stock: 5, price: "80.50", limit_per_buyer: 2 },
+  ],
+  specifications: [{ name: "Venue", value: "Riverside Hall" }],
+  reviews: [{ text: "A sample review.", author: "Sample", rating: 4 }],
+  past_sales: [{ label: "Last tour", value: "12,000 in 4 minutes" }],
+  ask_address: true,
+  payment_methods: [
+    { id: "card", name: "Card" },
+    { id: "bank", name: "Bank transfer" },
+  ],
+};
+
+export const ORDER_URL = /\/v1\/sales\/[^/]+\/orders/;
+
+let browser;
+before(async () => (browser = await launchBrowser()));
+after(() => browser.close());
+
+class Visit {
+  /** {key, body} of each order request. */
+  sent = [];
+
+  constructor(page) {
+    this.page = page;
+    this.button = page.locator("#buy");
+    page.on("request", (request) => {
+      if (!ORDER_URL.test(request.url())) return;
+      this.sent.push({ key: request.headers()["idempotency-key"], body: request.postData() });
+    });
+  }
+
+  sees(heading) {
+    return this.page.getByRole("heading", { name: heading }).waitFor();
+  }
+
+  lit() {
+    return this.page.locator("#buy[aria-disabled=false]").waitFor();
+  }
+
+  async buy() {
+    await this.lit();
+    await this.button.click();
+  }
+
+  async win() {
+    await this.buy();
+    await this.sees("It’s yours!");
+  }
+
+  async cancel() {
+    this.page.once("dialog", (dialog) => dialog.accept());
+    await this.page.getByRole("button", { name: "Cancel order" }).click();
+  }
+
+  /** As when the buyer comes back to the tab, which saves waiting for the next poll. */
+  lookAgain() {
+    return this.page.evaluate(() =>
+      document.dispatchEvent(new Event("visibilitychange", { bubbles: true })),
+    );
+  }
+
+  text(selector) {
+    return this.page.locator(selector).innerText();
+  }
+}
+
+/**
+ * Opens a sale's page on a phone, and fails the test on any exception or breach of the page's
+ * policy. `prepare` gets the page before it loads. Other options are the browser context's.
+ */
+export async function visit(t, sale, { token = buyerToken("ann"), prepare, ...options } = {}) {
+  const phone = { viewport: { width: 390, height: 844 }, locale: "en-US" };
+  const page = await openPage(t, browser, { ...phone, ...options });
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (line) => /Security Policy/.test(line.text()) && faults.push(line.text()));
+  cleanUp(t, () => assert.deepEqual(faults, []));
+
+  const buyer = new Visit(page);
+  await prepare?.(page);
+  await page.goto(token ? `${sale.pageUrl}#token=${token}` : sale.pageUrl);
+  return buyer;
+}
+
+/** A new server, an open sale with these fields, and a visit with these options. */
+export async function visitOpenSale(t, fields, options) {
+  const server = await startServer(t);
+  const sale = await server.openSale({ ...SHOP, ...fields });
+  const buyer = await visit(t, sale, options);
+  return { server, sale, buyer, page: buyer.page };
+}
