@@ -8,9 +8,9 @@ void base64url_encode(struct buffer *out, struct slice bytes)
     char *text = buffer_room(out, size + 3); /* OpenSSL pads and terminates it. */
     EVP_EncodeBlock((unsigned char *)text, (const unsigned char *)bytes.data, (int)bytes.size);
     for (size_t i = 0; i < size; i++) {
-        char letter = text[i];
+        int letter = (unsigned char)text[i];
         letter = letter == '+' ? '-' : letter;
-        text[i] = letter == '/' ? '_' : letter;
+        text[i] = (char)(letter == '/' ? '_' : letter);
     }
     out->size += size;
 }
@@ -24,10 +24,10 @@ bool base64url_decode(struct buffer *out, struct slice text)
 
     bool is_foreign = text.size % 4 == 1;
     for (size_t i = 0; i < text.size; i++) {
-        char letter = text.data[i];
+        int letter = (unsigned char)text.data[i];
         is_foreign |= letter < '-' || letter == '/' || letter == '=';
         letter = letter == '-' ? '+' : letter;
-        standard[i] = letter == '_' ? '/' : letter;
+        standard[i] = (char)(letter == '_' ? '/' : letter);
     }
     memset(standard + text.size, '=', padded_size - text.size);
     if (is_foreign || EVP_DecodeBlock((unsigned char *)bytes, (const unsigned char *)standard,

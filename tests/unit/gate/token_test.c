@@ -86,9 +86,9 @@ TEST(no_changed_or_shortened_token_passes)
     size_t size = token.size;
     for (size_t i = 0; i < size; i++) {
         for (int bit = 0; bit < 8; bit++) {
-            token.data[i] ^= (char)(1 << bit);
+            ((uint8_t *)token.data)[i] ^= 1U << bit;
             assert_non_null(check_at(NOW_MS));
-            token.data[i] ^= (char)(1 << bit);
+            ((uint8_t *)token.data)[i] ^= 1U << bit;
         }
         assert_non_null(token_check(checker, (struct slice){token.data, i}, NOW_MS, &identity));
     }
