@@ -21,6 +21,13 @@ export function expectReply(reply, status, code) {
   return reply.body;
 }
 
+/** Asserts a 422 that names a field. Returns that mistake. */
+export function expectMistake(reply, field) {
+  const mistake = expectReply(reply, 422, "invalid").errors.find((each) => each.field === field);
+  assert.ok(mistake, `expected a mistake in ${field}, got ${reply.text}`);
+  return mistake;
+}
+
 /** Counts replies by a problem's code, or else by status: {201: 4, sold_out: 116}. */
 export function tally(replies) {
   const counts = {};

@@ -1,8 +1,11 @@
 // What most tests need. browser.js is imported apart, since Playwright is slow to load.
 export { cleanUp, temporaryFolder } from "./cleanup.js";
-export { atOnce, Client, expectReply, tally } from "./client.js";
+export { atOnce, Client, expectMistake, expectReply, tally } from "./client.js";
 export { Command, ONSALE, ROOT, run } from "./command.js";
 export { definition } from "./sale.js";
 export { startServer } from "./server.js";
 export { ADMIN_TOKEN, BUYER_SECRET, buyerToken } from "./tokens.js";
 export { fromNow, until, untilPast } from "./until.js";
+export { connect, orderText, requestText } from "./connection.js";
+export { Crowd } from "./crowd.js";
+export { startServerOnFaultyDisk } from "./disk.js";

@@ -1,0 +1,87 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { describe, it } from "node:test";
+import {
+  atOnce,
+  connect,
+  definition,
+  expectReply,
+  requestText,
+  startServer,
+  startServerOnFaultyDisk,
+  tally,
+  until,
+} from "../support/index.js";
+
+const PROBE = requestText("GET", "/s/nothing");
+
+/** Opens connections until one is turned away as overloaded, and gives those that were served. */
+async function fill(t, server, most) {
+  const served = [];
+  while (served.length <= most) {
+    const connection = await connect(t, server);
+    const reply = await connection.ask(PROBE);
+    if (reply.body.code === "overloaded") return served;
+    served.push(connection);
+  }
+  assert.fail(`more than ${most} connections were served`);
+}
+
+function untilThereIsRoom(t, server) {
+  return until(async () => (await (await connect(t, server)).ask(PROBE)).status === 404);
+}
+
+describe("overload", { concurrency: 4 }, () => {
+  it("turns away connections past the limit, and takes more once some leave", async (t) => {
+    const server = await startServer(t, { flags: ["--max-connections", "20"] });
+
+    const served = await fill(t, server, 20);
+
+    assert.equal(served.length, 20);
+    expectReply(await server.admin.putSale("tour", definition()), 201);
+    served[0].socket.destroy();
+    await untilThereIsRoom(t, server);
+  });
+
+  it("raises its own file limit", async (t) => {
+    const server = await startServer(t, { through: ["prlimit", "--nofile=64:1024"] });
+
+    const limits = readFileSync(`/proc/${server.command.child.pid}/limits`, "utf8");
+    assert.match(limits, /Max open files +1024 +1024/);
+    const replies = await atOnce(200, async () => (await connect(t, server)).ask(PROBE));
+    assert.deepEqual(tally(replies), { not_found: 200 });
+  });
+
+  it("keeps files for the shop when buyers would take them all", async (t) => {
+    const server = await startServer(t, { through: ["prlimit", "--nofile=1024:1024"] });
+    const order = await server.buyer("ann").hold(await server.openSale());
+
+    const served = await fill(t, server, 1024);
+
+    assert.deepEqual(tally(await atOnce(10, () => server.admin.pay(order))), { 200: 10 });
+    for (const connection of served) connection.socket.destroy();
+    await untilThereIsRoom(t, server);
+  });
+
+  it("sheds buyers behind a stalled store, and still takes the shop's payment", async (t) => {
+    const { server, disk } = await startServerOnFaultyDisk(t, { flags: ["--max-waiting", "10"] });
+    const sale = await server.openSale({ stock: 100 });
+    const order = await server.buyer("ann").hold(sale);
+    disk.begin("stalled");
+
+    const answered = [];
+    const crowd = atOnce(50, async (n) =>
+      answered.push(await server.buyer(`fan-${n}`).order(sale)),
+    );
+    await until(() => answered.length >= 40);
+    const payment = server.admin.pay(order);
+    expectReply(await server.admin.get("/healthz"), 200);
+    assert.deepEqual(Object.keys(tally(answered)), ["overloaded"]);
+    disk.end("stalled");
+
+    await crowd;
+    expectReply(await payment, 200);
+    assert.equal((await sale.counts()).held, tally(answered)[201]);
+    await server.buyer("late").hold(sale);
+  });
+});

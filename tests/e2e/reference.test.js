@@ -1,0 +1,63 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, it } from "node:test";
+import { checkReply, operations } from "../support/contract.js";
+import { Client, ROOT, startServer } from "../support/index.js";
+
+const ROUTE_TABLE = /struct http_route (buyer|admin)_routes\[\] = \{(.*?)\n\};/gs;
+const ROUTE = /\{METHOD_(\w+),\s*"([^"]+)"/g;
+
+const label = ({ port, method, path }) => `${port} ${method} ${path.replace(/\{\w+\}/g, "{}")}`;
+
+function routesInSource() {
+  const folder = join(ROOT, "src/api");
+  const source = readdirSync(folder)
+    .map((name) => readFileSync(join(folder, name)))
+    .join("");
+  return [...source.matchAll(ROUTE_TABLE)].flatMap(([, port, rows]) =>
+    [...rows.matchAll(ROUTE)].map(([, method, path]) => ({ port, method, path })),
+  );
+}
+
+describe("the API reference", { concurrency: 4 }, () => {
+  it("has exactly the rows of the route tables", () => {
+    assert.deepEqual(operations.map(label).sort(), routesInSource().map(label).sort());
+  });
+
+  it("has only operations that the server answers, guarded as it says", async (t) => {
+    const server = await startServer(t);
+
+    for (const { port, method, path, responses } of operations) {
+      const sale = await server.openSale({ secret_url: path.includes("{secret}") });
+      const ann = server.buyer("ann");
+      const values = {
+        sale: sale.id,
+        secret: sale.orderUrl.slice(-32),
+        id: (await ann.hold(sale)).id,
+      };
+      const url = path.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+
+      const anonymous = await new Client(server, port).request(method, url);
+      assert.equal(anonymous.status, 401 in responses ? 401 : 200, `${method} ${path}`);
+      const { status } = await (port === "admin" ? server.admin : ann).request(method, url);
+      assert.ok(![401, 404, 405].includes(status), `${method} ${path} gave ${status}`);
+    }
+  });
+
+  it("catches a reply that strays from it", async (t) => {
+    const server = await startServer(t);
+    const sale = await server.openSale();
+    const reply = await server.buyer("ann").order(sale);
+    const request = { port: "buyer", method: "POST", path: sale.orderUrl };
+
+    for (const change of [
+      { status: 202 },
+      { headers: { "content-type": "text/plain" } },
+      { body: { ...reply.body, total: 25 } },
+      { body: { ...reply.body, surprise: true } },
+    ]) {
+      assert.throws(() => checkReply(request, { ...reply, ...change }), assert.AssertionError);
+    }
+  });
+});
