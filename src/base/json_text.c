@@ -1,5 +1,7 @@
 #include "base/json_text.h"
 
+#include "base/timestamp.h"
+
 enum { ESCAPE_BYTES = 6 };
 
 void json_add_string(struct buffer *out, struct slice text)
@@ -21,4 +23,11 @@ void json_add_string(struct buffer *out, struct slice text)
     }
     *end++ = '"';
     out->size += (size_t)(end - start);
+}
+
+void json_add_time(struct buffer *out, int64_t time_ms)
+{
+    buffer_add_byte(out, '"');
+    timestamp_write(out, time_ms);
+    buffer_add_byte(out, '"');
 }

@@ -6,3 +6,6 @@
 
 /* Adds `text`, which is valid UTF-8, as a JSON string with its quotes. */
 void json_add_string(struct buffer *out, struct slice text);
+
+/* Adds an RFC 3339 instant with its quotes. */
+void json_add_time(struct buffer *out, int64_t time_ms);

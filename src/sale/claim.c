@@ -161,7 +161,7 @@ enum verdict claim_place(struct sale *sale, const struct claim *claim, const str
 
     if (!knows_the_url(&sale->standing, claim->url_secret))
         return VERDICT_WRONG_SECRET;
-    if (!standing_takes_orders(&sale->standing, moment->now_ms))
+    if (standing_scheduled_phase(&sale->standing, moment->now_ms) != PHASE_OPEN)
         return VERDICT_NOT_OPEN;
     struct picks picks;
     if (!pick_items(sale_definition(sale), &claim->basket, &picks, shortfall))

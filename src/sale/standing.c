@@ -1,6 +1,6 @@
 #include "sale/standing.h"
 
-static enum phase phase_by_schedule(const struct standing *standing, int64_t now_ms)
+enum phase standing_scheduled_phase(const struct standing *standing, int64_t now_ms)
 {
     if (standing->closed || now_ms >= standing->stock.definition->closes_ms)
         return PHASE_CLOSED;
@@ -11,16 +11,11 @@ static enum phase phase_by_schedule(const struct standing *standing, int64_t now
 
 enum phase standing_phase(const struct standing *standing, int64_t now_ms)
 {
-    enum phase phase = phase_by_schedule(standing, now_ms);
+    enum phase phase = standing_scheduled_phase(standing, now_ms);
     if (phase != PHASE_OPEN)
         return phase;
     struct counts counts = stock_counts(&standing->stock);
     if (counts.available > 0)
         return PHASE_OPEN;
     return counts.held > 0 ? PHASE_ALL_HELD : PHASE_SOLD_OUT;
-}
-
-bool standing_takes_orders(const struct standing *standing, int64_t now_ms)
-{
-    return phase_by_schedule(standing, now_ms) == PHASE_OPEN;
 }

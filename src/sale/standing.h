@@ -29,5 +29,5 @@ enum phase {
 
 enum phase standing_phase(const struct standing *standing, int64_t now_ms);
 
-/* Whether an order would be judged on its stock and limits. */
-bool standing_takes_orders(const struct standing *standing, int64_t now_ms);
+/* The same, but PHASE_OPEN whatever the stock. */
+enum phase standing_scheduled_phase(const struct standing *standing, int64_t now_ms);

@@ -1,0 +1,30 @@
+/* answers.h - writing an errand's answer, and finding what it is about. Each replaces any earlier
+ * answer. */
+#pragma once
+
+#include "api/errand.h"
+
+#define UNAVAILABLE_DETAIL "The store is not ready. Sending the same request again is safe."
+#define NO_SALE_DETAIL "There is no such sale."
+
+void answer_problem(struct errand *errand, int status, const char *code, const char *detail);
+void answer_mistakes(struct errand *errand, const struct mistakes *mistakes);
+void answer_mistake(struct errand *errand, const char *field, const char *detail);
+
+/* Starts the problem that a refusal stands for. Add any members, then call answer_end. */
+void answer_start_refusal(struct errand *errand, enum verdict verdict);
+void answer_add_item(struct errand *errand, struct slice item); /* Nothing if it is empty. */
+void answer_end(struct errand *errand);
+
+static inline bool verdict_is_refusal(enum verdict verdict)
+{
+    return verdict != VERDICT_DONE && verdict != VERDICT_REPEAT;
+}
+
+void answer_add_order(struct errand *errand, const struct sale *sale, const struct order *order);
+
+/* The sale that the errand's path names. If there is none, answers 404 and returns NULL. */
+struct sale *find_sale(struct errand *errand, struct turn *turn);
+
+/* The same for an order and its sale. A buyer finds only their own. */
+struct sale *find_order(struct errand *errand, struct turn *turn, struct order *order);

@@ -1,0 +1,44 @@
+#include "api/api.h"
+
+#include "api/handlers.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+struct api *api_new(uv_loop_t *loop, enum port port, const struct api_settings *settings)
+{
+    struct api *api = memory_zeroed(sizeof *api);
+    api->settings = settings;
+    api->site = port == PORT_ADMIN ? admin_site() : buyer_site();
+    api->site.context = api;
+    if (port == PORT_BUYERS) {
+        api->site.origins = settings->origins;
+        api->site.origin_count = settings->origin_count;
+        api->tokens = token_checker_new(settings->buyer_secret);
+        api->pages = page_cache_new();
+    }
+    courier_start(&api->courier, loop, settings->office,
+                  port == PORT_ADMIN ? LANE_SHOP : LANE_BUYERS, errand_receive);
+    return api;
+}
+
+const struct http_site *api_site(const struct api *api)
+{
+    return &api->site;
+}
+
+void api_close(struct api *api)
+{
+    courier_close(&api->courier);
+}
+
+void api_free(struct api *api)
+{
+    if (api->tokens != NULL) {
+        token_checker_free(api->tokens);
+        page_cache_free(api->pages);
+    }
+    errands_free(&api->spare_errands);
+    buffer_free(&api->scratch);
+    free(api);
+}

@@ -1,0 +1,30 @@
+/* api.h - one port's handlers on one event loop. Call these on that loop's thread. */
+#pragma once
+
+#include "http/route.h"
+#include "office/office.h"
+
+#include <uv.h>
+
+/* What all the loops share. It must outlive them. */
+struct api_settings {
+    struct office *office;
+    struct slice admin_token;
+    struct slice buyer_secret;
+    const char *const *origins;
+    size_t origin_count;
+};
+
+enum port { PORT_BUYERS, PORT_ADMIN };
+
+struct api;
+
+struct api *api_new(uv_loop_t *loop, enum port port, const struct api_settings *settings);
+
+const struct http_site *api_site(const struct api *api);
+
+/* Call it once every request has been answered. The loop then runs out. */
+void api_close(struct api *api);
+
+/* Call it once the loop has run out. */
+void api_free(struct api *api);

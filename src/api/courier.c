@@ -1,0 +1,72 @@
+#include "api/courier.h"
+
+#include "base/check.h"
+
+#include <sched.h>
+
+/* A loop that is never idle still hands over this often, so that the office works beside it. */
+enum { BATCH_COMMANDS = 1024 };
+
+static void post(struct courier *courier)
+{
+    if (courier->outgoing.count > 0)
+        office_post(courier->office, courier->lane, &courier->outgoing);
+}
+
+static void on_before_waiting(uv_prepare_t *handle)
+{
+    post(handle->data);
+}
+
+/* The loop could take the commands and close before the signal is sent, so `deliveries` holds the
+ * courier open. Signalling under the lock would wake the loop only for it to wait for the lock. */
+static void deliver(struct command_sender *sender, struct command_list *commands)
+{
+    struct courier *courier = (struct courier *)sender;
+    courier->deliveries++;
+    pthread_mutex_lock(&courier->lock);
+    command_list_join(&courier->returned, commands);
+    pthread_mutex_unlock(&courier->lock);
+    uv_async_send(&courier->arrival);
+    courier->deliveries--;
+}
+
+static void on_arrival(uv_async_t *handle)
+{
+    struct courier *courier = handle->data;
+    struct command_list commands = {0};
+    pthread_mutex_lock(&courier->lock);
+    command_list_join(&commands, &courier->returned);
+    pthread_mutex_unlock(&courier->lock);
+    for (struct command *command; (command = command_list_take(&commands)) != NULL;)
+        courier->receive(command);
+}
+
+void courier_start(struct courier *courier, uv_loop_t *loop, struct office *office, enum lane lane,
+                   void (*receive)(struct command *command))
+{
+    *courier =
+        (struct courier){.sender = {deliver}, .office = office, .lane = lane, .receive = receive};
+    pthread_mutex_init(&courier->lock, NULL);
+    CHECK(uv_async_init(loop, &courier->arrival, on_arrival) == 0);
+    CHECK(uv_prepare_init(loop, &courier->before_waiting) == 0);
+    courier->arrival.data = courier->before_waiting.data = courier;
+    uv_prepare_start(&courier->before_waiting, on_before_waiting);
+}
+
+void courier_send(struct courier *courier, struct command *command)
+{
+    command->sender = &courier->sender;
+    command_list_add(&courier->outgoing, command);
+    if (courier->outgoing.count == BATCH_COMMANDS)
+        post(courier);
+}
+
+void courier_close(struct courier *courier)
+{
+    CHECK(courier->outgoing.count == 0);
+    while (courier->deliveries > 0)
+        sched_yield();
+    uv_close((uv_handle_t *)&courier->before_waiting, NULL);
+    uv_close((uv_handle_t *)&courier->arrival, NULL);
+}

@@ -1,0 +1,32 @@
+/* courier.h - carries commands from one event loop to the office, and back, many at a time. Call
+ * these on the loop's thread. */
+#pragma once
+
+#include "office/office.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <uv.h>
+
+struct courier {
+    struct command_sender sender; /* First, so that the office leads back to the courier. */
+    struct office *office;
+    enum lane lane;
+    void (*receive)(struct command *command);
+    struct command_list outgoing;
+    uv_prepare_t before_waiting;
+
+    uv_async_t arrival;
+    atomic_int deliveries; /* Under way on other threads. */
+    pthread_mutex_t lock;  /* For `returned`. */
+    struct command_list returned;
+};
+
+/* `receive` is called on the loop for each command that has come back. */
+void courier_start(struct courier *courier, uv_loop_t *loop, struct office *office, enum lane lane,
+                   void (*receive)(struct command *command));
+
+void courier_send(struct courier *courier, struct command *command);
+
+/* No command may be out. The courier must last until the loop has run out. */
+void courier_close(struct courier *courier);

@@ -1,0 +1,112 @@
+#include "api/errand.h"
+
+#include "api/answers.h"
+#include "api/handlers.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+/* Errands are used again, so that an order allocates nothing. */
+enum { SPARE_ERRANDS_MAX = 16 * 1024, SPARE_REPLY_BYTES = 1024 };
+
+struct errand *errand_new(const struct http_request *request)
+{
+    struct api *api = api_of(request);
+    struct errand *errand = (struct errand *)command_list_take(&api->spare_errands);
+    if (errand == NULL)
+        errand = memory_zeroed(sizeof *errand);
+    errand->api = api;
+    errand->exchange = request->exchange;
+    errand->goes_on = NULL;
+    errand->subject = arena_copy(&errand->texts, request->parameters[0]);
+    errand->buyer = arena_copy(&errand->texts, api->identity.buyer);
+    return errand;
+}
+
+static void errand_free(struct errand *errand)
+{
+    arena_free(&errand->texts);
+    buffer_free(&errand->reply);
+    free(errand);
+}
+
+void errands_free(struct command_list *spare)
+{
+    for (struct command *command; (command = command_list_take(spare)) != NULL;)
+        errand_free((struct errand *)command);
+}
+
+static void put_away(struct errand *errand)
+{
+    struct command_list *spare = &errand->api->spare_errands;
+    definition_release(errand->definition);
+    errand->definition = NULL;
+    if (errand->gathered.data != NULL)
+        buffer_free(&errand->gathered);
+    if (spare->count == SPARE_ERRANDS_MAX || errand->reply.capacity > SPARE_REPLY_BYTES) {
+        errand_free(errand);
+        return;
+    }
+    arena_clear(&errand->texts);
+    errand->reply.size = 0;
+    command_list_push(spare, &errand->command);
+}
+
+static void respond(struct errand *errand)
+{
+    struct http_response response = {errand->status, SLICE(HTTP_JSON HTTP_NO_STORE),
+                                     buffer_slice(&errand->reply)};
+    if (errand->status >= 400)
+        response.headers = http_problem_headers(errand->status);
+    else if (errand->reply.size == 0)
+        response.headers = SLICE(HTTP_NO_STORE);
+    http_respond(errand->exchange, &response);
+    put_away(errand);
+}
+
+static void run(struct command *command, struct turn *turn)
+{
+    struct errand *errand = (struct errand *)command;
+    errand->reply.size = 0;
+    errand->status = 200;
+    errand->decide(errand, turn);
+    turn_add_work(turn, errand->reply.size / SPARE_REPLY_BYTES * 4);
+}
+
+static void dispatch(struct errand *errand, errand_step *decide, const struct mistakes *mistakes)
+{
+    if (mistakes != NULL && mistakes->count > 0) {
+        answer_mistakes(errand, mistakes);
+        respond(errand);
+        return;
+    }
+    errand->decide = decide;
+    errand->command.decide = run;
+    courier_send(&errand->api->courier, &errand->command);
+}
+
+void errand_change(struct errand *errand, errand_step *decide, const struct mistakes *mistakes)
+{
+    errand->command.only_reads = false;
+    dispatch(errand, decide, mistakes);
+}
+
+void errand_read(struct errand *errand, errand_step *decide, const struct mistakes *mistakes)
+{
+    errand->command.only_reads = true;
+    dispatch(errand, decide, mistakes);
+}
+
+void errand_receive(struct command *command)
+{
+    struct errand *errand = (struct errand *)command;
+    if (command->outcome == COMMAND_OVERLOADED) {
+        answer_problem(errand, 503, "overloaded", "Too many requests are waiting. Send it again.");
+    } else if (command->outcome == COMMAND_UNAVAILABLE) {
+        answer_problem(errand, 503, "unavailable", UNAVAILABLE_DETAIL);
+    } else if (errand->goes_on != NULL && errand->goes_on(errand)) {
+        courier_send(&errand->api->courier, command);
+        return;
+    }
+    respond(errand);
+}

@@ -1,0 +1,122 @@
+/* ordering.c - a buyer places an order, and looks at what they have. */
+#include "api/answers.h"
+#include "api/handlers.h"
+#include "base/hex.h"
+#include "wire/standing_json.h"
+
+#include <stdio.h>
+
+/* The IETF draft has the key in quotes; most clients send it bare. Empty if it is no key. */
+static struct slice read_key(struct slice key)
+{
+    if (key.size >= 2 && key.data[0] == '"' && key.data[key.size - 1] == '"')
+        key = (struct slice){key.data + 1, key.size - 2};
+    bool is_plain = key.size <= KEY_BYTES;
+    for (size_t i = 0; i < key.size; i++)
+        is_plain &= key.data[i] >= ' ' && key.data[i] <= '~';
+    return is_plain ? key : (struct slice){0};
+}
+
+static struct slice read_url_secret(struct slice text, struct arena *texts)
+{
+    if (text.size == 0)
+        return text;
+    char *secret = arena_take(texts, URL_SECRET_BYTES);
+    /* What is not a secret at all is left short, and so matches none. */
+    return (struct slice){secret, hex_read(text, secret, URL_SECRET_BYTES) ? URL_SECRET_BYTES : 1};
+}
+
+static void answer_unknown_item(struct errand *errand, size_t wish)
+{
+    char field[32] = "item";
+    if (errand->has_lines)
+        (void)snprintf(field, sizeof field, "lines[%zu].item", wish);
+    answer_mistake(errand, field,
+                   errand->claim.basket.wishes[wish].item.size == 0
+                       ? "is required, because the sale has several items"
+                       : "is not an item of this sale");
+}
+
+static void answer_refused_claim(struct errand *errand, enum verdict verdict,
+                                 const struct shortfall *shortfall, enum phase phase)
+{
+    struct buffer *reply = &errand->reply;
+    answer_start_refusal(errand, verdict);
+    answer_add_item(errand, shortfall->item);
+    if (verdict == VERDICT_SOLD_OUT) {
+        buffer_add(reply, shortfall->may_return ? SLICE(",\"may_return\":true")
+                                                : SLICE(",\"may_return\":false"));
+    } else if (verdict == VERDICT_NOT_ENOUGH_STOCK) {
+        buffer_add(reply, SLICE(",\"available\":"));
+        buffer_add_number(reply, shortfall->available);
+    } else if (verdict == VERDICT_NOT_OPEN) {
+        buffer_add(reply, SLICE(",\"phase\":\""));
+        buffer_add_text(reply, phase_name(phase));
+        buffer_add_byte(reply, '"');
+    }
+    answer_end(errand);
+}
+
+static void decide_claim(struct errand *errand, struct turn *turn)
+{
+    struct sale *sale = find_sale(errand, turn);
+    if (sale == NULL)
+        return;
+    struct order order;
+    struct shortfall shortfall;
+    enum verdict verdict = claim_place(sale, &errand->claim, &turn->moment, &order, &shortfall);
+    if (!verdict_is_refusal(verdict)) {
+        errand->status = verdict == VERDICT_DONE ? 201 : 200;
+        answer_add_order(errand, sale, &order);
+    } else if (verdict == VERDICT_UNKNOWN_ITEM) {
+        answer_unknown_item(errand, shortfall.wish);
+    } else {
+        answer_refused_claim(errand, verdict, &shortfall,
+                             standing_scheduled_phase(&sale->standing, turn->moment.now_ms));
+    }
+}
+
+void place_order(const struct http_request *request)
+{
+    struct slice key = read_key(request->headers[HEADER_IDEMPOTENCY_KEY]);
+    if (key.size == 0) {
+        http_refuse(request->exchange, 400, "invalid_key",
+                    "Send an Idempotency-Key header of 1 to 255 printable ASCII characters.");
+        return;
+    }
+
+    const struct identity *identity = &api_of(request)->identity;
+    struct errand *errand = errand_new(request);
+    struct claim *claim = &errand->claim;
+    claim->buyer = errand->buyer;
+    claim->key = arena_copy(&errand->texts, key);
+    claim->url_secret = read_url_secret(request->parameters[1], &errand->texts);
+    claim->address = arena_copy(&errand->texts, identity->address);
+    claim->payment_method = arena_copy(&errand->texts, identity->payment_method);
+
+    struct mistakes mistakes;
+    claim_read(request->body, claim, &errand->has_lines, &errand->texts, &mistakes);
+    errand_change(errand, decide_claim, &mistakes);
+}
+
+static void decide_me(struct errand *errand, struct turn *turn)
+{
+    struct sale *sale = find_sale(errand, turn);
+    if (sale == NULL)
+        return;
+    buffer_add(&errand->reply, SLICE("{\"orders\":["));
+    uint32_t latest = book_latest(&sale->book, errand->buyer);
+    for (uint32_t n = latest; n != NO_ORDER; n = book_at(&sale->book, n)->earlier) {
+        struct order order;
+        sale_read_order(sale, n, &order);
+        if (n != latest)
+            buffer_add_byte(&errand->reply, ',');
+        answer_add_order(errand, sale, &order);
+    }
+    buffer_add(&errand->reply, SLICE("]}"));
+}
+
+void show_me(const struct http_request *request)
+{
+    errand_read(errand_new(request), decide_me, NULL);
+}

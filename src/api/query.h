@@ -1,0 +1,18 @@
+/* query.h - the parameters of a request's query. Each reader leaves its result alone if the
+ * parameter is absent, and notes a mistake if it is wrong. */
+#pragma once
+
+#include "base/arena.h"
+#include "http/request.h"
+#include "wire/mistakes.h"
+
+/* A misspelt filter must not pass for no filter. `names` ends with NULL. */
+void query_check_names(const struct http_request *request, const char *const *names,
+                       struct mistakes *mistakes);
+
+/* The value, which is never empty, is copied to `texts`. */
+bool query_text(const struct http_request *request, const char *name, struct arena *texts,
+                struct slice *text, struct mistakes *mistakes);
+
+bool query_number(const struct http_request *request, const char *name, uint64_t least,
+                  uint64_t most, uint64_t *number, struct mistakes *mistakes);

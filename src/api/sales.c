@@ -1,0 +1,126 @@
+/* sales.c - the operator defines and steers one sale. */
+#include "api/answers.h"
+#include "api/handlers.h"
+#include "base/check.h"
+#include "sale/schedule.h"
+#include "wire/sale_file.h"
+#include "wire/standing_json.h"
+
+enum { DEFINITION_BYTES_PER_WORK = 128 };
+
+static void answer_sale(struct errand *errand, const struct turn *turn, const struct sale *sale,
+                        enum verdict verdict, struct slice item)
+{
+    if (!verdict_is_refusal(verdict)) {
+        sale_write_json(&errand->reply, sale->name, &sale->standing, turn->moment.now_ms);
+        return;
+    }
+    answer_start_refusal(errand, verdict);
+    answer_add_item(errand, item);
+    answer_end(errand);
+}
+
+static void decide_put(struct errand *errand, struct turn *turn)
+{
+    struct sale *sale = turn_sale_named(turn, errand->subject);
+    if (sale == NULL) {
+        errand->status = 201;
+        sale = turn_new_sale(turn, errand->subject);
+    }
+    if (sale == NULL) {
+        answer_problem(errand, 409, "too_many_sales",
+                       "This journal has used all its sale numbers.");
+        return;
+    }
+    struct slice item = {0};
+    enum verdict verdict = sale_define(sale, errand->definition, &turn->moment, &item);
+    answer_sale(errand, turn, sale, verdict, item);
+    turn_add_work(turn, errand->definition->packed.size / DEFINITION_BYTES_PER_WORK);
+}
+
+static enum sale_file_format format_of(const struct http_request *request)
+{
+    struct slice type = request->headers[HEADER_CONTENT_TYPE];
+    bool is_yaml = type.size > 0 && memmem(type.data, type.size, "yaml", 4) != NULL;
+    return is_yaml ? SALE_FILE_YAML : SALE_FILE_JSON;
+}
+
+void put_sale(const struct http_request *request)
+{
+    struct errand *errand = errand_new(request);
+    struct mistakes mistakes = {0};
+    struct sale_file file = {0};
+    if (!name_is_valid(errand->subject)) {
+        mistakes_add(&mistakes, 0, "id",
+                     "the name in the path must be 1 to %d letters, digits, - and _, starting with "
+                     "a letter or digit",
+                     SALE_NAME_BYTES);
+    } else if (sale_file_read(request->body, format_of(request), &file, &mistakes)) {
+        if (file.id[0] != '\0' && !slice_is(errand->subject, file.id))
+            mistakes_add(&mistakes, 0, "id", "is not the name in the path");
+        errand->definition = definition_unpack(buffer_slice(&file.packed));
+        CHECK(errand->definition != NULL);
+    }
+    buffer_free(&file.packed);
+    errand_change(errand, decide_put, &mistakes);
+}
+
+static void decide_show(struct errand *errand, struct turn *turn)
+{
+    struct sale *sale = find_sale(errand, turn);
+    if (sale != NULL)
+        answer_sale(errand, turn, sale, VERDICT_DONE, (struct slice){0});
+}
+
+void show_sale(const struct http_request *request)
+{
+    errand_read(errand_new(request), decide_show, NULL);
+}
+
+static void decide_delete(struct errand *errand, struct turn *turn)
+{
+    struct sale *sale = find_sale(errand, turn);
+    if (sale == NULL)
+        return;
+    enum verdict verdict = turn_delete_sale(turn, sale);
+    if (verdict == VERDICT_DONE)
+        errand->status = 204;
+    else
+        answer_sale(errand, turn, sale, verdict, (struct slice){0});
+}
+
+void delete_sale(const struct http_request *request)
+{
+    errand_change(errand_new(request), decide_delete, NULL);
+}
+
+static void decide_change(struct errand *errand, struct turn *turn)
+{
+    struct sale *sale = find_sale(errand, turn);
+    if (sale != NULL)
+        answer_sale(errand, turn, sale, errand->change_sale(sale, &turn->moment),
+                    (struct slice){0});
+}
+
+static void change_sale(const struct http_request *request,
+                        enum verdict (*change)(struct sale *, const struct moment *))
+{
+    struct errand *errand = errand_new(request);
+    errand->change_sale = change;
+    errand_change(errand, decide_change, NULL);
+}
+
+void pause_sale(const struct http_request *request)
+{
+    change_sale(request, sale_pause);
+}
+
+void resume_sale(const struct http_request *request)
+{
+    change_sale(request, sale_resume);
+}
+
+void close_sale(const struct http_request *request)
+{
+    change_sale(request, sale_close);
+}

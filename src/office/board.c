@@ -1,0 +1,74 @@
+#include "office/board.h"
+
+#include "base/map.h"
+#include "base/memory.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+struct notice {
+    struct standing standing;
+    atomic_size_t shares;
+};
+
+struct board {
+    pthread_mutex_t lock;
+    struct map notices;
+};
+
+struct board *board_new(void)
+{
+    struct board *board = memory_zeroed(sizeof *board);
+    pthread_mutex_init(&board->lock, NULL);
+    return board;
+}
+
+static void release(void *shared)
+{
+    struct notice *notice = shared;
+    if (notice != NULL && atomic_fetch_sub(&notice->shares, 1) == 1) {
+        stock_free(&notice->standing.stock);
+        free(notice);
+    }
+}
+
+void board_free(struct board *board)
+{
+    map_free(&board->notices, release);
+    pthread_mutex_destroy(&board->lock);
+    free(board);
+}
+
+static struct notice *notice_new(const struct standing *standing)
+{
+    struct notice *notice = memory_new(sizeof *notice);
+    notice->standing = *standing;
+    notice->standing.stock = stock_recount(&standing->stock, standing->stock.definition);
+    atomic_init(&notice->shares, 1);
+    return notice;
+}
+
+void board_post(struct board *board, struct slice name, const struct standing *standing)
+{
+    struct notice *notice = standing == NULL ? NULL : notice_new(standing);
+    pthread_mutex_lock(&board->lock);
+    struct notice *earlier = map_put(&board->notices, name, notice);
+    pthread_mutex_unlock(&board->lock);
+    release(earlier);
+}
+
+const struct standing *board_read(struct board *board, struct slice name)
+{
+    pthread_mutex_lock(&board->lock);
+    struct notice *notice = map_get(&board->notices, name);
+    if (notice != NULL)
+        atomic_fetch_add(&notice->shares, 1);
+    pthread_mutex_unlock(&board->lock);
+    return notice == NULL ? NULL : &notice->standing;
+}
+
+void board_release(const struct standing *standing)
+{
+    release((void *)standing);
+}

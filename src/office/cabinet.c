@@ -1,0 +1,153 @@
+#include "office/cabinet.h"
+
+#include "base/check.h"
+#include "base/memory.h"
+#include "control/names.h"
+#include "sale/schedule.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+/* Giving a sale this large back to the system would be a pause of its own. */
+enum { SHRED_ASIDE_ORDERS = 100 * 1000 };
+
+void cabinet_open(struct cabinet *cabinet, struct board *board)
+{
+    *cabinet = (struct cabinet){.folders.item_bytes = sizeof(struct folder *), .board = board};
+}
+
+static struct folder **slot_of(const struct cabinet *cabinet, uint32_t number)
+{
+    return shelf_at(&cabinet->folders, number - 1);
+}
+
+struct folder *cabinet_find(const struct cabinet *cabinet, uint32_t number)
+{
+    return number == 0 || number > cabinet->folders.count ? NULL : *slot_of(cabinet, number);
+}
+
+void cabinet_take_out(struct cabinet *cabinet, struct folder *folder)
+{
+    if (folder->is_out)
+        return;
+    folder->is_out = true;
+    folder->next_out = cabinet->out;
+    cabinet->out = folder;
+}
+
+struct folder *cabinet_add(struct cabinet *cabinet, uint32_t number, struct slice name)
+{
+    while (cabinet->folders.count < number)
+        *(struct folder **)shelf_add(&cabinet->folders) = NULL;
+    CHECK(*slot_of(cabinet, number) == NULL);
+    struct folder *folder = memory_zeroed(sizeof *folder);
+    folder->sale = sale_new(number, name);
+    *slot_of(cabinet, number) = folder;
+    cabinet_take_out(cabinet, folder);
+    return folder;
+}
+
+static void *shred(void *sale)
+{
+    sale_free(sale);
+    return NULL;
+}
+
+static void finish_shredding(struct cabinet *cabinet)
+{
+    if (cabinet->shredding)
+        pthread_join(cabinet->shredder, NULL);
+    cabinet->shredding = false;
+}
+
+static void drop(struct cabinet *cabinet, struct folder *folder)
+{
+    struct sale *sale = folder->sale;
+    *slot_of(cabinet, sale->number) = NULL;
+    agenda_set(&cabinet->agenda, &folder->appointment, TIME_NEVER);
+    free(folder);
+    if (book_count(&sale->book) >= SHRED_ASIDE_ORDERS) {
+        finish_shredding(cabinet);
+        cabinet->shredding = pthread_create(&cabinet->shredder, NULL, shred, sale) == 0;
+        if (cabinet->shredding)
+            return;
+    }
+    sale_free(sale);
+}
+
+void cabinet_close(struct cabinet *cabinet)
+{
+    for (uint32_t number = 1; number <= cabinet->folders.count; number++)
+        if (*slot_of(cabinet, number) != NULL)
+            drop(cabinet, *slot_of(cabinet, number));
+    finish_shredding(cabinet);
+    shelf_free(&cabinet->folders);
+    agenda_free(&cabinet->agenda);
+    control_free(&cabinet->control);
+}
+
+static struct folder *folder_for(struct cabinet *cabinet, const struct journal_entry *entry)
+{
+    struct folder *folder = cabinet_find(cabinet, entry->stream);
+    if (folder != NULL || entry->stream > names_last_number(&cabinet->control))
+        return folder;
+    struct unpacker in = {.rest = entry->body};
+    struct fact first;
+    bool has_heading = fact_next(&in, entry->stream, &first) && first.type == FACT_HEADING;
+    return has_heading ? cabinet_add(cabinet, entry->stream, first.heading.name) : NULL;
+}
+
+static bool replay_into_sale(struct cabinet *cabinet, const struct journal_entry *entry)
+{
+    struct folder *folder = folder_for(cabinet, entry);
+    if (folder == NULL)
+        return false;
+    cabinet_take_out(cabinet, folder);
+    folder->changed = true;
+    return sale_replay(folder->sale, entry->body, entry->time_ms);
+}
+
+bool cabinet_replay(void *context, const struct journal_entry *entry, struct error *err)
+{
+    struct cabinet *cabinet = context;
+    cabinet->latest_ms = MAX(cabinet->latest_ms, entry->time_ms);
+    if (entry->body.size == 0)
+        return true;
+    bool applied = entry->stream == JOURNAL_CONTROL_STREAM
+                       ? control_replay(&cabinet->control, entry->body)
+                       : replay_into_sale(cabinet, entry);
+    return applied || error_set(err, "it holds a fact that is from a later version, or that cannot "
+                                     "have happened; `onsale audit` says more");
+}
+
+static void put_back(struct cabinet *cabinet, struct folder *folder, const struct moment *moment)
+{
+    struct sale *sale = folder->sale;
+    if (sale_definition(sale) == NULL || sale->standing.deleted) {
+        /* The name may have gone to a new sale since. */
+        if (names_find(&cabinet->control, sale->name) == 0)
+            board_post(cabinet->board, sale->name, NULL);
+        drop(cabinet, folder);
+        return;
+    }
+    if (folder->changed)
+        board_post(cabinet->board, sale->name, &sale->standing);
+    folder->changed = folder->is_out = false;
+
+    /* One that is overdue keeps its place, and one that has just been seen to goes behind those
+     * that are waiting, so that a mass expiry cannot hold up another sale's opening. */
+    int64_t next_ms = sale_next_tick_ms(sale, moment);
+    bool is_waiting =
+        folder->appointment.place != 0 && folder->appointment.time_ms <= moment->now_ms;
+    if (!is_waiting)
+        agenda_set(&cabinet->agenda, &folder->appointment, MAX(next_ms, moment->now_ms));
+}
+
+void cabinet_put_back(struct cabinet *cabinet, const struct moment *moment)
+{
+    while (cabinet->out != NULL) {
+        struct folder *folder = cabinet->out;
+        cabinet->out = folder->next_out;
+        put_back(cabinet, folder, moment);
+    }
+}

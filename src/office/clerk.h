@@ -1,0 +1,34 @@
+/* clerk.h - takes turns at one journal: decides commands, makes their facts durable, and only then
+ * lets their answers go. It has no thread and reads no clock but the journal's, so a test can drive
+ * it step by step. */
+#pragma once
+
+#include "journal/journal.h"
+#include "office/board.h"
+#include "office/command.h"
+
+enum service {
+    SERVICE_REPLAYING,
+    SERVICE_SELLING,
+    SERVICE_INTERRUPTED, /* The store has failed. The clerk keeps trying it. */
+    SERVICE_HALTED,      /* The journal cannot be trusted. Only an operator can help. */
+};
+
+struct clerk;
+
+/* Borrows the journal and the board. `seed` is as for dice_new. */
+struct clerk *clerk_new(struct journal *journal, struct board *board, const uint8_t *seed);
+void clerk_free(struct clerk *clerk);
+
+enum service clerk_service(const struct clerk *clerk);
+
+/* Why it is interrupted or halted. */
+const struct error *clerk_trouble(const struct clerk *clerk);
+
+/* Takes one turn, of bounded length. Moves the commands that it has finished with from `waiting` to
+ * `finished`; the rest keep their order. */
+void clerk_take_turn(struct clerk *clerk, struct command_list waiting[LANE_COUNT],
+                     struct command_list *finished);
+
+/* How long until the next turn is due, if no command comes. */
+int64_t clerk_idle_ms(struct clerk *clerk);

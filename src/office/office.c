@@ -1,0 +1,167 @@
+#include "office/office.h"
+
+#include "base/check.h"
+#include "base/clock.h"
+#include "base/memory.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <time.h>
+
+struct office {
+    struct journal *journal;
+    struct board *board;
+    struct clerk *clerk;
+    pthread_t thread;
+    size_t waiting_max;
+    _Atomic enum service service;
+
+    pthread_mutex_t lock; /* For all that follows. */
+    pthread_cond_t has_work;
+    pthread_cond_t service_changed;
+    struct command_list posted[LANE_COUNT];
+    size_t taken[LANE_COUNT]; /* How many the thread had left over when it last looked. */
+    struct error trouble;
+    bool stopping;
+};
+
+static void wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, int64_t steady_us)
+{
+    struct timespec until = {steady_us / 1000000, steady_us % 1000000 * 1000};
+    pthread_cond_clockwait(condition, lock, CLOCK_MONOTONIC, &until);
+}
+
+/* Each sender gets its commands in runs, so that it is woken once for many. */
+static void send_back(struct command_list *commands)
+{
+    while (commands->count > 0) {
+        struct command_sender *sender = commands->first->sender;
+        struct command_list run = {0};
+        while (commands->count > 0 && commands->first->sender == sender)
+            command_list_add(&run, command_list_take(commands));
+        sender->deliver(sender, &run);
+    }
+}
+
+static size_t count_all(const struct command_list lanes[LANE_COUNT])
+{
+    return lanes[LANE_SHOP].count + lanes[LANE_BUYERS].count;
+}
+
+/* Waits until a turn is due, and adds what has been posted to `waiting`. False when it should stop.
+ */
+static bool gather(struct office *office, struct command_list waiting[LANE_COUNT])
+{
+    int64_t idle_ms = count_all(waiting) > 0 ? 0 : clerk_idle_ms(office->clerk);
+    pthread_mutex_lock(&office->lock);
+    for (size_t lane = 0; lane < LANE_COUNT; lane++)
+        office->taken[lane] = waiting[lane].count;
+    if (idle_ms > 0 && count_all(office->posted) == 0 && !office->stopping)
+        wait_until(&office->has_work, &office->lock, clock_steady_us() + idle_ms * 1000);
+    for (size_t lane = 0; lane < LANE_COUNT; lane++) {
+        command_list_join(&waiting[lane], &office->posted[lane]);
+        office->taken[lane] = waiting[lane].count;
+    }
+    bool stopping = office->stopping;
+    pthread_mutex_unlock(&office->lock);
+    return !stopping;
+}
+
+static void publish_service(struct office *office)
+{
+    enum service service = clerk_service(office->clerk);
+    if (service == office->service)
+        return;
+    pthread_mutex_lock(&office->lock);
+    office->service = service;
+    office->trouble = *clerk_trouble(office->clerk);
+    pthread_cond_broadcast(&office->service_changed);
+    pthread_mutex_unlock(&office->lock);
+}
+
+static void *run(void *context)
+{
+    struct office *office = context;
+    pthread_setname_np(pthread_self(), "office");
+    struct command_list waiting[LANE_COUNT] = {0};
+    while (gather(office, waiting)) {
+        struct command_list finished = {0};
+        clerk_take_turn(office->clerk, waiting, &finished);
+        publish_service(office);
+        send_back(&finished);
+    }
+    CHECK(count_all(waiting) == 0);
+    return NULL;
+}
+
+struct office *office_start(struct journal *journal, size_t waiting_max)
+{
+    struct office *office = memory_zeroed(sizeof *office);
+    office->journal = journal;
+    office->board = board_new();
+    office->clerk = clerk_new(journal, office->board, NULL);
+    office->waiting_max = waiting_max;
+    pthread_mutex_init(&office->lock, NULL);
+    pthread_cond_init(&office->has_work, NULL);
+    pthread_cond_init(&office->service_changed, NULL);
+    CHECK(pthread_create(&office->thread, NULL, run, office) == 0);
+    return office;
+}
+
+void office_stop(struct office *office)
+{
+    pthread_mutex_lock(&office->lock);
+    office->stopping = true;
+    pthread_cond_signal(&office->has_work);
+    pthread_mutex_unlock(&office->lock);
+    pthread_join(office->thread, NULL);
+
+    clerk_free(office->clerk);
+    board_free(office->board);
+    journal_close(office->journal);
+    pthread_cond_destroy(&office->service_changed);
+    pthread_cond_destroy(&office->has_work);
+    pthread_mutex_destroy(&office->lock);
+    free(office);
+}
+
+void office_post(struct office *office, enum lane lane, struct command_list *commands)
+{
+    pthread_mutex_lock(&office->lock);
+    struct command_list *posted = &office->posted[lane];
+    size_t room = office->waiting_max - office->taken[lane] - posted->count;
+    if (commands->count <= room)
+        command_list_join(posted, commands);
+    for (; commands->count > 0 && room > 0; room--)
+        command_list_add(posted, command_list_take(commands));
+    pthread_mutex_unlock(&office->lock);
+    pthread_cond_signal(&office->has_work);
+
+    struct command *command = commands->first;
+    for (size_t i = 0; i < commands->count; i++, command = command->next)
+        command->outcome = COMMAND_OVERLOADED;
+    send_back(commands);
+}
+
+enum service office_service(struct office *office)
+{
+    return office->service;
+}
+
+enum service office_await_replay(struct office *office, int64_t timeout_ms, struct error *err)
+{
+    int64_t until_us = clock_steady_us() + timeout_ms * 1000;
+    pthread_mutex_lock(&office->lock);
+    while (office->service == SERVICE_REPLAYING && clock_steady_us() < until_us)
+        wait_until(&office->service_changed, &office->lock, until_us);
+    enum service service = office->service;
+    *err = office->trouble;
+    pthread_mutex_unlock(&office->lock);
+    return service;
+}
+
+struct board *office_board(struct office *office)
+{
+    return office->board;
+}

@@ -1,0 +1,23 @@
+/* office.h - the thread that owns one journal's state. Commands gather while its last turn is at
+ * the store, so a hot item costs one commit for hundreds of orders. Any thread may call these. */
+#pragma once
+
+#include "office/clerk.h"
+
+struct office;
+
+/* Takes over the journal, and starts to replay it. `waiting_max` is for each lane. */
+struct office *office_start(struct journal *journal, size_t waiting_max);
+
+/* Nothing may be posted, or still be out, from here on. Closes the journal. */
+void office_stop(struct office *office);
+
+/* Empties `commands`. Each comes back through its sender, perhaps before this returns. */
+void office_post(struct office *office, enum lane lane, struct command_list *commands);
+
+enum service office_service(struct office *office);
+
+/* Waits up to `timeout_ms` for the replay to end. Sets `err` if the office has halted. */
+enum service office_await_replay(struct office *office, int64_t timeout_ms, struct error *err);
+
+struct board *office_board(struct office *office);

@@ -1,0 +1,43 @@
+#include "office/turn.h"
+
+#include "control/names.h"
+#include "office/cabinet.h"
+#include "sale/schedule.h"
+
+struct sale *turn_sale_numbered(struct turn *turn, uint32_t number)
+{
+    struct folder *folder = cabinet_find(turn->cabinet, number);
+    if (folder == NULL || folder->sale->standing.deleted)
+        return NULL;
+    cabinet_take_out(turn->cabinet, folder);
+    return folder->sale;
+}
+
+struct sale *turn_sale_named(struct turn *turn, struct slice name)
+{
+    return turn_sale_numbered(turn, names_find(turn_control(turn), name));
+}
+
+uint32_t turn_last_sale_number(const struct turn *turn)
+{
+    return names_last_number(&turn->cabinet->control);
+}
+
+struct sale *turn_new_sale(struct turn *turn, struct slice name)
+{
+    uint32_t number = names_assign(turn_control(turn), name, turn->moment.undo);
+    return number == 0 ? NULL : cabinet_add(turn->cabinet, number, name)->sale;
+}
+
+enum verdict turn_delete_sale(struct turn *turn, struct sale *sale)
+{
+    enum verdict verdict = sale_delete(sale, &turn->moment);
+    if (verdict == VERDICT_DONE)
+        names_release(turn_control(turn), sale->name, turn->moment.undo);
+    return verdict;
+}
+
+struct control *turn_control(struct turn *turn)
+{
+    return &turn->cabinet->control;
+}

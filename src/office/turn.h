@@ -1,0 +1,34 @@
+/* turn.h - what a command can reach while it is being decided. Nothing here outlasts the call. */
+#pragma once
+
+#include "control/control.h"
+#include "sale/sale.h"
+
+struct cabinet;
+
+struct turn {
+    struct moment moment;
+    struct cabinet *cabinet;
+    size_t work; /* So far, in orders' worth. */
+};
+
+/* Each is NULL if there is no such sale. */
+struct sale *turn_sale_named(struct turn *turn, struct slice name);
+struct sale *turn_sale_numbered(struct turn *turn, uint32_t number);
+
+/* Sales are numbered from 1 to this, with gaps where they were deleted. */
+uint32_t turn_last_sale_number(const struct turn *turn);
+
+/* A sale under a name that is free, which the caller must now define. NULL if numbers have run out.
+ */
+struct sale *turn_new_sale(struct turn *turn, struct slice name);
+
+enum verdict turn_delete_sale(struct turn *turn, struct sale *sale);
+
+struct control *turn_control(struct turn *turn);
+
+/* A command that costs more than an order says so, which keeps turns short. */
+static inline void turn_add_work(struct turn *turn, size_t orders_worth)
+{
+    turn->work += orders_worth;
+}

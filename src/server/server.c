@@ -1,0 +1,157 @@
+#include "server/server.h"
+
+#include "base/log.h"
+#include "base/memory.h"
+#include "server/loop.h"
+
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+
+enum {
+    ADMIN_CONNECTIONS_MAX = 1024,
+    OWN_FILES = 32, /* The store, the listeners and the standard streams, with some to spare. */
+    FILES_PER_LOOP = 6,
+};
+
+struct server {
+    struct api_settings api;
+    struct http_listener *listeners[2]; /* By enum port. */
+    size_t loop_count;                  /* The first is the admin port's. */
+    struct loop *loops[];
+};
+
+static size_t cores_allowed(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+}
+
+struct server_settings server_default_settings(void)
+{
+    return (struct server_settings){
+        .store = "onsale.db",
+        .listen = "127.0.0.1:8080",
+        .admin_listen = "127.0.0.1:8081",
+        .threads = cores_allowed(),
+        .connections = 1000 * 1000,
+        .waiting_commands = 65536,
+        .request_timeout_ms = 10 * 1000,
+        .idle_timeout_ms = 75 * 1000,
+    };
+}
+
+/* Returns the limit that is then in force. */
+static size_t raise_file_limit(void)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+    getrlimit(RLIMIT_NOFILE, &limit);
+    return limit.rlim_cur;
+}
+
+/* Buyers never get the last descriptors, so that the shop and the store always have some. */
+static bool listen_on_both(struct server *server, const struct server_settings *settings,
+                           struct error *err)
+{
+    size_t files = raise_file_limit();
+    size_t own = OWN_FILES + FILES_PER_LOOP * server->loop_count;
+    if (files < own + 8)
+        return error_set(err, "the limit of %zu open files is too low; raise it (ulimit -Hn)",
+                         files);
+
+    struct http_limits admin = {MIN((files - own) / 4, ADMIN_CONNECTIONS_MAX),
+                                settings->request_timeout_ms, settings->idle_timeout_ms};
+    struct http_limits buyers = admin;
+    buyers.connections = MIN(settings->connections, files - own - admin.connections);
+    if (buyers.connections < settings->connections)
+        log_info("the limit of %zu open files leaves room for %zu buyers' connections", files,
+                 buyers.connections);
+
+    server->listeners[PORT_BUYERS] = http_listen(settings->listen, &buyers, err);
+    if (server->listeners[PORT_BUYERS] != NULL)
+        server->listeners[PORT_ADMIN] = http_listen(settings->admin_listen, &admin, err);
+    return server->listeners[PORT_ADMIN] != NULL;
+}
+
+static void start_threads(struct server *server, const struct server_settings *settings,
+                          struct journal *journal)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+
+    server->api = (struct api_settings){
+        .office = office_start(journal, settings->waiting_commands),
+        .admin_token = slice_of(settings->admin_token),
+        .buyer_secret = slice_of(settings->buyer_secret),
+        .origins = settings->origins,
+        .origin_count = settings->origin_count,
+    };
+    for (size_t i = 0; i < server->loop_count; i++) {
+        enum port port = i == 0 ? PORT_ADMIN : PORT_BUYERS;
+        server->loops[i] = loop_new(server->listeners[port], port, &server->api);
+    }
+    for (size_t i = 0; i < server->loop_count; i++)
+        loop_start(server->loops[i]);
+
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static void server_free(struct server *server)
+{
+    http_listener_close(server->listeners[PORT_BUYERS]);
+    http_listener_close(server->listeners[PORT_ADMIN]);
+    free(server);
+}
+
+struct server *server_start(const struct server_settings *settings, struct error *err)
+{
+    size_t loop_count = 1 + settings->threads;
+    struct server *server = memory_zeroed(sizeof *server + loop_count * sizeof(struct loop *));
+    server->loop_count = loop_count;
+
+    /* The store goes first: that another server has it says more than that a port is taken. */
+    struct journal *journal = journal_open(settings->store, JOURNAL_SERVE, err);
+    if (journal == NULL || !listen_on_both(server, settings, err)) {
+        journal_close(journal);
+        server_free(server);
+        return NULL;
+    }
+    start_threads(server, settings, journal);
+    log_info("listening on http://%s, admin on http://%s", server_address(server),
+             server_admin_address(server));
+    return server;
+}
+
+const char *server_address(const struct server *server)
+{
+    return http_listener_address(server->listeners[PORT_BUYERS]);
+}
+
+const char *server_admin_address(const struct server *server)
+{
+    return http_listener_address(server->listeners[PORT_ADMIN]);
+}
+
+enum server_state server_wait_ready(struct server *server, int64_t timeout_ms, struct error *err)
+{
+    enum service service = office_await_replay(server->api.office, timeout_ms, err);
+    if (service == SERVICE_REPLAYING)
+        return SERVER_REPLAYING;
+    return service == SERVICE_HALTED ? SERVER_BROKEN : SERVER_READY;
+}
+
+void server_stop(struct server *server)
+{
+    for (size_t i = 0; i < server->loop_count; i++)
+        loop_drain(server->loops[i]);
+    for (size_t i = 0; i < server->loop_count; i++)
+        loop_join(server->loops[i]);
+    office_stop(server->api.office);
+    server_free(server);
+}

@@ -1,0 +1,126 @@
+#include "wire/body.h"
+
+#include "base/timestamp.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+void body_mistake(const struct body *body, const char *name, const char *detail)
+{
+    struct buffer field = {0};
+    buffer_add_text(&field, body->path);
+    buffer_add_text(&field, name);
+    mistakes_add(body->mistakes, 0, buffer_text(&field), "%s", detail);
+    buffer_free(&field);
+}
+
+static bool is_listed(const char *name, const char *const *fields)
+{
+    while (*fields != NULL && strcmp(*fields, name) != 0)
+        fields++;
+    return *fields != NULL;
+}
+
+void body_check_fields(const struct body *body, const char *const *fields)
+{
+    if (!json_is_object(body->object))
+        body_mistake(body, "", "must be a JSON object");
+    for (void *at = json_object_iter(body->object); at != NULL;
+         at = json_object_iter_next(body->object, at))
+        if (!is_listed(json_object_iter_key(at), fields))
+            body_mistake(body, json_object_iter_key(at), "is not a field of this request");
+}
+
+struct body body_open(struct slice text, const char *const *fields, struct arena *texts,
+                      struct mistakes *mistakes)
+{
+    struct body body = {.path = "", .texts = texts, .mistakes = mistakes};
+    json_error_t error;
+    mistakes->count = 0;
+    body.object = text.size == 0 ? json_object()
+                                 : json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, &error);
+    mistakes->malformed = body.object == NULL;
+    if (mistakes->malformed)
+        mistakes_add(mistakes, error.line, "", "the body is not valid JSON: %s", error.text);
+    else
+        body_check_fields(&body, fields);
+    return body;
+}
+
+bool body_close(struct body *body)
+{
+    json_decref(body->object);
+    return body->mistakes->count == 0;
+}
+
+json_t *body_field(const struct body *body, const char *name)
+{
+    json_t *value = json_object_get(body->object, name);
+    return json_is_null(value) ? NULL : value;
+}
+
+void body_require(const struct body *body, const char *name)
+{
+    if (json_is_object(body->object) && body_field(body, name) == NULL)
+        body_mistake(body, name, "is required");
+}
+
+static bool refuse_range(const struct body *body, const char *name, const char *kind, int64_t least,
+                         int64_t most, const char *unit)
+{
+    char detail[128];
+    (void)snprintf(detail, sizeof detail, "must be %s %" PRId64 " to %" PRId64 "%s", kind, least,
+                   most, unit);
+    body_mistake(body, name, detail);
+    return false;
+}
+
+bool body_text(const struct body *body, const char *name, size_t least_bytes, size_t most_bytes,
+               struct slice *text)
+{
+    json_t *value = body_field(body, name);
+    if (value == NULL)
+        return false;
+    size_t size = json_string_length(value);
+    if (!json_is_string(value) || size < least_bytes || size > most_bytes)
+        return refuse_range(body, name, "a string of", (int64_t)least_bytes, (int64_t)most_bytes,
+                            " bytes");
+    *text = arena_copy(body->texts, (struct slice){json_string_value(value), size});
+    return true;
+}
+
+bool body_number(const struct body *body, const char *name, int64_t least, int64_t most,
+                 int64_t *number)
+{
+    json_t *value = body_field(body, name);
+    if (value == NULL)
+        return false;
+    if (!json_is_integer(value) || json_integer_value(value) < least ||
+        json_integer_value(value) > most)
+        return refuse_range(body, name, "a whole number from", least, most, "");
+    *number = json_integer_value(value);
+    return true;
+}
+
+bool body_flag(const struct body *body, const char *name, bool *flag)
+{
+    json_t *value = body_field(body, name);
+    if (json_is_boolean(value))
+        *flag = json_is_true(value);
+    else if (value != NULL)
+        body_mistake(body, name, "must be true or false");
+    return json_is_boolean(value);
+}
+
+bool body_time(const struct body *body, const char *name, int64_t *time_ms)
+{
+    enum { TIME_TEXT_BYTES = 64 };
+    struct slice text;
+    struct error err;
+    if (!body_text(body, name, 1, TIME_TEXT_BYTES, &text))
+        return false;
+    if (timestamp_read(text, time_ms, &err))
+        return true;
+    body_mistake(body, name, err.message);
+    return false;
+}

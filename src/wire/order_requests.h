@@ -1,0 +1,39 @@
+/* order_requests.h - the bodies that place and change an order. Texts are copied to `texts`. */
+#pragma once
+
+#include "base/arena.h"
+#include "sale/claim.h"
+#include "sale/settle.h"
+#include "wire/mistakes.h"
+
+/* Sets the basket, and the address and payment method if the body has them. `has_lines` tells which
+ * of its two forms the body took. */
+bool claim_read(struct slice text, struct claim *claim, bool *has_lines, struct arena *texts,
+                struct mistakes *mistakes);
+
+bool order_edit_read(struct slice text, struct order_edit *edit, struct arena *texts,
+                     struct mistakes *mistakes);
+
+struct payment_request {
+    struct slice id;
+    struct slice amount; /* Empty if unstated. It takes the sale's currency to read it. */
+};
+
+bool payment_read(struct slice text, struct payment_request *payment, struct arena *texts,
+                  struct mistakes *mistakes);
+
+bool refund_read(struct slice text, bool *restock, struct mistakes *mistakes);
+
+/* One of the two is set, and the other is zero. */
+struct extension {
+    int64_t seconds;
+    int64_t expires_ms;
+};
+
+bool extension_read(struct slice text, int64_t now_ms, struct extension *extension,
+                    struct arena *texts, struct mistakes *mistakes);
+
+static inline int64_t extension_until_ms(const struct extension *extension, int64_t now_ms)
+{
+    return extension->seconds > 0 ? now_ms + extension->seconds * 1000 : extension->expires_ms;
+}

@@ -1,0 +1,174 @@
+#include "wire/standing_json.h"
+
+#include "base/hex.h"
+#include "base/json_text.h"
+
+#include <jansson.h>
+#include <sys/param.h>
+
+enum { POLL_SECONDS_MAX = 30 };
+
+const char *phase_name(enum phase phase)
+{
+    static const char *const names[] = {
+        [PHASE_SCHEDULED] = "scheduled", [PHASE_OPEN] = "open",         [PHASE_PAUSED] = "paused",
+        [PHASE_ALL_HELD] = "all_held",   [PHASE_SOLD_OUT] = "sold_out", [PHASE_CLOSED] = "closed",
+    };
+    return names[phase];
+}
+
+static void write_phase(struct buffer *out, enum phase phase)
+{
+    buffer_add(out, SLICE("\"phase\":\""));
+    buffer_add_text(out, phase_name(phase));
+    buffer_add_byte(out, '"');
+}
+
+static void write_order_url(struct buffer *out, struct slice name, const struct standing *standing)
+{
+    if (!standing->opened)
+        return;
+    buffer_add(out, SLICE(",\"order_url\":\"/v1/sales/"));
+    buffer_add(out, name);
+    buffer_add(out, SLICE("/orders"));
+    if (standing->stock.definition->secret_url) {
+        buffer_add_byte(out, '/');
+        hex_write(out, (struct slice){standing->url_secret, URL_SECRET_BYTES});
+    }
+    buffer_add_byte(out, '"');
+}
+
+/* Pages ask often only while an answer could change what their buyer can do. */
+static int64_t poll_seconds(enum phase phase, int64_t until_opening_ms)
+{
+    switch (phase) {
+    case PHASE_SCHEDULED:
+        return MAX(1, MIN(until_opening_ms / 2000, POLL_SECONDS_MAX));
+    case PHASE_SOLD_OUT:
+        return 15;
+    case PHASE_CLOSED:
+        return POLL_SECONDS_MAX;
+    default:
+        return 2;
+    }
+}
+
+/* One significant digit: enough for a buyer, and no live sales figure for a rival. */
+static int64_t coarse(int64_t units)
+{
+    int64_t step = 1;
+    while (units / step >= 10)
+        step *= 10;
+    return units / step * step;
+}
+
+static void write_coarse_items(struct buffer *out, const struct stock *stock)
+{
+    buffer_add(out, SLICE(",\"items\":["));
+    for (size_t i = 0; i < stock->definition->item_count; i++) {
+        int64_t left = stock_on_sale(stock, i);
+        buffer_add(out, i == 0 ? SLICE("{\"id\":\"") : SLICE(",{\"id\":\""));
+        buffer_add(out, stock->definition->items[i].id);
+        buffer_add(out, SLICE("\",\"status\":\""));
+        if (left > 0)
+            buffer_add(out, SLICE("available"));
+        else
+            buffer_add(out, stock_may_return(stock, i) ? SLICE("all_held") : SLICE("sold_out"));
+        buffer_add(out, SLICE("\",\"left\":"));
+        buffer_add_number(out, coarse(left));
+        buffer_add_byte(out, '}');
+    }
+    buffer_add_byte(out, ']');
+}
+
+void state_write_json(struct buffer *out, struct slice name, const struct standing *standing,
+                      int64_t now_ms)
+{
+    const struct definition *definition = standing->stock.definition;
+    enum phase phase = standing_phase(standing, now_ms);
+    buffer_add_byte(out, '{');
+    write_phase(out, phase);
+    buffer_add(out, SLICE(",\"now\":"));
+    json_add_time(out, now_ms);
+    buffer_add(out, SLICE(",\"opens_at\":"));
+    json_add_time(out, definition->opens_ms);
+    if (definition->closes_ms != TIME_NEVER) {
+        buffer_add(out, SLICE(",\"closes_at\":"));
+        json_add_time(out, definition->closes_ms);
+    }
+    buffer_add(out, SLICE(",\"poll_seconds\":"));
+    buffer_add_number(out, poll_seconds(phase, definition->opens_ms - now_ms));
+    write_coarse_items(out, &standing->stock);
+    write_order_url(out, name, standing);
+    buffer_add_byte(out, '}');
+}
+
+/* Leaves the object open. */
+static void write_counts(struct buffer *out, struct counts counts)
+{
+    buffer_add(out, SLICE("{\"stock\":"));
+    buffer_add_number(out, counts.stock);
+    buffer_add(out, SLICE(",\"available\":"));
+    buffer_add_number(out, counts.available);
+    buffer_add(out, SLICE(",\"held\":"));
+    buffer_add_number(out, counts.held);
+    buffer_add(out, SLICE(",\"paid\":"));
+    buffer_add_number(out, counts.paid);
+}
+
+static void write_id_and_phase(struct buffer *out, struct slice name,
+                               const struct standing *standing, int64_t now_ms)
+{
+    buffer_add(out, SLICE("{\"id\":"));
+    json_add_string(out, name);
+    buffer_add_byte(out, ',');
+    write_phase(out, standing_phase(standing, now_ms));
+}
+
+void sale_write_json(struct buffer *out, struct slice name, const struct standing *standing,
+                     int64_t now_ms)
+{
+    const struct stock *stock = &standing->stock;
+    struct slice document = stock->definition->document;
+    write_id_and_phase(out, name, standing, now_ms);
+    if (document.size > 2) {
+        buffer_add_byte(out, ',');
+        buffer_add(out, (struct slice){document.data + 1, document.size - 2});
+    }
+    write_order_url(out, name, standing);
+    buffer_add(out, SLICE(",\"counts\":"));
+    write_counts(out, stock_counts(stock));
+    buffer_add(out, SLICE(",\"items\":{"));
+    for (size_t i = 0; i < stock->definition->item_count; i++) {
+        if (i > 0)
+            buffer_add_byte(out, ',');
+        json_add_string(out, stock->definition->items[i].id);
+        buffer_add_byte(out, ':');
+        write_counts(out, stock_item_counts(stock, i));
+        buffer_add_byte(out, '}');
+    }
+    buffer_add(out, SLICE("}}}"));
+}
+
+/* A document starts with its title, so the rest, which may hold a picture, is never parsed. */
+static void write_title(struct buffer *out, struct slice document)
+{
+    slice_cut(&document, ':');
+    json_t *title =
+        json_loadb(document.data, document.size, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, NULL);
+    json_add_string(out, (struct slice){json_string_value(title), json_string_length(title)});
+    json_decref(title);
+}
+
+void sale_write_summary_json(struct buffer *out, struct slice name, const struct standing *standing,
+                             int64_t now_ms)
+{
+    write_id_and_phase(out, name, standing, now_ms);
+    buffer_add(out, SLICE(",\"title\":"));
+    write_title(out, standing->stock.definition->document);
+    buffer_add(out, SLICE(",\"opens_at\":"));
+    json_add_time(out, standing->stock.definition->opens_ms);
+    buffer_add(out, SLICE(",\"counts\":"));
+    write_counts(out, stock_counts(&standing->stock));
+    buffer_add(out, SLICE("}}"));
+}

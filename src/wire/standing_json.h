@@ -1,0 +1,18 @@
+/* standing_json.h - a sale as buyers and as the operator see it. Any thread. */
+#pragma once
+
+#include "sale/standing.h"
+
+const char *phase_name(enum phase phase);
+
+/* The buyers' view: tiny, the same for everyone, and coarse about stock. */
+void state_write_json(struct buffer *out, struct slice name, const struct standing *standing,
+                      int64_t now_ms);
+
+/* The definition, with the phase and exact counts. */
+void sale_write_json(struct buffer *out, struct slice name, const struct standing *standing,
+                     int64_t now_ms);
+
+/* One row of the list of sales. */
+void sale_write_summary_json(struct buffer *out, struct slice name, const struct standing *standing,
+                             int64_t now_ms);
