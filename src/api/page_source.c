@@ -11,65 +11,97 @@ static const char *const scripts[] = {
     "buyer/view.js",     "buyer/main.js",
 };
 
-/* What is left out, from a line that starts one way to the first that ends the other. */
-static const struct omission {
+/* What is left out, from one mark to the next. Inside a string they mean nothing. */
+struct omission {
     const char *start;
     const char *end;
-} omissions[] = {{"/*", "*/"}, {"//", ""}, {"<!--", "-->"}, {"import ", ";"}};
+};
 
-static const struct omission *omission_starting(struct slice line)
+struct syntax {
+    const char *quotes;
+    const char *tight_after;  /* White space after one of these is not needed. */
+    const char *tight_before; /* Nor is it before one of these. */
+    struct omission omissions[5];
+};
+
+static const struct syntax html = {"\"", ">}", "<>/", {{"<!--", "-->"}}};
+static const struct syntax css = {"\"", "{};,:", "{}!", {{"/*", "*/"}}};
+
+/* Prettier ends every statement with a semicolon, so no line break has a meaning. */
+static const struct syntax javascript = {
+    "\"'`",
+    "{}()[];,:?=<>&|*",
+    "{}()[];,:?=<>&|*!.\"`",
+    {{"/*", "*/"}, {"//", "\n"}, {"\nimport ", ";"}, {"\nexport", " "}},
+};
+
+/* Moves `rest` past the omission that starts it, if one does. */
+static bool skip_omission(struct slice *rest, const struct syntax *syntax)
 {
-    for (size_t i = 0; i < COUNT_OF(omissions); i++)
-        if (slice_starts_with(line, slice_of(omissions[i].start)))
-            return &omissions[i];
-    return NULL;
+    for (const struct omission *omission = syntax->omissions; omission->start != NULL; omission++) {
+        if (!slice_starts_with(*rest, slice_of(omission->start)))
+            continue;
+        const char *end = memmem(rest->data, rest->size, omission->end, strlen(omission->end));
+        CHECK(end != NULL);
+        /* A line break stays, since it may start the next omission. */
+        size_t end_bytes = *end == '\n' ? 0 : strlen(omission->end);
+        *rest = slice_after(*rest, (size_t)(end - rest->data) + end_bytes);
+        return true;
+    }
+    return false;
 }
 
-static bool ends_with(struct slice line, const char *end)
+/* The string that starts `rest`, with its quotes, or else its first byte. */
+static struct slice first_piece(struct slice rest, const struct syntax *syntax)
 {
-    size_t size = strlen(end);
-    return line.size >= size && slice_is(slice_after(line, line.size - size), end);
+    size_t size = 1;
+    if (strchr(syntax->quotes, rest.data[0]) != NULL) {
+        while (size < rest.size && rest.data[size] != rest.data[0])
+            size += rest.data[size] == '\\' ? 2 : 1;
+        CHECK(size < rest.size);
+        size++;
+    }
+    return (struct slice){rest.data, size};
 }
 
-static struct slice without_prefix(struct slice line, struct slice prefix)
+static void add_file(struct buffer *out, const char *path, const struct syntax *syntax)
 {
-    while (slice_starts_with(line, prefix))
-        line = slice_after(line, prefix.size);
-    return line;
-}
+    struct slice rest = web_file(path);
+    CHECK(rest.size > 0);
 
-/* A line break is dropped after any of the characters in `joiners`. */
-static void add_file(struct buffer *out, const char *path, const char *joiners)
-{
-    const struct omission *omitting = NULL;
-    for (struct slice rest = web_file(path); rest.size > 0;) {
-        struct slice line = without_prefix(slice_cut(&rest, '\n'), SLICE(" "));
-        if (omitting == NULL)
-            omitting = omission_starting(line);
+    char last = syntax->tight_after[0];
+    bool spaced = false;
+    while (rest.size > 0) {
+        if (skip_omission(&rest, syntax))
+            continue;
+        struct slice piece = first_piece(rest, syntax);
+        rest = slice_after(rest, piece.size);
 
-        if (omitting != NULL) {
-            if (ends_with(line, omitting->end))
-                omitting = NULL;
-        } else if (line.size > 0) {
-            buffer_add(out, without_prefix(line, SLICE("export ")));
-            if (strchr(joiners, line.data[line.size - 1]) == NULL)
-                buffer_add_byte(out, '\n');
+        char first = piece.data[0];
+        if (first == ' ' || first == '\n' || first == '\r') {
+            spaced = true;
+            continue;
         }
+        if (spaced && !strchr(syntax->tight_after, last) && !strchr(syntax->tight_before, first))
+            buffer_add_byte(out, ' ');
+        buffer_add(out, piece);
+        last = piece.data[piece.size - 1];
+        spaced = false;
     }
 }
 
 void page_source_html(struct buffer *out)
 {
-    add_file(out, "buyer/page.html", ">}");
+    add_file(out, "buyer/page.html", &html);
 }
 
 void page_source_style(struct buffer *out)
 {
-    add_file(out, "buyer/page.css", "{};,");
+    add_file(out, "buyer/page.css", &css);
 }
 
 void page_source_script(struct buffer *out)
 {
     for (size_t i = 0; i < COUNT_OF(scripts); i++)
-        add_file(out, scripts[i], "{(;,");
+        add_file(out, scripts[i], &javascript);
 }

@@ -1,7 +1,8 @@
 /* page_source.h - the files of web/buyer, without what only their readers need. Any thread.
  *
- * This goes line by line and parses nothing, so those files keep to three rules: a comment has its
- * lines to itself, no string spans lines, and top-level names differ across the scripts. */
+ * This is no parser, so the scripts keep to three rules: top-level names differ across the files,
+ * no template literal holds another, and no regular expression holds a quote, a space or the start
+ * of a comment. */
 #pragma once
 
 #include "base/buffer.h"
