@@ -1,0 +1,190 @@
+#include "cli/audit/account.h"
+
+#include "base/memory.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct account *account_new(uint32_t number)
+{
+    struct account *account = memory_zeroed(sizeof *account);
+    account->number = number;
+    account->orders.item_bytes = sizeof(struct order_record);
+    account->holdings.item_bytes = sizeof(struct holding);
+    return account;
+}
+
+static void forget_orders(struct account *account)
+{
+    shelf_free(&account->orders);
+    index_free(&account->keys);
+    shelf_free(&account->holdings);
+    index_free(&account->buyers);
+}
+
+void account_free(void *account)
+{
+    struct account *freed = account;
+    forget_orders(freed);
+    map_free(&freed->items, free);
+    definition_release(freed->definition);
+    free(freed);
+}
+
+bool account_settle(struct account *account, struct error *err)
+{
+    struct subtotal *sums = account->by_status;
+    for (uint32_t i = 0; i < account->orders.count; i++) {
+        const struct order_record *record = shelf_at(&account->orders, i);
+        sums[record->status].orders++;
+        sums[record->status].units += record->units;
+        sums[record->status].money += record->total;
+        account->units_kept += record->kept ? record->units : 0;
+    }
+    forget_orders(account);
+
+    if (account->units_out != sums[ORDER_HELD].units + sums[ORDER_PAID].units + account->units_kept)
+        return error_set(err, "its orders do not add up to the units that left its stock");
+    if (account->returned != sums[ORDER_REFUNDED].money ||
+        account->taken - account->returned != sums[ORDER_PAID].money + sums[ORDER_REFUND_DUE].money)
+        return error_set(err, "its orders do not add up to the money taken and returned");
+    return true;
+}
+
+static bool list_items(struct account *account, struct error *err)
+{
+    for (uint32_t i = 0; i < map_count(&account->items); i++)
+        ((struct item_account *)map_at(&account->items, i)->value)->terms = NULL;
+
+    for (size_t i = 0; i < account->definition->item_count; i++) {
+        const struct item *terms = &account->definition->items[i];
+        if (!name_is_valid(terms->id))
+            return error_set(err, "has an item whose id is not a name");
+        struct item_account *item = map_get(&account->items, terms->id);
+        if (item == NULL) {
+            item = memory_new(sizeof *item);
+            *item = (struct item_account){.number = map_count(&account->items)};
+            map_put(&account->items, terms->id, item);
+        }
+        if (item->terms != NULL)
+            return error_set(err, "lists item %.*s twice", SLICE_ARGS(terms->id));
+        item->terms = terms;
+    }
+    return true;
+}
+
+static bool check_new_stock(const struct account *account, struct error *err)
+{
+    for (uint32_t i = 0; i < map_count(&account->items); i++) {
+        const struct map_entry *entry = map_at(&account->items, i);
+        const struct item_account *item = entry->value;
+        int64_t stock = item->terms != NULL ? item->terms->stock : 0;
+        if (item->units_out > stock)
+            return error_set(err,
+                             "is oversold: item %.*s is left with a stock of %" PRId64
+                             " and %" PRId64 " held or paid",
+                             SLICE_ARGS(entry->key), stock, item->units_out);
+    }
+    if (account->units_out > account->definition->capacity)
+        return error_set(err,
+                         "is oversold: it is left with a capacity of %" PRId64 " and %" PRId64
+                         " held or paid",
+                         account->definition->capacity, account->units_out);
+    return true;
+}
+
+static bool same_currency(struct currency a, struct currency b)
+{
+    return strcmp(a.code, b.code) == 0 && a.places == b.places;
+}
+
+bool account_matches_heading(const struct account *account, const struct heading *heading,
+                             struct error *err)
+{
+    return (same_currency(heading->currency, account->definition->currency) &&
+            heading->rehearsal == account->definition->rehearsal) ||
+           error_set(err, "has a heading that differs from its definition");
+}
+
+static bool define(struct account *account, const struct fact *fact, struct error *err)
+{
+    const struct definition *next = definition_unpack(fact->definition);
+    if (next == NULL)
+        return error_set(err, "has a definition that cannot be read");
+    bool recoined =
+        account->orders.count > 0 && !same_currency(next->currency, account->definition->currency);
+    definition_release(account->definition);
+    account->definition = next;
+
+    if (recoined)
+        return error_set(err, "changes its currency although it has orders");
+    if (strspn(next->currency.code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != sizeof next->currency.code - 1)
+        return error_set(err, "has a currency that is not three capital letters");
+    return list_items(account, err) && check_new_stock(account, err);
+}
+
+static bool reschedule(struct account *account, bool opened, struct error *err)
+{
+    if (account->closed_for_good)
+        return error_set(err, "starts again after the operator closed it");
+    if (opened && account->opened && !account->closed)
+        return error_set(err, "opens although it is open");
+    if (!opened && account->orders.count > 0)
+        return error_set(err, "is postponed although it has orders");
+    account->opened = opened;
+    account->closed = false;
+    return true;
+}
+
+static bool resume(struct account *account, int64_t paused_ms, int64_t time_ms, struct error *err)
+{
+    if (!account->paused)
+        return error_set(err, "resumes although it is not paused");
+    if (paused_ms != time_ms - account->paused_since_ms)
+        return error_set(err, "moves its holds by %" PRId64 " ms after a pause of %" PRId64 " ms",
+                         paused_ms, time_ms - account->paused_since_ms);
+    account->paused = false;
+    account->paused_ms += paused_ms;
+    return true;
+}
+
+static bool delete_sale(struct account *account, struct error *err)
+{
+    account->deleted = true;
+    if (!account_settle(account, err))
+        return false;
+    if (account->by_status[ORDER_HELD].orders + account->by_status[ORDER_REFUND_DUE].orders > 0)
+        return error_set(err, "is deleted while an order is held or a refund is due");
+    return true;
+}
+
+bool account_take_sale_fact(struct account *account, const struct fact *fact, int64_t time_ms,
+                            struct error *err)
+{
+    switch (fact->type) {
+    case FACT_DEFINED:
+        return define(account, fact, err);
+    case FACT_OPENED:
+        if (time_ms < account->definition->opens_ms)
+            return error_set(err, "opens before its opening time");
+        return reschedule(account, true, err);
+    case FACT_POSTPONED:
+        return reschedule(account, false, err);
+    case FACT_PAUSED:
+        if (account->paused)
+            return error_set(err, "pauses although it is paused");
+        account->paused = true;
+        account->paused_since_ms = time_ms;
+        return true;
+    case FACT_RESUMED:
+        return resume(account, fact->paused_ms, time_ms, err);
+    case FACT_CLOSED:
+        account->closed = true;
+        account->closed_for_good |= fact->by_operator;
+        return true;
+    case FACT_DELETED:
+        return delete_sale(account, err);
+    default:
+        return error_set(err, "has a fact of type %d, which the audit cannot check", fact->type);
+    }
+}

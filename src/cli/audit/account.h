@@ -1,0 +1,82 @@
+/* account.h - what the audit knows of one sale. Each check returns false with `err` saying what is
+ * wrong, in words that follow the name of the sale or order. */
+#pragma once
+
+#include "base/map.h"
+#include "sale/definition.h"
+#include "sale/fact.h"
+
+/* A sale's orders can be worth more than 64 bits hold. */
+typedef __int128 money_sum;
+
+struct subtotal {
+    int64_t orders;
+    int64_t units;
+    money_sum money;
+};
+
+/* Outlives the definitions that list the item. */
+struct item_account {
+    const struct item *terms; /* NULL while the item is not on sale. */
+    int64_t units_out;
+    uint32_t number;
+};
+
+/* Texts are kept only as hashes: the audit needs to know that they are the same, not what they say.
+ */
+struct order_record {
+    uint64_t identity; /* Of all that may never change. */
+    uint64_t key;      /* Of the buyer and the key. */
+    uint64_t payment;
+    int64_t deadline_ms; /* Less the sale's `paused_ms` at the time. */
+    int64_t total;
+    uint32_t version;
+    uint32_t units : 24;
+    uint32_t status : 7;
+    uint32_t kept : 1;
+};
+
+/* The units that one buyer has of one item. */
+struct holding {
+    uint64_t buyer;
+    int32_t units;
+    uint32_t item;
+    uint32_t next; /* The same buyer's next holding, or INDEX_NONE. */
+};
+
+struct account {
+    uint32_t number;
+    char name[SALE_NAME_BYTES + 1];
+    const struct definition *definition;
+    bool opened, paused, closed, closed_for_good, deleted;
+    int64_t paused_since_ms;
+    int64_t paused_ms; /* In all. */
+
+    struct map items;
+    struct shelf orders;
+    struct index keys; /* Into `orders`. */
+    struct shelf holdings;
+    struct index buyers; /* Into `holdings`. */
+
+    /* Run up fact by fact. */
+    int64_t units_out;
+    money_sum taken;
+    money_sum returned;
+
+    /* Counted afresh from the orders by account_settle. */
+    struct subtotal by_status[ORDER_STATUS_END];
+    int64_t units_kept;
+};
+
+struct account *account_new(uint32_t number);
+void account_free(void *account);
+
+/* Checks and applies a fact about the sale itself. */
+bool account_take_sale_fact(struct account *account, const struct fact *fact, int64_t time_ms,
+                            struct error *err);
+
+bool account_matches_heading(const struct account *account, const struct heading *heading,
+                             struct error *err);
+
+/* Counts the orders, checks them against the running figures, and lets them go. Call it once. */
+bool account_settle(struct account *account, struct error *err);

@@ -1,0 +1,118 @@
+#include "cli/audit/checker.h"
+
+#include "cli/audit/orders.h"
+#include "journal/journal.h"
+#include "wire/order_json.h"
+
+#include <inttypes.h>
+
+static struct account *account_of(struct findings *findings, uint32_t stream)
+{
+    struct slice key = {(const char *)&stream, sizeof stream};
+    struct account *account = map_get(&findings->accounts, key);
+    if (account == NULL) {
+        account = account_new(stream);
+        map_put(&findings->accounts, key, account);
+    }
+    return account;
+}
+
+/* Records where the fault in `err` is, and starts its message with that. Always false. */
+static bool blame(struct findings *findings, const struct account *account,
+                  const struct order *order, struct error *err)
+{
+    findings->account = account;
+    if (order != NULL)
+        order_id_write(&findings->order, order->id);
+    if (account->name[0] == '\0')
+        return error_set(err, "sale number %" PRIu32 " %s", account->number, err->message);
+    if (order == NULL)
+        return error_set(err, "sale %s %s", account->name, err->message);
+    return error_set(err, "order %" PRIu32 " (%s) of sale %s %s", order->id.number,
+                     buffer_text(&findings->order), account->name, err->message);
+}
+
+static bool take_name(struct account *account, struct slice name, struct error *err)
+{
+    if (!name_is_valid(name))
+        return error_set(err, "has a heading with no valid name");
+    if (account->name[0] == '\0')
+        slice_copy(name, account->name);
+    return slice_is(name, account->name) || error_set(err, "changes its name");
+}
+
+/* `previous` is the type of the fact before it in the entry, or 0. */
+static bool take_fact(struct account *account, const struct fact *fact, enum fact_type previous,
+                      int64_t time_ms, struct error *err)
+{
+    if (account->deleted)
+        return error_set(err, "has a fact after the sale was deleted");
+    if (fact->type == FACT_HEADING)
+        return take_name(account, fact->heading.name, err);
+    if (previous == 0 || (fact->type == FACT_DEFINED && previous != FACT_HEADING))
+        return error_set(err, "has a fact that lacks its heading");
+    if (account->definition == NULL && fact->type != FACT_DEFINED)
+        return error_set(err, "has a fact before the sale was defined");
+
+    bool sound = fact_has_order(fact->type) ? orders_take_fact(account, fact, time_ms, err)
+                                            : account_take_sale_fact(account, fact, time_ms, err);
+    return sound &&
+           (previous != FACT_HEADING || account_matches_heading(account, &fact->heading, err));
+}
+
+static bool take_entry(void *context, const struct journal_entry *entry, struct error *err)
+{
+    struct findings *findings = context;
+    if (entry->time_ms < 0 || entry->time_ms > TIME_MAX_MS)
+        return error_set(err, "its time is not between 1970 and 9999");
+    if (entry->time_ms < findings->time_ms)
+        return error_set(err, "its time goes back by %" PRId64 " ms",
+                         findings->time_ms - entry->time_ms);
+    findings->time_ms = entry->time_ms;
+    if (entry->stream == JOURNAL_CONTROL_STREAM || entry->body.size == 0)
+        return true;
+
+    struct account *account = account_of(findings, entry->stream);
+    struct unpacker in = {.rest = entry->body};
+    struct fact fact = {0};
+    for (enum fact_type previous = 0; fact_next(&in, entry->stream, &fact); previous = fact.type)
+        if (!take_fact(account, &fact, previous, entry->time_ms, err))
+            return blame(findings, account, fact_has_order(fact.type) ? &fact.order : NULL, err);
+    if (!in.failed && account->definition != NULL)
+        return true;
+    error_set(err, "%s",
+              in.failed ? "has a fact that is damaged or needs a newer onsale"
+                        : "has a heading and no definition");
+    return blame(findings, account, NULL, err);
+}
+
+static bool settle_all(struct findings *findings)
+{
+    for (uint32_t i = 0; i < map_count(&findings->accounts); i++) {
+        struct account *account = map_at(&findings->accounts, i)->value;
+        if (!account->deleted && !account_settle(account, &findings->fault))
+            return blame(findings, account, NULL, &findings->fault);
+    }
+    return true;
+}
+
+bool checker_run(const char *store, struct findings *findings)
+{
+    *findings = (struct findings){0};
+    struct journal *journal = journal_open(store, JOURNAL_READ, &findings->fault);
+    if (journal == NULL)
+        return false;
+
+    struct journal_head place = {0};
+    bool sound = journal_read_all(journal, &place, take_entry, findings, &findings->fault);
+    journal_close(journal);
+    findings->entries = place.number;
+    findings->entry = sound ? 0 : place.number + 1;
+    return sound && settle_all(findings);
+}
+
+void findings_free(struct findings *findings)
+{
+    map_free(&findings->accounts, account_free);
+    buffer_free(&findings->order);
+}
