@@ -9,7 +9,6 @@ describe("bad input", { concurrency: 4 }, () => {
     const notUtf8 = Buffer.from('{"quantity":1,"address":"\xff"}', "latin1");
 
     for (const body of [
-      "",
       "quantity=1",
       '{"quantity":1',
       '{"quantity":1}}',

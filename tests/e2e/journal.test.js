@@ -29,7 +29,7 @@ async function expectRefusedUntouched(store, file) {
   for (const args of [["audit"], ["serve", ...ANY_PORTS]]) {
     const { code, stdout, stderr } = await run([...args, "--store", store]);
     assert.equal(code, 1, `${args[0]} said: ${stdout}${stderr}`);
-    assert.match(stdout + stderr, /damaged|checksum|not a database/);
+    assert.match(stdout + stderr, /damaged|does not match|not a database/);
   }
   assert.ok(readFileSync(file).equals(before), "the evidence was changed");
 }

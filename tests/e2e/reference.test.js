@@ -1,23 +1,19 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { checkReply, operations } from "../support/contract.js";
 import { Client, ROOT, startServer } from "../support/index.js";
 
-const ROUTE_TABLE = /struct http_route (buyer|admin)_routes\[\] = \{(.*?)\n\};/gs;
 const ROUTE = /\{METHOD_(\w+),\s*"([^"]+)"/g;
 
 const label = ({ port, method, path }) => `${port} ${method} ${path.replace(/\{\w+\}/g, "{}")}`;
 
 function routesInSource() {
-  const folder = join(ROOT, "src/api");
-  const source = readdirSync(folder)
-    .map((name) => readFileSync(join(folder, name)))
-    .join("");
-  return [...source.matchAll(ROUTE_TABLE)].flatMap(([, port, rows]) =>
-    [...rows.matchAll(ROUTE)].map(([, method, path]) => ({ port, method, path })),
-  );
+  return ["buyer", "admin"].flatMap((port) => {
+    const table = readFileSync(join(ROOT, `src/api/${port}_routes.c`), "utf8");
+    return [...table.matchAll(ROUTE)].map(([, method, path]) => ({ port, method, path }));
+  });
 }
 
 describe("the API reference", { concurrency: 4 }, () => {
