@@ -577,7 +577,7 @@ components:
             properties: { code: { enum: [overloaded, unavailable] } }
 
   schemas:
-    Name: { type: string, pattern: "^[A-Za-z0-9._-]{1,64}$" }
+    Name: { type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$" }
     Quantity: { type: integer, minimum: 1, maximum: 1000000 }
     Count: { type: integer, minimum: 0 }
     Currency: { description: An ISO 4217 code., type: string, pattern: "^[A-Z]{3}$" }
