@@ -35,6 +35,13 @@ static void batch_clear(struct batch *batch)
     batch->frames.size = 0;
 }
 
+struct journal *journal_over(struct store *store, enum journal_access access)
+{
+    struct journal *journal = memory_new(sizeof *journal);
+    *journal = (struct journal){.store = store, .access = access};
+    return journal;
+}
+
 struct journal *journal_open(const char *store, enum journal_access access, struct error *err)
 {
     /* The address is not repeated, because it may hold a password. */
@@ -44,11 +51,7 @@ struct journal *journal_open(const char *store, enum journal_access access, stru
         return NULL;
     }
     struct store *opened = sqlite_store.open(store, access, err);
-    if (opened == NULL)
-        return NULL;
-    struct journal *journal = memory_new(sizeof *journal);
-    *journal = (struct journal){.store = opened, .access = access};
-    return journal;
+    return opened == NULL ? NULL : journal_over(opened, access);
 }
 
 void journal_close(struct journal *journal)

@@ -70,3 +70,6 @@ struct store_type {
 };
 
 extern const struct store_type sqlite_store;
+
+/* The journal in a store that is already open. Closing the journal closes the store. */
+struct journal *journal_over(struct store *store, enum journal_access access);

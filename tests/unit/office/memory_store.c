@@ -1,0 +1,77 @@
+#include "office/memory_store.h"
+
+static void copy_row(struct batch *to, const struct batch *from, size_t index)
+{
+    struct row row = batch_row(from, index);
+    size_t offset = to->frames.size;
+    buffer_add(&to->frames, batch_frame(from, row));
+    batch_end_row(to, row.number, row.stream, offset);
+}
+
+static enum journal_read_result read_rows(struct store *store, uint64_t after, size_t most_bytes,
+                                          struct batch *batch, struct journal_head *head,
+                                          struct error *err)
+{
+    (void)err;
+    struct memory_store *memory = (struct memory_store *)store;
+    *head = memory->head;
+    for (size_t i = after; i < batch_count(&memory->rows); i++) {
+        if (batch->frames.size >= most_bytes)
+            return JOURNAL_READ_MORE;
+        copy_row(batch, &memory->rows, i);
+    }
+    return JOURNAL_READ_END;
+}
+
+static enum journal_append_result append_rows(struct store *store, struct journal_head from,
+                                              struct journal_head to, const struct batch *batch,
+                                              struct error *err)
+{
+    struct memory_store *memory = (struct memory_store *)store;
+    void (*interloper)(void) = memory->before_append;
+    memory->before_append = NULL;
+    if (interloper != NULL)
+        interloper();
+
+    error_set(err, "the test broke the store");
+    if (memory->fault == FAULT_LOSES_APPEND)
+        return JOURNAL_UNKNOWN;
+    if (from.number != memory->head.number || from.checksum != memory->head.checksum)
+        return JOURNAL_CONFLICT;
+    for (size_t i = 0; i < batch_count(batch); i++)
+        copy_row(&memory->rows, batch, i);
+    memory->head = to;
+    memory->appends++;
+    return memory->fault == FAULT_LOSES_REPLY ? JOURNAL_UNKNOWN : JOURNAL_APPENDED;
+}
+
+static int64_t now_ms(struct store *store)
+{
+    return ((struct memory_store *)store)->now_ms;
+}
+
+static void leave_open(struct store *store)
+{
+    (void)store;
+}
+
+struct journal *memory_store_open(struct memory_store *memory, bool shared)
+{
+    static const struct store_type types[] = {
+        {.close = leave_open, .now_ms = now_ms, .read = read_rows, .append = append_rows},
+        {.shared = true,
+         .close = leave_open,
+         .now_ms = now_ms,
+         .read = read_rows,
+         .append = append_rows},
+    };
+    memory->store.type = &types[shared];
+    return journal_over(&memory->store, JOURNAL_SERVE);
+}
+
+void memory_store_free(struct memory_store *memory)
+{
+    buffer_free(&memory->rows.rows);
+    buffer_free(&memory->rows.frames);
+    *memory = (struct memory_store){0};
+}

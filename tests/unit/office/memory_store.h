@@ -1,0 +1,25 @@
+/* memory_store.h - a store in memory, with a clock that the test moves and faults that it chooses.
+ */
+#pragma once
+
+#include "journal/store.h"
+
+enum fault {
+    FAULT_NONE,
+    FAULT_LOSES_APPEND, /* Nothing is written, and the outcome is unknown. */
+    FAULT_LOSES_REPLY,  /* It is written, and the outcome is unknown. */
+};
+
+/* Zeroed, it is empty. It outlives the journals that are opened on it. */
+struct memory_store {
+    struct store store;
+    struct batch rows;
+    struct journal_head head;
+    int64_t now_ms;
+    enum fault fault;
+    size_t appends;
+    void (*before_append)(void); /* Runs once, so that another node can get in first. */
+};
+
+struct journal *memory_store_open(struct memory_store *memory, bool shared);
+void memory_store_free(struct memory_store *memory);

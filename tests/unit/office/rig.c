@@ -1,0 +1,235 @@
+#include "office/rig.h"
+
+#include "base/log.h"
+#include "sale/schedule.h"
+#include "sale/settle.h"
+
+#include <inttypes.h>
+
+struct memory_store store;
+struct node node;
+
+void node_settle(struct node *which)
+{
+    do
+        clerk_take_turn(which->clerk, which->waiting, &(struct command_list){0});
+    while (which->waiting[LANE_SHOP].count + which->waiting[LANE_BUYERS].count > 0 ||
+           clerk_idle_ms(which->clerk) == 0);
+}
+
+void node_start(struct node *which, bool shared)
+{
+    static uint8_t seed[DICE_SEED_BYTES];
+    seed[0]++;
+    *which = (struct node){.journal = memory_store_open(&store, shared), .board = board_new()};
+    which->clerk = clerk_new(which->journal, which->board, seed);
+    node_settle(which);
+}
+
+void node_stop(struct node *which)
+{
+    clerk_free(which->clerk);
+    board_free(which->board);
+    journal_close(which->journal);
+}
+
+int rig_set_up(void **state)
+{
+    (void)state;
+    log_set_level(LOG_LEVEL_ERROR + 1);
+    store.now_ms = NOON_MS;
+    node_start(&node, false);
+    return 0;
+}
+
+int rig_tear_down(void **state)
+{
+    (void)state;
+    node_stop(&node);
+    memory_store_free(&store);
+    return 0;
+}
+
+void wait_ms(int64_t duration_ms)
+{
+    for (int64_t step_ms; duration_ms > 0; duration_ms -= step_ms) {
+        step_ms = duration_ms < 1000 ? duration_ms : 1000;
+        store.now_ms += step_ms;
+        node_settle(&node);
+    }
+}
+
+static int64_t or_else(int64_t given, int64_t usual)
+{
+    return given != 0 ? given : usual;
+}
+
+static enum verdict define(struct act *act, struct sale *sale, const struct moment *moment)
+{
+    struct definition terms = act->terms;
+    terms.opens_ms = or_else(terms.opens_ms, NOON_MS);
+    terms.closes_ms = or_else(terms.closes_ms, TIME_NEVER);
+    terms.capacity = or_else(terms.capacity, CAPACITY_UNLIMITED);
+    terms.limit_per_buyer = or_else(terms.limit_per_buyer, 1);
+    terms.hold_seconds = or_else(terms.hold_seconds, 600);
+    terms.grace_seconds = or_else(terms.grace_seconds, 15);
+    terms.items = act->items;
+    terms.item_count = act->items[1].id.size > 0 ? 2 : 1;
+
+    struct buffer packed = {0};
+    definition_pack(&packed, &terms);
+    const struct definition *definition = definition_unpack(buffer_slice(&packed));
+    enum verdict verdict = sale_define(sale, definition, moment, &act->shortfall.item);
+    definition_release(definition);
+    buffer_free(&packed);
+    return verdict;
+}
+
+static enum verdict claim(struct act *act, struct sale *sale, const struct moment *moment)
+{
+    const struct definition *definition = sale_definition(sale);
+    struct claim claim = {.buyer = slice_of(act->buyer),
+                          .key = slice_of(act->text ? act->text : "key")};
+    for (size_t i = 0; i < definition->item_count; i++)
+        if (act->quantities[i] > 0)
+            claim.basket.wishes[claim.basket.count++] =
+                (struct wish){definition->items[i].id, act->quantities[i]};
+    if (claim.basket.count == 0)
+        claim.basket = (struct basket){1, {{definition->items[0].id, 1}}};
+    return claim_place(sale, &claim, moment, &act->order, &act->shortfall);
+}
+
+static enum verdict change_order(struct act *act, struct sale *sale, const struct moment *moment)
+{
+    struct order *order = &act->order;
+    struct slice text = slice_of(act->text ? act->text : "payment");
+    if (act->number >= book_count(&sale->book))
+        return VERDICT_COUNT;
+    sale_read_order(sale, act->number, order);
+    switch (act->deed) {
+    case PAY:
+        return order_pay(sale, order,
+                         &(struct payment){text, or_else(act->amount, AMOUNT_UNSTATED)}, moment);
+    case CANCEL:
+        return order_cancel(sale, order, moment);
+    case REFUND:
+        return order_refund(sale, order, act->amount == 0, moment);
+    case EXTEND:
+        return order_extend(sale, order, act->amount, moment);
+    case MOVE_HOUSE:
+        return order_edit(sale, order, &(struct order_edit){.sets_address = true, .address = text},
+                          moment);
+    default:
+        return VERDICT_DONE;
+    }
+}
+
+static enum verdict perform(struct act *act, struct turn *turn)
+{
+    struct slice name = slice_of(act->sale ? act->sale : "gig");
+    struct sale *sale = turn_sale_named(turn, name);
+    if (sale == NULL && act->deed != DEFINE)
+        return VERDICT_COUNT;
+    switch (act->deed) {
+    case DEFINE:
+        return define(act, sale ? sale : turn_new_sale(turn, name), &turn->moment);
+    case PAUSE:
+        return sale_pause(sale, &turn->moment);
+    case RESUME:
+        return sale_resume(sale, &turn->moment);
+    case CLOSE:
+        return sale_close(sale, &turn->moment);
+    case DELETE:
+        return turn_delete_sale(turn, sale);
+    case CLAIM:
+        return claim(act, sale, &turn->moment);
+    default:
+        return change_order(act, sale, &turn->moment);
+    }
+}
+
+static void decide(struct command *command, struct turn *turn)
+{
+    struct act *act = (struct act *)command;
+    act->verdict = perform(act, turn);
+}
+
+void node_post(struct node *which, struct act *act)
+{
+    act->command = (struct command){.decide = decide, .only_reads = act->deed == LOOK};
+    command_list_add(&which->waiting[act->deed == CLAIM ? LANE_BUYERS : LANE_SHOP], &act->command);
+}
+
+struct act act_out(struct act act)
+{
+    node_post(&node, &act);
+    node_settle(&node);
+    return act;
+}
+
+struct counts posted_counts(void)
+{
+    const struct standing *standing = board_read(node.board, SLICE("gig"));
+    struct counts counts = stock_counts(&standing->stock);
+    board_release(standing);
+    return counts;
+}
+
+enum phase posted_phase(void)
+{
+    const struct standing *standing = board_read(node.board, SLICE("gig"));
+    enum phase phase = standing_phase(standing, store.now_ms);
+    board_release(standing);
+    return phase;
+}
+
+static void describe_standing(struct buffer *out, const struct standing *standing)
+{
+    buffer_add(out, standing->stock.definition->packed);
+    buffer_add_format(out, "%d %d %d %d %" PRId64, standing->opened, standing->paused,
+                      standing->closed, standing->closed_by_operator, standing->hold_clock_lag_ms);
+    for (size_t i = 0; i < standing->stock.definition->item_count; i++) {
+        pack_number(out, (uint64_t)standing->stock.items[i].held);
+        pack_number(out, (uint64_t)standing->stock.items[i].paid);
+    }
+}
+
+struct description {
+    struct command command;
+    struct board *board;
+    struct buffer text;
+};
+
+static void describe(struct command *command, struct turn *turn)
+{
+    struct description *description = (struct description *)command;
+    struct buffer *out = &description->text;
+    out->size = 0;
+    for (uint32_t number = 1; number <= turn_last_sale_number(turn); number++) {
+        const struct sale *sale = turn_sale_numbered(turn, number);
+        if (sale == NULL)
+            continue;
+        assert_ptr_equal(sale, turn_sale_named(turn, sale->name));
+        const struct standing *posted = board_read(description->board, sale->name);
+        describe_standing(out, posted);
+        board_release(posted);
+        describe_standing(out, &sale->standing);
+        buffer_add_format(out, "%u %u", sale->refunds_due, map_count(&sale->refused_payments));
+        for (uint32_t n = 0; n < book_count(&sale->book); n++) {
+            struct order order;
+            sale_read_order(sale, n, &order);
+            order_pack(out, &order);
+            pack_number(out, book_latest(&sale->book, order.buyer));
+            pack_number(out, book_at(&sale->book, n)->edits);
+        }
+    }
+}
+
+struct buffer node_describe(struct node *which)
+{
+    struct description description = {.command.decide = describe, .board = which->board};
+    command_list_add(&which->waiting[LANE_SHOP], &description.command);
+    node_settle(which);
+    assert_int_equal(description.command.outcome, COMMAND_DECIDED);
+    return description.text;
+}

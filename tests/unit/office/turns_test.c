@@ -1,0 +1,231 @@
+/* Turns: batching, undoing, and a store that fails. */
+#include "office/rig.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+struct named_act {
+    struct act act;
+    char buyer[16];
+};
+
+static struct named_act *post_crowd(size_t count)
+{
+    struct named_act *crowd = calloc(count, sizeof *crowd);
+    for (size_t i = 0; i < count; i++) {
+        (void)snprintf(crowd[i].buyer, sizeof crowd[i].buyer, "%zu", i);
+        crowd[i].act = (struct act){.deed = CLAIM, .buyer = crowd[i].buyer};
+        node_post(&node, &crowd[i].act);
+    }
+    return crowd;
+}
+
+static void assert_same(struct buffer a, struct buffer b)
+{
+    assert_true(slice_equal(buffer_slice(&a), buffer_slice(&b)));
+    buffer_free(&a);
+    buffer_free(&b);
+}
+
+TEST(a_crowd_costs_one_commit_and_losers_cost_none)
+{
+    DO(DEFINE, ITEM("ga", 4));
+    size_t appends = store.appends;
+    struct named_act *crowd = post_crowd(120);
+    node_settle(&node);
+    for (size_t i = 0; i < 120; i++)
+        assert_int_equal(crowd[i].act.verdict, i < 4 ? VERDICT_DONE : VERDICT_SOLD_OUT);
+    EXPECT(SOLD_OUT, CLAIM, .buyer = "late");
+    assert_int_equal(store.appends, appends + 1);
+    free(crowd);
+}
+
+TEST(in_one_turn_a_payment_beats_expiry_and_expiry_serves_a_buyer)
+{
+    DO(DEFINE, ITEM("ga", 2));
+    DO(CLAIM, .buyer = "a");
+    DO(CLAIM, .buyer = "b");
+    wait_ms(614999);
+    store.now_ms++;
+    struct named_act *crowd = post_crowd(2);
+    assert_int_equal(DO(PAY).order.version, 2);
+    assert_int_equal(crowd[0].act.verdict, VERDICT_DONE);
+    assert_int_equal(crowd[1].act.verdict, VERDICT_SOLD_OUT);
+    free(crowd);
+}
+
+TEST(a_failed_turn_gives_no_answer_and_shows_nothing)
+{
+    DO(DEFINE, ITEM("ga", 2));
+    DO(CLAIM, .buyer = "a");
+    store.fault = FAULT_LOSES_APPEND;
+    struct named_act *crowd = post_crowd(2);
+    struct act cancel = {.deed = CANCEL};
+    node_post(&node, &cancel);
+    struct act look = DO(LOOK);
+
+    assert_int_equal(cancel.command.outcome, COMMAND_UNAVAILABLE);
+    assert_int_equal(crowd[1].act.command.outcome, COMMAND_UNAVAILABLE);
+    assert_int_equal(look.command.outcome, COMMAND_DECIDED);
+    assert_int_equal(look.order.status, ORDER_HELD);
+    assert_int_equal(posted_counts().held, 1);
+    wait_ms(5000);
+    assert_int_equal(clerk_service(node.clerk), SERVICE_INTERRUPTED);
+
+    store.fault = FAULT_NONE;
+    wait_ms(200);
+    assert_int_equal(DO(CLAIM, .buyer = "b").order.id.number, 1);
+    free(crowd);
+}
+
+TEST(an_append_whose_reply_was_lost_is_found_by_the_retry)
+{
+    DO(DEFINE, ITEM("ga", 1));
+    store.fault = FAULT_LOSES_REPLY;
+    assert_int_equal(DO(CLAIM, .buyer = "a").command.outcome, COMMAND_UNAVAILABLE);
+    store.fault = FAULT_NONE;
+    wait_ms(200);
+    EXPECT(REPEAT, CLAIM, .buyer = "a");
+    EXPECT(SOLD_OUT, CLAIM, .buyer = "b");
+}
+
+TEST(a_journal_that_has_gone_back_is_not_fresh_stock)
+{
+    DO(DEFINE, ITEM("ga", 1));
+    struct memory_store earlier = store;
+    DO(CLAIM, .buyer = "a");
+    DO(CANCEL);
+    store.head = earlier.head;
+    store.rows.rows.size = earlier.rows.rows.size;
+    assert_int_equal(DO(CLAIM, .buyer = "b").command.outcome, COMMAND_UNAVAILABLE);
+    wait_ms(1000);
+    assert_int_equal(clerk_service(node.clerk), SERVICE_HALTED);
+    assert_int_equal(DO(LOOK).command.outcome, COMMAND_UNAVAILABLE);
+}
+
+TEST(a_mass_expiry_takes_short_turns_and_delays_no_opening)
+{
+    enum { HOLDS = 20000 };
+    DO(DEFINE, ITEM("ga", HOLDS));
+    DO(DEFINE, .sale = "next", ITEM("ga", 1), .terms.opens_ms = NOON_MS + 615001);
+    struct named_act *crowd = post_crowd(HOLDS);
+    node_settle(&node);
+    wait_ms(614999);
+    for (int turn = 0; turn < 4; turn++) {
+        store.now_ms++;
+        clerk_take_turn(node.clerk, node.waiting, &(struct command_list){0});
+    }
+    const struct standing *next = board_read(node.board, SLICE("next"));
+    assert_true(next->opened);
+    board_release(next);
+    assert_in_range(posted_counts().held, HOLDS / 2, HOLDS - 1);
+    node_settle(&node);
+    assert_int_equal(posted_counts().available, HOLDS);
+    free(crowd);
+}
+
+TEST(a_turns_time_never_goes_back)
+{
+    DO(DEFINE, ITEM("ga", 2));
+    store.now_ms -= 3600000;
+    assert_int_equal(DO(CLAIM, .buyer = "a").order.created_ms, NOON_MS);
+}
+
+static struct node rival;
+
+static void rival_takes_the_last(void)
+{
+    struct act claim = {.deed = CLAIM, .buyer = "rival"};
+    node_post(&rival, &claim);
+    node_settle(&rival);
+    assert_int_equal(claim.verdict, VERDICT_DONE);
+}
+
+TEST(a_turn_that_another_node_beat_is_decided_again)
+{
+    node_stop(&node);
+    node_start(&node, true);
+    node_start(&rival, true);
+    DO(DEFINE, ITEM("ga", 1));
+    store.before_append = rival_takes_the_last;
+    EXPECT(SOLD_OUT, CLAIM, .buyer = "a");
+    assert_same(node_describe(&node), node_describe(&rival));
+    node_stop(&rival);
+}
+
+static struct act random_act(struct dice *dice)
+{
+    static const enum deed deeds[] = {DEFINE, DEFINE, PAUSE,  RESUME, RESUME,    DELETE,
+                                      CLAIM,  CLAIM,  CLAIM,  CLAIM,  CLAIM,     PAY,
+                                      PAY,    CANCEL, REFUND, EXTEND, MOVE_HOUSE};
+    static const char *const words[] = {"a", "b", "c", "d", "e", "f"};
+    uint8_t r[16];
+    dice_fill(dice, (char *)r, sizeof r);
+    struct act act = {
+        .deed = r[0] == 0 ? CLOSE : deeds[r[1] % (sizeof deeds / sizeof *deeds)],
+        .sale = words[r[2] % 2],
+        .terms = {.limit_per_buyer = r[3] % 5,
+                  .capacity = r[4] % 12,
+                  .hold_seconds = 1 + r[5] % 4,
+                  .grace_seconds = 1,
+                  .opens_ms = r[13] % 8 == 0 ? store.now_ms + 900 : 0,
+                  .closes_ms = r[14] % 8 == 0 ? store.now_ms + 1900 : 0},
+        .items = {{SLICE("ga"), r[6] % 10, 2500, 0},
+                  {r[7] % 4 ? SLICE("vip") : SLICE(""), 3, 0, 1}},
+        .buyer = words[r[8] % 6],
+        .text = words[r[9] % 6],
+        .quantities = {r[10] % 3, r[11] % 2},
+        .number = r[12] % 12,
+    };
+    act.amount = act.deed == EXTEND ? store.now_ms + 3000 : r[15] % 4 == 0;
+    return act;
+}
+
+static void play(uint8_t seed)
+{
+    struct dice *dice = dice_new((uint8_t[DICE_SEED_BYTES]){seed});
+    for (int round = 0; round < 150; round++) {
+        struct act acts[6];
+        for (size_t i = 0; i < sizeof acts / sizeof *acts; i++) {
+            acts[i] = random_act(dice);
+            node_post(&node, &acts[i]);
+        }
+        uint64_t luck = dice_roll(dice) % 6;
+        store.fault = luck <= FAULT_LOSES_REPLY ? (enum fault)luck : FAULT_NONE;
+        store.now_ms += 100;
+        node_settle(&node);
+        store.fault = FAULT_NONE;
+        wait_ms(200 + (int64_t)(dice_roll(dice) % 1500));
+    }
+    dice_free(dice);
+}
+
+TEST(whatever_fails_memory_is_what_the_journal_says)
+{
+    for (uint8_t seed = 1; seed <= 40; seed++) {
+        print_message("seed %d\n", seed);
+        play(seed);
+        struct node fresh;
+        node_start(&fresh, false);
+        assert_same(node_describe(&node), node_describe(&fresh));
+        node_stop(&fresh);
+        rig_tear_down(NULL);
+        rig_set_up(NULL);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(a_crowd_costs_one_commit_and_losers_cost_none),
+        RIG_TEST(in_one_turn_a_payment_beats_expiry_and_expiry_serves_a_buyer),
+        RIG_TEST(a_failed_turn_gives_no_answer_and_shows_nothing),
+        RIG_TEST(an_append_whose_reply_was_lost_is_found_by_the_retry),
+        RIG_TEST(a_journal_that_has_gone_back_is_not_fresh_stock),
+        RIG_TEST(a_mass_expiry_takes_short_turns_and_delays_no_opening),
+        RIG_TEST(a_turns_time_never_goes_back),
+        RIG_TEST(a_turn_that_another_node_beat_is_decided_again),
+        RIG_TEST(whatever_fails_memory_is_what_the_journal_says),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
