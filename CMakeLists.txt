@@ -55,6 +55,9 @@ if(EXISTS ${CMAKE_SOURCE_DIR}/src/cli/main.c)
   target_link_libraries(onsale cli)
 endif()
 
+add_executable(load EXCLUDE_FROM_ALL bench/load.c)
+target_link_libraries(load base)
+
 # tests/unit/FOLDER/NAME_test.c becomes the cmocka program FOLDER_NAME_test, with the folder's other
 # files as its helpers. The target unit_tests builds them all. Those that run threads are also in
 # threaded_tests, and have the CTest label "threaded".

@@ -1,8 +1,8 @@
 # The commands of the project. CMake does the building; see docs/development.md.
 
 JOBS ?= $(shell nproc)
-C_FILES = $(shell find src tests -name '*.[ch]')
-JS_FILES = $(shell find $(wildcard web scripts tests examples) -name '*.js') eslint.config.js
+C_FILES = $(shell find src tests bench -name '*.[ch]')
+JS_FILES = $(shell find $(wildcard web scripts tests bench examples) -name '*.js') eslint.config.js
 SHELL_FILES = .ci/run $(filter-out %.js,$(wildcard scripts/*))
 
 NODE_TEST = node --test --test-reporter=spec --test-concurrency=$(JOBS)
@@ -11,13 +11,17 @@ THREADED_E2E = tests/e2e/stampede.test.js tests/e2e/shutdown.test.js
 
 # Each step already uses every core.
 .NOTPARALLEL:
-.PHONY: all demo test lint types unit e2e browser format clean build-tools test-tools
+.PHONY: all demo bench test lint types unit e2e browser format clean build-tools test-tools
 
 all: build/build.ninja
 	@cmake --build build -j $(JOBS)
 
 demo: all
 	@build/onsale demo
+
+bench: test-tools all
+	@cmake --build build --target load
+	for script in $(filter-out bench/rig.js,$(wildcard bench/*.js)); do node $$script || exit; done
 
 test: lint types unit e2e browser
 

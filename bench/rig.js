@@ -1,0 +1,80 @@
+// What the benchmarks share. The server has core 0 and the load has core 1.
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { appendFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import {
+  buyerToken,
+  orderText,
+  ROOT,
+  startServer,
+  temporaryFolder,
+} from "../tests/support/index.js";
+
+const LOAD = process.env.LOAD ?? join(ROOT, "build/load");
+
+/** Runs `body` with a stand-in for a test's context, so that what it starts is cleaned up. */
+export async function session(body) {
+  const steps = [];
+  try {
+    return await body({ after: (step) => steps.push(step) });
+  } finally {
+    for (const step of steps) await step();
+  }
+}
+
+export function startPinnedServer(t, options) {
+  return startServer(t, { through: ["taskset", "-c", "0"], ...options });
+}
+
+/** A file of `count` requests, for `load`. */
+export function requestFile(t, count, makeRequest) {
+  const path = join(temporaryFolder(t), "requests");
+  for (let done = 0; done < count;) {
+    const lot = Array.from({ length: Math.min(10_000, count - done) }, () => makeRequest(done++));
+    appendFileSync(path, `${lot.join("\0")}\0`);
+  }
+  return path;
+}
+
+/** Orders by distinct buyers, whose ids and keys are UUIDs. */
+export function orderFile(t, sale, count, sign = buyerToken) {
+  return requestFile(t, count, () => orderText(sale, { token: sign(randomUUID()) }));
+}
+
+/** Resolves to load's report. `seconds` repeats the file; the promise's `stop` ends that early. */
+export function load(url, connections, file, seconds) {
+  const words = [LOAD, new URL(url).port, connections, file, ...(seconds ? [seconds] : [])];
+  const running = promisify(execFile)("taskset", ["-c", "1", ...words.map(String)]);
+  const report = running.then(({ stdout }) => JSON.parse(stdout));
+  return Object.assign(report, { stop: () => running.child.kill() });
+}
+
+/** A figure counts only if every answer was the right one. */
+export function expectOnly(report, ...statuses) {
+  const others = Object.keys(report.statuses).filter((status) => !statuses.includes(+status));
+  assert.deepEqual(others, [], JSON.stringify(report));
+  return report;
+}
+
+export function residentBytes(server) {
+  const status = readFileSync(`/proc/${server.command.child.pid}/status`, "utf8");
+  return Number(/VmRSS:\s*(\d+)/.exec(status)[1]) * 1024;
+}
+
+export async function seconds(work) {
+  const start = performance.now();
+  await work();
+  return (performance.now() - start) / 1000;
+}
+
+export function median(numbers) {
+  return [...numbers].sort((a, b) => a - b)[Math.floor(numbers.length / 2)];
+}
+
+export function show(what, figure, unit, places = 0) {
+  const digits = { minimumFractionDigits: places, maximumFractionDigits: places };
+  console.log(`${what.padEnd(52)} ${figure.toLocaleString("en", digits).padStart(12)} ${unit}`);
+}
