@@ -27,9 +27,10 @@ items:
 
 image: "data:image/svg+xml;base64,{{picture}}"
 image_alt: Paper lanterns rising over a river and an arched bridge at dusk
-description: |
+description: >-
   One evening of strings and drums on a floating stage, ending as a thousand paper lanterns rise
   over the old bridge.
+
 
   This is a sample sale. The event is made up and no money moves, but the tickets are really
   counted, and a simulated crowd is after them too.

@@ -37,7 +37,7 @@ static void read_options(struct demo *demo, int argc, char **argv)
          .most = SECONDS_MAX},
         {"seconds", "SECONDS", "Length of the sale; a hold lasts a third of it",
          .number = &demo->plan.seconds, .least = 3, .most = SECONDS_MAX},
-        {"listen", "HOST:PORT", "Where the page is served; port 0 takes a free one",
+        {"listen", "HOST:PORT", "The page's address; port 0 is any free one",
          .text = &demo->listen},
         {"no-browser", NULL, "Only print the link", .flag = &demo->no_browser},
     };
