@@ -63,7 +63,9 @@ test("the button lights on time when the clock is changed", async (t) => {
 
 test("the button lights on time after a sleep that stopped every timer", async (t) => {
   const { clock, opensAt, expectLitOnTime } = await watchCountdown(t, 0);
-  await clock.pauseAt(Date.now() + 200);
+  const bedtime = Date.now();
+  await clock.setFixedTime(bedtime);
+  await clock.pauseAt(bedtime);
   await untilPast(opensAt, -500);
   await clock.setSystemTime(Date.now());
   await clock.resume();

@@ -123,6 +123,19 @@ test("the page follows a pause and a close", async (t) => {
   assert.equal(await buyer.button.getAttribute("aria-disabled"), "true");
 });
 
+test("a winner's timer stands still during a pause", async (t) => {
+  const { sale, buyer, page } = await visitOpenSale(t);
+  await buyer.win();
+  await sale.steer("pause");
+  await buyer.lookAgain();
+  await page.getByText("The timer is paused.").waitFor();
+  assert.equal(await buyer.text("#timer"), "");
+
+  await sale.steer("resume");
+  await buyer.lookAgain();
+  await page.locator("#timer", { hasText: /^(09|10)min/ }).waitFor();
+});
+
 test("a visitor signs in, keeps their choices, and shares nothing with the next", async (t) => {
   const { sale, buyer, page } = await visitOpenSale(t, FULL_SALE, { token: null });
   await buyer.sees("Sign in to buy");

@@ -30,13 +30,19 @@ export const model = {
 };
 
 const draftName = `buyer/${session.claims.sub ?? ""}`;
+const ownDraft = recall(draftName);
+const visitorDraft = recall("buyer/");
 
 /**
  * The buyer's choices, and the order that has been sent but not answered. Choices made before
  * signing in are taken over by the buyer who signs in.
  * @type {{basket?: Record<string, number>, details: Details, attempt?: {key: string, body: object}}}
  */
-export const draft = { details: {}, ...recall(draftName), ...recall("buyer/") };
+export const draft = {
+  ...ownDraft,
+  ...visitorDraft,
+  details: { ...ownDraft?.details, ...visitorDraft?.details },
+};
 
 export const saveDraft = () => remember(draftName, draft);
 

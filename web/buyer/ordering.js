@@ -40,12 +40,19 @@ function learnRefusal({ code, item, may_return }) {
   }
 }
 
+function forgetAttempt() {
+  delete draft.attempt;
+  saveDraft();
+}
+
 /** Sends the stored attempt, always with the same key and basket, until it has an answer. */
 export async function sendAttempt() {
   const { attempt } = draft;
   if (!attempt || !session.token) return;
   // After a reload, the state has yet to tell where orders go.
-  while (!model.state.order_url) await sleep(100);
+  while (!model.state.phase) await sleep(100);
+  // Only a sale that has been made anew has no such address, and the attempt was not meant for it.
+  if (!model.state.order_url) return forgetAttempt();
 
   const headers = { "Idempotency-Key": attempt.key };
   const { ok, body } = await insist(
@@ -60,8 +67,7 @@ export async function sendAttempt() {
   // The attempt of a buyer who was signed out stays, and is sent when they are back.
   if (!body) return;
 
-  delete draft.attempt;
-  saveDraft();
+  forgetAttempt();
   model.coolsAtMs = performance.now() + COOL_DOWN_MS;
   if (ok) {
     learnOrder(body);

@@ -6,7 +6,7 @@ import { serverNow } from "./clock.js";
 import { all, byId, setPairs, setText, show } from "./dom.js";
 import { formatMoney, formatTime, language, say } from "./language.js";
 import { currentView, draft, model, saleView, untilOpeningMs } from "./model.js";
-import { canBuy } from "./ordering.js";
+import { canBuy, isCooling } from "./ordering.js";
 import { sale, shopLink } from "./sale.js";
 import { session } from "./session.js";
 
@@ -79,7 +79,7 @@ function drawLink(id, url) {
 function buyWord(view) {
   if (view === "processing") return view;
   if (saleView() !== "open") return saleView();
-  if (!canBuy() && performance.now() > model.coolsAtMs) return "check";
+  if (!canBuy() && !isCooling()) return "check";
   return view === "open" ? "buy" : "again";
 }
 
@@ -98,7 +98,8 @@ function drawBar(view, order) {
   const more = view !== "won" && saleView() === "open" && allowance() > 0;
   show("buy", order ? more : !onward);
   setText(byId("buy"), say(order ? "more" : buyWord(view)));
-  byId("buy").setAttribute("aria-disabled", `${!order && !canBuy()}`);
+  byId("buy").setAttribute("aria-disabled", `${order ? isCooling() : !canBuy()}`);
+  byId("onward").setAttribute("aria-disabled", `${isCooling()}`);
 
   setText(byId("total"), formatMoney(order?.total ?? basketTotal()));
   setText(byId("note"), say(model.note));

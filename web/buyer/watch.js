@@ -31,6 +31,9 @@ export const refreshState = repeat(async () => {
   }
 
   setClock(reply.body.now, sentMs);
+  // The end of a pause moves the deadline of every hold.
+  const resumed = model.state.phase === "paused" && reply.body.phase !== "paused";
+  if (resumed && model.orders.length) refreshOrders();
   model.state = reply.body;
   model.stateFailures = 0;
   // Someone who arrives late starts on an item that is still there. After that, only they choose.
