@@ -15,6 +15,7 @@ struct api *api_new(uv_loop_t *loop, enum port port, const struct api_settings *
         api->site.origins = settings->origins;
         api->site.origin_count = settings->origin_count;
         api->tokens = token_checker_new(settings->buyer_secret);
+        api->claims = claim_reader_new();
         api->pages = page_cache_new();
     }
     courier_start(&api->courier, loop, settings->office,
@@ -36,6 +37,7 @@ void api_free(struct api *api)
 {
     if (api->tokens != NULL) {
         token_checker_free(api->tokens);
+        claim_reader_free(api->claims);
         page_cache_free(api->pages);
     }
     errands_free(&api->spare_errands);

@@ -17,6 +17,7 @@ struct errand *errand_new(const struct http_request *request)
         errand = memory_zeroed(sizeof *errand);
     errand->api = api;
     errand->exchange = request->exchange;
+    errand->command.foresee = NULL;
     errand->goes_on = NULL;
     errand->subject = arena_copy(&errand->texts, request->parameters[0]);
     errand->buyer = arena_copy(&errand->texts, api->identity.buyer);

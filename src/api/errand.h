@@ -7,6 +7,7 @@
 #include "http/request.h"
 #include "office/command.h"
 #include "office/turn.h"
+#include "sale/claim.h"
 #include "wire/order_requests.h"
 
 struct api;

@@ -6,6 +6,7 @@
 #include "api/errand.h"
 #include "api/page.h"
 #include "gate/token.h"
+#include "wire/claim_request.h"
 
 struct api {
     const struct api_settings *settings;
@@ -16,6 +17,7 @@ struct api {
 
     /* Only on the buyers' port. */
     struct token_checker *tokens;
+    struct claim_reader *claims;
     struct page_cache *pages;
     struct identity identity; /* Left by need_buyer for the handler. */
 };

@@ -76,6 +76,31 @@ static void decide_claim(struct errand *errand, struct turn *turn)
     }
 }
 
+static void foresee_claim(struct command *command, struct turn *turn)
+{
+    const struct errand *errand = (const struct errand *)command;
+    const struct sale *sale = turn_sale_named(turn, errand->subject);
+    if (sale != NULL)
+        book_foresee(&sale->book, errand->buyer);
+}
+
+static void copy_claim(struct errand *errand, const struct claim_request *asked,
+                       const struct identity *identity)
+{
+    struct claim *claim = &errand->claim;
+    struct arena *texts = &errand->texts;
+    errand->has_lines = asked->has_lines;
+    claim->buyer = errand->buyer;
+    claim->address = arena_copy(texts, asked->sets_address ? asked->address : identity->address);
+    claim->payment_method = arena_copy(
+        texts, asked->sets_payment_method ? asked->payment_method : identity->payment_method);
+    claim->basket.count = asked->basket.count;
+    for (size_t i = 0; i < asked->basket.count; i++) {
+        const struct wish *wish = &asked->basket.wishes[i];
+        claim->basket.wishes[i] = (struct wish){arena_copy(texts, wish->item), wish->quantity};
+    }
+}
+
 void place_order(const struct http_request *request)
 {
     struct slice key = read_key(request->headers[HEADER_IDEMPOTENCY_KEY]);
@@ -85,17 +110,14 @@ void place_order(const struct http_request *request)
         return;
     }
 
-    const struct identity *identity = &api_of(request)->identity;
     struct errand *errand = errand_new(request);
-    struct claim *claim = &errand->claim;
-    claim->buyer = errand->buyer;
-    claim->key = arena_copy(&errand->texts, key);
-    claim->url_secret = read_url_secret(request->parameters[1], &errand->texts);
-    claim->address = arena_copy(&errand->texts, identity->address);
-    claim->payment_method = arena_copy(&errand->texts, identity->payment_method);
-
     struct mistakes mistakes;
-    claim_read(request->body, claim, &errand->has_lines, &errand->texts, &mistakes);
+    const struct claim_request *asked = claim_read(errand->api->claims, request->body, &mistakes);
+    if (asked != NULL)
+        copy_claim(errand, asked, &errand->api->identity);
+    errand->claim.key = arena_copy(&errand->texts, key);
+    errand->claim.url_secret = read_url_secret(request->parameters[1], &errand->texts);
+    errand->command.foresee = foresee_claim;
     errand_change(errand, decide_claim, &mistakes);
 }
 

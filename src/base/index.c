@@ -48,6 +48,15 @@ struct index_search index_search(const struct index *index, uint32_t hash)
     return (struct index_search){page, hash, hash};
 }
 
+void index_foresee(const struct index *index, uint32_t hash)
+{
+    if (index->depth == 0)
+        return;
+    const struct index_page *page = index->directory[top_bits(hash, index->depth)];
+    __builtin_prefetch(page);
+    __builtin_prefetch(&page->slots[hash % FULL_PAGE_SLOTS]);
+}
+
 uint32_t index_next(struct index_search *search)
 {
     const struct index_page *page = search->page;

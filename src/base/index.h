@@ -30,6 +30,9 @@ struct index_search index_search(const struct index *index, uint32_t hash);
 /* The next position with that hash, or INDEX_NONE. Changing the index ends a search. */
 uint32_t index_next(struct index_search *search);
 
+/* Starts to fetch what a search will read. */
+void index_foresee(const struct index *index, uint32_t hash);
+
 /* Makes `hash` lead to `to` where it led to `from`. From INDEX_NONE adds; to INDEX_NONE removes.
  * Hold one position for each key: a page cannot split on a hash that is everywhere the same. */
 void index_move(struct index *index, uint32_t hash, uint32_t from, uint32_t to);

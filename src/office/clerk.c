@@ -14,6 +14,7 @@ enum {
     /* Each lane, and the clock, stops taking on more once it has had this much of a turn. */
     LANE_WORK = 4096,
     CLOCK_WORK = 2048,
+    FORESIGHT_COMMANDS = 8,
     REPLAY_STEP_BYTES = 4 * 1024 * 1024,
     RETRY_MS = 200,
     HEARTBEAT_MS = 500,
@@ -127,7 +128,13 @@ static int64_t ms_until_retry(struct clerk *clerk)
 static void decide_lane(struct turn *turn, struct command_list *waiting,
                         struct command_list *decided)
 {
+    struct command_list unseen = *waiting;
     for (turn->work = 0; turn->work < LANE_WORK && waiting->count > 0; turn->work++) {
+        while (unseen.count > 0 && waiting->count - unseen.count < FORESIGHT_COMMANDS) {
+            struct command *coming = command_list_take(&unseen);
+            if (coming->foresee != NULL)
+                coming->foresee(coming, turn);
+        }
         struct command *command = command_list_take(waiting);
         command->outcome = COMMAND_DECIDED;
         command->decide(command, turn);

@@ -21,6 +21,10 @@ struct command {
     /* Runs on the office's thread, and leaves its answer in the sender's own struct around the
      * command. If the turn is taken back it runs again, so it must start its answer afresh. */
     void (*decide)(struct command *command, struct turn *turn);
+
+    /* Runs a few commands earlier, to start fetching what `decide` will need from memory. It
+     * changes nothing, and may be NULL. */
+    void (*foresee)(struct command *command, struct turn *turn);
     bool only_reads; /* Then it can be answered while the journal cannot be written. */
     enum command_outcome outcome;
 };

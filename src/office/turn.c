@@ -15,7 +15,10 @@ struct sale *turn_sale_numbered(struct turn *turn, uint32_t number)
 
 struct sale *turn_sale_named(struct turn *turn, struct slice name)
 {
-    return turn_sale_numbered(turn, names_find(turn_control(turn), name));
+    const struct sale *last = turn->last_named;
+    if (last == NULL || last->standing.deleted || !slice_equal(last->name, name))
+        turn->last_named = turn_sale_numbered(turn, names_find(turn_control(turn), name));
+    return turn->last_named;
 }
 
 uint32_t turn_last_sale_number(const struct turn *turn)

@@ -9,7 +9,8 @@ struct cabinet;
 struct turn {
     struct moment moment;
     struct cabinet *cabinet;
-    size_t work; /* So far, in orders' worth. */
+    struct sale *last_named; /* In a stampede, nearly every command names the same sale. */
+    size_t work;             /* So far, in orders' worth. */
 };
 
 /* Each is NULL if there is no such sale. */

@@ -76,6 +76,11 @@ uint32_t book_latest(const struct book *book, struct slice buyer)
     return find_latest(book, buyer, index_hash(buyer));
 }
 
+void book_foresee(const struct book *book, struct slice buyer)
+{
+    index_foresee(&book->latest_by_buyer, index_hash(buyer));
+}
+
 static void add(struct book *book, const struct order *order)
 {
     uint32_t hash = index_hash(order->buyer);

@@ -48,6 +48,9 @@ void book_read(const struct book *book, uint32_t number, struct order *order);
 /* The buyer's newest order, or NO_ORDER. */
 uint32_t book_latest(const struct book *book, struct slice buyer);
 
+/* Starts to fetch what book_latest will need, which in a large book is a cache miss. */
+void book_foresee(const struct book *book, struct slice buyer);
+
 /* Adds the next order, or changes one that is there, in all that book_read gives. */
 struct booking *book_write(struct book *book, const struct order *order);
 

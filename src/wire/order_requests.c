@@ -2,67 +2,7 @@
 
 #include "wire/body.h"
 
-#include <stdio.h>
-
 enum { AMOUNT_TEXT_BYTES = 32 };
-
-static void read_wish(const struct body *body, struct wish *wish)
-{
-    *wish = (struct wish){0};
-    body_text(body, "item", 1, SALE_NAME_BYTES, &wish->item);
-    if (!body_number(body, "quantity", 1, QUANTITY_MAX, &wish->quantity))
-        body_require(body, "quantity");
-}
-
-static void read_line(const struct body *body, json_t *object, struct basket *basket)
-{
-    static const char *const fields[] = {"item", "quantity", NULL};
-    char path[32];
-    (void)snprintf(path, sizeof path, json_is_object(object) ? "lines[%zu]." : "lines[%zu]",
-                   basket->count);
-    struct body line = {object, path, body->texts, body->mistakes};
-    struct wish *wish = &basket->wishes[basket->count];
-    body_check_fields(&line, fields);
-    body_require(&line, "item");
-    read_wish(&line, wish);
-    for (size_t i = 0; i < basket->count && wish->item.size > 0; i++)
-        if (slice_equal(basket->wishes[i].item, wish->item))
-            body_mistake(&line, "item", "is in the basket twice");
-    basket->count++;
-}
-
-static void read_lines(const struct body *body, json_t *lines, struct basket *basket)
-{
-    size_t count = json_array_size(lines);
-    if (body_field(body, "item") != NULL || body_field(body, "quantity") != NULL)
-        body_mistake(body, "lines", "cannot go with item or quantity");
-    if (count == 0 || count > BASKET_LINES_MAX) {
-        mistakes_add(body->mistakes, 0, "lines", "must be a list of 1 to %d lines",
-                     BASKET_LINES_MAX);
-        return;
-    }
-    for (basket->count = 0; basket->count < count;)
-        read_line(body, json_array_get(lines, basket->count), basket);
-}
-
-bool claim_read(struct slice text, struct claim *claim, bool *has_lines, struct arena *texts,
-                struct mistakes *mistakes)
-{
-    static const char *const fields[] = {"quantity", "item",           "lines",
-                                         "address",  "payment_method", NULL};
-    struct body body = body_open(text, fields, texts, mistakes);
-    json_t *lines = body_field(&body, "lines");
-    *has_lines = lines != NULL;
-    if (*has_lines) {
-        read_lines(&body, lines, &claim->basket);
-    } else {
-        claim->basket.count = 1;
-        read_wish(&body, &claim->basket.wishes[0]);
-    }
-    body_text(&body, "address", 0, ADDRESS_BYTES, &claim->address);
-    body_text(&body, "payment_method", 0, PAYMENT_METHOD_BYTES, &claim->payment_method);
-    return body_close(&body);
-}
 
 bool order_edit_read(struct slice text, struct order_edit *edit, struct arena *texts,
                      struct mistakes *mistakes)

@@ -1,15 +1,9 @@
-/* order_requests.h - the bodies that place and change an order. Texts are copied to `texts`. */
+/* order_requests.h - the bodies that change an order. Texts are copied to `texts`. */
 #pragma once
 
 #include "base/arena.h"
-#include "sale/claim.h"
 #include "sale/settle.h"
 #include "wire/mistakes.h"
-
-/* Sets the basket, and the address and payment method if the body has them. `has_lines` tells which
- * of its two forms the body took. */
-bool claim_read(struct slice text, struct claim *claim, bool *has_lines, struct arena *texts,
-                struct mistakes *mistakes);
 
 bool order_edit_read(struct slice text, struct order_edit *edit, struct arena *texts,
                      struct mistakes *mistakes);

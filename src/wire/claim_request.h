@@ -1,0 +1,24 @@
+/* claim_request.h - the body of an order. Most buyers of a sale send the very same bytes, so a
+ * reader remembers what its latest bodies meant. It belongs to one thread. */
+#pragma once
+
+#include "sale/basket.h"
+#include "wire/mistakes.h"
+
+struct claim_request {
+    bool has_lines; /* Which of its two forms the body took. */
+    bool sets_address;
+    bool sets_payment_method;
+    struct slice address;
+    struct slice payment_method;
+    struct basket basket;
+};
+
+struct claim_reader;
+
+struct claim_reader *claim_reader_new(void);
+void claim_reader_free(struct claim_reader *reader);
+
+/* Borrowed until the reader's next call. NULL if there are mistakes. */
+const struct claim_request *claim_read(struct claim_reader *reader, struct slice text,
+                                       struct mistakes *mistakes);
