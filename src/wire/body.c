@@ -35,7 +35,7 @@ struct body body_open(struct slice text, const char *const *fields, struct arena
                       struct mistakes *mistakes)
 {
     struct body body = {.path = "", .texts = texts, .mistakes = mistakes};
-    json_error_t error;
+    json_error_t error = {0};
     mistakes->count = 0;
     body.object = text.size == 0 ? json_object()
                                  : json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, &error);
