@@ -1,6 +1,6 @@
 // What the benchmarks share. The server has core 0 and the load has core 1.
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -36,6 +36,7 @@ export function requestFile(t, count, makeRequest) {
     const lot = Array.from({ length: Math.min(10_000, count - done) }, () => makeRequest(done++));
     appendFileSync(path, `${lot.join("\0")}\0`);
   }
+  execFileSync("sync", [path]); // Or the server's syncs would wait behind it.
   return path;
 }
 

@@ -1,21 +1,43 @@
 #include "api/courier.h"
 
 #include "base/check.h"
+#include "base/clock.h"
 
 #include <sched.h>
 
-/* A loop that is never idle still hands over this often, so that the office works beside it. */
-enum { BATCH_COMMANDS = 1024 };
+/* A commit costs as much as twenty orders, so commands gather for as long as more keep coming. But
+ * they go at this count or this age, so that the office and the disk work beside a busy loop. */
+enum { BATCH_COMMANDS = 256, GATHER_US = 500 };
 
 static void post(struct courier *courier)
 {
+    courier->seen_count = 0;
+    uv_idle_stop(&courier->keep_looking);
     if (courier->outgoing.count > 0)
         office_post(courier->office, courier->lane, &courier->outgoing);
 }
 
+/* While it is active, the loop looks at its sockets without waiting. */
+static void on_idle(uv_idle_t *handle)
+{
+    (void)handle;
+}
+
 static void on_before_waiting(uv_prepare_t *handle)
 {
-    post(handle->data);
+    struct courier *courier = handle->data;
+    if (courier->outgoing.count == 0)
+        return;
+    int64_t now_us = clock_steady_us();
+    if (courier->seen_count == 0)
+        courier->first_seen_us = now_us;
+    if (courier->outgoing.count == courier->seen_count ||
+        now_us - courier->first_seen_us > GATHER_US) {
+        post(courier);
+        return;
+    }
+    courier->seen_count = courier->outgoing.count;
+    uv_idle_start(&courier->keep_looking, on_idle);
 }
 
 /* The loop could take the commands and close before the signal is sent, so `deliveries` holds the
@@ -50,6 +72,7 @@ void courier_start(struct courier *courier, uv_loop_t *loop, struct office *offi
     pthread_mutex_init(&courier->lock, NULL);
     CHECK(uv_async_init(loop, &courier->arrival, on_arrival) == 0);
     CHECK(uv_prepare_init(loop, &courier->before_waiting) == 0);
+    CHECK(uv_idle_init(loop, &courier->keep_looking) == 0);
     courier->arrival.data = courier->before_waiting.data = courier;
     uv_prepare_start(&courier->before_waiting, on_before_waiting);
 }
@@ -68,5 +91,6 @@ void courier_close(struct courier *courier)
     while (courier->deliveries > 0)
         sched_yield();
     uv_close((uv_handle_t *)&courier->before_waiting, NULL);
+    uv_close((uv_handle_t *)&courier->keep_looking, NULL);
     uv_close((uv_handle_t *)&courier->arrival, NULL);
 }

@@ -14,7 +14,10 @@ struct courier {
     enum lane lane;
     void (*receive)(struct command *command);
     struct command_list outgoing;
+    size_t seen_count; /* Of `outgoing`, when the loop was last about to wait. */
+    int64_t first_seen_us;
     uv_prepare_t before_waiting;
+    uv_idle_t keep_looking;
 
     uv_async_t arrival;
     atomic_int deliveries; /* Under way on other threads. */

@@ -4,47 +4,36 @@
 #include "base/memory.h"
 #include "gate/base64url.h"
 
-#include <openssl/core_names.h>
-#include <openssl/evp.h>
-#include <openssl/sha.h>
+/* Not OpenSSL, whose HMAC allocates for each message and adds a fifth to the cost of a token. */
+#include <nettle/hmac.h>
 #include <stdlib.h>
 
 struct hs256_key {
-    EVP_MAC_CTX *mac;
+    struct hmac_sha256_ctx mac;
     struct buffer signature;
 };
 
 struct hs256_key *hs256_key_new(struct slice secret)
 {
-    char digest[] = "SHA256";
-    OSSL_PARAM settings[] = {OSSL_PARAM_construct_utf8_string(OSSL_MAC_PARAM_DIGEST, digest, 0),
-                             OSSL_PARAM_construct_end()};
-    EVP_MAC *hmac = EVP_MAC_fetch(NULL, "HMAC", NULL);
-    CHECK(hmac != NULL && secret.size > 0);
+    CHECK(secret.size > 0);
     struct hs256_key *key = memory_zeroed(sizeof *key);
-    key->mac = EVP_MAC_CTX_new(hmac);
-    EVP_MAC_free(hmac);
-    CHECK(key->mac != NULL);
-    CHECK(EVP_MAC_init(key->mac, (const unsigned char *)secret.data, secret.size, settings) == 1);
+    hmac_sha256_set_key(&key->mac, secret.size, (const uint8_t *)secret.data);
     return key;
 }
 
 void hs256_key_free(struct hs256_key *key)
 {
-    EVP_MAC_CTX_free(key->mac);
     buffer_free(&key->signature);
     free(key);
 }
 
 struct slice hs256_sign(struct hs256_key *key, struct slice text)
 {
-    unsigned char tag[SHA256_DIGEST_LENGTH];
-    size_t size = 0;
-    CHECK(EVP_MAC_init(key->mac, NULL, 0, NULL) == 1); /* Starts over with the same secret. */
-    CHECK(EVP_MAC_update(key->mac, (const unsigned char *)text.data, text.size) == 1);
-    CHECK(EVP_MAC_final(key->mac, tag, &size, sizeof tag) == 1);
+    uint8_t tag[SHA256_DIGEST_SIZE];
+    hmac_sha256_update(&key->mac, text.size, (const uint8_t *)text.data);
+    hmac_sha256_digest(&key->mac, sizeof tag, tag); /* Also starts over with the same secret. */
     key->signature.size = 0;
-    base64url_encode(&key->signature, (struct slice){(const char *)tag, size});
+    base64url_encode(&key->signature, (struct slice){(const char *)tag, sizeof tag});
     return buffer_slice(&key->signature);
 }
 
