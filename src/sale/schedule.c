@@ -58,9 +58,9 @@ static void follow_new_times(struct sale *sale, const struct moment *moment)
 static bool would_misstate_orders(const struct sale *sale, const struct definition *next,
                                   int64_t now_ms)
 {
-    if (book_count(&sale->book) == 0)
-        return false;
     const struct definition *present = sale_definition(sale);
+    if (present == NULL || book_count(&sale->book) == 0)
+        return false;
     return strcmp(next->currency.code, present->currency.code) != 0 ||
            next->currency.places != present->currency.places ||
            next->rehearsal != present->rehearsal || next->opens_ms > now_ms;
