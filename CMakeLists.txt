@@ -9,7 +9,7 @@ include_directories(src)
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-foreach(library libuv sqlite3 libcrypto nettle jansson libcurl yaml-0.1 zlib libxxhash)
+foreach(library libuv sqlite3 libcrypto nettle jansson libcurl yaml-0.1 zlib libxxhash libpq hiredis)
   pkg_check_modules(${library} REQUIRED IMPORTED_TARGET ${library})
 endforeach()
 include(cmake/llhttp.cmake)
@@ -37,7 +37,8 @@ folder(office sale control journal)
 folder(http base llhttp PkgConfig::libuv PkgConfig::libcurl)
 folder(gate http PkgConfig::jansson)
 folder(api office wire gate PkgConfig::zlib)
-folder(server api)
+folder(handoff office wire http PkgConfig::libpq PkgConfig::hiredis)
+folder(server api handoff)
 folder(cli server)
 
 # Every file under web/ is embedded, for base/web_files.h.

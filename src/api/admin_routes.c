@@ -2,26 +2,42 @@
 #include "api/handlers.h"
 #include "base/check.h"
 
-enum { SMALL_BODY_BYTES = 4096, SALE_BODY_BYTES = 1024 * 1024 };
+enum { SMALL_BYTES = 4096, SINK_BYTES = 64 * 1024, SALE_BYTES = 1024 * 1024 };
 
 /* clang-format off */
 static const struct http_route routes[] = {
-    /* method       path                        guard       body_bytes        handler */
-    {METHOD_POST,   "/v1/orders/{id}/pay",      need_admin, SMALL_BODY_BYTES, pay_order},
-    {METHOD_POST,   "/v1/orders/{id}/cancel",   need_admin, SMALL_BODY_BYTES, cancel_order},
-    {METHOD_POST,   "/v1/orders/{id}/refund",   need_admin, SMALL_BODY_BYTES, refund_order},
-    {METHOD_POST,   "/v1/orders/{id}/extend",   need_admin, SMALL_BODY_BYTES, extend_order},
-    {METHOD_GET,    "/v1/orders/{id}",          need_admin, 0,                show_order},
-    {METHOD_GET,    "/v1/sales",                need_admin, 0,                list_sales},
-    {METHOD_PUT,    "/v1/sales/{sale}",         need_admin, SALE_BODY_BYTES,  put_sale},
-    {METHOD_GET,    "/v1/sales/{sale}",         need_admin, 0,                show_sale},
-    {METHOD_DELETE, "/v1/sales/{sale}",         need_admin, 0,                delete_sale},
-    {METHOD_POST,   "/v1/sales/{sale}/pause",   need_admin, SMALL_BODY_BYTES, pause_sale},
-    {METHOD_POST,   "/v1/sales/{sale}/resume",  need_admin, SMALL_BODY_BYTES, resume_sale},
-    {METHOD_POST,   "/v1/sales/{sale}/close",   need_admin, SMALL_BODY_BYTES, close_sale},
-    {METHOD_GET,    "/v1/sales/{sale}/orders",  need_admin, 0,                list_orders},
-    {METHOD_GET,    "/healthz",                 NULL,       0,                show_health},
-    {METHOD_GET,    "/readyz",                  NULL,       0,                show_readiness},
+    /* method       path                           guard          body         handler */
+    {METHOD_POST,   "/v1/orders/{id}/pay",         need_payments, SMALL_BYTES, pay_order},
+    {METHOD_POST,   "/v1/orders/{id}/cancel",      need_payments, SMALL_BYTES, cancel_order},
+    {METHOD_POST,   "/v1/orders/{id}/refund",      need_payments, SMALL_BYTES, refund_order},
+    {METHOD_POST,   "/v1/orders/{id}/extend",      need_payments, SMALL_BYTES, extend_order},
+    {METHOD_GET,    "/v1/orders/{id}",             need_any_key,  0,           show_order},
+    {METHOD_GET,    "/v1/orders/{id}/events",      need_support,  0,           show_history},
+    {METHOD_GET,    "/v1/events",                  need_support,  0,           list_events},
+    {METHOD_GET,    "/v1/sales",                   need_support,  0,           list_sales},
+    {METHOD_PUT,    "/v1/sales/{sale}",            need_operator, SALE_BYTES,  put_sale},
+    {METHOD_GET,    "/v1/sales/{sale}",            need_support,  0,           show_sale},
+    {METHOD_DELETE, "/v1/sales/{sale}",            need_operator, 0,           delete_sale},
+    {METHOD_POST,   "/v1/sales/{sale}/pause",      need_operator, SMALL_BYTES, pause_sale},
+    {METHOD_POST,   "/v1/sales/{sale}/resume",     need_operator, SMALL_BYTES, resume_sale},
+    {METHOD_POST,   "/v1/sales/{sale}/close",      need_operator, SMALL_BYTES, close_sale},
+    {METHOD_POST,   "/v1/sales/{sale}/extend",     need_operator, SMALL_BYTES, extend_sale_holds},
+    {METHOD_GET,    "/v1/sales/{sale}/orders",     need_support,  0,           list_orders},
+    {METHOD_GET,    "/v1/sales/{sale}/orders.csv", need_support,  0,           export_orders},
+    {METHOD_POST,   "/v1/holds/extend",            need_operator, SMALL_BYTES, extend_all_holds},
+    {METHOD_POST,   "/v1/erasures",                need_operator, SMALL_BYTES, erase_buyer},
+    {METHOD_GET,    "/v1/erasures",                need_support,  0,           show_erasures},
+    {METHOD_GET,    "/v1/sinks",                   need_support,  0,           list_sinks},
+    {METHOD_PUT,    "/v1/sinks/{name}",            need_operator, SINK_BYTES,  put_sink},
+    {METHOD_GET,    "/v1/sinks/{name}",            need_support,  0,           show_sink},
+    {METHOD_DELETE, "/v1/sinks/{name}",            need_operator, 0,           delete_sink},
+    {METHOD_GET,    "/v1/sinks/{name}/failures",   need_support,  0,           list_sink_failures},
+    {METHOD_POST,   "/v1/sinks/{name}/replay",     need_operator, SMALL_BYTES, replay_sink},
+    {METHOD_GET,    "/v1/keys",                    need_root,     0,           list_keys},
+    {METHOD_POST,   "/v1/keys",                    need_root,     SMALL_BYTES, create_key},
+    {METHOD_DELETE, "/v1/keys/{name}",             need_root,     0,           revoke_key},
+    {METHOD_GET,    "/healthz",                    NULL,          0,           show_health},
+    {METHOD_GET,    "/readyz",                     NULL,          0,           show_readiness},
 };
 /* clang-format on */
 

@@ -1,6 +1,7 @@
 /* api.h - one port's handlers on one event loop. Call these on that loop's thread. */
 #pragma once
 
+#include "api/readers.h"
 #include "http/route.h"
 #include "office/office.h"
 
@@ -9,6 +10,7 @@
 /* What all the loops share. It must outlive them. */
 struct api_settings {
     struct office *office;
+    struct readers *readers;
     struct slice admin_token;
     struct slice buyer_secret;
     const char *const *origins;

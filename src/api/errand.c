@@ -24,6 +24,11 @@ struct errand *errand_new(const struct http_request *request)
     return errand;
 }
 
+void *errand_attach(struct errand *errand, size_t bytes)
+{
+    return errand->extra = memory_zeroed(bytes);
+}
+
 static void errand_free(struct errand *errand)
 {
     arena_free(&errand->texts);
@@ -42,6 +47,8 @@ static void put_away(struct errand *errand)
     struct command_list *spare = &errand->api->spare_errands;
     definition_release(errand->definition);
     errand->definition = NULL;
+    free(errand->extra);
+    errand->extra = NULL;
     if (errand->gathered.data != NULL)
         buffer_free(&errand->gathered);
     if (spare->count == SPARE_ERRANDS_MAX || errand->reply.capacity > SPARE_REPLY_BYTES) {

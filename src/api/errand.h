@@ -39,6 +39,7 @@ struct errand {
     struct slice subject; /* The path's first parameter: a sale's name or an order's id. */
     struct slice buyer;   /* Empty on the admin port. */
     const struct definition *definition; /* A share, or NULL. */
+    void *extra;                         /* From errand_attach, or NULL. */
     union {
         struct {
             bool has_lines;
@@ -61,6 +62,9 @@ struct errand {
 };
 
 struct errand *errand_new(const struct http_request *request);
+
+/* Zeroed room for inputs that the union has no place for. It is freed with the errand. */
+void *errand_attach(struct errand *errand, size_t bytes);
 
 /* Each of these ends the handler's part. If there are `mistakes`, which may be NULL, they are the
  * answer, and nothing is sent. */

@@ -1,6 +1,8 @@
 /* guards.c - who may call a route. */
+#include "api/answers.h"
 #include "api/handlers.h"
 #include "base/clock.h"
+#include "control/keys.h"
 
 _Static_assert((int)TOKEN_BUYER_BYTES <= BUYER_BYTES && (int)TOKEN_ADDRESS_BYTES <= ADDRESS_BYTES &&
                    (int)TOKEN_PAYMENT_METHOD_BYTES <= PAYMENT_METHOD_BYTES,
@@ -16,12 +18,62 @@ bool need_buyer(const struct http_request *request)
     return fault == NULL;
 }
 
-bool need_admin(const struct http_request *request)
+static bool is_root(const struct http_request *request)
 {
-    bool is_admin =
-        slice_equal_secret(http_bearer_token(request), api_of(request)->settings->admin_token);
-    if (!is_admin)
+    return slice_equal_secret(http_bearer_token(request), api_of(request)->settings->admin_token);
+}
+
+static unsigned scopes_of_key(struct board *board, struct slice token)
+{
+    struct key key;
+    bool found = keys_find_by_token(board_lock_control(board), token, &key);
+    board_unlock_control(board);
+    return found ? key.scopes : 0;
+}
+
+/* The root token may do anything. A key needs one of `scopes`. */
+static bool need_scope(const struct http_request *request, unsigned scopes, const char *otherwise)
+{
+    if (is_root(request))
+        return true;
+    struct office *office = api_of(request)->settings->office;
+    /* Until the journal has been read, a good key may be missing and a revoked one there. */
+    if (office_service(office) == SERVICE_REPLAYING) {
+        http_refuse(request->exchange, 503, "unavailable", UNAVAILABLE_DETAIL);
+        return false;
+    }
+    unsigned granted = scopes_of_key(office_board(office), http_bearer_token(request));
+    if (granted == 0)
         http_refuse(request->exchange, 401, "unauthorized",
-                    "Send the admin token as a bearer token.");
-    return is_admin;
+                    "Send the admin token or a key as a bearer token.");
+    else if ((granted & scopes) == 0)
+        http_refuse(request->exchange, 403, "forbidden", otherwise);
+    return (granted & scopes) != 0;
+}
+
+bool need_root(const struct http_request *request)
+{
+    return need_scope(request, 0, "Only the admin token itself can manage keys.");
+}
+
+bool need_operator(const struct http_request *request)
+{
+    return need_scope(request, SCOPE_OPERATOR, "This needs a key with the operator scope.");
+}
+
+bool need_support(const struct http_request *request)
+{
+    return need_scope(request, SCOPE_SUPPORT | SCOPE_OPERATOR,
+                      "This needs a key with the support scope.");
+}
+
+bool need_payments(const struct http_request *request)
+{
+    return need_scope(request, SCOPE_PAYMENTS | SCOPE_OPERATOR,
+                      "This needs a key with the payments scope.");
+}
+
+bool need_any_key(const struct http_request *request)
+{
+    return need_scope(request, SCOPES_ALL, "This needs a key.");
 }

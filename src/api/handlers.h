@@ -31,7 +31,11 @@ struct http_site buyer_site(void);
 struct http_site admin_site(void);
 
 /* guards.c */
-bool need_admin(const struct http_request *request);
+bool need_root(const struct http_request *request);
+bool need_operator(const struct http_request *request);
+bool need_support(const struct http_request *request);
+bool need_payments(const struct http_request *request);
+bool need_any_key(const struct http_request *request);
 bool need_buyer(const struct http_request *request);
 
 /* public.c */
@@ -63,3 +67,37 @@ void close_sale(const struct http_request *request);
 /* lists.c */
 void list_sales(const struct http_request *request);
 void list_orders(const struct http_request *request);
+
+/* receipts.c */
+void show_receipt(const struct http_request *request);
+void show_receipt_keys(const struct http_request *request);
+
+/* events.c */
+void list_events(const struct http_request *request);
+
+/* history.c */
+void show_history(const struct http_request *request);
+
+/* export.c */
+void export_orders(const struct http_request *request);
+
+/* sinks.c */
+void list_sinks(const struct http_request *request);
+void put_sink(const struct http_request *request);
+void show_sink(const struct http_request *request);
+void delete_sink(const struct http_request *request);
+void list_sink_failures(const struct http_request *request);
+void replay_sink(const struct http_request *request);
+
+/* keys.c */
+void list_keys(const struct http_request *request);
+void create_key(const struct http_request *request);
+void revoke_key(const struct http_request *request);
+
+/* holds.c */
+void extend_sale_holds(const struct http_request *request);
+void extend_all_holds(const struct http_request *request);
+
+/* erasures.c */
+void erase_buyer(const struct http_request *request);
+void show_erasures(const struct http_request *request);

@@ -7,3 +7,6 @@ int sale_main(int argc, char **argv);
 int token_main(int argc, char **argv);
 int audit_main(int argc, char **argv);
 int demo_main(int argc, char **argv);
+int key_main(int argc, char **argv);
+int export_main(int argc, char **argv);
+int backup_main(int argc, char **argv);

@@ -11,6 +11,9 @@ static const struct subcommand subcommands[] = {
     {"sale", sale_main, "Create, list, show, pause, resume and close sales"},
     {"token", token_main, "Sign a buyer's token"},
     {"audit", audit_main, "Replay a journal and check its stock and money"},
+    {"key", key_main, "Create, list and revoke admin keys"},
+    {"export", export_main, "Write a journal's orders as CSV or JSON Lines"},
+    {"backup", backup_main, "Copy a live SQLite journal"},
 };
 
 static const struct menu menu = {

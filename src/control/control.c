@@ -30,6 +30,13 @@ struct slice control_get(const struct control *control, enum control_table table
     return value == NULL ? (struct slice){0} : *value;
 }
 
+struct control_row control_row_at(const struct control *control, enum control_table table,
+                                  uint32_t position)
+{
+    const struct map_entry *entry = map_at(&control->tables[table], position);
+    return (struct control_row){entry->key, *(const struct slice *)entry->value};
+}
+
 struct put_note {
     struct map *table;
     struct slice *before;
@@ -76,7 +83,7 @@ void control_put_number(struct control *control, enum control_table table, struc
     buffer_free(&value);
 }
 
-bool control_replay(struct control *control, struct slice body)
+bool control_replay(struct control *control, struct slice body, unsigned tables)
 {
     for (struct unpacker in = {.rest = body}; in.rest.size > 0;) {
         struct unpacker fields;
@@ -86,7 +93,10 @@ bool control_replay(struct control *control, struct slice body)
         struct slice value = unpack_text(&fields, SIZE_MAX);
         if (type != RECORD_PUT || !unpack_finished(&fields))
             return false;
+        if ((tables & 1U << table) == 0)
+            continue;
         free(map_put(&control->tables[table], key, value_new(value)));
+        control->changes[table]++;
     }
     return true;
 }

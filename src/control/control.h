@@ -10,10 +10,24 @@
 #include "base/undo.h"
 
 /* These numbers are in journals. */
-enum control_table { TABLE_COUNTERS = 0, TABLE_SALE_NAMES = 1, TABLE_COUNT };
+enum control_table {
+    TABLE_COUNTERS = 0,
+    TABLE_SALE_NAMES = 1,
+    TABLE_KEYS = 2,
+    TABLE_SECRETS = 3,
+    TABLE_SINKS = 4,
+    TABLE_SINK_CURSORS = 5, /* Each value starts with the number of the last entry passed. */
+    TABLE_SINK_FAILURES = 6,
+    TABLE_ERASURES = 7,
+    TABLE_COUNT
+};
+
+/* Sets of tables, as bits. */
+enum { TABLES_ALL = (1 << TABLE_COUNT) - 1 };
 
 struct control {
     struct map tables[TABLE_COUNT];
+    uint64_t changes[TABLE_COUNT]; /* How many facts control_replay has applied to each. */
     struct buffer unwritten; /* The facts recorded in this turn: the body of its next entry. */
 };
 
@@ -32,5 +46,19 @@ uint64_t control_get_number(const struct control *control, enum control_table ta
 void control_put_number(struct control *control, enum control_table table, struct slice key,
                         uint64_t number, struct undo *undo);
 
-/* Applies the facts of a journal entry. False if they are not facts. */
-bool control_replay(struct control *control, struct slice body);
+static inline uint32_t control_count(const struct control *control, enum control_table table)
+{
+    return map_count(&control->tables[table]);
+}
+
+struct control_row {
+    struct slice key;
+    struct slice value;
+};
+
+/* `position` is below the count. When a row is removed, the last one takes its position. */
+struct control_row control_row_at(const struct control *control, enum control_table table,
+                                  uint32_t position);
+
+/* Applies those facts of a journal entry that are about `tables`. False if they are not facts. */
+bool control_replay(struct control *control, struct slice body, unsigned tables);

@@ -15,12 +15,15 @@ struct notice {
 struct board {
     pthread_mutex_t lock;
     struct map notices;
+    pthread_mutex_t control_lock;
+    struct control control;
 };
 
 struct board *board_new(void)
 {
     struct board *board = memory_zeroed(sizeof *board);
     pthread_mutex_init(&board->lock, NULL);
+    pthread_mutex_init(&board->control_lock, NULL);
     return board;
 }
 
@@ -37,6 +40,8 @@ void board_free(struct board *board)
 {
     map_free(&board->notices, release);
     pthread_mutex_destroy(&board->lock);
+    control_free(&board->control);
+    pthread_mutex_destroy(&board->control_lock);
     free(board);
 }
 
@@ -71,4 +76,22 @@ const struct standing *board_read(struct board *board, struct slice name)
 void board_release(const struct standing *standing)
 {
     release((void *)standing);
+}
+
+void board_post_control(struct board *board, struct slice facts)
+{
+    board_lock_control(board);
+    control_replay(&board->control, facts, BOARD_TABLES);
+    board_unlock_control(board);
+}
+
+const struct control *board_lock_control(struct board *board)
+{
+    pthread_mutex_lock(&board->control_lock);
+    return &board->control;
+}
+
+void board_unlock_control(struct board *board)
+{
+    pthread_mutex_unlock(&board->control_lock);
 }

@@ -2,6 +2,7 @@
  * so that pages and the state never wait for a turn. */
 #pragma once
 
+#include "control/control.h"
 #include "sale/standing.h"
 
 struct board;
@@ -15,3 +16,16 @@ void board_post(struct board *board, struct slice name, const struct standing *s
 /* A notice that never changes, or NULL if there is no such sale. Release it once. */
 const struct standing *board_read(struct board *board, struct slice name);
 void board_release(const struct standing *standing);
+
+/* The control tables that other threads need. */
+enum {
+    BOARD_TABLES = 1 << TABLE_KEYS | 1 << TABLE_SECRETS | 1 << TABLE_SINKS |
+                   1 << TABLE_SINK_CURSORS | 1 << TABLE_SINK_FAILURES
+};
+
+/* Applies the body of a control entry that is durable. */
+void board_post_control(struct board *board, struct slice facts);
+
+/* The durable rows of BOARD_TABLES. Copy what is needed and unlock at once: the office waits. */
+const struct control *board_lock_control(struct board *board);
+void board_unlock_control(struct board *board);

@@ -107,15 +107,20 @@ static bool replay_into_sale(struct cabinet *cabinet, const struct journal_entry
     return sale_replay(folder->sale, entry->body, entry->time_ms);
 }
 
+static bool replay_into_control(struct cabinet *cabinet, const struct journal_entry *entry)
+{
+    board_post_control(cabinet->board, entry->body);
+    return control_replay(&cabinet->control, entry->body, TABLES_ALL);
+}
+
 bool cabinet_replay(void *context, const struct journal_entry *entry, struct error *err)
 {
     struct cabinet *cabinet = context;
     cabinet->latest_ms = MAX(cabinet->latest_ms, entry->time_ms);
     if (entry->body.size == 0)
         return true;
-    bool applied = entry->stream == JOURNAL_CONTROL_STREAM
-                       ? control_replay(&cabinet->control, entry->body)
-                       : replay_into_sale(cabinet, entry);
+    bool applied = entry->stream == JOURNAL_CONTROL_STREAM ? replay_into_control(cabinet, entry)
+                                                           : replay_into_sale(cabinet, entry);
     return applied || error_set(err, "it holds a fact that is from a later version, or that cannot "
                                      "have happened; `onsale audit` says more");
 }

@@ -56,6 +56,11 @@ enum service clerk_service(const struct clerk *clerk)
     return clerk->service;
 }
 
+struct journal_head clerk_head(const struct clerk *clerk)
+{
+    return clerk->head;
+}
+
 const struct error *clerk_trouble(const struct clerk *clerk)
 {
     return &clerk->trouble;
@@ -185,6 +190,8 @@ static void end_turn(struct clerk *clerk, bool durable)
         undo_keep(&clerk->undo);
     else
         undo_take_back(&clerk->undo);
+    if (durable && clerk->cabinet.control.unwritten.size > 0)
+        board_post_control(clerk->cabinet.board, buffer_slice(&clerk->cabinet.control.unwritten));
     buffer_free(&clerk->cabinet.control.unwritten);
     for (struct folder *folder = clerk->cabinet.out; folder != NULL; folder = folder->next_out) {
         folder->changed = durable && folder->sale->unwritten.size > 0;

@@ -22,6 +22,9 @@ void clerk_free(struct clerk *clerk);
 
 enum service clerk_service(const struct clerk *clerk);
 
+/* The last entry that it has read or written. */
+struct journal_head clerk_head(const struct clerk *clerk);
+
 /* Why it is interrupted or halted. */
 const struct error *clerk_trouble(const struct clerk *clerk);
 

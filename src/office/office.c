@@ -4,7 +4,9 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
+#include <errno.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
@@ -19,9 +21,10 @@ struct office {
 
     pthread_mutex_t lock; /* For all that follows. */
     pthread_cond_t has_work;
-    pthread_cond_t service_changed;
+    pthread_cond_t has_news;
     struct command_list posted[LANE_COUNT];
     size_t taken[LANE_COUNT]; /* How many the thread had left over when it last looked. */
+    struct journal_head head;
     struct error trouble;
     bool stopping;
 };
@@ -68,16 +71,19 @@ static bool gather(struct office *office, struct command_list waiting[LANE_COUNT
     return !stopping;
 }
 
-static void publish_service(struct office *office)
+static void publish_news(struct office *office)
 {
     enum service service = clerk_service(office->clerk);
-    if (service == office->service)
+    struct journal_head head = clerk_head(office->clerk);
+    if (service == office->service && head.number == office->head.number)
         return;
     pthread_mutex_lock(&office->lock);
+    if (service != office->service)
+        office->trouble = *clerk_trouble(office->clerk);
     office->service = service;
-    office->trouble = *clerk_trouble(office->clerk);
-    pthread_cond_broadcast(&office->service_changed);
+    office->head = head;
     pthread_mutex_unlock(&office->lock);
+    pthread_cond_broadcast(&office->has_news);
 }
 
 static void *run(void *context)
@@ -88,7 +94,7 @@ static void *run(void *context)
     while (gather(office, waiting)) {
         struct command_list finished = {0};
         clerk_take_turn(office->clerk, waiting, &finished);
-        publish_service(office);
+        publish_news(office);
         send_back(&finished);
     }
     CHECK(count_all(waiting) == 0);
@@ -104,7 +110,7 @@ struct office *office_start(struct journal *journal, size_t waiting_max)
     office->waiting_max = waiting_max;
     pthread_mutex_init(&office->lock, NULL);
     pthread_cond_init(&office->has_work, NULL);
-    pthread_cond_init(&office->service_changed, NULL);
+    pthread_cond_init(&office->has_news, NULL);
     CHECK(pthread_create(&office->thread, NULL, run, office) == 0);
     return office;
 }
@@ -120,7 +126,7 @@ void office_stop(struct office *office)
     clerk_free(office->clerk);
     board_free(office->board);
     journal_close(office->journal);
-    pthread_cond_destroy(&office->service_changed);
+    pthread_cond_destroy(&office->has_news);
     pthread_cond_destroy(&office->has_work);
     pthread_mutex_destroy(&office->lock);
     free(office);
@@ -154,7 +160,7 @@ enum service office_await_replay(struct office *office, int64_t timeout_ms, stru
     int64_t until_us = clock_steady_us() + timeout_ms * 1000;
     pthread_mutex_lock(&office->lock);
     while (office->service == SERVICE_REPLAYING && clock_steady_us() < until_us)
-        wait_until(&office->service_changed, &office->lock, until_us);
+        wait_until(&office->has_news, &office->lock, until_us);
     enum service service = office->service;
     *err = office->trouble;
     pthread_mutex_unlock(&office->lock);
@@ -164,4 +170,50 @@ enum service office_await_replay(struct office *office, int64_t timeout_ms, stru
 struct board *office_board(struct office *office)
 {
     return office->board;
+}
+
+struct journal_head office_head(struct office *office)
+{
+    return office_await_entry(office, 0, 0);
+}
+
+struct journal_head office_await_entry(struct office *office, uint64_t number, int64_t timeout_ms)
+{
+    pthread_mutex_lock(&office->lock);
+    if (office->head.number <= number && timeout_ms > 0)
+        wait_until(&office->has_news, &office->lock, clock_steady_us() + timeout_ms * 1000);
+    struct journal_head head = office->head;
+    pthread_mutex_unlock(&office->lock);
+    return head;
+}
+
+void office_wake_waiters(struct office *office)
+{
+    pthread_cond_broadcast(&office->has_news);
+}
+
+struct caller {
+    struct command_sender sender;
+    sem_t returned;
+};
+
+static void wake_caller(struct command_sender *sender, struct command_list *commands)
+{
+    (void)commands;
+    sem_post(&((struct caller *)sender)->returned);
+}
+
+enum command_outcome office_call(struct office *office, struct command *command)
+{
+    struct caller caller = {.sender = {wake_caller}};
+    struct command_list commands = {0};
+    sem_init(&caller.returned, 0, 0);
+    command->sender = &caller.sender;
+    command_list_add(&commands, command);
+    office_post(office, LANE_SHOP, &commands);
+    while (sem_wait(&caller.returned) != 0)
+        CHECK(errno == EINTR);
+    sem_destroy(&caller.returned);
+    command->sender = NULL;
+    return command->outcome;
 }

@@ -21,3 +21,16 @@ enum service office_service(struct office *office);
 enum service office_await_replay(struct office *office, int64_t timeout_ms, struct error *err);
 
 struct board *office_board(struct office *office);
+
+/* The last entry that is known to be durable. */
+struct journal_head office_head(struct office *office);
+
+/* Waits up to `timeout_ms` for an entry beyond `number`, and returns the head. It may return early.
+ */
+struct journal_head office_await_entry(struct office *office, uint64_t number, int64_t timeout_ms);
+
+/* Ends every office_await_entry that is waiting now, so that its caller can look at other work. */
+void office_wake_waiters(struct office *office);
+
+/* Posts one command in the shop's lane and waits for it. Never call it on a loop. */
+enum command_outcome office_call(struct office *office, struct command *command);

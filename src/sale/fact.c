@@ -19,6 +19,9 @@ static void pack_sale_fact(struct buffer *out, const struct fact *fact)
     case FACT_RESUMED:
         pack_number(out, (uint64_t)fact->paused_ms);
         break;
+    case FACT_HOLDS_EXTENDED:
+        pack_number(out, (uint64_t)fact->until_ms);
+        break;
     case FACT_CLOSED:
         pack_number(out, fact->by_operator);
         break;
@@ -45,6 +48,9 @@ static void unpack_sale_fact(struct unpacker *in, struct fact *fact)
         break;
     case FACT_RESUMED:
         fact->paused_ms = (int64_t)unpack_number(in, TIME_MAX_MS);
+        break;
+    case FACT_HOLDS_EXTENDED:
+        fact->until_ms = (int64_t)unpack_number(in, TIME_MAX_MS);
         break;
     case FACT_CLOSED:
         fact->by_operator = unpack_number(in, 1);

@@ -18,6 +18,7 @@ enum fact_type {
     FACT_CLOSED = 6,
     FACT_DELETED = 7,
     FACT_POSTPONED = 8, /* An open sale with no orders is waiting for its opening again. */
+    FACT_HOLDS_EXTENDED = 9,
 
     FACT_ORDER_HELD = 32,
     FACT_ORDER_PAID = 33, /* Also the first fact of an order that costs nothing. */
@@ -52,6 +53,7 @@ struct fact {
     struct slice definition; /* DEFINED: packed */
     struct slice url_secret; /* OPENED */
     int64_t paused_ms;       /* RESUMED: every hold's deadline is this much later */
+    int64_t until_ms;        /* HOLDS_EXTENDED: no hold, present or to come, ends before this */
     bool by_operator;        /* CLOSED: for good, and not because closes_at came */
     struct order order;      /* ORDER_* and PAYMENT_REFUSED: the order afterwards */
     struct payment refused;  /* PAYMENT_REFUSED */

@@ -55,6 +55,12 @@ static inline bool order_has_lapsed(const struct order *order)
     return order->status == ORDER_CANCELLED || order->status == ORDER_EXPIRED;
 }
 
+/* Also true of a free order, whose payment id is empty. */
+static inline bool order_has_payment(const struct order *order)
+{
+    return order->status != ORDER_HELD && !order_has_lapsed(order);
+}
+
 int64_t order_units(const struct order *order);
 int64_t order_total(const struct order *order);
 

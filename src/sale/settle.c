@@ -17,7 +17,7 @@ static enum verdict refuse_payment(struct sale *sale, const struct order *order,
 enum verdict order_pay(struct sale *sale, struct order *order, const struct payment *payment,
                        const struct moment *moment)
 {
-    bool unpaid = order->status == ORDER_HELD || order_has_lapsed(order);
+    bool unpaid = !order_has_payment(order);
     if (!unpaid && !slice_equal(order->payment_id, payment->id))
         return refuse_payment(sale, order, payment, VERDICT_SECOND_PAYMENT, moment);
     if (payment->amount != AMOUNT_UNSTATED && payment->amount != order_total(order))

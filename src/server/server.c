@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/memory.h"
+#include "handoff/sinks.h"
 #include "server/loop.h"
 
 #include <sched.h>
@@ -18,6 +19,7 @@ enum {
 
 struct server {
     struct api_settings api;
+    struct sinks *sinks;
     struct http_listener *listeners[2]; /* By enum port. */
     size_t loop_count;                  /* The first is the admin port's. */
     struct loop *loops[];
@@ -92,6 +94,8 @@ static void start_threads(struct server *server, const struct server_settings *s
         .origins = settings->origins,
         .origin_count = settings->origin_count,
     };
+    server->api.readers = readers_start(server->api.office, settings->store);
+    server->sinks = sinks_start(server->api.office, settings->store);
     for (size_t i = 0; i < server->loop_count; i++) {
         enum port port = i == 0 ? PORT_ADMIN : PORT_BUYERS;
         server->loops[i] = loop_new(server->listeners[port], port, &server->api);
@@ -148,10 +152,13 @@ enum server_state server_wait_ready(struct server *server, int64_t timeout_ms, s
 
 void server_stop(struct server *server)
 {
+    readers_drain(server->api.readers);
     for (size_t i = 0; i < server->loop_count; i++)
         loop_drain(server->loops[i]);
     for (size_t i = 0; i < server->loop_count; i++)
         loop_join(server->loops[i]);
+    readers_stop(server->api.readers);
+    sinks_stop(server->sinks);
     office_stop(server->api.office);
     server_free(server);
 }

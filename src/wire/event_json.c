@@ -1,0 +1,119 @@
+#include "wire/event_json.h"
+
+#include "base/check.h"
+#include "base/hex.h"
+#include "base/json_text.h"
+#include "sale/definition.h"
+#include "wire/order_json.h"
+
+struct slice event_type_name(enum fact_type type)
+{
+    static const char *const names[] = {
+        [FACT_DEFINED] = "sale.defined",
+        [FACT_OPENED] = "sale.opened",
+        [FACT_PAUSED] = "sale.paused",
+        [FACT_RESUMED] = "sale.resumed",
+        [FACT_CLOSED] = "sale.closed",
+        [FACT_DELETED] = "sale.deleted",
+        [FACT_POSTPONED] = "sale.postponed",
+        [FACT_HOLDS_EXTENDED] = "sale.holds_extended",
+        [FACT_ORDER_HELD] = "order.held",
+        [FACT_ORDER_PAID] = "order.paid",
+        [FACT_ORDER_CANCELLED] = "order.cancelled",
+        [FACT_ORDER_EXPIRED] = "order.expired",
+        [FACT_ORDER_EXTENDED] = "order.extended",
+        [FACT_ORDER_REFUND_DUE] = "order.refund_due",
+        [FACT_ORDER_REFUNDED] = "order.refunded",
+        [FACT_ORDER_UPDATED] = "order.updated",
+        [FACT_PAYMENT_REFUSED] = "order.payment_refused",
+    };
+    return (size_t)type < COUNT_OF(names) && names[type] != NULL ? slice_of(names[type])
+                                                                 : SLICE("");
+}
+
+void event_id_write(struct buffer *out, const struct event *event)
+{
+    uint64_t history = htobe64(event->after.next_checksum);
+    buffer_add(out, SLICE("evt_"));
+    buffer_add_number(out, (int64_t)event->after.entry + 1);
+    buffer_add_byte(out, '_');
+    buffer_add_number(out, event->after.events);
+    buffer_add_byte(out, '_');
+    hex_write(out, (struct slice){(const char *)&history, sizeof history});
+}
+
+static void write_definition(struct buffer *out, struct slice packed)
+{
+    const struct definition *definition = definition_unpack(packed);
+    buffer_add(out, SLICE(",\"definition\":"));
+    buffer_add(out, definition != NULL ? definition->document : SLICE("null"));
+    definition_release(definition);
+}
+
+/* The order URL's secret is left out: sinks have no use for it. */
+static void write_sale_data(struct buffer *out, const struct fact *fact)
+{
+    buffer_add(out, SLICE("{\"sale\":"));
+    json_add_string(out, fact->heading.name);
+    if (fact->type == FACT_DEFINED) {
+        write_definition(out, fact->definition);
+    } else if (fact->type == FACT_HOLDS_EXTENDED) {
+        buffer_add(out, SLICE(",\"expires_at\":"));
+        json_add_time(out, fact->until_ms);
+    }
+    buffer_add_byte(out, '}');
+}
+
+static void write_refused_payment(struct buffer *out, const struct fact *fact)
+{
+    const struct order *order = &fact->order;
+    bool is_second = order_has_payment(order) && !slice_equal(order->payment_id, fact->refused.id);
+    buffer_add(out, SLICE(",\"refused_payment\":{\"payment_id\":"));
+    json_add_string(out, fact->refused.id);
+    if (fact->refused.amount != AMOUNT_UNSTATED) {
+        buffer_add(out, SLICE(",\"amount\":\""));
+        money_write(out, fact->refused.amount, fact->heading.currency);
+        buffer_add_byte(out, '"');
+    }
+    buffer_add(out, is_second ? SLICE(",\"reason\":\"second_payment\"}")
+                              : SLICE(",\"reason\":\"wrong_amount\"}"));
+}
+
+void event_write_json(struct buffer *out, const struct event *event)
+{
+    const struct fact *fact = event->fact;
+    buffer_add(out, SLICE("{\"id\":\""));
+    event_id_write(out, event);
+    buffer_add(out, SLICE("\",\"type\":\""));
+    buffer_add(out, event_type_name(fact->type));
+    buffer_add(out, SLICE("\",\"timestamp\":"));
+    json_add_time(out, event->time_ms);
+    if (fact->heading.rehearsal)
+        buffer_add(out, SLICE(",\"rehearsal\":true"));
+    if (fact->type == FACT_PAYMENT_REFUSED)
+        write_refused_payment(out, fact);
+    buffer_add(out, SLICE(",\"data\":"));
+    if (fact_has_order(fact->type))
+        order_write_json(out, &fact->heading, &fact->order);
+    else
+        write_sale_data(out, fact);
+    buffer_add_byte(out, '}');
+}
+
+enum { CURSOR_WORDS = 4 };
+
+void cursor_write(struct buffer *out, const struct cursor *cursor)
+{
+    uint64_t words[CURSOR_WORDS] = {htobe64(cursor->entry), htobe64(cursor->events),
+                                    htobe64(cursor->checksum), htobe64(cursor->next_checksum)};
+    hex_write(out, (struct slice){(const char *)words, sizeof words});
+}
+
+bool cursor_read(struct slice text, struct cursor *cursor)
+{
+    uint64_t words[CURSOR_WORDS] = {0};
+    bool is_hex = hex_read(text, (char *)words, sizeof words);
+    *cursor = (struct cursor){be64toh(words[0]), be64toh(words[2]), (uint32_t)be64toh(words[1]),
+                              be64toh(words[3])};
+    return is_hex && be64toh(words[1]) <= UINT32_MAX && cursor->entry < INT64_MAX;
+}

@@ -1,0 +1,16 @@
+/* event_json.h - events and cursors as the shop sees them. Any thread. */
+#pragma once
+
+#include "sale/event.h"
+
+/* Such as "order.paid". Empty if the number is not that of an event's type. */
+struct slice event_type_name(enum fact_type type);
+
+/* The same for ever, through every sink and on every node. */
+void event_id_write(struct buffer *out, const struct event *event);
+
+/* {"id", "type", "timestamp", "data"} */
+void event_write_json(struct buffer *out, const struct event *event);
+
+void cursor_write(struct buffer *out, const struct cursor *cursor);
+bool cursor_read(struct slice text, struct cursor *cursor);
