@@ -13,6 +13,7 @@ static const struct http_route routes[] = {
     {METHOD_POST,   "/v1/orders/{id}/extend",      need_payments, SMALL_BYTES, extend_order},
     {METHOD_GET,    "/v1/orders/{id}",             need_any_key,  0,           show_order},
     {METHOD_GET,    "/v1/orders/{id}/events",      need_support,  0,           show_history},
+    {METHOD_GET,    "/v1/orders",                  need_support,  0,           list_orders},
     {METHOD_GET,    "/v1/events",                  need_support,  0,           list_events},
     {METHOD_GET,    "/v1/sales",                   need_support,  0,           list_sales},
     {METHOD_PUT,    "/v1/sales/{sale}",            need_operator, SALE_BYTES,  put_sale},

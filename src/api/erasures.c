@@ -1,11 +1,50 @@
+/* erasures.c - erasing one buyer's delivery details. */
+#include "control/erasures.h"
 #include "api/handlers.h"
+#include "api/sweep.h"
+#include "wire/body.h"
+
+static size_t erase_from_sale(struct errand *errand, struct turn *turn, struct sale *sale)
+{
+    const struct sweep *sweep = errand->extra;
+    size_t erased = 0;
+    for (uint32_t n = book_latest(&sale->book, sweep->buyer); n != NO_ORDER;
+         n = book_at(&sale->book, n)->earlier) {
+        struct order order;
+        sale_read_order(sale, n, &order);
+        if (order_erase(sale, &order, &turn->moment) != VERDICT_DONE)
+            continue;
+        erasures_note(turn_control(turn), (struct erasure){sale->number, n, order.version},
+                      turn->moment.undo);
+        erased++;
+    }
+    return erased;
+}
 
 void erase_buyer(const struct http_request *request)
 {
-    http_refuse(request->exchange, 503, "unavailable", "This is not built yet.");
+    static const char *const fields[] = {"buyer", NULL};
+    struct errand *errand = errand_new(request);
+    struct sweep *sweep = sweep_attach(errand);
+    sweep->visit = erase_from_sale;
+    sweep->counted = "orders";
+
+    struct mistakes mistakes;
+    struct body body = body_open(request->body, fields, &errand->texts, &mistakes);
+    body_require(&body, "buyer");
+    body_text(&body, "buyer", 1, BUYER_BYTES, &sweep->buyer);
+    body_close(&body);
+    sweep_send(errand, &mistakes);
+}
+
+static void decide_show(struct errand *errand, struct turn *turn)
+{
+    buffer_add_format(&errand->reply, "{\"orders\":%u,\"sales\":%u}",
+                      control_count(turn_control(turn), TABLE_ERASURES),
+                      control_count(turn_control(turn), TABLE_DELETIONS));
 }
 
 void show_erasures(const struct http_request *request)
 {
-    http_refuse(request->exchange, 503, "unavailable", "This is not built yet.");
+    errand_read(errand_new(request), decide_show, NULL);
 }

@@ -1,16 +1,63 @@
+/* keys.c - the root token creates, lists and revokes admin keys. */
+#include "api/answers.h"
 #include "api/handlers.h"
+#include "wire/key_json.h"
+
+static void decide_list(struct errand *errand, struct turn *turn)
+{
+    buffer_add(&errand->reply, SLICE("{\"keys\":["));
+    for (uint32_t i = 0; i < control_count(turn_control(turn), TABLE_KEYS); i++) {
+        struct key key = keys_at(turn_control(turn), i);
+        if (i > 0)
+            buffer_add_byte(&errand->reply, ',');
+        key_write_json(&errand->reply, &key, (struct slice){0});
+    }
+    buffer_add(&errand->reply, SLICE("]}"));
+}
 
 void list_keys(const struct http_request *request)
 {
-    http_refuse(request->exchange, 503, "unavailable", "This is not built yet.");
+    errand_read(errand_new(request), decide_list, NULL);
+}
+
+static void decide_create(struct errand *errand, struct turn *turn)
+{
+    struct key *key = errand->extra;
+    struct buffer token = {0};
+    key->created_ms = turn->moment.now_ms;
+    switch (keys_create(turn_control(turn), key, turn->moment.dice, turn->moment.undo, &token)) {
+    case KEY_CREATED:
+        errand->status = 201;
+        key_write_json(&errand->reply, key, buffer_slice(&token));
+        break;
+    case KEY_NAME_TAKEN:
+        answer_problem(errand, 409, "name_taken",
+                       "A key has this name. Revoke it, or choose another.");
+        break;
+    case KEY_TOO_MANY:
+        answer_problem(errand, 409, "too_many_keys", "There are as many keys as there can be.");
+        break;
+    }
+    buffer_free(&token);
 }
 
 void create_key(const struct http_request *request)
 {
-    http_refuse(request->exchange, 503, "unavailable", "This is not built yet.");
+    struct errand *errand = errand_new(request);
+    struct mistakes mistakes;
+    key_read(request->body, errand_attach(errand, sizeof(struct key)), &errand->texts, &mistakes);
+    errand_change(errand, decide_create, &mistakes);
+}
+
+static void decide_revoke(struct errand *errand, struct turn *turn)
+{
+    if (keys_revoke(turn_control(turn), errand->subject, turn->moment.undo))
+        errand->status = 204;
+    else
+        answer_problem(errand, 404, "not_found", "There is no such key.");
 }
 
 void revoke_key(const struct http_request *request)
 {
-    http_refuse(request->exchange, 503, "unavailable", "This is not built yet.");
+    errand_change(errand_new(request), decide_revoke, NULL);
 }

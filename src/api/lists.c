@@ -6,6 +6,10 @@
 #include "wire/order_json.h"
 #include "wire/standing_json.h"
 
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
 enum {
     PAGE_ROWS = 100,
     PAGE_ROWS_MAX = 1000,
@@ -23,25 +27,10 @@ static struct errand *start_list(const struct http_request *request, const char 
     memset(&errand->list, 0, sizeof errand->list);
     query_check_names(request, parameters, mistakes);
     query_number(request, "limit", 1, PAGE_ROWS_MAX, &limit, mistakes);
-    query_number(request, "after", 0, UINT32_MAX, &errand->list.from.next, mistakes);
+    query_number(request, "after", 0, INT64_MAX, &errand->list.from.next, mistakes);
     errand->list.limit = limit;
     errand->goes_on = goes_on;
     return errand;
-}
-
-/* Adds the rows from `from` on that `add_row` accepts, until the page is full or the trip is over.
- */
-static void search(struct errand *errand, struct turn *turn, const struct sale *sale, uint64_t end,
-                   void (*add_row)(struct errand *, struct turn *, const struct sale *, uint32_t))
-{
-    struct listing *reached = &errand->list.reached;
-    size_t looks = 0;
-    *reached = errand->list.from;
-    while (reached->next < end && reached->found < errand->list.limit && looks++ < LOOKS_A_TRIP)
-        add_row(errand, turn, sale, (uint32_t)reached->next++);
-    if (reached->next >= end)
-        reached->next = LIST_ENDED;
-    turn_add_work(turn, looks / LOOKS_PER_WORK);
 }
 
 static void start_row(struct errand *errand)
@@ -65,24 +54,29 @@ static bool gather_page(struct errand *errand, const char *name)
     if (reached.next == LIST_ENDED)
         buffer_add(&errand->reply, SLICE("],\"next\":null}"));
     else
-        buffer_add_format(&errand->reply, "],\"next\":\"%u\"}", (unsigned)reached.next);
+        buffer_add_format(&errand->reply, "],\"next\":\"%" PRIu64 "\"}", reached.next);
     return false;
 }
 
-static void add_sale(struct errand *errand, struct turn *turn, const struct sale *none,
-                     uint32_t place)
+static bool has_room(const struct errand *errand, size_t looks)
 {
-    (void)none;
-    const struct sale *sale = turn_sale_numbered(turn, place + 1);
-    if (sale == NULL)
-        return;
-    start_row(errand);
-    sale_write_summary_json(&errand->reply, sale->name, &sale->standing, turn->moment.now_ms);
+    return errand->list.reached.found < errand->list.limit && looks < LOOKS_A_TRIP;
 }
 
 static void decide_sales(struct errand *errand, struct turn *turn)
 {
-    search(errand, turn, NULL, turn_last_sale_number(turn), add_sale);
+    struct listing *reached = &errand->list.reached;
+    *reached = errand->list.from;
+    for (size_t looks = 0; reached->next < turn_last_sale_number(turn) && has_room(errand, looks);
+         looks++) {
+        const struct sale *sale = turn_sale_numbered(turn, (uint32_t)++reached->next);
+        if (sale == NULL)
+            continue;
+        start_row(errand);
+        sale_write_summary_json(&errand->reply, sale->name, &sale->standing, turn->moment.now_ms);
+    }
+    if (reached->next >= turn_last_sale_number(turn))
+        reached->next = LIST_ENDED;
 }
 
 static bool gather_sales(struct errand *errand)
@@ -98,43 +92,107 @@ void list_sales(const struct http_request *request)
     errand_read(errand, decide_sales, &mistakes);
 }
 
-static void add_order(struct errand *errand, struct turn *turn, const struct sale *sale,
-                      uint32_t number)
+static bool is_wanted(struct slice wanted, struct slice text)
 {
-    (void)turn;
+    return wanted.size == 0 || slice_equal(wanted, text);
+}
+
+static void add_if_wanted(struct errand *errand, const struct sale *sale, uint32_t number)
+{
     if (errand->list.status != 0 && book_at(&sale->book, number)->status != errand->list.status)
         return;
     struct order order;
     sale_read_order(sale, number, &order);
-    if (errand->list.payment_id.size > 0 && !slice_equal(order.payment_id, errand->list.payment_id))
-        return;
-    start_row(errand);
-    answer_add_order(errand, sale, &order);
+    if (is_wanted(errand->list.buyer, order.buyer) &&
+        is_wanted(errand->list.payment_id, order.payment_id)) {
+        start_row(errand);
+        answer_add_order(errand, sale, &order);
+    }
 }
 
-static void search_buyer(struct errand *errand, struct turn *turn, const struct sale *sale)
+static int by_number(const void *a, const void *b)
 {
-    uint32_t numbers[BUYER_ORDERS_MAX];
-    size_t count = 0;
-    for (uint32_t n = book_latest(&sale->book, errand->list.buyer);
-         n != NO_ORDER && n >= errand->list.from.next && count < BUYER_ORDERS_MAX;
-         n = book_at(&sale->book, n)->earlier)
-        numbers[count++] = n;
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
 
+struct candidates {
+    size_t count;
+    uint32_t numbers[BUYER_ORDERS_MAX];
+};
+
+/* The orders of the buyer or payment asked for, oldest first. False if every order is one. */
+static bool find_candidates(const struct errand *errand, const struct book *book,
+                            struct candidates *found)
+{
+    bool by_buyer = errand->list.buyer.size > 0;
+    if (!by_buyer && errand->list.payment_id.size == 0)
+        return false;
+    uint32_t n = by_buyer ? book_latest(book, errand->list.buyer)
+                          : book_latest_paid_by(book, errand->list.payment_id);
+    for (found->count = 0; n != NO_ORDER && found->count < BUYER_ORDERS_MAX;) {
+        found->numbers[found->count++] = n;
+        n = by_buyer ? book_at(book, n)->earlier : book_at(book, n)->same_payment;
+    }
+    qsort(found->numbers, found->count, sizeof *found->numbers, by_number);
+    return n == NO_ORDER;
+}
+
+/* Adds the wanted orders from `next` on. Returns where it stopped, or NO_ORDER at the sale's end.
+ */
+static uint32_t search_sale(struct errand *errand, const struct sale *sale, uint32_t next,
+                            size_t *looks)
+{
+    struct candidates candidates;
+    if (!find_candidates(errand, &sale->book, &candidates)) {
+        for (; next < book_count(&sale->book) && has_room(errand, *looks); ++*looks)
+            add_if_wanted(errand, sale, next++);
+        return next < book_count(&sale->book) ? next : NO_ORDER;
+    }
+    for (size_t i = 0; i < candidates.count; i++) {
+        if (candidates.numbers[i] < next)
+            continue;
+        if (!has_room(errand, (*looks)++))
+            return candidates.numbers[i];
+        add_if_wanted(errand, sale, candidates.numbers[i]);
+    }
+    return NO_ORDER;
+}
+
+/* A place among orders is a sale's number and then an order's. */
+static uint64_t first_place_in(uint64_t sale)
+{
+    return sale << 32;
+}
+
+static void search_sales(struct errand *errand, struct turn *turn, uint32_t first, uint32_t last)
+{
     struct listing *reached = &errand->list.reached;
     *reached = errand->list.from;
-    while (count > 0 && reached->found < errand->list.limit)
-        add_order(errand, turn, sale, numbers[--count]);
-    reached->next = count == 0 ? LIST_ENDED : numbers[count - 1];
+    reached->next = MAX(reached->next, first_place_in(first));
+    size_t looks = 0;
+    for (; reached->next >> 32 <= last && has_room(errand, looks); looks += LOOKS_PER_WORK) {
+        uint64_t number = reached->next >> 32;
+        const struct sale *sale = turn_sale_numbered(turn, (uint32_t)number);
+        uint32_t next =
+            sale == NULL ? NO_ORDER : search_sale(errand, sale, (uint32_t)reached->next, &looks);
+        reached->next =
+            next == NO_ORDER ? first_place_in(number + 1) : first_place_in(number) + next;
+    }
+    if (reached->next >> 32 > last)
+        reached->next = LIST_ENDED;
+    turn_add_work(turn, looks / LOOKS_PER_WORK);
 }
 
 static void decide_orders(struct errand *errand, struct turn *turn)
 {
+    if (errand->subject.size == 0) {
+        search_sales(errand, turn, 1, turn_last_sale_number(turn));
+        return;
+    }
     const struct sale *sale = find_sale(errand, turn);
-    if (sale != NULL && errand->list.buyer.size > 0)
-        search_buyer(errand, turn, sale);
-    else if (sale != NULL)
-        search(errand, turn, sale, book_count(&sale->book), add_order);
+    if (sale != NULL)
+        search_sales(errand, turn, sale->number, sale->number);
 }
 
 static bool gather_orders(struct errand *errand)

@@ -103,9 +103,10 @@ static void decide_extend(struct errand *errand, struct turn *turn)
 {
     struct order order;
     struct sale *sale = find_order(errand, turn, &order);
-    int64_t until_ms = extension_until_ms(&errand->extension, turn->moment.now_ms);
-    if (sale != NULL)
-        answer_order(errand, sale, &order, order_extend(sale, &order, until_ms, &turn->moment));
+    if (sale == NULL)
+        return;
+    int64_t until_ms = extension_until_ms(&errand->extension, &sale->standing, turn->moment.now_ms);
+    answer_order(errand, sale, &order, order_extend(sale, &order, until_ms, &turn->moment));
 }
 
 void extend_order(const struct http_request *request)

@@ -1,5 +1,7 @@
 #include "cli/admin.h"
 
+#include "cli/secret.h"
+#include "cli/terminal.h"
 #include "http/client.h"
 
 #include <stdlib.h>
@@ -72,4 +74,17 @@ struct admin_reply admin_call(const struct admin *admin, const char *method, con
         explain(status, json, err);
     json_decref(json);
     return (struct admin_reply){status, NULL};
+}
+
+struct admin_reply admin_ask(struct admin *admin, const char *method, const char *path,
+                             struct slice body)
+{
+    admin->token = secret_admin_token();
+    if (admin->token == NULL)
+        return (struct admin_reply){0};
+    struct error err;
+    struct admin_reply reply = admin_call(admin, method, path, body, &err);
+    if (reply.body == NULL)
+        terminal_fail("%s", err.message);
+    return reply;
 }

@@ -24,5 +24,14 @@ struct admin_reply {
 struct admin_reply admin_call(const struct admin *admin, const char *method, const char *path,
                               struct slice body, struct error *err);
 
+/* The same for a command: it takes the token from the environment, and prints why it failed. */
+struct admin_reply admin_ask(struct admin *admin, const char *method, const char *path,
+                             struct slice body);
+
+#define ADMIN_ENVIRONMENT_HELP                                                            \
+    "Environment:\n"                                                                      \
+    "  ONSALE_ADMIN_TOKEN          The server's admin token, or a key that may do this\n" \
+    "  ONSALE_ADMIN_URL            The default for --admin"
+
 /* A member's text, or "" if it has none. */
 const char *admin_text(const json_t *object, const char *name);

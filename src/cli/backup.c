@@ -1,8 +1,34 @@
+#include "journal/backup.h"
+#include "base/check.h"
 #include "cli/commands.h"
+#include "cli/options.h"
 #include "cli/terminal.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
 
 int backup_main(int argc, char **argv)
 {
-    (void)argc;
-    return terminal_fail("%s is not built yet", argv[0]);
+    const char *store = "onsale.db";
+    const struct option_row rows[] = {{"store", "FILE", "The journal to copy", .text = &store}};
+    const struct usage usage = {
+        .command = "backup",
+        .argument = "COPY",
+        .summary =
+            "Copy an SQLite journal to a new file, and check the copy. The server can be running.",
+        .options = rows,
+        .option_count = COUNT_OF(rows),
+        .notes = "To restore, stop the server and start it with --store COPY. What was sold after\n"
+                 "the copy was made is on sale again.",
+    };
+    const char *path = options_read(&usage, argc, argv);
+    (void)signal(SIGXFSZ, SIG_IGN);
+
+    struct error err;
+    struct journal_head head;
+    if (!journal_backup(store, path, &head, &err))
+        return terminal_fail("%s", err.message);
+    printf("Copied and checked %" PRIu64 " journal entries.\n", head.number);
+    return EXIT_SUCCESS;
 }

@@ -4,7 +4,6 @@
 #include "cli/options.h"
 #include "cli/sale_load.h"
 #include "cli/sale_view.h"
-#include "cli/secret.h"
 #include "cli/terminal.h"
 
 #include <curl/curl.h>
@@ -29,25 +28,9 @@ static struct request read_request(struct usage usage, bool applying, int argc, 
     };
     usage.options = rows;
     usage.option_count = applying ? COUNT_OF(rows) : 2;
-    usage.notes = "Environment:\n"
-                  "  ONSALE_ADMIN_TOKEN          The token that the server was started with\n"
-                  "  ONSALE_ADMIN_URL            The default for --admin";
+    usage.notes = ADMIN_ENVIRONMENT_HELP;
     request.argument = options_read(&usage, argc, argv);
     return request;
-}
-
-/* Says why, if there is no body. */
-static struct admin_reply call(struct request *request, const char *method, const char *path,
-                               struct slice body)
-{
-    request->admin.token = secret_admin_token();
-    if (request->admin.token == NULL)
-        return (struct admin_reply){0};
-    struct error err;
-    struct admin_reply reply = admin_call(&request->admin, method, path, body, &err);
-    if (reply.body == NULL)
-        terminal_fail("%s", err.message);
-    return reply;
 }
 
 /* A name goes into a URL as it is, so it is checked first. */
@@ -65,7 +48,7 @@ static struct admin_reply call_sale(struct request *request, const char *method,
 {
     struct buffer path = {0};
     buffer_add_format(&path, "/v1/sales/%.*s%s", SLICE_ARGS(name), action);
-    struct admin_reply reply = call(request, method, buffer_text(&path), body);
+    struct admin_reply reply = admin_ask(&request->admin, method, buffer_text(&path), body);
     buffer_free(&path);
     return reply;
 }
@@ -130,7 +113,7 @@ static int run_apply(int argc, char **argv)
 /* Adds the page at `path` to `sales`, and leaves the next page's path there, or none. */
 static bool fetch_page(struct request *request, struct buffer *path, json_t *sales)
 {
-    json_t *page = call(request, "GET", buffer_text(path), SLICE("")).body;
+    json_t *page = admin_ask(&request->admin, "GET", buffer_text(path), SLICE("")).body;
     if (page == NULL)
         return false;
     bool listed = json_array_extend(sales, json_object_get(page, "sales")) == 0;

@@ -19,6 +19,7 @@ enum control_table {
     TABLE_SINK_CURSORS = 5, /* Each value starts with the number of the last entry passed. */
     TABLE_SINK_FAILURES = 6,
     TABLE_ERASURES = 7,
+    TABLE_DELETIONS = 8,
     TABLE_COUNT
 };
 

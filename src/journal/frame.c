@@ -80,3 +80,12 @@ bool frame_unpack(struct slice bytes, uint64_t id, struct frame *frame, struct e
     };
     return true;
 }
+
+void frame_reseal(struct buffer *out, uint64_t id, struct slice frame, struct slice body)
+{
+    struct header header;
+    memcpy(&header, frame.data, sizeof header);
+    header.seal = seal_of(header, digest_of(body), id);
+    buffer_add(out, (struct slice){(const char *)&header, sizeof header});
+    buffer_add(out, body);
+}

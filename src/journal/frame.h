@@ -22,3 +22,6 @@ struct journal_head frame_pack(struct buffer *out, uint64_t id, struct journal_h
 
 /* Checks one frame of journal `id` by itself. The body is borrowed from `bytes`. */
 bool frame_unpack(struct slice bytes, uint64_t id, struct frame *frame, struct error *err);
+
+/* Adds a frame that has been checked, with another body and a new seal. */
+void frame_reseal(struct buffer *out, uint64_t id, struct slice frame, struct slice body);

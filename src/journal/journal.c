@@ -18,6 +18,8 @@ struct journal {
     enum journal_access access;
     struct batch read;
     struct batch written;
+    struct batch staged;
+    struct row in_hand; /* Of `read`, while it is visited. */
 };
 
 static void batch_free(struct batch *batch)
@@ -61,6 +63,7 @@ void journal_close(struct journal *journal)
     journal->store->type->close(journal->store);
     batch_free(&journal->read);
     batch_free(&journal->written);
+    batch_free(&journal->staged);
     free(journal);
 }
 
@@ -79,16 +82,24 @@ int64_t journal_now_ms(struct journal *journal)
     return journal->store->type->now_ms(journal->store);
 }
 
+static bool unpack_row(const struct journal *journal, struct row row, struct frame *frame,
+                       struct error *err)
+{
+    if (!frame_unpack(batch_frame(&journal->read, row), journal_id(journal), frame, err))
+        return false;
+    if (frame->entry.head.number != row.number || frame->entry.stream != row.stream)
+        return error_set(err, "is filed under the wrong number or stream");
+    return true;
+}
+
 /* Checks that the row is the entry after `place`, in the history that ends at `head`. */
 static bool check_row(const struct journal *journal, struct row row, struct journal_head place,
                       struct journal_head head, struct frame *frame, struct error *err)
 {
     if (row.number != place.number + 1)
         return error_set(err, "is missing");
-    if (!frame_unpack(batch_frame(&journal->read, row), journal_id(journal), frame, err))
+    if (!unpack_row(journal, row, frame, err))
         return false;
-    if (frame->entry.head.number != row.number || frame->entry.stream != row.stream)
-        return error_set(err, "is filed under the wrong number or stream");
     if (frame->previous != place.checksum)
         return error_set(err, "is from another history than the entry before it");
     if (row.number > head.number)
@@ -196,4 +207,62 @@ enum journal_append_result journal_append(struct journal *journal, struct journa
         error_set(err, "cannot write journal entry %" PRIu64 ": %s", head->number + 1,
                   err->message);
     return result;
+}
+
+static bool visit_stream_rows(struct journal *journal, uint64_t *after, journal_visitor *visit,
+                              void *context, struct error *err)
+{
+    for (size_t i = 0; i < batch_count(&journal->read); i++) {
+        struct frame frame = {0};
+        struct row row = journal->in_hand = batch_row(&journal->read, i);
+        if (!unpack_row(journal, row, &frame, err) || !visit(context, &frame.entry, err))
+            return error_set(err, "journal entry %" PRIu64 ": %s", row.number, err->message);
+        *after = row.number;
+    }
+    return true;
+}
+
+enum journal_read_result journal_read_stream(struct journal *journal, uint32_t stream,
+                                             uint64_t *after, size_t most_bytes,
+                                             journal_visitor *visit, void *context,
+                                             struct error *err)
+{
+    struct error cause;
+    enum journal_read_result result = journal->store->type->read_stream(
+        journal->store, stream, *after, most_bytes, &journal->read, &cause);
+    if (!visit_stream_rows(journal, after, visit, context, err))
+        result = JOURNAL_READ_DAMAGED;
+    else if (result == JOURNAL_READ_FAILED || result == JOURNAL_READ_DAMAGED)
+        error_set(err, "the journal cannot be read after entry %" PRIu64 ": %s", *after,
+                  cause.message);
+    batch_clear(&journal->read);
+    return result;
+}
+
+void journal_stage_shorter(struct journal *journal, struct slice body)
+{
+    struct batch *staged = &journal->staged;
+    struct row row = journal->in_hand;
+    struct slice frame = batch_frame(&journal->read, row);
+    row.former_size = row.size;
+    row.offset = staged->frames.size;
+    frame_reseal(&staged->frames, journal_id(journal), frame, body);
+    row.size = staged->frames.size - row.offset;
+    CHECK(row.size < row.former_size);
+    buffer_add(&staged->rows, (struct slice){(const char *)&row, sizeof row});
+}
+
+enum journal_append_result journal_write_staged(struct journal *journal, struct error *err)
+{
+    CHECK(journal->access == JOURNAL_SERVE);
+    enum journal_append_result result = JOURNAL_APPENDED;
+    if (batch_count(&journal->staged) > 0)
+        result = journal->store->type->replace(journal->store, &journal->staged, err);
+    batch_clear(&journal->staged);
+    return result;
+}
+
+bool journal_forget(struct journal *journal)
+{
+    return journal->store->type->forget == NULL || journal->store->type->forget(journal->store);
 }

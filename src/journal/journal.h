@@ -77,3 +77,20 @@ enum journal_append_result {
 enum journal_append_result journal_append(struct journal *journal, struct journal_head *head,
                                           const struct journal_entry *entries, size_t count,
                                           struct error *err);
+
+/* Visits one stream's entries that are numbered above `after`, which it moves as journal_read moves
+ * a place. Each is checked by itself, so one that is missing is not noticed here. */
+enum journal_read_result journal_read_stream(struct journal *journal, uint32_t stream,
+                                             uint64_t *after, size_t most_bytes,
+                                             journal_visitor *visit, void *context,
+                                             struct error *err);
+
+/* Erasing is the one way in which an entry changes: its body gets shorter, and its number and
+ * checksum stay. Call this from a stream's visitor, for the entry in hand. */
+void journal_stage_shorter(struct journal *journal, struct slice body);
+
+/* Writes all that is staged, or none of it. CONFLICT if one of the entries has changed since. */
+enum journal_append_result journal_write_staged(struct journal *journal, struct error *err);
+
+/* Has the store drop its own copies of what was erased. False if that must be tried again. */
+bool journal_forget(struct journal *journal);

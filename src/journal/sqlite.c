@@ -6,7 +6,18 @@
 
 #include <stdlib.h>
 
-enum statement { BEGIN, COMMIT, ROLLBACK, GET_HEAD, GET_ROWS, SWAP_HEAD, ADD_ROW, STATEMENTS };
+enum statement {
+    BEGIN,
+    COMMIT,
+    ROLLBACK,
+    GET_HEAD,
+    GET_ROWS,
+    GET_STREAM,
+    SWAP_HEAD,
+    ADD_ROW,
+    DROP_ROW,
+    STATEMENTS
+};
 
 static const char *const statement_sql[STATEMENTS] = {
     [BEGIN] = "BEGIN",
@@ -14,6 +25,9 @@ static const char *const statement_sql[STATEMENTS] = {
     [ROLLBACK] = "ROLLBACK",
     [GET_HEAD] = "SELECT number, checksum FROM head",
     [GET_ROWS] = "SELECT number, stream, frame FROM entries WHERE number > ? ORDER BY number",
+    [GET_STREAM] =
+        "SELECT number, stream, frame FROM entries WHERE number > ? AND stream = ? ORDER BY number",
+    [DROP_ROW] = "DELETE FROM entries WHERE number = ? AND length(frame) = ?",
     [SWAP_HEAD] = "UPDATE head SET number = ?, checksum = ? WHERE number = ? AND checksum = ?",
     [ADD_ROW] = "INSERT INTO entries (number, stream, frame) VALUES (?, ?, ?)",
 };
@@ -79,10 +93,9 @@ static enum journal_read_result read_failure(struct sqlite *sqlite, struct error
                : JOURNAL_READ_FAILED;
 }
 
-static enum journal_read_result read_rows(struct sqlite *sqlite, uint64_t after, size_t most_bytes,
-                                          struct batch *batch, struct error *err)
+static enum journal_read_result read_rows(struct sqlite *sqlite, sqlite3_stmt *rows, uint64_t after,
+                                          size_t most_bytes, struct batch *batch, struct error *err)
 {
-    sqlite3_stmt *rows = sqlite->statements[GET_ROWS];
     bind_word(rows, 1, after);
     do {
         int code = sqlite3_step(rows);
@@ -108,7 +121,7 @@ static enum journal_read_result sqlite_read(struct store *store, uint64_t after,
     int code = sqlite3_step(get_head);
     if (code == SQLITE_ROW) {
         *head = (struct journal_head){column_word(get_head, 0), column_word(get_head, 1)};
-        result = read_rows(sqlite, after, most_bytes, batch, err);
+        result = read_rows(sqlite, sqlite->statements[GET_ROWS], after, most_bytes, batch, err);
     } else if (code == SQLITE_DONE) {
         error_set(err, "the journal's head is missing");
     } else {
@@ -116,6 +129,18 @@ static enum journal_read_result sqlite_read(struct store *store, uint64_t after,
     }
     sqlite3_reset(sqlite->statements[GET_ROWS]);
     sqlite3_reset(get_head);
+    return result;
+}
+
+static enum journal_read_result sqlite_read_stream(struct store *store, uint32_t stream,
+                                                   uint64_t after, size_t most_bytes,
+                                                   struct batch *batch, struct error *err)
+{
+    struct sqlite *sqlite = (struct sqlite *)store;
+    sqlite3_stmt *rows = sqlite->statements[GET_STREAM];
+    bind_word(rows, 2, stream);
+    enum journal_read_result result = read_rows(sqlite, rows, after, most_bytes, batch, err);
+    sqlite3_reset(rows);
     return result;
 }
 
@@ -141,21 +166,35 @@ static bool add_rows(struct sqlite *sqlite, const struct batch *batch, struct er
     return true;
 }
 
-static enum journal_append_result transact(struct sqlite *sqlite, struct journal_head from,
-                                           struct journal_head to, const struct batch *batch,
-                                           struct error *err)
+static bool begin(struct sqlite *sqlite, struct error *err)
 {
-    sqlite3_stmt *swap = sqlite->statements[SWAP_HEAD];
-    bind_word(swap, 1, to.number);
-    bind_word(swap, 2, to.checksum);
-    bind_word(swap, 3, from.number);
-    bind_word(swap, 4, from.checksum);
-    if (!execute(sqlite, BEGIN, err) || !execute(sqlite, SWAP_HEAD, err))
+    if (!sqlite_file_is_in_place(&sqlite->file))
+        return error_set(err, "the journal's file or its WAL has been moved or deleted");
+    return execute(sqlite, BEGIN, err);
+}
+
+/* Runs a statement that changes one row if the journal is as the caller thinks. */
+static enum journal_append_result change_one(struct sqlite *sqlite, enum statement which,
+                                             struct error *err)
+{
+    if (!execute(sqlite, which, err))
         return JOURNAL_UNKNOWN;
-    if (sqlite3_changes(sqlite->file.db) != 1)
-        return JOURNAL_CONFLICT;
-    return add_rows(sqlite, batch, err) && execute(sqlite, COMMIT, err) ? JOURNAL_APPENDED
-                                                                        : JOURNAL_UNKNOWN;
+    return sqlite3_changes(sqlite->file.db) == 1 ? JOURNAL_APPENDED : JOURNAL_CONFLICT;
+}
+
+/* Adds the rows and commits, if all has gone well so far. */
+static enum journal_append_result finish(struct sqlite *sqlite, enum journal_append_result so_far,
+                                         const struct batch *batch, struct error *err)
+{
+    if (so_far == JOURNAL_APPENDED &&
+        !(add_rows(sqlite, batch, err) && execute(sqlite, COMMIT, err)))
+        so_far = JOURNAL_UNKNOWN;
+
+    /* SQLite rolls back by itself after some failures, and not after others. */
+    struct error ignored;
+    if (sqlite3_get_autocommit(sqlite->file.db) == 0)
+        execute(sqlite, ROLLBACK, &ignored);
+    return so_far;
 }
 
 static enum journal_append_result sqlite_append(struct store *store, struct journal_head from,
@@ -163,17 +202,32 @@ static enum journal_append_result sqlite_append(struct store *store, struct jour
                                                 struct error *err)
 {
     struct sqlite *sqlite = (struct sqlite *)store;
-    if (!sqlite_file_is_in_place(&sqlite->file)) {
-        error_set(err, "the journal's file or its WAL has been moved or deleted");
-        return JOURNAL_UNKNOWN;
-    }
-    enum journal_append_result result = transact(sqlite, from, to, batch, err);
+    sqlite3_stmt *swap = sqlite->statements[SWAP_HEAD];
+    bind_word(swap, 1, to.number);
+    bind_word(swap, 2, to.checksum);
+    bind_word(swap, 3, from.number);
+    bind_word(swap, 4, from.checksum);
+    return begin(sqlite, err) ? finish(sqlite, change_one(sqlite, SWAP_HEAD, err), batch, err)
+                              : JOURNAL_UNKNOWN;
+}
 
-    /* SQLite rolls back by itself after some failures, and not after others. */
-    struct error ignored;
-    if (sqlite3_get_autocommit(sqlite->file.db) == 0)
-        execute(sqlite, ROLLBACK, &ignored);
-    return result;
+/* Deleting, unlike updating, merges the pages that it leaves nearly empty. */
+static enum journal_append_result sqlite_replace(struct store *store, const struct batch *batch,
+                                                 struct error *err)
+{
+    struct sqlite *sqlite = (struct sqlite *)store;
+    enum journal_append_result result = begin(sqlite, err) ? JOURNAL_APPENDED : JOURNAL_UNKNOWN;
+    for (size_t i = 0; i < batch_count(batch) && result == JOURNAL_APPENDED; i++) {
+        bind_word(sqlite->statements[DROP_ROW], 1, batch_row(batch, i).number);
+        bind_word(sqlite->statements[DROP_ROW], 2, batch_row(batch, i).former_size);
+        result = change_one(sqlite, DROP_ROW, err);
+    }
+    return finish(sqlite, result, batch, err);
+}
+
+static bool sqlite_forget(struct store *store)
+{
+    return sqlite_file_empty_wal(&((struct sqlite *)store)->file);
 }
 
 const struct store_type sqlite_store = {
@@ -183,4 +237,7 @@ const struct store_type sqlite_store = {
     .now_ms = sqlite_now_ms,
     .read = sqlite_read,
     .append = sqlite_append,
+    .read_stream = sqlite_read_stream,
+    .replace = sqlite_replace,
+    .forget = sqlite_forget,
 };

@@ -24,6 +24,7 @@ static const char create_sql[] =
     "CREATE TABLE head (id INTEGER NOT NULL, number INTEGER NOT NULL, checksum INTEGER NOT NULL);"
     "CREATE TABLE entries (number INTEGER PRIMARY KEY, stream INTEGER NOT NULL,"
     " frame BLOB NOT NULL);"
+    "CREATE INDEX entries_by_stream ON entries (stream);"
     "INSERT INTO head VALUES (random(), 0, 0);"
     "PRAGMA application_id = " TEXT(APPLICATION_ID) ";"
                                                     "PRAGMA user_version = " TEXT(
@@ -36,9 +37,10 @@ static const char connection_sql[] = "PRAGMA synchronous = FULL;"
 
 /* The append that fills the WAL pays for the checkpoint, so the WAL is short. It is overwritten in
  * place, which syncs faster than a file that grows, and is cut back only after a surge. */
-static const char serve_sql[] = "PRAGMA wal_autocheckpoint = 256;"
+static const char serve_sql[] = "PRAGMA wal_autocheckpoint = 512;"
                                 "PRAGMA journal_size_limit = 16777216;"
-                                "PRAGMA cache_spill = OFF;";
+                                "PRAGMA cache_spill = OFF;"
+                                "PRAGMA secure_delete = ON;";
 
 bool sqlite_explain(sqlite3 *db, struct error *err)
 {
@@ -100,7 +102,7 @@ static bool check_files(const char *path, bool *has_wal, struct error *err)
     return sound;
 }
 
-static bool sync_folder(const char *path, struct error *err)
+bool sqlite_sync_folder(const char *path, struct error *err)
 {
     struct buffer copy = {0};
     buffer_add_text(&copy, path);
@@ -125,7 +127,7 @@ static bool create_if_empty(sqlite3 *db, struct error *err)
         return true;
     if (chmod(path, OWNER_ONLY) != 0)
         return error_set(err, "cannot make it private: %s", strerror(errno));
-    return run(db, "PRAGMA page_size = 16384; BEGIN IMMEDIATE", err) &&
+    return run(db, "PRAGMA page_size = 8192; PRAGMA auto_vacuum = FULL; BEGIN IMMEDIATE", err) &&
            (file_bytes(path) != 0 || run(db, create_sql, err)) && run(db, "COMMIT", err);
 }
 
@@ -163,7 +165,7 @@ static bool claim(struct sqlite_file *file, struct error *err)
     /* A server that was killed may have written a commit and not synced it. */
     if (fdatasync(file->claim) != 0)
         return error_set(err, "cannot sync its WAL: %s", strerror(errno));
-    return sync_folder(path, err);
+    return sqlite_sync_folder(path, err);
 }
 
 static bool read_id(struct sqlite_file *file, struct error *err)
@@ -249,4 +251,14 @@ bool sqlite_file_is_in_place(const struct sqlite_file *file)
     struct stat wal;
     sqlite3_file_control(file->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
     return moved == 0 && fstat(file->claim, &wal) == 0 && wal.st_nlink > 0;
+}
+
+bool sqlite_file_empty_wal(struct sqlite_file *file)
+{
+    /* The office is not to wait for a reader. */
+    sqlite3_busy_timeout(file->db, 0);
+    int result =
+        sqlite3_wal_checkpoint_v2(file->db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    sqlite3_busy_timeout(file->db, BUSY_MS);
+    return result == SQLITE_OK;
 }

@@ -21,3 +21,9 @@ bool sqlite_file_is_in_place(const struct sqlite_file *file);
 
 /* Sets `err` to why the last call on `db` failed. Always false. */
 bool sqlite_explain(sqlite3 *db, struct error *err);
+
+/* Leaves nothing in the WAL, old frames included. False if a reader is in the way. */
+bool sqlite_file_empty_wal(struct sqlite_file *file);
+
+/* Makes the name of the file at `path` durable. */
+bool sqlite_sync_folder(const char *path, struct error *err);

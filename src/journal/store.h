@@ -10,6 +10,7 @@ struct row {
     uint64_t stream;
     size_t offset; /* Of its frame, in the batch's `frames`. */
     size_t size;
+    size_t former_size; /* Only for `replace`. */
 };
 
 /* Rows on their way to or from a store. Zeroed, it is empty. */
@@ -22,7 +23,7 @@ struct batch {
 static inline void batch_end_row(struct batch *batch, uint64_t number, uint64_t stream,
                                  size_t offset)
 {
-    struct row row = {number, stream, offset, batch->frames.size - offset};
+    struct row row = {number, stream, offset, batch->frames.size - offset, 0};
     buffer_add(&batch->rows, (struct slice){(const char *)&row, sizeof row});
 }
 
@@ -67,6 +68,19 @@ struct store_type {
     enum journal_append_result (*append)(struct store *store, struct journal_head from,
                                          struct journal_head to, const struct batch *batch,
                                          struct error *err);
+
+    /* As `read`, for the rows of one stream. */
+    enum journal_read_result (*read_stream)(struct store *store, uint32_t stream, uint64_t after,
+                                            size_t most_bytes, struct batch *batch,
+                                            struct error *err);
+
+    /* If each row's present frame has `former_size` bytes, replaces them all, durably and at once.
+     * Frames only ever get shorter, so a size tells whether one has changed. */
+    enum journal_append_result (*replace)(struct store *store, const struct batch *batch,
+                                          struct error *err);
+
+    /* As journal_forget. NULL if the store has no way to. */
+    bool (*forget)(struct store *store);
 };
 
 extern const struct store_type sqlite_store;

@@ -11,6 +11,9 @@
 /* Giving a sale this large back to the system would be a pause of its own. */
 enum { SHRED_ASIDE_ORDERS = 100 * 1000 };
 
+/* Stands in the place of a deleted sale, whose entries may be only part erased. */
+static struct folder gone;
+
 void cabinet_open(struct cabinet *cabinet, struct board *board)
 {
     *cabinet = (struct cabinet){.folders.item_bytes = sizeof(struct folder *), .board = board};
@@ -23,7 +26,9 @@ static struct folder **slot_of(const struct cabinet *cabinet, uint32_t number)
 
 struct folder *cabinet_find(const struct cabinet *cabinet, uint32_t number)
 {
-    return number == 0 || number > cabinet->folders.count ? NULL : *slot_of(cabinet, number);
+    struct folder *folder =
+        number == 0 || number > cabinet->folders.count ? NULL : *slot_of(cabinet, number);
+    return folder == &gone ? NULL : folder;
 }
 
 void cabinet_take_out(struct cabinet *cabinet, struct folder *folder)
@@ -35,11 +40,22 @@ void cabinet_take_out(struct cabinet *cabinet, struct folder *folder)
     cabinet->out = folder;
 }
 
-struct folder *cabinet_add(struct cabinet *cabinet, uint32_t number, struct slice name)
+void cabinet_take_out_all(struct cabinet *cabinet)
+{
+    for (size_t place = 1; place <= cabinet->agenda.count; place++)
+        cabinet_take_out(cabinet, (struct folder *)cabinet->agenda.heap[place]);
+}
+
+static struct folder **make_slot(struct cabinet *cabinet, uint32_t number)
 {
     while (cabinet->folders.count < number)
         *(struct folder **)shelf_add(&cabinet->folders) = NULL;
-    CHECK(*slot_of(cabinet, number) == NULL);
+    return slot_of(cabinet, number);
+}
+
+struct folder *cabinet_add(struct cabinet *cabinet, uint32_t number, struct slice name)
+{
+    CHECK(*make_slot(cabinet, number) == NULL);
     struct folder *folder = memory_zeroed(sizeof *folder);
     folder->sale = sale_new(number, name);
     *slot_of(cabinet, number) = folder;
@@ -63,7 +79,7 @@ static void finish_shredding(struct cabinet *cabinet)
 static void drop(struct cabinet *cabinet, struct folder *folder)
 {
     struct sale *sale = folder->sale;
-    *slot_of(cabinet, sale->number) = NULL;
+    *slot_of(cabinet, sale->number) = sale->standing.deleted ? &gone : NULL;
     agenda_set(&cabinet->agenda, &folder->appointment, TIME_NEVER);
     free(folder);
     if (book_count(&sale->book) >= SHRED_ASIDE_ORDERS) {
@@ -78,7 +94,7 @@ static void drop(struct cabinet *cabinet, struct folder *folder)
 void cabinet_close(struct cabinet *cabinet)
 {
     for (uint32_t number = 1; number <= cabinet->folders.count; number++)
-        if (*slot_of(cabinet, number) != NULL)
+        if (cabinet_find(cabinet, number) != NULL)
             drop(cabinet, *slot_of(cabinet, number));
     finish_shredding(cabinet);
     shelf_free(&cabinet->folders);
@@ -86,24 +102,31 @@ void cabinet_close(struct cabinet *cabinet)
     control_free(&cabinet->control);
 }
 
-static struct folder *folder_for(struct cabinet *cabinet, const struct journal_entry *entry)
+static struct folder *add_from_heading(struct cabinet *cabinet, const struct journal_entry *entry)
 {
-    struct folder *folder = cabinet_find(cabinet, entry->stream);
-    if (folder != NULL || entry->stream > names_last_number(&cabinet->control))
-        return folder;
     struct unpacker in = {.rest = entry->body};
     struct fact first;
     bool has_heading = fact_next(&in, entry->stream, &first) && first.type == FACT_HEADING;
     return has_heading ? cabinet_add(cabinet, entry->stream, first.heading.name) : NULL;
 }
 
+/* An empty entry says that the sale has been deleted, further on, and is being erased. */
 static bool replay_into_sale(struct cabinet *cabinet, const struct journal_entry *entry)
 {
-    struct folder *folder = folder_for(cabinet, entry);
+    if (entry->stream > names_last_number(&cabinet->control))
+        return false;
+    struct folder **slot = make_slot(cabinet, entry->stream);
+    if (*slot == NULL && entry->body.size == 0)
+        *slot = &gone;
+    if (*slot == &gone || (*slot != NULL && (*slot)->sale->standing.deleted))
+        return true;
+
+    struct folder *folder = *slot != NULL ? *slot : add_from_heading(cabinet, entry);
     if (folder == NULL)
         return false;
     cabinet_take_out(cabinet, folder);
     folder->changed = true;
+    folder->sale->standing.deleted = entry->body.size == 0;
     return sale_replay(folder->sale, entry->body, entry->time_ms);
 }
 
@@ -116,9 +139,7 @@ static bool replay_into_control(struct cabinet *cabinet, const struct journal_en
 bool cabinet_replay(void *context, const struct journal_entry *entry, struct error *err)
 {
     struct cabinet *cabinet = context;
-    cabinet->latest_ms = MAX(cabinet->latest_ms, entry->time_ms);
-    if (entry->body.size == 0)
-        return true;
+    cabinet->latest_ms = entry->time_ms;
     bool applied = entry->stream == JOURNAL_CONTROL_STREAM ? replay_into_control(cabinet, entry)
                                                            : replay_into_sale(cabinet, entry);
     return applied || error_set(err, "it holds a fact that is from a later version, or that cannot "
@@ -130,7 +151,8 @@ static void put_back(struct cabinet *cabinet, struct folder *folder, const struc
     struct sale *sale = folder->sale;
     if (sale_definition(sale) == NULL || sale->standing.deleted) {
         /* The name may have gone to a new sale since. */
-        if (names_find(&cabinet->control, sale->name) == 0)
+        uint32_t named = names_find(&cabinet->control, sale->name);
+        if (named == 0 || named == sale->number)
             board_post(cabinet->board, sale->name, NULL);
         drop(cabinet, folder);
         return;

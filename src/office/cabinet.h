@@ -24,7 +24,7 @@ struct cabinet {
     struct folder *out;   /* Those that have been looked at since they were last put back. */
     struct agenda agenda;
     struct board *board;
-    int64_t latest_ms; /* The time of the last entry or turn. */
+    int64_t latest_ms; /* The time of the last entry. */
     pthread_t shredder;
     bool shredding;
 };
@@ -37,6 +37,9 @@ struct folder *cabinet_find(const struct cabinet *cabinet, uint32_t number);
 
 /* Call it before anything that may change the folder's sale. */
 void cabinet_take_out(struct cabinet *cabinet, struct folder *folder);
+
+/* All those with an appointment, so that it is set again. */
+void cabinet_take_out_all(struct cabinet *cabinet);
 
 /* A folder, taken out, for the next sale number. Its sale has no definition yet. */
 struct folder *cabinet_add(struct cabinet *cabinet, uint32_t number, struct slice name);

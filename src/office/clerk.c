@@ -4,9 +4,11 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "office/cabinet.h"
+#include "office/eraser.h"
 #include "office/turn.h"
 #include "sale/schedule.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -16,6 +18,7 @@ enum {
     CLOCK_WORK = 2048,
     FORESIGHT_COMMANDS = 8,
     REPLAY_STEP_BYTES = 4 * 1024 * 1024,
+    CLOCK_LAG_MS_MAX = 5000,
     RETRY_MS = 200,
     HEARTBEAT_MS = 500,
     OUTAGE_MS = 2000, /* Turns this far apart mean that the process or its store was frozen. */
@@ -25,12 +28,15 @@ struct clerk {
     struct journal *journal;
     struct journal_head head;
     struct cabinet cabinet;
+    struct eraser eraser;
     struct moment moment;
     struct undo undo;
     struct buffer entries; /* Of struct journal_entry. */
     enum service service;
     struct error trouble;
     int64_t retry_ms;
+    int64_t clock_lag_ms;
+    bool trusts_clock;
 };
 
 struct clerk *clerk_new(struct journal *journal, struct board *board, const uint8_t *seed)
@@ -45,10 +51,16 @@ struct clerk *clerk_new(struct journal *journal, struct board *board, const uint
 void clerk_free(struct clerk *clerk)
 {
     cabinet_close(&clerk->cabinet);
+    eraser_free(&clerk->eraser);
     dice_free(clerk->moment.dice);
     undo_free(&clerk->undo);
     buffer_free(&clerk->entries);
     free(clerk);
+}
+
+void clerk_trust_clock(struct clerk *clerk)
+{
+    clerk->trusts_clock = true;
 }
 
 enum service clerk_service(const struct clerk *clerk)
@@ -66,20 +78,36 @@ const struct error *clerk_trouble(const struct clerk *clerk)
     return &clerk->trouble;
 }
 
-/* A turn's time never goes back, whatever the clock does. */
+/* An entry's time never goes back. Only entries count, so a clock that was wrong while nothing was
+ * written does no harm. */
 static void read_clock(struct clerk *clerk)
 {
     int64_t clock_ms = journal_now_ms(clerk->journal);
     int64_t now_ms = MAX(clock_ms, clerk->cabinet.latest_ms);
-    if (clerk->service != SERVICE_SELLING || now_ms - clerk->moment.now_ms > OUTAGE_MS)
+    if (clerk->service != SERVICE_SELLING || now_ms - clerk->moment.now_ms > OUTAGE_MS ||
+        now_ms < clerk->moment.in_service_since_ms)
         clerk->moment.in_service_since_ms = now_ms;
-    clerk->moment.now_ms = clerk->cabinet.latest_ms = now_ms;
+    if (now_ms < clerk->moment.now_ms - OUTAGE_MS)
+        cabinet_take_out_all(&clerk->cabinet); /* Their appointments were by the wrong clock. */
+    clerk->moment.now_ms = now_ms;
+    clerk->clock_lag_ms = now_ms - clock_ms;
+}
+
+/* With time standing still, holds would not expire and sales would open at the wrong moment. */
+static bool check_clock(struct clerk *clerk)
+{
+    return clerk->clock_lag_ms <= CLOCK_LAG_MS_MAX ||
+           error_set(&clerk->trouble,
+                     "the clock is %" PRId64
+                     " s behind the journal's last entry. Set it right; or, "
+                     "if it was wrong before and is right now, start once with --trust-clock",
+                     clerk->clock_lag_ms / 1000);
 }
 
 static void interrupt(struct clerk *clerk)
 {
     if (clerk->service == SERVICE_SELLING)
-        log_error("sales are stopped until the store works again: %s", clerk->trouble.message);
+        log_error("sales are stopped for now: %s", clerk->trouble.message);
     clerk->service = SERVICE_INTERRUPTED;
     clerk->retry_ms = journal_now_ms(clerk->journal) + RETRY_MS;
 }
@@ -112,16 +140,24 @@ static void try_store_again(struct clerk *clerk)
 {
     if (!catch_up(clerk))
         return;
+    if (clerk->trusts_clock) {
+        clerk->moment.now_ms -= clerk->clock_lag_ms;
+        clerk->clock_lag_ms = 0;
+    }
     struct journal_entry empty = {.stream = JOURNAL_CONTROL_STREAM,
                                   .time_ms = clerk->moment.now_ms};
-    if (journal_append(clerk->journal, &clerk->head, &empty, 1, &clerk->trouble) !=
-        JOURNAL_APPENDED) {
+    if (!check_clock(clerk) || journal_append(clerk->journal, &clerk->head, &empty, 1,
+                                              &clerk->trouble) != JOURNAL_APPENDED) {
         interrupt(clerk);
         return;
     }
+    clerk->cabinet.latest_ms = empty.time_ms;
+    clerk->trusts_clock = false;
+    cabinet_take_out_all(&clerk->cabinet);
     read_clock(clerk);
+    cabinet_put_back(&clerk->cabinet, &clerk->moment);
     clerk->service = SERVICE_SELLING;
-    log_info("the store works again, and sales go on");
+    log_info("sales go on");
 }
 
 static int64_t ms_until_retry(struct clerk *clerk)
@@ -133,6 +169,7 @@ static int64_t ms_until_retry(struct clerk *clerk)
 static void decide_lane(struct turn *turn, struct command_list *waiting,
                         struct command_list *decided)
 {
+    turn->moment.work = &turn->work;
     struct command_list unseen = *waiting;
     for (turn->work = 0; turn->work < LANE_WORK && waiting->count > 0; turn->work++) {
         while (unseen.count > 0 && waiting->count - unseen.count < FORESIGHT_COMMANDS) {
@@ -204,7 +241,16 @@ static void sell(struct clerk *clerk, struct command_list waiting[LANE_COUNT],
                  struct command_list *finished)
 {
     read_clock(clerk);
-    struct turn turn = {.moment = clerk->moment, .cabinet = &clerk->cabinet};
+    if (!check_clock(clerk)) {
+        interrupt(clerk);
+        return;
+    }
+    struct control *control = &clerk->cabinet.control;
+    /* First, so that it acts only on notes that are durable. */
+    if (eraser_next_ms(&clerk->eraser, control) <= clerk->moment.now_ms)
+        eraser_step(&clerk->eraser, clerk->journal, control, &clerk->undo, clerk->moment.now_ms);
+
+    struct turn turn = {clerk->moment, &clerk->cabinet, .last_entry = clerk->head.number};
     struct command_list decided[LANE_COUNT] = {0};
 
     /* Payments come before expiry, and what expires is on sale to this turn's buyers. */
@@ -213,6 +259,8 @@ static void sell(struct clerk *clerk, struct command_list waiting[LANE_COUNT],
     decide_lane(&turn, &waiting[LANE_BUYERS], &decided[LANE_BUYERS]);
 
     enum journal_append_result result = append_facts(clerk);
+    if (result == JOURNAL_APPENDED && clerk->entries.size > 0)
+        clerk->cabinet.latest_ms = clerk->moment.now_ms;
     end_turn(clerk, result == JOURNAL_APPENDED);
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
         if (result == JOURNAL_APPENDED) {
@@ -267,17 +315,22 @@ void clerk_take_turn(struct clerk *clerk, struct command_list waiting[LANE_COUNT
     }
 }
 
-int64_t clerk_idle_ms(struct clerk *clerk)
+static int64_t ms_until_due(struct clerk *clerk)
 {
     const struct appointment *first = agenda_first(&clerk->cabinet.agenda);
+    int64_t erasing_ms = eraser_next_ms(&clerk->eraser, &clerk->cabinet.control);
+    int64_t due_ms = first != NULL ? MIN(first->time_ms, erasing_ms) : erasing_ms;
+    return due_ms <= clerk->moment.now_ms ? 0 : due_ms - journal_now_ms(clerk->journal);
+}
+
+int64_t clerk_idle_ms(struct clerk *clerk)
+{
     int64_t wait_ms = HEARTBEAT_MS;
     if (clerk->service == SERVICE_REPLAYING)
         wait_ms = 0;
     else if (clerk->service == SERVICE_INTERRUPTED)
         wait_ms = ms_until_retry(clerk);
-    else if (clerk->service == SERVICE_SELLING && first != NULL)
-        wait_ms = first->time_ms <= clerk->moment.now_ms
-                      ? 0
-                      : first->time_ms - journal_now_ms(clerk->journal);
+    else if (clerk->service == SERVICE_SELLING)
+        wait_ms = ms_until_due(clerk);
     return MAX(0, MIN(wait_ms, HEARTBEAT_MS));
 }

@@ -20,6 +20,9 @@ struct clerk;
 struct clerk *clerk_new(struct journal *journal, struct board *board, const uint8_t *seed);
 void clerk_free(struct clerk *clerk);
 
+/* Lets it follow, once, a clock that is far behind the journal. Otherwise it stops selling. */
+void clerk_trust_clock(struct clerk *clerk);
+
 enum service clerk_service(const struct clerk *clerk);
 
 /* The last entry that it has read or written. */

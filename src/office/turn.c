@@ -1,5 +1,6 @@
 #include "office/turn.h"
 
+#include "control/erasures.h"
 #include "control/names.h"
 #include "office/cabinet.h"
 #include "sale/schedule.h"
@@ -35,8 +36,12 @@ struct sale *turn_new_sale(struct turn *turn, struct slice name)
 enum verdict turn_delete_sale(struct turn *turn, struct sale *sale)
 {
     enum verdict verdict = sale_delete(sale, &turn->moment);
-    if (verdict == VERDICT_DONE)
+    if (verdict == VERDICT_DONE) {
         names_release(turn_control(turn), sale->name, turn->moment.undo);
+        /* The control entry comes first in an append. */
+        deletions_note(turn_control(turn), (struct deletion){sale->number, turn->last_entry + 2},
+                       turn->moment.undo);
+    }
     return verdict;
 }
 

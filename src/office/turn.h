@@ -9,6 +9,7 @@ struct cabinet;
 struct turn {
     struct moment moment;
     struct cabinet *cabinet;
+    uint64_t last_entry;     /* Before this turn. */
     struct sale *last_named; /* In a stampede, nearly every command names the same sale. */
     size_t work;             /* So far, in orders' worth. */
 };

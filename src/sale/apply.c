@@ -57,6 +57,10 @@ static bool change_standing(struct sale *sale, const struct fact *fact, int64_t 
         standing->paused = false;
         move_holds(sale, fact->paused_ms);
         return standing->hold_clock_lag_ms <= TIME_MAX_MS;
+    case FACT_HOLDS_EXTENDED:
+        standing->least_deadline_ms = fact->until_ms - standing->hold_clock_lag_ms;
+        move_holds(sale, 0);
+        return true;
     case FACT_CLOSED:
         standing->closed = true;
         standing->closed_by_operator = fact->by_operator;
@@ -114,10 +118,8 @@ static void undo_order(void *saved, bool kept)
     const struct order_note *note = saved;
     struct sale *sale = note->sale;
     CHECK(count_booked(sale, note->number, STOCK_RETURN));
-    if (note->before.version == 0) {
-        book_remove_last(&sale->book);
-    } else {
-        *book_at(&sale->book, note->number) = note->before;
+    book_restore(&sale->book, note->number, &note->before);
+    if (note->before.version != 0) {
         CHECK(count_booked(sale, note->number, STOCK_TAKE));
         if (note->before.moves_heard != sale->standing.hold_moves)
             sale->next_to_tell = 0;
@@ -146,6 +148,8 @@ static bool apply_to_order(struct sale *sale, const struct fact *fact, struct un
     booking->moves_heard = sale->standing.hold_moves;
     if (fact->type == FACT_ORDER_UPDATED && booking->edits < UINT8_MAX)
         booking->edits++;
+    if (fact->type == FACT_ORDER_ERASED)
+        booking->is_personal = false;
     return count_booked(sale, number, STOCK_TAKE);
 }
 

@@ -38,6 +38,7 @@ void book_free(struct book *book)
 {
     shelf_free(&book->bookings);
     index_free(&book->latest_by_buyer);
+    index_free(&book->latest_by_payment);
     arena_free(&book->texts);
 }
 
@@ -54,26 +55,54 @@ void book_read(const struct book *book, uint32_t number, struct order *order)
     read_texts(booking->details, &order->payment_id, &order->payment_method, &order->address);
 }
 
-static struct slice buyer_of(const struct book *book, uint32_t number)
+static struct slice first_text(const char *kept)
 {
-    struct slice buyer;
-    struct slice other;
-    read_texts(book_at(book, number)->terms, &buyer, &other, &(struct slice){0});
-    return buyer;
+    struct slice first;
+    read_texts(kept, &first, &(struct slice){0}, &(struct slice){0});
+    return first;
 }
 
-static uint32_t find_latest(const struct book *book, struct slice buyer, uint32_t hash)
+static struct slice buyer_of(const struct booking *booking)
 {
-    struct index_search search = index_search(&book->latest_by_buyer, hash);
+    return first_text(booking->terms);
+}
+
+static struct slice payment_of(const struct booking *booking)
+{
+    return first_text(booking->details);
+}
+
+static uint32_t find_latest(const struct book *book, const struct index *index,
+                            struct slice (*key_of)(const struct booking *), struct slice key,
+                            uint32_t hash)
+{
+    struct index_search search = index_search(index, hash);
     uint32_t number = index_next(&search);
-    while (number != NO_ORDER && !slice_equal(buyer_of(book, number), buyer))
+    while (number != NO_ORDER && !slice_equal(key_of(book_at(book, number)), key))
         number = index_next(&search);
     return number;
 }
 
+/* Makes `number` the latest order with that key, and returns the one that was. */
+static uint32_t link_latest(const struct book *book, struct index *index,
+                            struct slice (*key_of)(const struct booking *), struct slice key,
+                            uint32_t number)
+{
+    uint32_t hash = index_hash(key);
+    uint32_t earlier = find_latest(book, index, key_of, key, hash);
+    index_move(index, hash, earlier, number);
+    return earlier;
+}
+
 uint32_t book_latest(const struct book *book, struct slice buyer)
 {
-    return find_latest(book, buyer, index_hash(buyer));
+    return find_latest(book, &book->latest_by_buyer, buyer_of, buyer, index_hash(buyer));
+}
+
+uint32_t book_latest_paid_by(const struct book *book, struct slice payment_id)
+{
+    return find_latest(book, &book->latest_by_payment, payment_of, payment_id,
+                       index_hash(payment_id));
 }
 
 void book_foresee(const struct book *book, struct slice buyer)
@@ -83,9 +112,8 @@ void book_foresee(const struct book *book, struct slice buyer)
 
 static void add(struct book *book, const struct order *order)
 {
-    uint32_t hash = index_hash(order->buyer);
-    uint32_t earlier = find_latest(book, order->buyer, hash);
-    index_move(&book->latest_by_buyer, hash, earlier, order->id.number);
+    uint32_t earlier =
+        link_latest(book, &book->latest_by_buyer, buyer_of, order->buyer, order->id.number);
     *(struct booking *)shelf_add(&book->bookings) = (struct booking){
         .secret = order->id.secret,
         .created_ms = order->created_ms,
@@ -113,16 +141,25 @@ struct booking *book_write(struct book *book, const struct order *order)
     booking->version = order->version;
     booking->status = (uint8_t)order->status;
     booking->kept = order->kept;
+    booking->is_personal |= order->address.size + order->payment_method.size > 0;
+    if (order->payment_id.size > 0 && payment_of(booking).size == 0)
+        booking->same_payment = link_latest(book, &book->latest_by_payment, payment_of,
+                                            order->payment_id, order->id.number);
     if (!has_details(booking, order))
         booking->details =
             keep_texts(&book->texts, order->payment_id, order->payment_method, order->address);
     return booking;
 }
 
-void book_remove_last(struct book *book)
+void book_restore(struct book *book, uint32_t number, const struct booking *before)
 {
-    uint32_t last = book_count(book) - 1;
-    index_move(&book->latest_by_buyer, index_hash(buyer_of(book, last)), last,
-               book_at(book, last)->earlier);
-    book->bookings.count = last;
+    struct booking *booking = book_at(book, number);
+    if (payment_of(booking).size > payment_of(before).size)
+        index_move(&book->latest_by_payment, index_hash(payment_of(booking)), number,
+                   booking->same_payment);
+    if (before->version == 0) {
+        index_move(&book->latest_by_buyer, index_hash(buyer_of(booking)), number, booking->earlier);
+        book->bookings.count--;
+    }
+    *booking = *before;
 }

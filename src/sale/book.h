@@ -1,4 +1,5 @@
-/* book.h - all the orders of one sale, kept small: found by number, or by buyer. It judges nothing.
+/* book.h - all the orders of one sale, kept small: found by number, buyer or payment. It judges
+ * nothing.
  */
 #pragma once
 
@@ -12,20 +13,23 @@
 struct booking {
     uint64_t secret;
     int64_t created_ms;
-    int64_t deadline_ms; /* While it is held, by the holds' own clock: see holds.h. */
-    const char *terms;   /* Buyer, key and lines. */
-    const char *details; /* Payment id, payment method and address; NULL if all are empty. */
-    uint32_t earlier;    /* The buyer's order before this one, or NO_ORDER. */
+    int64_t deadline_ms;   /* While it is held, by the holds' own clock: see holds.h. */
+    const char *terms;     /* Buyer, key and lines. */
+    const char *details;   /* Payment id, payment method and address; NULL if all are empty. */
+    uint32_t earlier;      /* The buyer's order before this one, or NO_ORDER. */
+    uint32_t same_payment; /* The order that had its payment id before it, or NO_ORDER. */
     uint32_t version;
     uint32_t moves_heard; /* How often all the holds had been moved, as of its last fact. */
     uint8_t status;
     bool kept;
+    bool is_personal; /* Some version of it has delivery details in the journal. */
     uint8_t edits;
 };
 
 struct book {
     struct shelf bookings;
     struct index latest_by_buyer;
+    struct index latest_by_payment;
     struct arena texts;
 };
 
@@ -48,11 +52,14 @@ void book_read(const struct book *book, uint32_t number, struct order *order);
 /* The buyer's newest order, or NO_ORDER. */
 uint32_t book_latest(const struct book *book, struct slice buyer);
 
+/* The order that was last given this payment id, or NO_ORDER. */
+uint32_t book_latest_paid_by(const struct book *book, struct slice payment_id);
+
 /* Starts to fetch what book_latest will need, which in a large book is a cache miss. */
 void book_foresee(const struct book *book, struct slice buyer);
 
 /* Adds the next order, or changes one that is there, in all that book_read gives. */
 struct booking *book_write(struct book *book, const struct order *order);
 
-/* Takes back the last order that was added. */
-void book_remove_last(struct book *book);
+/* Takes back the latest book_write. `before` is zeroed if that added the order. */
+void book_restore(struct book *book, uint32_t number, const struct booking *before);

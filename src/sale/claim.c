@@ -2,6 +2,8 @@
 
 #include "base/check.h"
 
+enum { COMPARISONS_PER_WORK = 64 };
+
 /* A basket whose items have been found in the definition. */
 struct picks {
     const struct basket *basket;
@@ -12,6 +14,7 @@ struct picks {
 struct history {
     int64_t orders;
     int64_t lapsed_orders;
+    size_t comparisons;
     int64_t units;
     int64_t units_of_pick[BASKET_LINES_MAX];
 };
@@ -43,6 +46,7 @@ static void add_to_history(struct history *history, const struct definition *def
     struct line line;
     for (struct slice lines = order->lines; line_next(&lines, &line);) {
         history->units += line.quantity;
+        history->comparisons += picks->basket->count;
         for (size_t i = 0; i < picks->basket->count; i++)
             if (slice_equal(definition->items[picks->items[i]].id, line.item))
                 history->units_of_pick[i] += line.quantity;
@@ -53,6 +57,7 @@ static void read_history(const struct sale *sale, uint32_t latest, const struct 
                          struct history *history)
 {
     history->orders = history->lapsed_orders = history->units = 0;
+    history->comparisons = 0;
     for (size_t i = 0; i < picks->basket->count; i++)
         history->units_of_pick[i] = 0;
     struct order order;
@@ -128,12 +133,14 @@ static void grant(struct sale *sale, const struct claim *claim, const struct pic
         line_pack(&lines, &(struct line){item->id, claim->basket.wishes[i].quantity, item->price});
     }
 
+    int64_t deadline_ms =
+        moment->now_ms + definition->hold_seconds * 1000 - sale->standing.hold_clock_lag_ms;
     struct fact fact; /* Not zeroed: this is the hottest path, and the rest is for other types. */
     fact.order = (struct order){
         .id = {sale->number, book_count(&sale->book), dice_roll(moment->dice)},
         .version = 1,
         .created_ms = moment->now_ms,
-        .expires_ms = moment->now_ms + definition->hold_seconds * 1000,
+        .expires_ms = standing_hold_ends_ms(&sale->standing, deadline_ms),
         .buyer = claim->buyer,
         .key = claim->key,
         .lines = buffer_slice(&lines),
@@ -169,6 +176,7 @@ enum verdict claim_place(struct sale *sale, const struct claim *claim, const str
 
     struct history history;
     read_history(sale, latest, &picks, &history);
+    *moment->work += ((size_t)history.orders + history.comparisons) / COMPARISONS_PER_WORK;
     if (history.orders >= BUYER_ORDERS_MAX || history.lapsed_orders >= BUYER_LAPSED_ORDERS_MAX ||
         !within_limits(sale_definition(sale), &picks, &history, shortfall))
         return VERDICT_LIMIT_REACHED;

@@ -29,6 +29,7 @@ enum fact_type {
     FACT_ORDER_REFUNDED = 38,
     FACT_ORDER_UPDATED = 39,   /* Its address or payment method. */
     FACT_PAYMENT_REFUSED = 40, /* The order, and its version, are as they were. */
+    FACT_ORDER_ERASED = 41,    /* Its address and payment method, from earlier facts too. */
 };
 
 enum { URL_SECRET_BYTES = 16 };
@@ -61,7 +62,7 @@ struct fact {
 
 static inline bool fact_has_order(enum fact_type type)
 {
-    return type >= FACT_ORDER_HELD && type <= FACT_PAYMENT_REFUSED;
+    return type >= FACT_ORDER_HELD && type <= FACT_ORDER_ERASED;
 }
 
 void fact_pack(struct buffer *out, const struct fact *fact);

@@ -11,7 +11,7 @@ static int64_t next_expiry_ms(const struct sale *sale, const struct moment *mome
 {
     if (sale->standing.paused || sale->deadlines.soonest_ms == TIME_NEVER)
         return TIME_NEVER;
-    int64_t deadline_ms = sale->deadlines.soonest_ms + sale->standing.hold_clock_lag_ms;
+    int64_t deadline_ms = standing_hold_ends_ms(&sale->standing, sale->deadlines.soonest_ms);
     /* Payments that were held up by an outage get their grace after it. */
     return MAX(deadline_ms, moment->in_service_since_ms) + grace_ms(sale);
 }
@@ -77,4 +77,12 @@ size_t holds_tend(struct sale *sale, const struct moment *moment)
     if (next_expiry_ms(sale, moment) <= moment->now_ms)
         return expire_run(sale, moment);
     return sale->next_to_tell != NO_ORDER ? tell_run(sale, moment) : 0;
+}
+
+enum verdict holds_extend(struct sale *sale, int64_t until_ms, const struct moment *moment)
+{
+    if (until_ms <= standing_hold_ends_ms(&sale->standing, 0))
+        return VERDICT_REPEAT;
+    sale_record(sale, &(struct fact){.type = FACT_HOLDS_EXTENDED, .until_ms = until_ms}, moment);
+    return VERDICT_DONE;
 }

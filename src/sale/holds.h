@@ -12,3 +12,6 @@ int64_t holds_next_ms(const struct sale *sale, const struct moment *moment);
 
 /* Expires, or tells of a moved deadline, in one run of orders. Returns how many it recorded. */
 size_t holds_tend(struct sale *sale, const struct moment *moment);
+
+/* Sees to it that no hold, present or to come, ends before `until_ms`. */
+enum verdict holds_extend(struct sale *sale, int64_t until_ms, const struct moment *moment);

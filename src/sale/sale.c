@@ -41,7 +41,7 @@ void sale_read_order(const struct sale *sale, uint32_t number, struct order *ord
     order->id.sale = sale->number;
     order->expires_ms = book_at(&sale->book, number)->deadline_ms;
     if (order->status == ORDER_HELD)
-        order->expires_ms += sale->standing.hold_clock_lag_ms;
+        order->expires_ms = standing_hold_ends_ms(&sale->standing, order->expires_ms);
 }
 
 bool sale_find_order(const struct sale *sale, struct order_id id, struct order *order)

@@ -34,6 +34,7 @@ struct moment {
     int64_t in_service_since_ms; /* The end of the last outage. */
     struct dice *dice;
     struct undo *undo;
+    size_t *work; /* A rule that reads many orders adds to this, which keeps the turn short. */
 };
 
 struct sale *sale_new(uint32_t number, struct slice name);

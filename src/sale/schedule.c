@@ -30,10 +30,24 @@ static void open_with(struct sale *sale, const char *secret, const struct moment
            moment);
 }
 
+static void restart_holds(struct sale *sale, const struct moment *moment)
+{
+    int64_t paused_ms = MAX(0, moment->now_ms - sale->standing.paused_since_ms);
+    record(sale, (struct fact){.type = FACT_RESUMED, .paused_ms = paused_ms}, moment);
+}
+
+/* Closing ends a pause, or its holds would never end. */
+static void shut(struct sale *sale, bool by_operator, const struct moment *moment)
+{
+    record(sale, (struct fact){.type = FACT_CLOSED, .by_operator = by_operator}, moment);
+    if (sale->standing.paused)
+        restart_holds(sale, moment);
+}
+
 static void keep_time(struct sale *sale, const struct moment *moment)
 {
     if (moment->now_ms >= closing_ms(sale))
-        record(sale, (struct fact){.type = FACT_CLOSED}, moment);
+        shut(sale, false, moment);
     if (moment->now_ms >= opening_ms(sale)) {
         /* Drawn only now, so that nobody, with any access, can have known the URL before. */
         char secret[URL_SECRET_BYTES];
@@ -92,15 +106,8 @@ enum verdict sale_pause(struct sale *sale, const struct moment *moment)
     return VERDICT_DONE;
 }
 
-static void restart_holds(struct sale *sale, const struct moment *moment)
-{
-    int64_t paused_ms = moment->now_ms - sale->standing.paused_since_ms;
-    record(sale, (struct fact){.type = FACT_RESUMED, .paused_ms = paused_ms}, moment);
-}
-
 enum verdict sale_resume(struct sale *sale, const struct moment *moment)
 {
-    /* closes_at can pass during a pause. The holds then still wait for the operator's word. */
     if (!sale->standing.paused)
         return sale->standing.closed ? VERDICT_CLOSED : VERDICT_REPEAT;
     restart_holds(sale, moment);
@@ -112,9 +119,7 @@ enum verdict sale_close(struct sale *sale, const struct moment *moment)
 {
     if (sale->standing.closed_by_operator)
         return VERDICT_REPEAT;
-    record(sale, (struct fact){.type = FACT_CLOSED, .by_operator = true}, moment);
-    if (sale->standing.paused)
-        restart_holds(sale, moment);
+    shut(sale, true, moment);
     return VERDICT_DONE;
 }
 

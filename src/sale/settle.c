@@ -86,3 +86,12 @@ enum verdict order_edit(struct sale *sale, struct order *order, const struct ord
     sale_record_change(sale, FACT_ORDER_UPDATED, order, moment);
     return VERDICT_DONE;
 }
+
+enum verdict order_erase(struct sale *sale, struct order *order, const struct moment *moment)
+{
+    if (!book_at(&sale->book, order->id.number)->is_personal)
+        return VERDICT_REPEAT;
+    order->address = order->payment_method = (struct slice){0};
+    sale_record_change(sale, FACT_ORDER_ERASED, order, moment);
+    return VERDICT_DONE;
+}

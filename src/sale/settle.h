@@ -29,3 +29,7 @@ struct order_edit {
 
 enum verdict order_edit(struct sale *sale, struct order *order, const struct order_edit *edit,
                         const struct moment *moment);
+
+/* Empties its address and payment method. REPEAT if no version of it has had either since they were
+ * last erased. */
+enum verdict order_erase(struct sale *sale, struct order *order, const struct moment *moment);

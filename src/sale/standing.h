@@ -15,6 +15,7 @@ struct standing {
     char url_secret[URL_SECRET_BYTES]; /* Once opened. */
     int64_t paused_since_ms;
     int64_t hold_clock_lag_ms; /* All the pauses so far. */
+    int64_t least_deadline_ms; /* Of any hold, by the holds' clock. */
     uint32_t hold_moves;       /* How often every hold's deadline has been moved at once. */
 };
 
@@ -31,3 +32,16 @@ enum phase standing_phase(const struct standing *standing, int64_t now_ms);
 
 /* The same, but PHASE_OPEN whatever the stock. */
 enum phase standing_scheduled_phase(const struct standing *standing, int64_t now_ms);
+
+/* The real time at which a hold ends, from its own deadline by the holds' clock. */
+static inline int64_t standing_hold_ends_ms(const struct standing *standing, int64_t deadline_ms)
+{
+    int64_t least_ms = standing->least_deadline_ms;
+    return (deadline_ms > least_ms ? deadline_ms : least_ms) + standing->hold_clock_lag_ms;
+}
+
+/* The time that holds count from, which stands still during a pause. */
+static inline int64_t standing_hold_time_ms(const struct standing *standing, int64_t now_ms)
+{
+    return standing->paused ? standing->paused_since_ms : now_ms;
+}

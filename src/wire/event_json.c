@@ -25,6 +25,7 @@ struct slice event_type_name(enum fact_type type)
         [FACT_ORDER_REFUND_DUE] = "order.refund_due",
         [FACT_ORDER_REFUNDED] = "order.refunded",
         [FACT_ORDER_UPDATED] = "order.updated",
+        [FACT_ORDER_ERASED] = "order.erased",
         [FACT_PAYMENT_REFUSED] = "order.payment_refused",
     };
     return (size_t)type < COUNT_OF(names) && names[type] != NULL ? slice_of(names[type])

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 struct account *account_new(uint32_t number)
 {
@@ -140,7 +141,7 @@ static bool resume(struct account *account, int64_t paused_ms, int64_t time_ms, 
 {
     if (!account->paused)
         return error_set(err, "resumes although it is not paused");
-    if (paused_ms != time_ms - account->paused_since_ms)
+    if (paused_ms != MAX(0, time_ms - account->paused_since_ms))
         return error_set(err, "moves its holds by %" PRId64 " ms after a pause of %" PRId64 " ms",
                          paused_ms, time_ms - account->paused_since_ms);
     account->paused = false;
@@ -178,6 +179,11 @@ bool account_take_sale_fact(struct account *account, const struct fact *fact, in
         return true;
     case FACT_RESUMED:
         return resume(account, fact->paused_ms, time_ms, err);
+    case FACT_HOLDS_EXTENDED:
+        if (fact->until_ms - account->paused_ms < account->least_deadline_ms)
+            return error_set(err, "takes back an extension of its holds");
+        account->least_deadline_ms = fact->until_ms - account->paused_ms;
+        return true;
     case FACT_CLOSED:
         account->closed = true;
         account->closed_for_good |= fact->by_operator;

@@ -50,7 +50,8 @@ struct account {
     const struct definition *definition;
     bool opened, paused, closed, closed_for_good, deleted;
     int64_t paused_since_ms;
-    int64_t paused_ms; /* In all. */
+    int64_t paused_ms;         /* In all. */
+    int64_t least_deadline_ms; /* Less `paused_ms` at the time. */
 
     struct map items;
     struct shelf orders;

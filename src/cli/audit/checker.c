@@ -60,16 +60,31 @@ static bool take_fact(struct account *account, const struct fact *fact, enum fac
            (previous != FACT_HEADING || account_matches_heading(account, &fact->heading, err));
 }
 
+/* An empty entry says that the sale was deleted and erased, which leaves nothing of it to check. */
+static bool is_erased(struct findings *findings, const struct journal_entry *entry)
+{
+    struct slice key = {(const char *)&entry->stream, sizeof entry->stream};
+    if (entry->body.size > 0)
+        return map_get(&findings->erased, key) != NULL;
+    struct account *account = map_put(&findings->accounts, key, NULL);
+    if (account != NULL)
+        account_free(account);
+    map_put(&findings->erased, key, findings);
+    return true;
+}
+
 static bool take_entry(void *context, const struct journal_entry *entry, struct error *err)
 {
     struct findings *findings = context;
     if (entry->time_ms < 0 || entry->time_ms > TIME_MAX_MS)
         return error_set(err, "its time is not between 1970 and 9999");
-    if (entry->time_ms < findings->time_ms)
+    /* That is how a server records that it was told to trust a clock that had gone back. */
+    bool may_go_back = entry->stream == JOURNAL_CONTROL_STREAM && entry->body.size == 0;
+    if (entry->time_ms < findings->time_ms && !may_go_back)
         return error_set(err, "its time goes back by %" PRId64 " ms",
                          findings->time_ms - entry->time_ms);
     findings->time_ms = entry->time_ms;
-    if (entry->stream == JOURNAL_CONTROL_STREAM || entry->body.size == 0)
+    if (entry->stream == JOURNAL_CONTROL_STREAM || is_erased(findings, entry))
         return true;
 
     struct account *account = account_of(findings, entry->stream);
@@ -114,5 +129,6 @@ bool checker_run(const char *store, struct findings *findings)
 void findings_free(struct findings *findings)
 {
     map_free(&findings->accounts, account_free);
+    map_free(&findings->erased, NULL);
     buffer_free(&findings->order);
 }

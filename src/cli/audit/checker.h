@@ -5,6 +5,7 @@
 
 struct findings {
     struct map accounts; /* In the order that the sales were made. Settled, if there is no fault. */
+    struct map erased;   /* The numbers of such sales. */
     uint64_t entries;    /* How many were sound. */
     int64_t time_ms;     /* Of the latest entry. */
 

@@ -4,6 +4,7 @@
 #include "wire/order_json.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 #include <xxhash.h>
 
 enum {
@@ -29,6 +30,7 @@ static const struct step {
     [FACT_ORDER_REFUND_DUE] = {FROM_LAPSED, ORDER_REFUND_DUE, "is due a refund"},
     [FACT_ORDER_REFUNDED] = {FROM_PAID | FROM_REFUND_DUE, ORDER_REFUNDED, "is refunded"},
     [FACT_ORDER_UPDATED] = {FROM_ANY, UNCHANGED, "is updated"},
+    [FACT_ORDER_ERASED] = {FROM_ANY, UNCHANGED, "is erased"},
     [FACT_PAYMENT_REFUSED] = {FROM_ANY, UNCHANGED, "refuses a payment"},
 };
 
@@ -139,9 +141,10 @@ static bool check_deadline(const struct account *account, enum fact_type type,
 {
     if (now->status != ORDER_HELD && type != FACT_ORDER_EXPIRED)
         return true;
-    if (now->deadline_ms < was->deadline_ms)
+    int64_t owed_ms = MAX(was->deadline_ms, account->least_deadline_ms);
+    if (now->deadline_ms < owed_ms)
         return error_set(err, "has its hold shortened");
-    if (now->deadline_ms > was->deadline_ms && type != FACT_ORDER_EXTENDED)
+    if (now->deadline_ms > owed_ms && type != FACT_ORDER_EXTENDED)
         return error_set(err, "has its deadline moved without an extension");
     if (type != FACT_ORDER_EXPIRED)
         return true;

@@ -45,6 +45,35 @@ static enum journal_append_result append_rows(struct store *store, struct journa
     return memory->fault == FAULT_LOSES_REPLY ? JOURNAL_UNKNOWN : JOURNAL_APPENDED;
 }
 
+static enum journal_read_result read_stream(struct store *store, uint32_t stream, uint64_t after,
+                                            size_t most_bytes, struct batch *batch,
+                                            struct error *err)
+{
+    (void)err;
+    struct memory_store *memory = (struct memory_store *)store;
+    for (size_t i = after; i < batch_count(&memory->rows); i++) {
+        if (batch->frames.size >= most_bytes)
+            return JOURNAL_READ_MORE;
+        if (batch_row(&memory->rows, i).stream == stream)
+            copy_row(batch, &memory->rows, i);
+    }
+    return JOURNAL_READ_END;
+}
+
+static enum journal_append_result replace_rows(struct store *store, const struct batch *batch,
+                                               struct error *err)
+{
+    struct memory_store *memory = (struct memory_store *)store;
+    error_set(err, "the test broke the store");
+    for (size_t i = 0; i < batch_count(batch) && memory->fault != FAULT_LOSES_APPEND; i++) {
+        struct row shorter = batch_row(batch, i);
+        struct row *row = (struct row *)(void *)memory->rows.rows.data + shorter.number - 1;
+        row->size =
+            slice_copy(batch_frame(batch, shorter), memory->rows.frames.data + row->offset).size;
+    }
+    return memory->fault == FAULT_NONE ? JOURNAL_APPENDED : JOURNAL_UNKNOWN;
+}
+
 static int64_t now_ms(struct store *store)
 {
     return ((struct memory_store *)store)->now_ms;
@@ -57,15 +86,16 @@ static void leave_open(struct store *store)
 
 struct journal *memory_store_open(struct memory_store *memory, bool shared)
 {
-    static const struct store_type types[] = {
-        {.close = leave_open, .now_ms = now_ms, .read = read_rows, .append = append_rows},
-        {.shared = true,
-         .close = leave_open,
-         .now_ms = now_ms,
-         .read = read_rows,
-         .append = append_rows},
+    memory->type = (struct store_type){
+        .shared = shared,
+        .close = leave_open,
+        .now_ms = now_ms,
+        .read = read_rows,
+        .append = append_rows,
+        .read_stream = read_stream,
+        .replace = replace_rows,
     };
-    memory->store.type = &types[shared];
+    memory->store.type = &memory->type;
     return journal_over(&memory->store, JOURNAL_SERVE);
 }
 

@@ -13,6 +13,7 @@ enum fault {
 /* Zeroed, it is empty. It outlives the journals that are opened on it. */
 struct memory_store {
     struct store store;
+    struct store_type type;
     struct batch rows;
     struct journal_head head;
     int64_t now_ms;

@@ -1,6 +1,7 @@
 #include "office/rig.h"
 
 #include "base/log.h"
+#include "sale/holds.h"
 #include "sale/schedule.h"
 #include "sale/settle.h"
 
@@ -139,6 +140,8 @@ static enum verdict perform(struct act *act, struct turn *turn)
         return sale_resume(sale, &turn->moment);
     case CLOSE:
         return sale_close(sale, &turn->moment);
+    case EXTEND_ALL:
+        return holds_extend(sale, act->amount, &turn->moment);
     case DELETE:
         return turn_delete_sale(turn, sale);
     case CLAIM:
@@ -220,6 +223,7 @@ static void describe(struct command *command, struct turn *turn)
             sale_read_order(sale, n, &order);
             order_pack(out, &order);
             pack_number(out, book_latest(&sale->book, order.buyer));
+            pack_number(out, book_latest_paid_by(&sale->book, order.payment_id));
             pack_number(out, book_at(&sale->book, n)->edits);
         }
     }

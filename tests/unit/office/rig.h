@@ -37,6 +37,7 @@ enum deed {
     PAUSE,
     RESUME,
     CLOSE,
+    EXTEND_ALL,
     DELETE,
     CLAIM,
     LOOK,

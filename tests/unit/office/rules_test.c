@@ -122,6 +122,31 @@ TEST(a_pause_stops_the_holds_clock)
     assert_int_equal(status_of(0), ORDER_EXPIRED);
 }
 
+TEST(closing_time_ends_a_pause)
+{
+    DO(DEFINE, ITEM("ga", 1), .terms.closes_ms = NOON_MS + 10000);
+    DO(CLAIM, .buyer = "a");
+    DO(PAUSE);
+    wait_ms(625000);
+    assert_int_equal(status_of(0), ORDER_EXPIRED);
+}
+
+TEST(extending_all_holds_covers_later_ones_and_shortens_none)
+{
+    DO(DEFINE, ITEM("ga", 3));
+    DO(CLAIM, .buyer = "a");
+    DO(CLAIM, .buyer = "b");
+    DO(EXTEND, .number = 1, .amount = NOON_MS + 950000);
+    EXPECT(DONE, EXTEND_ALL, .amount = NOON_MS + 900000);
+    EXPECT(REPEAT, EXTEND_ALL, .amount = NOON_MS + 800000);
+    assert_int_equal(DO(CLAIM, .buyer = "c").order.expires_ms, NOON_MS + 900000);
+    wait_ms(914999);
+    assert_int_equal(posted_counts().held, 3);
+    wait_ms(1);
+    assert_int_equal(posted_counts().held, 1);
+    assert_int_equal(status_of(1), ORDER_HELD);
+}
+
 TEST(payments_get_their_grace_after_an_outage)
 {
     DO(DEFINE, ITEM("ga", 2));
@@ -218,6 +243,8 @@ int main(void)
         RIG_TEST(an_edit_cannot_take_away_what_is_out),
         RIG_TEST(a_hold_expires_when_its_grace_ends),
         RIG_TEST(a_pause_stops_the_holds_clock),
+        RIG_TEST(closing_time_ends_a_pause),
+        RIG_TEST(extending_all_holds_covers_later_ones_and_shortens_none),
         RIG_TEST(payments_get_their_grace_after_an_outage),
         RIG_TEST(a_late_payment_is_honoured_only_if_stock_and_limit_allow),
         RIG_TEST(a_refused_payment_is_reported_once_and_changes_no_order),

@@ -124,11 +124,39 @@ TEST(a_mass_expiry_takes_short_turns_and_delays_no_opening)
     free(crowd);
 }
 
-TEST(a_turns_time_never_goes_back)
+TEST(a_turns_time_does_not_follow_the_clock_a_little_way_back)
 {
     DO(DEFINE, ITEM("ga", 2));
-    store.now_ms -= 3600000;
+    store.now_ms -= 3000;
     assert_int_equal(DO(CLAIM, .buyer = "a").order.created_ms, NOON_MS);
+}
+
+TEST(a_clock_that_was_ahead_while_nothing_was_written_does_no_harm)
+{
+    DO(DEFINE, ITEM("ga", 2));
+    DO(CLAIM, .buyer = "a");
+    store.now_ms += 8 * 3600000;
+    node_settle(&node);
+    store.now_ms = NOON_MS;
+    wait_ms(615000);
+    assert_int_equal(posted_counts().available, 2);
+}
+
+TEST(a_clock_far_behind_the_journal_stops_sales_until_it_is_trusted)
+{
+    DO(DEFINE, ITEM("ga", 2));
+    store.now_ms += 8 * 3600000;
+    DO(CLAIM, .buyer = "a");
+    store.now_ms = NOON_MS;
+    wait_ms(3000);
+    assert_int_equal(DO(CLAIM, .buyer = "b").command.outcome, COMMAND_UNAVAILABLE);
+    assert_non_null(strstr(clerk_trouble(node.clerk)->message, "--trust-clock"));
+
+    clerk_trust_clock(node.clerk);
+    wait_ms(1000);
+    node_stop(&node);
+    node_start(&node, false);
+    assert_int_equal(DO(CLAIM, .buyer = "b").order.created_ms, NOON_MS + 4000);
 }
 
 static struct node rival;
@@ -155,9 +183,9 @@ TEST(a_turn_that_another_node_beat_is_decided_again)
 
 static struct act random_act(struct dice *dice)
 {
-    static const enum deed deeds[] = {DEFINE, DEFINE, PAUSE,  RESUME, RESUME,    DELETE,
-                                      CLAIM,  CLAIM,  CLAIM,  CLAIM,  CLAIM,     PAY,
-                                      PAY,    CANCEL, REFUND, EXTEND, MOVE_HOUSE};
+    static const enum deed deeds[] = {DEFINE, DEFINE, PAUSE,  RESUME, RESUME,     DELETE,
+                                      CLAIM,  CLAIM,  CLAIM,  CLAIM,  CLAIM,      PAY,
+                                      PAY,    CANCEL, REFUND, EXTEND, MOVE_HOUSE, EXTEND_ALL};
     static const char *const words[] = {"a", "b", "c", "d", "e", "f"};
     uint8_t r[16];
     dice_fill(dice, (char *)r, sizeof r);
@@ -177,7 +205,8 @@ static struct act random_act(struct dice *dice)
         .quantities = {r[10] % 3, r[11] % 2},
         .number = r[12] % 12,
     };
-    act.amount = act.deed == EXTEND ? store.now_ms + 3000 : r[15] % 4 == 0;
+    act.amount =
+        act.deed == EXTEND || act.deed == EXTEND_ALL ? store.now_ms + 3000 : r[15] % 4 == 0;
     return act;
 }
 
@@ -223,7 +252,9 @@ int main(void)
         RIG_TEST(an_append_whose_reply_was_lost_is_found_by_the_retry),
         RIG_TEST(a_journal_that_has_gone_back_is_not_fresh_stock),
         RIG_TEST(a_mass_expiry_takes_short_turns_and_delays_no_opening),
-        RIG_TEST(a_turns_time_never_goes_back),
+        RIG_TEST(a_turns_time_does_not_follow_the_clock_a_little_way_back),
+        RIG_TEST(a_clock_that_was_ahead_while_nothing_was_written_does_no_harm),
+        RIG_TEST(a_clock_far_behind_the_journal_stops_sales_until_it_is_trusted),
         RIG_TEST(a_turn_that_another_node_beat_is_decided_again),
         RIG_TEST(whatever_fails_memory_is_what_the_journal_says),
     };

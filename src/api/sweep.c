@@ -1,0 +1,35 @@
+#include "api/sweep.h"
+
+enum { SALES_A_TRIP = 1024 };
+
+struct sweep *sweep_attach(struct errand *errand)
+{
+    return errand_attach(errand, sizeof(struct sweep));
+}
+
+static void decide(struct errand *errand, struct turn *turn)
+{
+    struct sweep *sweep = errand->extra;
+    struct listing *reached = &sweep->reached;
+    *reached = sweep->from;
+    for (size_t i = 0; i < SALES_A_TRIP && reached->next < turn_last_sale_number(turn); i++) {
+        struct sale *sale = turn_sale_numbered(turn, (uint32_t)++reached->next);
+        reached->found += sale == NULL ? 0 : sweep->visit(errand, turn, sale);
+        turn_add_work(turn, 1);
+    }
+    if (reached->next == turn_last_sale_number(turn))
+        buffer_add_format(&errand->reply, "{\"%s\":%zu}", sweep->counted, reached->found);
+}
+
+static bool goes_on(struct errand *errand)
+{
+    struct sweep *sweep = errand->extra;
+    sweep->from = sweep->reached;
+    return errand->reply.size == 0;
+}
+
+void sweep_send(struct errand *errand, const struct mistakes *mistakes)
+{
+    errand->goes_on = goes_on;
+    errand_change(errand, decide, mistakes);
+}

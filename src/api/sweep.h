@@ -1,0 +1,20 @@
+/* sweep.h - does something to every sale, over as many trips to the office as it takes to keep each
+ * turn short. Each sale's part is durable by itself, so it must be safe to repeat. */
+#pragma once
+
+#include "api/errand.h"
+
+struct sweep {
+    /* Returns how many things it changed. */
+    size_t (*visit)(struct errand *errand, struct turn *turn, struct sale *sale);
+    const char *counted; /* The reply is an object with this one member: the sum. */
+    struct slice buyer;
+    struct extension extension;
+    struct listing from;
+    struct listing reached;
+};
+
+/* The errand's sweep, for the handler to fill in and for `visit` to read. */
+struct sweep *sweep_attach(struct errand *errand);
+
+void sweep_send(struct errand *errand, const struct mistakes *mistakes);

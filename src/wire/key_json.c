@@ -1,0 +1,57 @@
+#include "wire/key_json.h"
+
+#include "base/check.h"
+#include "base/json_text.h"
+#include "sale/definition.h"
+#include "wire/body.h"
+
+/* By bit. */
+static const char *const scope_names[] = {"payments", "support", "operator"};
+
+/* 0 unless it is a list of scopes. */
+static unsigned read_scopes(const json_t *list)
+{
+    unsigned scopes = 0;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *name = json_string_value(json_array_get(list, i));
+        size_t bit = 0;
+        while (bit < COUNT_OF(scope_names) && (name == NULL || strcmp(name, scope_names[bit]) != 0))
+            bit++;
+        if (bit == COUNT_OF(scope_names))
+            return 0;
+        scopes |= 1U << bit;
+    }
+    return scopes;
+}
+
+bool key_read(struct slice text, struct key *key, struct arena *texts, struct mistakes *mistakes)
+{
+    static const char *const fields[] = {"name", "scopes", NULL};
+    struct body body = body_open(text, fields, texts, mistakes);
+    body_require(&body, "name");
+    if (body_text(&body, "name", 1, SALE_NAME_BYTES, &key->name) && !name_is_valid(key->name))
+        body_mistake(&body, "name",
+                     "must be letters, digits, - and _, starting with a letter or digit");
+    key->scopes = read_scopes(body_field(&body, "scopes"));
+    if (key->scopes == 0 && !mistakes->malformed)
+        body_mistake(&body, "scopes",
+                     "must be a list of one or more of payments, support and operator");
+    return body_close(&body);
+}
+
+void key_write_json(struct buffer *out, const struct key *key, struct slice token)
+{
+    buffer_add(out, SLICE("{\"name\":"));
+    json_add_string(out, key->name);
+    buffer_add(out, SLICE(",\"scopes\":["));
+    for (size_t bit = 0, shown = 0; bit < COUNT_OF(scope_names); bit++)
+        if ((key->scopes & 1U << bit) != 0)
+            buffer_add_format(out, "%s\"%s\"", shown++ > 0 ? "," : "", scope_names[bit]);
+    buffer_add(out, SLICE("],\"created_at\":"));
+    json_add_time(out, key->created_ms);
+    if (token.size > 0) {
+        buffer_add(out, SLICE(",\"token\":"));
+        json_add_string(out, token);
+    }
+    buffer_add_byte(out, '}');
+}

@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { describe, it } from "node:test";
+import { operations } from "../support/contract.js";
+import { Client, expectMistake, expectReply, startServer } from "../support/index.js";
+
+async function keyFor(server, name, ...scopes) {
+  const { token } = expectReply(await server.admin.post("/v1/keys", { name, scopes }), 201);
+  return new Client(server, "admin", token);
+}
+
+/** The guarded admin operations that a key is not forbidden. */
+async function allowed(client) {
+  const open = [];
+  for (const { port, method, path, responses } of operations) {
+    if (port !== "admin" || !(401 in responses)) continue;
+    const { status } = await client.request(method, path.replace(/\{\w+\}/g, "none"));
+    if (status !== 403) open.push(`${method} ${path}`);
+  }
+  return open;
+}
+
+describe("admin keys", { concurrency: 4 }, () => {
+  it("let each scope do its own work and no other", async (t) => {
+    const server = await startServer(t);
+
+    assert.deepEqual((await allowed(await keyFor(server, "till", "payments"))).sort(), [
+      "GET /v1/orders/{id}",
+      ...["cancel", "extend", "pay", "refund"].map((verb) => `POST /v1/orders/{id}/${verb}`),
+    ]);
+
+    const all = await allowed(server.admin);
+    const notKeys = all.filter((each) => !each.includes("/v1/keys"));
+    const reads = notKeys.filter((each) => each.startsWith("GET"));
+    assert.deepEqual(await allowed(await keyFor(server, "desk", "support")), reads);
+    assert.deepEqual(await allowed(await keyFor(server, "ops", "operator")), notKeys);
+  });
+
+  it("are stored hashed, outlive a crash, and stop when revoked", async (t) => {
+    const server = await startServer(t);
+    const order = await server.buyer("ann").hold(await server.openSale());
+    const till = await keyFor(server, "till", "payments");
+    await server.kill();
+    const stored =
+      readFileSync(server.store, "latin1") + readFileSync(`${server.store}-wal`, "latin1");
+    assert.ok(stored.includes("till") && !stored.includes(till.token.slice(4)));
+    await server.start();
+
+    expectReply(await till.post(`/v1/orders/${order.id}/pay`, { payment_id: "p" }), 200);
+    expectReply(await server.admin.request("DELETE", "/v1/keys/till"), 204);
+    expectReply(await till.get(`/v1/orders/${order.id}`), 401);
+    await server.restart();
+    expectReply(await till.get(`/v1/orders/${order.id}`), 401);
+  });
+
+  it("refuse a name in use and an unknown scope", async (t) => {
+    const server = await startServer(t);
+    await keyFor(server, "till", "payments");
+    const create = (body) => server.admin.post("/v1/keys", body);
+    expectReply(await create({ name: "till", scopes: ["support"] }), 409, "name_taken");
+    expectMistake(await create({ name: "other", scopes: ["support", "root"] }), "scopes");
+    expectMistake(await create({ name: "a b", scopes: ["support"] }), "name");
+  });
+
+  it("are managed from the command line", async (t) => {
+    const server = await startServer(t);
+    const made = await server.run([
+      "key",
+      "create",
+      "desk",
+      "--scope",
+      "support",
+      "--scope",
+      "payments",
+    ]);
+    const env = { ONSALE_ADMIN_TOKEN: made.stdout.trim() };
+    assert.equal((await server.run(["sale", "list"], { env })).code, 0);
+    assert.match((await server.run(["key", "list"])).stdout, /desk +payments, support/);
+    assert.equal((await server.run(["key", "revoke", "desk"])).code, 0);
+    assert.equal((await server.run(["sale", "list"], { env })).code, 1);
+    assert.equal((await server.run(["key", "revoke", "desk"])).code, 1);
+    assert.equal((await server.run(["key", "create", "desk"])).code, 2);
+  });
+});
