@@ -117,7 +117,7 @@ bool sqlite_sync_folder(const char *path, struct error *err)
 }
 
 /* The first read undoes a creation that a crash cut short. The size is looked at again under the
- * write lock, because two servers may start at once. */
+ * write lock, which auto_vacuum takes, because two servers may start at once. */
 static bool create_if_empty(sqlite3 *db, struct error *err)
 {
     const char *path = sqlite3_db_filename(db, "main");
@@ -127,7 +127,7 @@ static bool create_if_empty(sqlite3 *db, struct error *err)
         return true;
     if (chmod(path, OWNER_ONLY) != 0)
         return error_set(err, "cannot make it private: %s", strerror(errno));
-    return run(db, "PRAGMA page_size = 8192; PRAGMA auto_vacuum = FULL; BEGIN IMMEDIATE", err) &&
+    return run(db, "PRAGMA page_size = 8192; BEGIN; PRAGMA auto_vacuum = FULL", err) &&
            (file_bytes(path) != 0 || run(db, create_sql, err)) && run(db, "COMMIT", err);
 }
 
