@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/readers.h"
+#include "gate/token.h"
 #include "http/route.h"
 #include "office/office.h"
 
@@ -12,7 +13,7 @@ struct api_settings {
     struct office *office;
     struct readers *readers;
     struct slice admin_token;
-    struct slice buyer_secret;
+    struct token_rules tokens;
     const char *const *origins;
     size_t origin_count;
 };

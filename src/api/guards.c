@@ -13,7 +13,9 @@ bool need_buyer(const struct http_request *request)
     struct api *api = api_of(request);
     const char *fault =
         token_check(api->tokens, http_bearer_token(request), clock_now_ms(), &api->identity);
-    if (fault != NULL)
+    if (fault == token_keys_pending)
+        http_refuse(request->exchange, 503, "unavailable", fault);
+    else if (fault != NULL)
         http_refuse(request->exchange, 401, "unauthorized", fault);
     return fault == NULL;
 }

@@ -34,3 +34,9 @@ const char *secret_for_buyers(void)
 {
     return long_secret("ONSALE_BUYER_SECRET");
 }
+
+bool secret_for_buyers_is_set(void)
+{
+    const char *value = getenv("ONSALE_BUYER_SECRET");
+    return value != NULL && *value != '\0';
+}

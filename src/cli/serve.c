@@ -40,6 +40,15 @@ static void read_origins(struct choices *choices)
     choices->settings.origin_count = choices->origins.count;
 }
 
+/* A file needs both too, since it may be a copy of a shared provider's keys. */
+static void check_token_choices(const struct server_settings *settings)
+{
+    if (settings->jwks != NULL && (settings->issuer == NULL || settings->audience == NULL))
+        options_refuse("serve",
+                       "--jwks needs --issuer and --audience, since the same keys may sign "
+                       "tokens that are meant for others");
+}
+
 static void read_choices(struct choices *choices, int argc, char **argv)
 {
     struct server_settings *settings = &choices->settings;
@@ -48,6 +57,7 @@ static void read_choices(struct choices *choices, int argc, char **argv)
     int64_t waiting = (int64_t)settings->waiting_commands;
     int64_t request_seconds = settings->request_timeout_ms / 1000;
     int64_t idle_seconds = settings->idle_timeout_ms / 1000;
+    int64_t refresh_seconds = settings->jwks_refresh_ms / 1000;
 
     const struct option_row rows[] = {
         {"store", "FILE", "The journal", .text = &settings->store},
@@ -55,6 +65,12 @@ static void read_choices(struct choices *choices, int argc, char **argv)
         {"admin-listen", "HOST:PORT", "The admin port", .text = &settings->admin_listen},
         {"allow-origin", "ORIGIN", "A site whose pages may call the buyers' port; repeatable",
          .list = &choices->origins},
+        {"jwks", "URL|FILE", "Public keys for RS256, ES256 and Ed25519 tokens",
+         .text = &settings->jwks},
+        {"issuer", "TEXT", "The iss that buyers' tokens must have", .text = &settings->issuer},
+        {"audience", "TEXT", "The aud that buyers' tokens must have", .text = &settings->audience},
+        {"jwks-refresh", "SECONDS", "Time between readings of the keys", .number = &refresh_seconds,
+         1, TIMEOUT_SECONDS_MAX},
         {"threads", "N", "Event loops for buyers", .number = &threads, 1, THREADS_MAX},
         {"max-connections", "N", "Buyers connected at once", .number = &connections, 1,
          CONNECTIONS_MAX},
@@ -70,13 +86,16 @@ static void read_choices(struct choices *choices, int argc, char **argv)
         .summary = "Run the server until SIGTERM or SIGINT.",
         .options = rows,
         .option_count = COUNT_OF(rows),
-        .notes = "Environment (32 bytes or more each; make one with `openssl rand -hex 32`):\n"
-                 "  ONSALE_ADMIN_TOKEN          The admin port's bearer token\n"
-                 "  ONSALE_BUYER_SECRET         The key that the shop signs buyers' tokens with",
+        .notes =
+            "Environment (32 bytes or more each; make one with `openssl rand -hex 32`):\n"
+            "  ONSALE_ADMIN_TOKEN          The admin port's bearer token\n"
+            "  ONSALE_BUYER_SECRET         The key of buyers' HS256 tokens; optional with --jwks",
     };
     options_read(&usage, argc, argv);
 
     read_origins(choices);
+    check_token_choices(settings);
+    settings->jwks_refresh_ms = refresh_seconds * 1000;
     settings->threads = (size_t)threads;
     settings->connections = (size_t)connections;
     settings->waiting_commands = (size_t)waiting;
@@ -87,6 +106,8 @@ static void read_choices(struct choices *choices, int argc, char **argv)
 static bool read_secrets(struct server_settings *settings)
 {
     settings->admin_token = secret_admin_token();
+    if (settings->jwks != NULL && !secret_for_buyers_is_set())
+        return settings->admin_token != NULL;
     settings->buyer_secret = secret_for_buyers();
     return settings->admin_token != NULL && settings->buyer_secret != NULL;
 }

@@ -42,7 +42,7 @@ static int print_token(struct slice secret, struct slice claims, int64_t now_ms)
 {
     struct buffer token = {0};
     token_sign(&token, secret, claims);
-    struct token_checker *checker = token_checker_new(secret);
+    struct token_checker *checker = token_checker_new(&(struct token_rules){.secret = secret});
     struct identity identity;
     const char *fault = token_check(checker, buffer_slice(&token), now_ms, &identity);
     token_checker_free(checker);

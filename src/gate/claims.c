@@ -1,6 +1,9 @@
 #include "gate/claims.h"
 
 #include "base/check.h"
+#include "gate/json_member.h"
+
+#include <sys/param.h>
 
 /* The shop's clock may be ahead of ours, and its tokens are used at once. */
 enum { NOT_BEFORE_LEEWAY_SECONDS = 60 };
@@ -10,12 +13,6 @@ void claims_free(struct claims *claims)
     buffer_free(&claims->buyer);
     buffer_free(&claims->address);
     buffer_free(&claims->payment_method);
-}
-
-/* Empty unless it is a string. */
-static struct slice text_of(const json_t *value)
-{
-    return (struct slice){json_string_value(value), json_string_length(value)};
 }
 
 /* Shops send ids and postal codes as numbers too. */
@@ -71,10 +68,21 @@ static const char *check_times(const json_t *object, int64_t now_ms)
     return NULL;
 }
 
-const char *claims_read(struct claims *claims, const json_t *object, int64_t now_ms,
-                        struct identity *identity)
+static const char *check_parties(const json_t *object, const struct token_rules *rules)
 {
-    const char *reason = check_times(object, now_ms);
+    if (rules->issuer != NULL && !slice_is(member_text(object, "iss"), rules->issuer))
+        return "The token's iss claim is not this server's issuer.";
+    if (rules->audience != NULL && !is_or_lists(json_object_get(object, "aud"), rules->audience))
+        return "The token's aud claim does not name this server's audience.";
+    return NULL;
+}
+
+const char *claims_read(struct claims *claims, const json_t *object,
+                        const struct token_rules *rules, int64_t now_ms, struct identity *identity)
+{
+    const char *reason = check_parties(object, rules);
+    if (reason == NULL)
+        reason = check_times(object, now_ms);
     if (reason != NULL)
         return reason;
 
@@ -88,4 +96,52 @@ const char *claims_read(struct claims *claims, const json_t *object, int64_t now
         .payment_method = if_within(&claims->payment_method, TOKEN_PAYMENT_METHOD_BYTES),
     };
     return identity->buyer.size > 0 ? NULL : "The token needs a sub claim of 1 to 255 bytes.";
+}
+
+_Static_assert(TOKEN_BYTES <= UINT16_MAX, "a span must reach the end of any payload");
+
+/* Any place with the same bytes will do. Text that was escaped or put together may have none. */
+static bool find_span(struct slice payload, struct slice text, struct span *span)
+{
+    const char *place = memmem(payload.data, payload.size, text.data, text.size);
+    if (place != NULL)
+        *span = (struct span){(uint16_t)(place - payload.data), (uint16_t)text.size};
+    return place != NULL;
+}
+
+static uint32_t whole_seconds(double seconds)
+{
+    return (uint32_t)MIN(MAX(seconds, 0), UINT32_MAX);
+}
+
+struct claims_summary claims_summarize(const json_t *object, struct slice payload,
+                                       const struct identity *identity)
+{
+    double start = json_number_value(json_object_get(object, "nbf")) - NOT_BEFORE_LEEWAY_SECONDS;
+    struct claims_summary summary = {
+        .from_seconds = whole_seconds(start + 1),
+        .until_seconds = whole_seconds(json_number_value(json_object_get(object, "exp"))),
+    };
+    bool is_whole = find_span(payload, identity->buyer, &summary.buyer) &&
+                    find_span(payload, identity->address, &summary.address) &&
+                    find_span(payload, identity->payment_method, &summary.payment_method);
+    return is_whole ? summary : (struct claims_summary){0};
+}
+
+static struct slice text_at(struct slice payload, struct span span)
+{
+    return (struct slice){payload.data + span.start, span.size};
+}
+
+bool claims_recall(const struct claims_summary *summary, struct slice payload, int64_t now_ms,
+                   struct identity *identity)
+{
+    if (now_ms / 1000 < summary->from_seconds || now_ms / 1000 >= summary->until_seconds)
+        return false;
+    *identity = (struct identity){
+        .buyer = text_at(payload, summary->buyer),
+        .address = text_at(payload, summary->address),
+        .payment_method = text_at(payload, summary->payment_method),
+    };
+    return true;
 }

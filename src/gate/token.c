@@ -4,22 +4,39 @@
 #include "gate/base64url.h"
 #include "gate/claims.h"
 #include "gate/hs256.h"
+#include "gate/json_member.h"
+#include "gate/keyring.h"
 
 #include <stdlib.h>
 
+/* Bounds what a forged token with no kid can cost. */
+enum { KEYS_TRIED_MAX = 4 };
+
 struct token_checker {
-    struct hs256_key *key;
-    struct buffer good_header; /* Still encoded. A shop's tokens all have the same one. */
-    struct buffer decoded;
+    struct token_rules rules;
+    struct hs256_key *secret;    /* Or NULL. */
+    struct buffer secret_header; /* Still encoded. A shop's HS256 tokens all have the same one. */
+    struct key_set *keys;        /* A share, or NULL. */
+    struct buffer decoded;       /* The payload, once a token has passed. */
+    json_t *parsed;              /* The same, or NULL if nothing has needed it. */
     struct claims claims;
 };
 
-static const char not_a_token[] = "The token is not a JSON Web Token.";
+struct parts {
+    struct slice whole, header, payload, signature;
+    struct slice signed_text;
+};
 
-struct token_checker *token_checker_new(struct slice secret)
+const char token_keys_pending[] = "The keys that sign tokens are being fetched. Try again.";
+static const char not_a_token[] = "The token is not a JSON Web Token.";
+static const char wrong_signature[] = "The token's signature is wrong.";
+
+struct token_checker *token_checker_new(const struct token_rules *rules)
 {
     struct token_checker *checker = memory_zeroed(sizeof *checker);
-    checker->key = hs256_key_new(secret);
+    checker->rules = *rules;
+    if (rules->secret.size > 0)
+        checker->secret = hs256_key_new(rules->secret);
     return checker;
 }
 
@@ -27,81 +44,176 @@ void token_checker_free(struct token_checker *checker)
 {
     if (checker == NULL)
         return;
-    hs256_key_free(checker->key);
-    buffer_free(&checker->good_header);
+    if (checker->secret != NULL)
+        hs256_key_free(checker->secret);
+    key_set_release(checker->keys);
+    buffer_free(&checker->secret_header);
     buffer_free(&checker->decoded);
+    json_decref(checker->parsed);
     claims_free(&checker->claims);
     free(checker);
 }
 
-/* NULL unless the part is a JSON object. The caller releases it. */
-static json_t *read_part(struct token_checker *checker, struct slice part)
+/* NULL unless the text is a JSON object. The caller releases it. */
+static json_t *parse_object(const struct buffer *text)
 {
-    if (!base64url_decode(&checker->decoded, part))
-        return NULL;
-    json_t *value =
-        json_loadb(checker->decoded.data, checker->decoded.size, JSON_REJECT_DUPLICATES, NULL);
+    json_t *value = json_loadb(text->data, text->size, JSON_REJECT_DUPLICATES, NULL);
     if (json_is_object(value))
         return value;
     json_decref(value);
     return NULL;
 }
 
-static const char *check_header(struct token_checker *checker, struct slice part)
+const json_t *token_claims(struct token_checker *checker)
 {
-    json_t *header = read_part(checker, part);
-    if (header == NULL)
-        return not_a_token;
-    const char *algorithm = json_string_value(json_object_get(header, "alg"));
-    const char *reason = NULL;
-    if (algorithm == NULL || strcmp(algorithm, "HS256") != 0)
-        reason = "The token must be signed with HS256.";
-    else if (json_object_get(header, "crit") != NULL)
-        reason = "The token's crit header names an extension that is not supported.";
-    json_decref(header);
-    return reason;
+    if (checker->parsed == NULL)
+        checker->parsed = parse_object(&checker->decoded);
+    return checker->parsed;
 }
 
-static const char *check_signature(struct token_checker *checker, struct slice header,
-                                   struct slice signed_text, struct slice signature)
+static const char *read_claims(struct token_checker *checker, const struct parts *parts,
+                               int64_t now_ms, struct identity *identity)
 {
-    bool is_known = slice_equal(header, buffer_slice(&checker->good_header));
-    const char *reason = is_known ? NULL : check_header(checker, header);
+    if (!base64url_decode(&checker->decoded, parts->payload) || token_claims(checker) == NULL)
+        return "The token's claims must be a JSON object with no name repeated.";
+    return claims_read(&checker->claims, checker->parsed, &checker->rules, now_ms, identity);
+}
+
+static const char *check_with_secret(struct token_checker *checker, const struct parts *parts,
+                                     int64_t now_ms, struct identity *identity)
+{
+    if (!hs256_verify(checker->secret, parts->signed_text, parts->signature))
+        return wrong_signature;
+    checker->secret_header.size = 0;
+    buffer_add(&checker->secret_header, parts->header);
+    return read_claims(checker, parts, now_ms, identity);
+}
+
+/* Keys come from the keyring alone: a header's jku, jwk, x5u and x5c are never read. */
+static const char *find_signer(struct token_checker *checker, const struct parts *parts,
+                               enum algorithm algorithm, struct slice id, uint32_t *serial)
+{
+    if (checker->keys == NULL)
+        return token_keys_pending;
+    if (!base64url_decode(&checker->decoded, parts->signature))
+        return wrong_signature;
+    size_t tried = 0;
+    for (size_t i = 0; i < checker->keys->count; i++) {
+        const struct public_key *key = &checker->keys->keys[i];
+        if (key->algorithm != algorithm ||
+            (id.size > 0 && !slice_equal(id, buffer_slice(&key->id))))
+            continue;
+        if (++tried > KEYS_TRIED_MAX)
+            return "The token needs a kid header that tells its key from the others.";
+        *serial = key->serial;
+        if (public_key_verify(key, parts->signed_text, buffer_slice(&checker->decoded)))
+            return NULL;
+    }
+    if (id.size > 0 && tried > 0)
+        return wrong_signature;
+    /* With no kid, a new key looks just like a wrong signature. */
+    struct slice name = id.size > 0 ? id : parts->signature;
+    if (!keyring_confirm_missing(checker->rules.keyring, checker->keys, name))
+        return token_keys_pending;
+    return "No key in the JWKS has signed the token.";
+}
+
+/* A media type's case and its "application/" make no difference (RFC 7515, 4.1.9). */
+static bool is_receipt(const json_t *header)
+{
+    const char *type = json_string_value(json_object_get(header, "typ"));
+    return type != NULL && (strcasecmp(type, "onsale-receipt+jwt") == 0 ||
+                            strcasecmp(type, "application/onsale-receipt+jwt") == 0);
+}
+
+static const char *name_algorithms(const struct token_checker *checker)
+{
+    if (checker->rules.keyring == NULL)
+        return "The token must be signed with HS256.";
+    return checker->secret == NULL
+               ? "The token must be signed with RS256, ES256 or Ed25519."
+               : "The token must be signed with HS256, RS256, ES256 or Ed25519.";
+}
+
+/* Sets `serial` to that of the public key that signed the token. Leaves it if the token is HS256,
+ * whose signature is then still to be checked. */
+static const char *follow_header(struct token_checker *checker, const struct parts *parts,
+                                 const json_t *header, uint32_t *serial)
+{
+    if (header == NULL)
+        return not_a_token;
+    if (json_object_get(header, "crit") != NULL)
+        return "The token's crit header names an extension that is not supported.";
+    if (is_receipt(header))
+        return "A receipt is not a buyer's token.";
+    if (checker->secret != NULL && slice_is(member_text(header, "alg"), "HS256"))
+        return NULL;
+    enum algorithm algorithm = algorithm_named(json_string_value(json_object_get(header, "alg")));
+    if (checker->rules.keyring == NULL || algorithm == ALGORITHM_OTHER)
+        return name_algorithms(checker);
+    return find_signer(checker, parts, algorithm, member_text(header, "kid"), serial);
+}
+
+static const char *check_afresh(struct token_checker *checker, const struct parts *parts,
+                                int64_t now_ms, struct identity *identity, uint32_t *serial)
+{
+    json_t *header =
+        base64url_decode(&checker->decoded, parts->header) ? parse_object(&checker->decoded) : NULL;
+    *serial = 0;
+    const char *reason = follow_header(checker, parts, header, serial);
+    json_decref(header);
     if (reason != NULL)
         return reason;
-    if (!hs256_verify(checker->key, signed_text, signature))
-        return "The token's signature is wrong.";
-    if (!is_known) {
-        checker->good_header.size = 0;
-        buffer_add(&checker->good_header, header);
+    return *serial == 0 ? check_with_secret(checker, parts, now_ms, identity)
+                        : read_claims(checker, parts, now_ms, identity);
+}
+
+static const char *check_through_cache(struct token_checker *checker, const struct parts *parts,
+                                       int64_t now_ms, struct identity *identity)
+{
+    struct token_cache *cache = keyring_cache(checker->rules.keyring);
+    struct token_digest digest = token_cache_digest(cache, parts->whole);
+    /* Decoded first, while the bucket is on its way from memory. */
+    bool is_decoded = base64url_decode(&checker->decoded, parts->payload);
+    struct token_note note;
+    bool is_cached = is_decoded && token_cache_get(cache, &digest, &note);
+    checker->keys = keyring_renew(checker->rules.keyring, checker->keys);
+    if (is_cached && key_set_has_serial(checker->keys, note.key_serial)) {
+        if (claims_recall(&note.summary, buffer_slice(&checker->decoded), now_ms, identity))
+            return NULL;
+        return read_claims(checker, parts, now_ms, identity);
     }
-    return NULL;
+
+    const char *reason = check_afresh(checker, parts, now_ms, identity, &note.key_serial);
+    if (reason == NULL && note.key_serial != 0) {
+        note.summary = claims_summarize(checker->parsed, buffer_slice(&checker->decoded), identity);
+        token_cache_put(cache, &digest, &note);
+    }
+    return reason;
 }
 
 const char *token_check(struct token_checker *checker, struct slice token, int64_t now_ms,
                         struct identity *identity)
 {
+    json_decref(checker->parsed);
+    checker->parsed = NULL;
     if (token.size == 0)
         return "Send a token, as Authorization: Bearer TOKEN.";
     if (token.size > TOKEN_BYTES)
         return "The token is longer than 8,192 bytes.";
-    struct slice signature = token;
-    struct slice header = slice_cut(&signature, '.');
-    struct slice payload = slice_cut(&signature, '.');
-    if (header.size == 0 || payload.size == 0)
+    struct parts parts = {.whole = token, .signature = token};
+    parts.header = slice_cut(&parts.signature, '.');
+    parts.payload = slice_cut(&parts.signature, '.');
+    if (parts.header.size == 0 || parts.payload.size == 0)
         return not_a_token;
+    parts.signed_text = (struct slice){token.data, parts.header.size + 1 + parts.payload.size};
 
-    struct slice signed_text = {token.data, header.size + 1 + payload.size};
-    const char *reason = check_signature(checker, header, signed_text, signature);
-    if (reason != NULL)
-        return reason;
-
-    json_t *claims = read_part(checker, payload);
-    if (claims == NULL)
-        return "The token's claims must be a JSON object with no name repeated.";
-    reason = claims_read(&checker->claims, claims, now_ms, identity);
-    json_decref(claims);
-    return reason;
+    if (slice_equal(parts.header, buffer_slice(&checker->secret_header)))
+        return check_with_secret(checker, &parts, now_ms, identity);
+    if (checker->rules.keyring != NULL)
+        return check_through_cache(checker, &parts, now_ms, identity);
+    uint32_t serial;
+    return check_afresh(checker, &parts, now_ms, identity, &serial);
 }
 
 void token_sign(struct buffer *out, struct slice secret, struct slice claims)

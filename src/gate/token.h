@@ -1,4 +1,4 @@
-/* token.h - buyers' tokens: JWTs that the shop has signed. */
+/* token.h - buyers' tokens: JWTs that the shop or its identity provider has signed. */
 #pragma once
 
 #include "base/buffer.h"
@@ -16,15 +16,34 @@ struct identity {
     struct slice payment_method;
 };
 
+struct keyring;
+struct json_t;
+
+/* Which tokens are good. Checkers that share a keyring must have the same issuer and audience. */
+struct token_rules {
+    struct slice secret;     /* For HS256, which is off if this is empty. */
+    struct keyring *keyring; /* For RS256, ES256 and Ed25519, or NULL. */
+    const char *issuer;      /* NULL accepts any. */
+    const char *audience;    /* NULL accepts any. */
+};
+
 /* Belongs to one thread. */
 struct token_checker;
 
-struct token_checker *token_checker_new(struct slice secret);
+/* What `rules` points to must outlive the checker. */
+struct token_checker *token_checker_new(const struct token_rules *rules);
 void token_checker_free(struct token_checker *checker);
+
+/* The one reason that is not the token's fault: it may pass once the keys have been read. */
+extern const char token_keys_pending[];
 
 /* NULL if the token is good. Otherwise a fixed sentence that says why not. */
 const char *token_check(struct token_checker *checker, struct slice token, int64_t now_ms,
                         struct identity *identity);
+
+/* All the claims of the token that has just passed, as a Jansson object that is borrowed until the
+ * next check. A cached token is parsed only if this is called. */
+const struct json_t *token_claims(struct token_checker *checker);
 
 /* Adds an HS256 token for `claims`, a JSON object. */
 void token_sign(struct buffer *out, struct slice secret, struct slice claims);

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/memory.h"
+#include "gate/keyring.h"
 #include "handoff/sinks.h"
 #include "server/loop.h"
 
@@ -15,10 +16,12 @@ enum {
     ADMIN_CONNECTIONS_MAX = 1024,
     OWN_FILES = 32, /* The store, the listeners and the standard streams, with some to spare. */
     FILES_PER_LOOP = 6,
+    HANDOFF_FILES_MAX = 4096, /* For the readers, the sinks and the connections that they make. */
 };
 
 struct server {
     struct api_settings api;
+    struct keyring *keyring; /* Or NULL. */
     struct sinks *sinks;
     struct http_listener *listeners[2]; /* By enum port. */
     size_t loop_count;                  /* The first is the admin port's. */
@@ -37,6 +40,7 @@ struct server_settings server_default_settings(void)
         .store = "onsale.db",
         .listen = "127.0.0.1:8080",
         .admin_listen = "127.0.0.1:8081",
+        .jwks_refresh_ms = 300 * 1000,
         .threads = cores_allowed(),
         .connections = 1000 * 1000,
         .waiting_commands = 65536,
@@ -55,7 +59,7 @@ static size_t raise_file_limit(void)
     return limit.rlim_cur;
 }
 
-/* Buyers never get the last descriptors, so that the shop and the store always have some. */
+/* Buyers never get the last descriptors, so that the shop, the store and the sinks have some. */
 static bool listen_on_both(struct server *server, const struct server_settings *settings,
                            struct error *err)
 {
@@ -64,6 +68,8 @@ static bool listen_on_both(struct server *server, const struct server_settings *
     if (files < own + 8)
         return error_set(err, "the limit of %zu open files is too low; raise it (ulimit -Hn)",
                          files);
+
+    own += MIN((files - own) / 4, HANDOFF_FILES_MAX);
 
     struct http_limits admin = {MIN((files - own) / 4, ADMIN_CONNECTIONS_MAX),
                                 settings->request_timeout_ms, settings->idle_timeout_ms};
@@ -90,10 +96,16 @@ static void start_threads(struct server *server, const struct server_settings *s
     server->api = (struct api_settings){
         .office = office_start(journal, settings->waiting_commands),
         .admin_token = slice_of(settings->admin_token),
-        .buyer_secret = slice_of(settings->buyer_secret),
+        .tokens = {.keyring = server->keyring,
+                   .issuer = settings->issuer,
+                   .audience = settings->audience},
         .origins = settings->origins,
         .origin_count = settings->origin_count,
     };
+    if (settings->buyer_secret != NULL)
+        server->api.tokens.secret = slice_of(settings->buyer_secret);
+    if (server->keyring != NULL)
+        keyring_start(server->keyring);
     server->api.readers = readers_start(server->api.office, settings->store);
     server->sinks = sinks_start(server->api.office, settings->store);
     for (size_t i = 0; i < server->loop_count; i++) {
@@ -110,6 +122,7 @@ static void server_free(struct server *server)
 {
     http_listener_close(server->listeners[PORT_BUYERS]);
     http_listener_close(server->listeners[PORT_ADMIN]);
+    keyring_close(server->keyring);
     free(server);
 }
 
@@ -118,6 +131,14 @@ struct server *server_start(const struct server_settings *settings, struct error
     size_t loop_count = 1 + settings->threads;
     struct server *server = memory_zeroed(sizeof *server + loop_count * sizeof(struct loop *));
     server->loop_count = loop_count;
+
+    if (settings->jwks != NULL) {
+        server->keyring = keyring_open(settings->jwks, settings->jwks_refresh_ms, err);
+        if (server->keyring == NULL) {
+            server_free(server);
+            return NULL;
+        }
+    }
 
     /* The store goes first: that another server has it says more than that a port is taken. */
     struct journal *journal = journal_open(settings->store, JOURNAL_SERVE, err);

@@ -12,7 +12,11 @@ struct server_settings {
     const char *listen;
     const char *admin_listen;
     const char *admin_token;
-    const char *buyer_secret;
+    const char *buyer_secret; /* NULL turns HS256 off. */
+    const char *jwks;         /* A URL or a path, or NULL. */
+    const char *issuer;       /* NULL accepts any. */
+    const char *audience;     /* NULL accepts any. */
+    int64_t jwks_refresh_ms;
     const char *const *origins;
     size_t origin_count;
     size_t threads;          /* Event loops for buyers. */

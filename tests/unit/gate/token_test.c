@@ -23,7 +23,7 @@ static struct buffer token;
 static int set_up(void **state)
 {
     (void)state;
-    checker = token_checker_new(SECRET);
+    checker = token_checker_new(&(struct token_rules){.secret = SECRET});
     return 0;
 }
 

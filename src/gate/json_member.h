@@ -1,0 +1,27 @@
+/* json_member.h - reading the members of headers, claims and keys. Values may be NULL. */
+#pragma once
+
+#include "base/slice.h"
+
+#include <jansson.h>
+
+/* Empty unless it is a string. */
+static inline struct slice text_of(const json_t *value)
+{
+    return (struct slice){json_string_value(value), json_string_length(value)};
+}
+
+static inline struct slice member_text(const json_t *object, const char *name)
+{
+    return text_of(json_object_get(object, name));
+}
+
+/* Whether the value is `text`, or an array that has it. `text` is not empty. */
+static inline bool is_or_lists(const json_t *value, const char *text)
+{
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        if (slice_is(text_of(json_array_get(value, i)), text))
+            return true;
+    }
+    return slice_is(text_of(value), text);
+}

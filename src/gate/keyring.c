@@ -1,0 +1,214 @@
+#include "gate/keyring.h"
+
+#include "base/check.h"
+#include "base/clock.h"
+#include "base/index.h"
+#include "base/log.h"
+#include "base/memory.h"
+#include "gate/key_source.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum {
+    EARLY_REFRESH_MS = 5000, /* Anyone can make up a kid, so this is what spares the provider. */
+    FIRST_KEYS_RETRY_MS = 1000,
+    MISSES = 1024,
+};
+
+/* One that is overwritten only makes its name wait for another reading. */
+struct miss {
+    uint32_t name_hash;
+    uint64_t settled_by; /* The first reading to begin after it. 0 in an unused slot. */
+};
+
+struct keyring {
+    const char *source;
+    int64_t refresh_ms;
+    struct token_cache *cache;
+    pthread_t thread;
+    bool has_thread;
+
+    /* The thread's own. */
+    struct buffer text; /* Of the current set. */
+    bool is_failing;
+
+    pthread_mutex_t lock; /* For the rest. `set` may be compared without it. */
+    pthread_cond_t changed;
+    struct key_set *_Atomic set;
+    uint64_t readings_begun, last_good_reading;
+    bool is_wanted, is_closing;
+    struct miss misses[MISSES];
+};
+
+static void replace_set(struct keyring *ring, struct key_set *set)
+{
+    pthread_mutex_lock(&ring->lock);
+    struct key_set *old = atomic_exchange(&ring->set, set);
+    pthread_mutex_unlock(&ring->lock);
+    key_set_release(old);
+    log_write(set->count > 0 ? LOG_LEVEL_INFO : LOG_LEVEL_WARNING, "usable keys in the JWKS: %zu",
+              set->count);
+}
+
+static bool take_text(struct keyring *ring, struct slice text, struct error *err)
+{
+    if (ring->set != NULL && slice_equal(text, buffer_slice(&ring->text)))
+        return true;
+    struct key_set *set = key_set_read(text, ring->set, err);
+    if (set == NULL)
+        return false;
+    ring->text.size = 0;
+    buffer_add(&ring->text, text);
+    replace_set(ring, set);
+    return true;
+}
+
+static bool read_source(struct keyring *ring, struct error *err)
+{
+    struct buffer text = {0};
+    bool good =
+        key_source_read(ring->source, &text, err) && take_text(ring, buffer_slice(&text), err);
+    buffer_free(&text);
+    return good;
+}
+
+static void refresh(struct keyring *ring)
+{
+    struct error err;
+    bool good = read_source(ring, &err);
+    if (!good && !ring->is_failing)
+        log_warning("cannot read the JWKS: %s; %s", err.message,
+                    ring->set == NULL ? "its buyers get 503 until it can be read"
+                                      : "keeping the keys from before");
+    if (good && ring->is_failing)
+        log_info("the JWKS can be read again");
+    ring->is_failing = !good;
+}
+
+static int64_t pause_ms(const struct keyring *ring)
+{
+    if (ring->set == NULL)
+        return FIRST_KEYS_RETRY_MS;
+    bool is_urgent = ring->is_wanted || ring->is_failing;
+    return is_urgent ? MIN(EARLY_REFRESH_MS, ring->refresh_ms) : ring->refresh_ms;
+}
+
+/* Called with the lock. */
+static void wait_for_next_reading(struct keyring *ring)
+{
+    int64_t start_us = clock_steady_us();
+    while (!ring->is_closing) {
+        int64_t due_us = start_us + pause_ms(ring) * 1000;
+        if (clock_steady_us() >= due_us)
+            return;
+        const struct timespec due = {due_us / 1000000, due_us % 1000000 * 1000};
+        pthread_cond_timedwait(&ring->changed, &ring->lock, &due);
+    }
+}
+
+static void *keep_fresh(void *context)
+{
+    struct keyring *ring = context;
+    pthread_mutex_lock(&ring->lock);
+    while (!ring->is_closing) {
+        uint64_t reading = ++ring->readings_begun;
+        ring->is_wanted = false;
+        pthread_mutex_unlock(&ring->lock);
+        refresh(ring);
+        pthread_mutex_lock(&ring->lock);
+        if (!ring->is_failing)
+            ring->last_good_reading = reading;
+        wait_for_next_reading(ring);
+    }
+    pthread_mutex_unlock(&ring->lock);
+    return NULL;
+}
+
+static bool check_source(struct keyring *ring, struct error *err)
+{
+    if (key_source_is_url(ring->source))
+        return key_source_check_url(ring->source, err);
+    if (!read_source(ring, err))
+        return false;
+    const struct key_set *set = ring->set;
+    return set->count > 0 || error_set(err, "it has no usable key");
+}
+
+struct keyring *keyring_open(const char *source, int64_t refresh_ms, struct error *err)
+{
+    struct keyring *ring = memory_zeroed(sizeof *ring);
+    ring->source = source;
+    ring->refresh_ms = refresh_ms;
+    ring->cache = token_cache_new(TOKEN_CACHE_BUCKETS);
+    pthread_mutex_init(&ring->lock, NULL);
+    pthread_condattr_t steady;
+    pthread_condattr_init(&steady);
+    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
+    pthread_cond_init(&ring->changed, &steady);
+    pthread_condattr_destroy(&steady);
+
+    if (check_source(ring, err))
+        return ring;
+    error_set(err, "cannot use the JWKS: %s", err->message);
+    keyring_close(ring);
+    return NULL;
+}
+
+void keyring_start(struct keyring *ring)
+{
+    CHECK(pthread_create(&ring->thread, NULL, keep_fresh, ring) == 0);
+    ring->has_thread = true;
+}
+
+void keyring_close(struct keyring *ring)
+{
+    if (ring == NULL)
+        return;
+    pthread_mutex_lock(&ring->lock);
+    ring->is_closing = true;
+    pthread_cond_signal(&ring->changed);
+    pthread_mutex_unlock(&ring->lock);
+    if (ring->has_thread)
+        pthread_join(ring->thread, NULL);
+    key_set_release(ring->set);
+    token_cache_free(ring->cache);
+    buffer_free(&ring->text);
+    pthread_cond_destroy(&ring->changed);
+    pthread_mutex_destroy(&ring->lock);
+    free(ring);
+}
+
+struct key_set *keyring_renew(struct keyring *ring, struct key_set *held)
+{
+    /* While a share is held, no newer set can have its address. */
+    if (ring->set == held)
+        return held;
+    pthread_mutex_lock(&ring->lock);
+    struct key_set *current = key_set_share(ring->set);
+    pthread_mutex_unlock(&ring->lock);
+    key_set_release(held);
+    return current;
+}
+
+bool keyring_confirm_missing(struct keyring *ring, const struct key_set *searched,
+                             struct slice name)
+{
+    uint32_t hash = index_hash(name);
+    pthread_mutex_lock(&ring->lock);
+    struct miss *miss = &ring->misses[hash % MISSES];
+    if (miss->settled_by == 0 || miss->name_hash != hash)
+        *miss = (struct miss){hash, ring->readings_begun + 1};
+    bool is_confirmed = ring->last_good_reading >= miss->settled_by && ring->set == searched;
+    if (!ring->is_wanted)
+        pthread_cond_signal(&ring->changed);
+    ring->is_wanted = true;
+    pthread_mutex_unlock(&ring->lock);
+    return is_confirmed;
+}
+
+struct token_cache *keyring_cache(struct keyring *ring)
+{
+    return ring->cache;
+}

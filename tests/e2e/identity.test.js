@@ -1,0 +1,214 @@
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, it } from "node:test";
+import { UnsecuredJWT } from "jose";
+import {
+  atOnce,
+  buyerToken,
+  Client,
+  expectReply,
+  run,
+  startServer,
+  tally,
+  temporaryFolder,
+  until,
+} from "../support/index.js";
+import { jwksFlags, PARTIES, SigningKey, startProvider } from "../support/provider.js";
+
+const rsa = new SigningKey("RS256", "rsa");
+const ec = new SigningKey("ES256", "ec");
+const ed = new SigningKey("EdDSA", "ed");
+const NO_SECRET = { ONSALE_BUYER_SECRET: undefined };
+const OFTEN = ["--jwks-refresh", "1"];
+
+function keyFile(t, content) {
+  const path = join(temporaryFolder(t), "keys.json");
+  writeFileSync(path, Array.isArray(content) ? JSON.stringify({ keys: content }) : content);
+  return path;
+}
+
+/** `ask` shows a token once; `settled` does so until the answer is not 503. */
+async function open(t, flags, env = NO_SECRET) {
+  const server = await startServer(t, { flags, env });
+  const sale = await server.openSale({ stock: 100 });
+  const ask = async (token) =>
+    new Client(server, "buyer", await token).get(`/v1/sales/${sale.id}/me`);
+  const settled = (token) =>
+    until(async () => {
+      const reply = await ask(token);
+      return reply.status !== 503 && reply;
+    });
+  const hold = async (token) => Object.assign(server.buyer(), { token: await token }).hold(sale);
+  return { server, ask, settled, hold };
+}
+
+describe("tokens signed with public keys", { concurrency: 8 }, () => {
+  it("sells to each algorithm, with or without a kid, fresh and cached", async (t) => {
+    const keys = [
+      new SigningKey("ES256", "other").jwk,
+      rsa.jwk,
+      ec.jwk,
+      { ...ed.jwk, alg: "EdDSA" },
+    ];
+    const saved = `\ufeff${JSON.stringify({ keys }, null, 2).replaceAll("\n", "\r\n")}`;
+    const { ask, hold } = await open(t, jwksFlags(keyFile(t, saved)));
+    const ways = [[rsa], [ec], [ed], [ed, { alg: "Ed25519" }], [ec, { kid: undefined }]];
+
+    for (const [n, [key, header]] of ways.entries()) {
+      const token = await key.sign(
+        `fan-${n}`,
+        { aud: ["shop", PARTIES.aud], address: "1 Elm St" },
+        header,
+      );
+      expectReply(await ask(token), 200);
+      const order = await hold(token);
+      assert.deepEqual([order.buyer, order.address], [`fan-${n}`, "1 Elm St"]);
+    }
+  });
+
+  it("refuses what is not meant for it or not signed as it says", async (t) => {
+    const stranger = new SigningKey("ES256", "ec");
+    const elsewhere = await startProvider(t, [stranger.jwk]);
+    const { ask } = await open(t, jwksFlags(keyFile(t, [rsa.jwk, ec.jwk])));
+    const pem = Buffer.from(rsa.publicKey.export({ type: "spki", format: "pem" }));
+    const good = await ec.sign("ann");
+    const cases = [
+      [/iss/, rsa.sign("ann", { iss: "https://login.example" })],
+      [/iss/, rsa.sign("ann", { iss: undefined })],
+      [/aud/, rsa.sign("ann", { aud: ["shop", "Onsale"] })],
+      [/aud/, rsa.sign("ann", { aud: undefined })],
+      [/expired/, rsa.sign("ann", { exp: 1 })],
+      [/receipt/, rsa.sign("ann", {}, { typ: "onsale-receipt+jwt" })],
+      [/receipt/, rsa.sign("ann", {}, { typ: "application/Onsale-Receipt+JWT" })],
+      [/signed with RS256/, buyerToken("ann", PARTIES)],
+      [/signed with RS256/, rsa.sign("ann", {}, { alg: "HS256" }, pem)],
+      [/signed with RS256/, rsa.sign("ann", {}, { alg: "PS256" })],
+      [
+        /signed with RS256/,
+        new UnsecuredJWT({ sub: "ann", ...PARTIES }).setExpirationTime("1h").encode(),
+      ],
+      [
+        /signature/,
+        stranger.sign("ann", {}, { jwk: stranger.jwk, jku: elsewhere.url, x5u: elsewhere.url }),
+      ],
+      [/signature/, good.replace(/[^.]+$/, "A".repeat(86))],
+      [/signature/, good.slice(0, -2)],
+    ];
+
+    expectReply(await ask(good), 200);
+    for (const [reason, token] of [...cases, ...cases]) {
+      assert.match(expectReply(await ask(token), 401).detail, reason);
+    }
+    assert.equal(elsewhere.fetches, 0);
+  });
+
+  it("takes HS256 as well when it has a secret, from the same issuer", async (t) => {
+    const { ask } = await open(t, jwksFlags(keyFile(t, [rsa.jwk])), {});
+
+    expectReply(await ask(buyerToken("ann", PARTIES)), 200);
+    expectReply(await ask(rsa.sign("ann")), 200);
+    expectReply(await ask(buyerToken("ann")), 401);
+  });
+
+  it("skips each unusable key with one line, and uses the rest", async (t) => {
+    const unusable = {
+      short: new SigningKey("RS256", "", ["rsa", { modulusLength: 1024 }]).jwk,
+      exponent: { ...rsa.jwk, e: "AQ" },
+      encrypts: { ...rsa.jwk, use: "enc" },
+      wraps: { ...rsa.jwk, key_ops: ["wrapKey"] },
+      mismatched: { ...rsa.jwk, alg: "ES256" },
+      astray: { ...ec.jwk, y: ec.jwk.x },
+      private: ed.privateKey.export({ format: "jwk" }),
+      shared: { kty: "oct", k: "c2VjcmV0" },
+    };
+    const keys = Object.entries(unusable).map(([kid, jwk]) => ({ ...jwk, kid }));
+    const provider = await startProvider(t, [...keys, null, ec.jwk]);
+    const { server, settled } = await open(t, jwksFlags(provider.url, ...OFTEN));
+
+    expectReply(await settled(ec.sign("ann")), 200);
+    expectReply(await settled(rsa.sign("ann", {}, { kid: "encrypts" })), 401);
+    expectReply(await settled(rsa.sign("ann", {}, { kid: "ec" })), 401);
+    for (const { kid } of keys)
+      assert.equal(server.log.split(`(kid "${kid}")`).length, 2, server.log);
+  });
+
+  it("fetches a new key early, once, however many tokens ask", async (t) => {
+    const provider = await startProvider(t, [rsa.jwk]);
+    const { ask, settled } = await open(t, jwksFlags(provider.url));
+    expectReply(await settled(rsa.sign("ann")), 200);
+
+    provider.keys.push(ed.jwk);
+    const started = Date.now();
+    const waiting = await ask(ed.sign("ann"));
+    const strangers = await atOnce(20, (n) => ask(ec.sign("bob", {}, { kid: `made-up-${n}` })));
+
+    expectReply(waiting, 503, "unavailable");
+    assert.equal(waiting.headers["retry-after"], "1");
+    assert.deepEqual(tally(strangers), { unavailable: 20 });
+    expectReply(await settled(ed.sign("ann")), 200);
+    assert.ok(provider.fetches <= 2 + (Date.now() - started) / 5000, `${provider.fetches} fetches`);
+  });
+
+  it("keeps its keys through failed refreshes, and drops one that is removed", async (t) => {
+    const provider = await startProvider(t, [rsa.jwk, ec.jwk]);
+    const { server, ask, settled } = await open(t, jwksFlags(provider.url, ...OFTEN));
+    const [old, kept] = await Promise.all([rsa.sign("ann"), ec.sign("bob")]);
+    for (const token of [old, kept]) expectReply(await settled(token), 200);
+
+    provider.body = "<html>Down for maintenance</html>";
+    await until(() => /keeping the keys/.test(server.log));
+    expectReply(await ask(rsa.sign("cy")), 200);
+
+    Object.assign(provider, { body: undefined, keys: [ec.jwk] });
+    await until(async () => (await ask(old)).status === 401);
+    expectReply(await ask(kept), 200);
+  });
+
+  it("takes payments after a restart with the provider down, and asks buyers to wait", async (t) => {
+    const provider = await startProvider(t, [rsa.jwk]);
+    const { server, ask, settled, hold } = await open(t, jwksFlags(provider.url));
+    const token = await rsa.sign("ann");
+    await settled(token);
+    const order = await hold(token);
+
+    provider.status = 500;
+    await server.restart();
+
+    expectReply(await server.admin.pay(order), 200);
+    expectReply(await ask(token), 503, "unavailable");
+    await until(() => /answered 500/.test(server.log));
+    provider.status = 200;
+    assert.equal(expectReply(await settled(token), 200).orders[0].status, "paid");
+  });
+
+  it("does not start with settings that are unsafe or a file that is no key set", async (t) => {
+    const provider = await startProvider(t, [rsa.jwk]);
+    const folder = temporaryFolder(t);
+    const where = [
+      "--store",
+      join(folder, "db"),
+      "--listen",
+      "127.0.0.1:0",
+      "--admin-listen",
+      "127.0.0.1:0",
+    ];
+    const cases = [
+      [/needs --issuer and --audience/, ["--jwks", provider.url, "--issuer", PARTIES.iss]],
+      [/must be https/, jwksFlags(provider.url.replace("127.0.0.1", "127.0.0.1@0.0.0.0"))],
+      [/No such file/, jwksFlags(join(folder, "missing"))],
+      [/not JSON.*line 2/, jwksFlags(keyFile(t, '{"keys":\n[,]}'))],
+      [/no "keys" array/, jwksFlags(keyFile(t, JSON.stringify(rsa.jwk)))],
+      [/no usable key/, jwksFlags(keyFile(t, [{ ...rsa.jwk, use: "enc" }]))],
+      [/more than 100 keys/, jwksFlags(keyFile(t, Array(101).fill(ed.jwk)))],
+      [/longer than/, jwksFlags(keyFile(t, " ".repeat(2 ** 20 + 1)))],
+    ];
+
+    for (const [reason, flags] of cases) {
+      const { code, stderr } = await run(["serve", ...where, ...flags]);
+      assert.notEqual(code, 0);
+      assert.match(stderr, reason);
+    }
+    assert.equal(provider.fetches, 0);
+  });
+});
