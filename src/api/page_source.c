@@ -5,10 +5,10 @@
 
 /* Each comes after those that it imports. */
 static const char *const scripts[] = {
-    "buyer/words.js",    "buyer/dom.js",   "buyer/sale.js",     "buyer/session.js",
-    "buyer/language.js", "buyer/clock.js", "buyer/network.js",  "buyer/model.js",
-    "buyer/basket.js",   "buyer/watch.js", "buyer/ordering.js", "buyer/choices.js",
-    "buyer/view.js",     "buyer/main.js",
+    "buyer/words.js",    "buyer/dom.js",     "buyer/sale.js",     "buyer/session.js",
+    "buyer/language.js", "buyer/clock.js",   "buyer/network.js",  "buyer/model.js",
+    "buyer/basket.js",   "buyer/watch.js",   "buyer/ordering.js", "buyer/choices.js",
+    "buyer/receipt.js",  "buyer/renewal.js", "buyer/view.js",     "buyer/main.js",
 };
 
 /* What is left out, from one mark to the next. Inside a string they mean nothing. */

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { decodeJwt } from "jose";
 import { buyerToken, expectReply } from "../support/index.js";
 import { FULL_SALE, visitOpenSale } from "./visit.js";
 
@@ -35,7 +36,7 @@ test("one tap orders what was chosen, and the page follows it to paid", async (t
   assert.equal(await buyer.text("#total"), "$25.00");
 });
 
-test("checkout gets the order, with any change that was not saved", async (t) => {
+test("checkout gets a receipt for the order, with any change that was not saved", async (t) => {
   const { sale, buyer, page } = await visitOpenSale(t, { ask_address: true });
   await buyer.win();
   await page.getByLabel("Delivery address").fill("2 River Road");
@@ -44,11 +45,9 @@ test("checkout gets the order, with any change that was not saved", async (t) =>
 
   const [order] = await sale.orders();
   assert.equal(order.address, "2 River Road");
-  assert.deepEqual(Object.fromEntries(new URL(page.url()).searchParams), {
-    order: order.id,
-    sale: sale.id,
-    return_to: sale.pageUrl,
-  });
+  const { receipt, ...rest } = Object.fromEntries(new URL(page.url()).searchParams);
+  assert.deepEqual(rest, { order: order.id, sale: sale.id, return_to: sale.pageUrl });
+  assert.equal(decodeJwt(receipt).version, order.version);
 });
 
 test("with a limit of one there is no quantity, and repeated taps send one request", async (t) => {

@@ -1,13 +1,15 @@
 // Connects the controls, and starts the page.
 
 import { hasEdits, listenToChoices, shownDetails } from "./choices.js";
-import { hasSlept, serverNow } from "./clock.js";
+import { hasSlept } from "./clock.js";
 import { all, byId } from "./dom.js";
 import { say, setLanguage } from "./language.js";
 import { currentView, model } from "./model.js";
 import { sleep } from "./network.js";
 import { buy, cancelOrder, isCooling, saveDetails, sendAttempt } from "./ordering.js";
-import { session, signOut, tokenInUrl } from "./session.js";
+import { checkoutLink, freshReceipt } from "./receipt.js";
+import { tendToken } from "./renewal.js";
+import { tokenInUrl } from "./session.js";
 import { draw, drawWords } from "./view.js";
 import { refreshOrders, refreshState } from "./watch.js";
 
@@ -33,10 +35,12 @@ byId("onward").onclick = async (event) => {
   const { order } = currentView();
   // The link takes the button's place, under a finger that may still be tapping.
   if (isCooling()) return event.preventDefault();
-  if (!order || !hasEdits(order)) return;
+  if (!order) return;
   event.preventDefault();
-  await Promise.race([saveDetails(order, shownDetails()), sleep(3000)]);
-  location.href = `${byId("onward").getAttribute("href")}`;
+  model.leaving = true;
+  const saved = hasEdits(order) && saveDetails(order, shownDetails());
+  await Promise.race([Promise.resolve(saved).then(freshReceipt), sleep(3000)]);
+  location.href = `${checkoutLink(order)}`;
 };
 
 byId("language").onchange = () => {
@@ -54,13 +58,15 @@ function catchUp() {
 addEventListener("online", catchUp);
 addEventListener("visibilitychange", catchUp);
 addEventListener("model", draw);
+addEventListener("model", freshReceipt);
+addEventListener("pageshow", () => (model.leaving = false));
 // A token for a page that is already open arrives without a load.
 addEventListener("hashchange", () => tokenInUrl() && location.reload());
 
 setInterval(() => {
   if (hasSlept()) catchUp();
-  // Better to learn of an expired token during the countdown than at the tap.
-  if (session.token && serverNow() > session.claims.exp * 1000) signOut();
+  tendToken();
+  freshReceipt();
   draw();
 }, 200);
 

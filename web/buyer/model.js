@@ -24,6 +24,8 @@ export const model = {
   /** The buyer has left an order's view to choose again. */
   shopping: false,
   atLimit: false,
+  /** The buyer is on the way to the checkout. */
+  leaving: false,
   coolsAtMs: 0,
   /** The word to show above the button, if any. */
   note: "",
@@ -36,7 +38,8 @@ const visitorDraft = recall("buyer/");
 /**
  * The buyer's choices, and the order that has been sent but not answered. Choices made before
  * signing in are taken over by the buyer who signs in.
- * @type {{basket?: Record<string, number>, details: Details, attempt?: {key: string, body: object}}}
+ * @type {{basket?: Record<string, number>, details: Details, attempt?: {key: string, body: object},
+ *   holding?: boolean}} `holding` tells of a hold even when the token is too old to ask.
  */
 export const draft = {
   ...ownDraft,
@@ -53,15 +56,19 @@ saveDraft();
 export const changed = () => dispatchEvent(new Event("model"));
 
 /**
- * Replies can overtake each other, so an order is replaced only by a later version.
+ * Replies can overtake each other, so an order is replaced only by a later version, or by the same
+ * one with a deadline that the whole sale has moved.
  * @param {Order} order
  */
 export function learnOrder(order) {
   const known = model.orders.find(({ id }) => id === order.id);
-  if (known && known.version >= order.version) return;
+  const isMoved = known?.version === order.version && known.expires_at < order.expires_at;
+  if (known && known.version >= order.version && !isMoved) return;
   model.orders = [order, ...model.orders.filter((other) => other !== known)];
   model.orders.sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
   model.shopping = model.atLimit = false;
+  draft.holding = !!orderThatIs("held");
+  saveDraft();
 }
 
 export const untilOpeningMs = () => Date.parse(model.state.opens_at) - serverNow();
@@ -86,7 +93,7 @@ export function saleView() {
 }
 
 /** @param {string} status */
-const orderThatIs = (status) => model.orders.find((order) => order.status === status);
+export const orderThatIs = (status) => model.orders.find((order) => order.status === status);
 
 /**
  * `order` is given when it is on show in place of the choices.

@@ -7,6 +7,7 @@ import { all, byId, setPairs, setText, show } from "./dom.js";
 import { formatMoney, formatTime, language, say } from "./language.js";
 import { currentView, draft, model, saleView, untilOpeningMs } from "./model.js";
 import { canBuy, isCooling } from "./ordering.js";
+import { checkoutLink } from "./receipt.js";
 import { sale, shopLink } from "./sale.js";
 import { session } from "./session.js";
 
@@ -89,7 +90,7 @@ function buyWord(view) {
  */
 function drawBar(view, order) {
   const login = !session.token && shopLink(sale.login_url);
-  const checkout = view === "won" && shopLink(sale.checkout_url, { order: `${order?.id}` });
+  const checkout = view === "won" && order && checkoutLink(order);
   const onward = view === "signIn" ? login : checkout;
   drawLink("onward", onward);
   drawLink("prepare", view !== "signIn" && view !== "loading" && login);
