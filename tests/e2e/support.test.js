@@ -56,7 +56,7 @@ describe("support", { concurrency: 4 }, () => {
     await (await server.openSale()).steer("close");
     const orders = await atOnce(2, (n) => server.buyer("ann").hold(sales[n]));
 
-    const expires_at = fromNow(3_600_000);
+    const expires_at = fromNow(3600);
     assert.deepEqual(
       expectReply(await server.admin.post("/v1/holds/extend", { expires_at }), 200),
       { sales: 2 },

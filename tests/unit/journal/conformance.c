@@ -44,6 +44,56 @@ TEST(entries_come_back_after_a_restart_and_the_chain_goes_on)
     assert_int_equal(sample_count(*state), 41);
 }
 
+struct trimming {
+    struct journal *journal;
+    size_t seen;
+    size_t bytes;
+};
+
+static bool count_bodies(void *context, const struct journal_entry *entry, struct error *err)
+{
+    (void)err;
+    struct trimming *trimming = context;
+    trimming->seen++;
+    trimming->bytes += entry->body.size;
+    if (trimming->journal != NULL && entry->body.size > 1)
+        journal_stage_shorter(trimming->journal, (struct slice){entry->body.data, 1});
+    return true;
+}
+
+TEST(one_stream_can_be_read_and_shortened_with_history_unchanged)
+{
+    struct journal *journal = sample_open(*state, JOURNAL_SERVE);
+    struct journal_entry entries[] = {{.stream = 1, .body = SLICE("one")},
+                                      {.stream = 2, .body = SLICE("other")},
+                                      {.stream = 1, .body = SLICE("three")}};
+    struct journal_head head = {0};
+    struct error err;
+    assert_int_equal(journal_append(journal, &head, entries, 3, &err), JOURNAL_APPENDED);
+
+    /* Staged twice over, the second of each finds that its entry has changed. */
+    struct trimming trimming = {.journal = journal};
+    for (int pass = 0; pass < 3; pass++) {
+        uint64_t after = 0;
+        assert_int_equal(
+            journal_read_stream(journal, 1, &after, SIZE_MAX, count_bodies, &trimming, &err),
+            JOURNAL_READ_END);
+        assert_int_equal(after, 3);
+        if (pass > 0)
+            assert_int_equal(journal_write_staged(journal, &err),
+                             pass == 1 ? JOURNAL_CONFLICT : JOURNAL_APPENDED);
+    }
+    assert_int_equal(trimming.bytes, 3 * 8);
+    assert_true(journal_forget(journal));
+
+    struct trimming whole = {0};
+    struct journal_head place = {0};
+    assert_true(journal_read_all(journal, &place, count_bodies, &whole, &err));
+    assert_int_equal(whole.bytes, 1 + 5 + 1);
+    assert_memory_equal(&place, &head, sizeof head);
+    journal_close(journal);
+}
+
 TEST(an_append_on_any_other_head_writes_nothing)
 {
     struct journal *journal = sample_open(*state, JOURNAL_SERVE);
@@ -167,6 +217,7 @@ int conformance_run(CMFixtureFunction setup, CMFixtureFunction teardown)
         CASE(a_new_journal_is_empty_and_keeps_its_id),
         CASE(entries_come_back_after_a_restart_and_the_chain_goes_on),
         CASE(an_append_on_any_other_head_writes_nothing),
+        CASE(one_stream_can_be_read_and_shortened_with_history_unchanged),
         CASE(a_read_stops_after_the_entry_that_fills_it),
         CASE(a_reader_follows_a_writer),
         CASE(a_place_from_another_history_is_refused),
