@@ -14,6 +14,10 @@ void query_check_names(const struct http_request *request, const char *const *na
         if (*known == NULL && name.size > 0)
             mistakes_add(mistakes, 0, "", "%.*s is not a parameter of this request",
                          SLICE_ARGS(name));
+        struct buffer again = {0};
+        if (*known != NULL && http_query_find(rest, *known, &again))
+            mistakes_add(mistakes, 0, *known, "is given more than once");
+        buffer_free(&again);
     }
 }
 

@@ -1,13 +1,50 @@
 /* readers.h - threads that answer requests from the journal, so that neither a loop nor the office
- * waits for a long read. */
+ * waits for a long read. Readings take short steps in turn, and hold no thread while they wait.
+ * Any thread may call these. */
 #pragma once
 
 #include "office/office.h"
 
 struct readers;
+struct errand;
+
+/* Each has a thread and a limit of its own, so that no kind can starve another. */
+enum reading_kind { READING_FEED, READING_HISTORY, READING_EXPORT, READING_KINDS };
+
+/* What a step has to work with. */
+struct reader {
+    struct journal *journal;  /* NULL if it cannot be read now. */
+    struct journal_head head; /* Nothing beyond it may be shown. */
+    bool is_draining;
+};
+
+enum reading_next {
+    READING_GOES_ON,
+    READING_WAITS, /* For an entry beyond the step's head, for `wait_until_us`, or for a drain. */
+    READING_RETURNS,
+};
+
+/* Its sender owns it, and leaves it alone from sending it until `on_return`. Both functions run on
+ * a reader's thread. */
+struct reading {
+    struct command link; /* First, so that a command_list can hold readings. */
+    enum reading_kind kind;
+    enum reading_next (*step)(struct reading *reading, const struct reader *reader);
+    void (*on_return)(struct reading *reading);
+    struct errand *errand; /* For reading_answer. */
+    int64_t wait_until_us; /* By the steady clock. */
+    uint64_t seen_entry;
+};
 
 /* `store` is the value of --store, and must outlive them. */
 struct readers *readers_start(struct office *office, const char *store);
+
+/* Takes one of a kind's places, if any is free. Give it back with readers_leave. */
+bool readers_admit(struct readers *readers, enum reading_kind kind);
+void readers_leave(struct readers *readers, enum reading_kind kind);
+
+/* The reading has a place. It may be sent again each time that it has returned. */
+void readers_send(struct readers *readers, struct reading *reading);
 
 /* Makes those who wait for news give up, now and from now on, so that the loops can drain. */
 void readers_drain(struct readers *readers);

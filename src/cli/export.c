@@ -1,8 +1,165 @@
+/* export.c - onsale export. */
+#include "base/check.h"
 #include "cli/commands.h"
+#include "cli/options.h"
 #include "cli/terminal.h"
+#include "office/latest_orders.h"
+#include "wire/order_csv.h"
+#include "wire/order_json.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define DRAFT_SUFFIX ".partial"
+
+struct job {
+    struct journal *journal;
+    struct latest_orders *orders;
+    bool is_csv;
+};
+
+static bool cannot_write(const char *name, struct error *err)
+{
+    return error_set(err, "cannot write %s: %m", name);
+}
+
+static void write_json_line(struct buffer *out, const struct heading *sale,
+                            const struct order *order)
+{
+    order_write_json(out, sale, order);
+    buffer_add_byte(out, '\n');
+}
+
+static bool write_orders(const struct job *job, FILE *file, const char *name, struct error *err)
+{
+    struct buffer piece = {0};
+    enum journal_read_result result = JOURNAL_READ_MORE;
+    bool is_written = true;
+    if (job->is_csv)
+        order_csv_write_header(&piece);
+    for (; is_written && result == JOURNAL_READ_MORE; piece.size = 0) {
+        result = latest_orders_write(job->orders, job->journal,
+                                     job->is_csv ? order_write_csv : write_json_line, &piece, err);
+        is_written =
+            (fwrite(buffer_text(&piece), 1, piece.size, file) == piece.size && fflush(file) == 0) ||
+            cannot_write(name, err);
+    }
+    buffer_free(&piece);
+    return is_written && result == JOURNAL_READ_END;
+}
+
+static bool write_draft(const struct job *job, int descriptor, const char *path, struct error *err)
+{
+    FILE *file = fdopen(descriptor, "w");
+    CHECK(file != NULL);
+    bool is_whole =
+        write_orders(job, file, path, err) && (fsync(descriptor) == 0 || cannot_write(path, err));
+    bool is_closed = fclose(file) == 0;
+    return is_whole && (is_closed || cannot_write(path, err));
+}
+
+/* The file takes its name only once it is whole. */
+static bool write_file(const struct job *job, const char *path, struct error *err)
+{
+    struct buffer draft = {0};
+    buffer_add_format(&draft, "%s.XXXXXX" DRAFT_SUFFIX, path);
+    buffer_text(&draft);
+    int descriptor = mkstemps(draft.data, sizeof DRAFT_SUFFIX - 1);
+    bool is_done = (descriptor >= 0 || cannot_write(path, err)) &&
+                   write_draft(job, descriptor, path, err) &&
+                   (rename(draft.data, path) == 0 || cannot_write(path, err));
+    if (descriptor >= 0 && !is_done)
+        unlink(draft.data);
+    buffer_free(&draft);
+    return is_done;
+}
+
+/* SQLite keeps its own files beside the one that a link leads to. */
+static bool is_part_of_store(const struct stat *file, const char *store)
+{
+    static const char *const suffixes[] = {"", "-wal", "-shm"};
+    char *real = realpath(store, NULL);
+    bool is_part = false;
+    for (size_t i = 0; real != NULL && i < COUNT_OF(suffixes); i++) {
+        struct buffer path = {0};
+        struct stat part;
+        buffer_add_format(&path, "%s%s", real, suffixes[i]);
+        is_part |= stat(buffer_text(&path), &part) == 0 && part.st_dev == file->st_dev &&
+                   part.st_ino == file->st_ino;
+        buffer_free(&path);
+    }
+    free(real);
+    return is_part;
+}
+
+static bool check_output(const char *path, const char *store, struct error *err)
+{
+    struct stat file;
+    if (path == NULL || lstat(path, &file) != 0)
+        return true;
+    if (!S_ISREG(file.st_mode))
+        return error_set(err, "%s is not a plain file; leave out --output and redirect", path);
+    return !is_part_of_store(&file, store) ||
+           error_set(err, "%s is part of the store; give --output another name", path);
+}
+
+static bool survey(const struct job *job, struct slice sale, struct error *err)
+{
+    enum journal_read_result result = JOURNAL_READ_MORE;
+    while (result == JOURNAL_READ_MORE)
+        result = latest_orders_survey(job->orders, job->journal, err);
+    return result == JOURNAL_READ_END &&
+           (sale.size == 0 || latest_orders_found_sale(job->orders) ||
+            error_set(err, "there is no sale named %.*s", SLICE_ARGS(sale)));
+}
+
+static int run(const char *store, struct order_choice choice, bool is_csv, const char *output)
+{
+    struct error err;
+    struct job job = {journal_open(store, JOURNAL_READ, &err), latest_orders_new(choice), is_csv};
+    bool is_done = job.journal != NULL && check_output(output, store, &err) &&
+                   survey(&job, choice.sale, &err) &&
+                   (output != NULL ? write_file(&job, output, &err)
+                                   : write_orders(&job, stdout, "the output", &err));
+    latest_orders_free(job.orders);
+    journal_close(job.journal);
+    return is_done ? EXIT_SUCCESS : terminal_fail("%s", err.message);
+}
 
 int export_main(int argc, char **argv)
 {
-    (void)argc;
-    return terminal_fail("%s is not built yet", argv[0]);
+    const char *store = NULL;
+    const char *sale = NULL;
+    const char *status = NULL;
+    const char *format = "csv";
+    const char *output = NULL;
+    const struct option_row options[] = {
+        {"store", "STORE", "The journal to read, such as onsale.db (required)", .text = &store},
+        {"sale", "NAME", "Only this sale; otherwise all but the rehearsals", .text = &sale},
+        {"status", "STATUS", "Only orders that now have this status", .text = &status},
+        {"format", "FORMAT", "csv for a spreadsheet, or jsonl for a program", .text = &format},
+        {"output", "FILE", "Write here, and not to standard output", .text = &output},
+    };
+    const struct usage usage = {
+        .command = "export",
+        .summary = "Write each order once, as it now stands.",
+        .options = options,
+        .option_count = COUNT_OF(options),
+        .notes = "It can run beside a server. FILE is replaced only once the export is whole.",
+    };
+    options_read(&usage, argc, argv);
+
+    struct order_choice choice = {slice_of(sale != NULL ? sale : ""), 0, EVENTS_TO_HEAD};
+    if (store == NULL)
+        options_refuse("export", "--store is required");
+    if (sale != NULL && choice.sale.size == 0)
+        options_refuse("export", "--sale is empty; give it a name or leave it out");
+    if (status != NULL && !order_status_read(slice_of(status), &choice.status))
+        options_refuse("export",
+                       "--status must be held, paid, cancelled, expired, refund_due or refunded");
+    if (strcmp(format, "csv") != 0 && strcmp(format, "jsonl") != 0)
+        options_refuse("export", "--format must be csv or jsonl");
+    return run(store, choice, strcmp(format, "csv") == 0, output);
 }

@@ -55,13 +55,26 @@ static void on_closed(uv_handle_t *poll)
     pool->on_closed(pool);
 }
 
+/* With no chunks, only a reset tells the client that the body is not whole. */
+static void reset_if_cut(const struct http_connection *connection)
+{
+    const struct http_envelope *envelope = &connection->exchange.envelope;
+    bool is_cut = connection->owner != NULL || connection->is_broken || connection->unsent.size > 0;
+    struct linger at_once = {.l_onoff = 1};
+    if (envelope->is_streamed && envelope->is_http_1_0 && is_cut)
+        setsockopt(connection->socket, SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
+}
+
 static void end(struct http_connection *connection)
 {
+    reset_if_cut(connection);
     connection->stage = STAGE_CLOSED;
     http_deadline_clear(&connection->deadline);
     http_intake_forget(connection);
     forget_unsent(connection);
     uv_close((uv_handle_t *)&connection->poll, on_closed);
+    if (connection->owner != NULL)
+        connection->owner->on_cut(connection->owner);
 }
 
 static void linger(struct http_connection *connection)
@@ -71,11 +84,28 @@ static void linger(struct http_connection *connection)
     enter(connection, STAGE_LINGERING, &connection->pool->lingering, UV_READABLE);
 }
 
+/* A stream reads nothing, so a request sent early waits in the kernel. A broken one is ended on a
+ * later turn, so that its owner is never called from within its own call. */
+static void settle_stream(struct http_connection *connection)
+{
+    struct http_pool *pool = connection->pool;
+    if (connection->is_broken)
+        shutdown(connection->socket, SHUT_RD); /* Which the poll reports as a disconnect. */
+    if (connection->unsent.size > 0 || connection->is_broken) {
+        if (connection->stage != STAGE_STALLED)
+            enter(connection, STAGE_STALLED, &pool->stalled, UV_WRITABLE | UV_DISCONNECT);
+    } else if (connection->stage != STAGE_STREAMING) {
+        enter(connection, STAGE_STREAMING, &pool->streaming, UV_DISCONNECT);
+    }
+}
+
 /* Moves on from a reply. It never calls a handler, so replies cannot nest. */
 static void settle(struct http_connection *connection)
 {
     struct http_pool *pool = connection->pool;
-    if (connection->unsent.size > 0 && !connection->is_broken)
+    if (connection->owner != NULL)
+        settle_stream(connection);
+    else if (connection->unsent.size > 0 && !connection->is_broken)
         enter(connection, STAGE_SENDING, &pool->busy, UV_WRITABLE);
     else if (connection->is_broken || connection->said_last)
         end(connection);
@@ -107,7 +137,7 @@ static size_t transmit(struct http_connection *connection, struct slice first, s
 
 static void send_reply(struct http_connection *connection, struct slice head, struct slice body)
 {
-    size_t sent = transmit(connection, head, body);
+    size_t sent = connection->unsent.size == 0 ? transmit(connection, head, body) : 0;
     size_t left = head.size + body.size - sent;
     if (left == 0)
         return;
@@ -130,6 +160,36 @@ static void send_rest(struct http_connection *connection)
     }
 }
 
+static void resume_stream(struct http_connection *connection)
+{
+    struct buffer *unsent = &connection->unsent;
+    size_t sent = transmit(connection, buffer_slice(unsent), (struct slice){0});
+    if (connection->is_broken) {
+        end(connection);
+    } else if (sent == unsent->size) {
+        forget_unsent(connection);
+        settle_stream(connection);
+        if (connection->owner->on_room != NULL)
+            connection->owner->on_room(connection->owner);
+    } else if (sent > 0) {
+        unsent->size -= sent;
+        memmove(unsent->data, unsent->data + sent, unsent->size);
+        connection->pool->unsent_bytes -= sent;
+        enter(connection, STAGE_STALLED, &connection->pool->stalled, connection->watched_events);
+    }
+}
+
+void http_connection_queue(struct http_connection *connection, struct slice bytes)
+{
+    send_reply(connection, bytes, (struct slice){0});
+}
+
+void http_connection_settle(struct http_connection *connection)
+{
+    if (!connection->is_dispatching)
+        settle(connection);
+}
+
 void http_connection_send(struct http_connection *connection, struct slice bytes)
 {
     if (transmit(connection, bytes, (struct slice){0}) < bytes.size)
@@ -147,8 +207,7 @@ void http_respond(struct http_exchange *exchange, const struct http_response *re
     struct slice body =
         http_reply_write(&pool->writer, uv_now(pool->loop), &exchange->envelope, response);
     send_reply(connection, buffer_slice(&pool->writer.out), body);
-    if (!connection->is_dispatching)
-        settle(connection);
+    http_connection_settle(connection);
 }
 
 void http_refuse(struct http_exchange *exchange, int status, const char *code, const char *detail)
@@ -199,12 +258,13 @@ static void receive(struct http_connection *connection)
 
 static void on_ready(uv_poll_t *poll, int status, int events)
 {
-    (void)events;
     struct http_connection *connection = poll->data;
     if (connection->stage == STAGE_HANDLING)
         watch(connection, 0); /* Whatever it is can wait in the kernel until the reply is sent. */
-    else if (status < 0)
+    else if (status < 0 || (connection->owner != NULL && (events & UV_DISCONNECT) != 0))
         end(connection);
+    else if (connection->owner != NULL)
+        resume_stream(connection);
     else if (connection->stage == STAGE_SENDING)
         send_rest(connection);
     else if (connection->stage == STAGE_QUEUED)
@@ -238,7 +298,7 @@ static struct http_connection *first_due(struct http_deadlines *deadlines, uint6
 
 void http_pool_expire(struct http_pool *pool)
 {
-    struct http_deadlines *lists[] = {&pool->idle, &pool->busy, &pool->lingering};
+    struct http_deadlines *lists[] = {&pool->idle, &pool->busy, &pool->lingering, &pool->stalled};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         struct http_connection *connection = NULL;
         while ((connection = first_due(lists[i], uv_now(pool->loop))) != NULL) {
@@ -259,4 +319,7 @@ void http_pool_drain(struct http_pool *pool)
         if (connection->stage == STAGE_IDLE)
             end(connection);
     }
+    while ((connection = first_due(&pool->streaming, UINT64_MAX)) != NULL ||
+           (connection = first_due(&pool->stalled, UINT64_MAX)) != NULL)
+        end(connection);
 }

@@ -6,6 +6,7 @@
 #include "http/parser.h"
 #include "http/reply.h"
 #include "http/router.h"
+#include "http/stream.h"
 
 #include <uv.h>
 
@@ -16,7 +17,8 @@ struct http_pool {
     uv_loop_t *loop;
     struct http_router *router;
     struct http_writer writer;
-    struct http_deadlines idle, busy, lingering;
+    struct http_deadlines idle, busy, lingering, stalled;
+    struct http_deadlines streaming; /* These never expire. The list is for a drain. */
     struct buffer problem;
     size_t unsent_bytes;
     bool draining;
@@ -29,6 +31,8 @@ enum http_stage {
     STAGE_READING,   /* Part of a request has come. */
     STAGE_HANDLING,  /* A handler holds the exchange, so the connection must stay. */
     STAGE_SENDING,   /* The client has yet to take some of the reply. */
+    STAGE_STREAMING, /* A stream has sent all that it was given. */
+    STAGE_STALLED,   /* It has not, or it is broken and its owner has yet to hear. */
     STAGE_QUEUED,    /* The next request came early, and waits for a later turn of the loop. */
     STAGE_LINGERING, /* Closing on unread bytes would reset the connection and lose the reply. */
     STAGE_CLOSED,
@@ -51,6 +55,7 @@ struct http_connection {
     struct http_deadline deadline;
     struct http_pool *pool;
     struct http_backlog *backlog;
+    struct http_stream_owner *owner; /* While the reply is a stream. */
     struct buffer unsent;
     size_t sent_bytes; /* Of `unsent`. */
     int socket;
@@ -69,8 +74,12 @@ void http_pool_add(struct http_pool *pool, int socket);
 /* Ends the connections that have waited too long. */
 void http_pool_expire(struct http_pool *pool);
 
-/* Closes the idle connections now, and the others after their next reply. */
+/* Closes the idle connections and the streams now, and the others after their next reply. */
 void http_pool_drain(struct http_pool *pool);
+
+/* For streams: sends bytes after those that wait, and then moves to the stage that fits. */
+void http_connection_queue(struct http_connection *connection, struct slice bytes);
+void http_connection_settle(struct http_connection *connection);
 
 /* Sends an interim reply, which does not answer the request. */
 void http_connection_send(struct http_connection *connection, struct slice bytes);

@@ -65,7 +65,10 @@ struct slice http_reply_write(struct http_writer *writer, uint64_t steady_ms,
     buffer_add_number(out, response->status);
     buffer_add_byte(out, ' ');
     buffer_add(out, http_status_title(response->status));
-    if (has_body) {
+    if (envelope->is_streamed) {
+        if (!envelope->is_http_1_0)
+            buffer_add(out, SLICE("\r\nTransfer-Encoding: chunked"));
+    } else if (has_body) {
         buffer_add(out, SLICE("\r\nContent-Length: "));
         buffer_add_number(out, (int64_t)response->body.size);
     }

@@ -9,6 +9,7 @@ struct http_envelope {
     bool omits_body;
     bool closes;
     bool is_http_1_0;
+    bool is_streamed;
 };
 
 /* One loop's means of writing replies. Zero it and set `site`; its owner frees `out`. */

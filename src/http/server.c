@@ -82,6 +82,8 @@ struct http_server *http_server_start(uv_loop_t *loop, struct http_listener *lis
     http_deadlines_start(&pool->idle, listener->limits.idle_ms);
     http_deadlines_start(&pool->busy, listener->limits.request_ms);
     http_deadlines_start(&pool->lingering, LINGER_MS);
+    http_deadlines_start(&pool->streaming, 0);
+    http_deadlines_start(&pool->stalled, listener->limits.idle_ms);
 
     CHECK(uv_async_init(loop, &server->inbox.bell, on_bell) == 0);
     CHECK(uv_timer_init(loop, &server->ticker) == 0);

@@ -10,7 +10,7 @@
 struct http_limits {
     size_t connections; /* Open at once on this listener, over all its loops. */
     int64_t request_ms; /* To send a whole request, or to take a whole reply. */
-    int64_t idle_ms;    /* Between requests. */
+    int64_t idle_ms;    /* Between requests, or for a stream to take anything of what waits. */
 };
 
 struct http_listener;
@@ -31,6 +31,6 @@ struct http_server;
 struct http_server *http_server_start(uv_loop_t *loop, struct http_listener *listener,
                                       const struct http_site *site);
 
-/* Stops accepting, closes idle connections, and lets requests that have begun be answered. When no
- * connection or exchange is left, frees the server and calls `drained`. */
+/* Stops accepting, closes idle connections, cuts streams, and lets requests that have begun be
+ * answered. When no connection or exchange is left, frees the server and calls `drained`. */
 void http_server_drain(struct http_server *server, void (*drained)(void *context), void *context);

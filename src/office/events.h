@@ -15,6 +15,28 @@ enum journal_read_result events_read(struct journal *journal, struct cursor *cur
                                      size_t most_bytes, event_visitor *visit, void *context,
                                      struct error *err);
 
+#define EVENTS_TO_HEAD UINT64_MAX
+
+/* A read of this much is brief enough to take turns with others. */
+enum { EVENTS_STEP_BYTES = 256 * 1024 };
+
+struct event_scan {
+    uint64_t last_entry; /* END comes after this one, which must exist; or EVENTS_TO_HEAD. */
+
+    /* Sees each entry of a sale before its events. False passes over it undecoded. May be NULL. */
+    bool (*wants)(void *context, const struct journal_entry *entry);
+    event_visitor *visit;
+    void *context;
+};
+
+/* events_read, for a part of the journal. */
+enum journal_read_result events_scan(struct journal *journal, struct cursor *cursor,
+                                     size_t most_bytes, const struct event_scan *scan,
+                                     struct error *err);
+
+/* Whether the sale had this name. It decodes only the heading. */
+bool entry_is_of_sale(const struct journal_entry *entry, struct slice name);
+
 static inline struct cursor cursor_after(struct journal_head head)
 {
     return (struct cursor){.entry = head.number, .checksum = head.checksum};

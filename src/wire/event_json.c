@@ -32,6 +32,19 @@ struct slice event_type_name(enum fact_type type)
                                                                  : SLICE("");
 }
 
+uint64_t event_types_named(struct slice name)
+{
+    bool is_family = slice_is(name, "order.*") || slice_is(name, "sale.*");
+    uint64_t types = 0;
+    for (unsigned type = 0; name.size > 0 && type < 64; type++) {
+        struct slice known = event_type_name((enum fact_type)type);
+        if (is_family ? slice_starts_with(known, (struct slice){name.data, name.size - 1})
+                      : slice_equal(known, name))
+            types |= UINT64_C(1) << type;
+    }
+    return types;
+}
+
 void event_id_write(struct buffer *out, const struct event *event)
 {
     uint64_t history = htobe64(event->after.next_checksum);

@@ -6,6 +6,9 @@
 /* Such as "order.paid". Empty if the number is not that of an event's type. */
 struct slice event_type_name(enum fact_type type);
 
+/* A bit for each fact_type that "order.paid", "order.*" or the like stands for; 0 if none. */
+uint64_t event_types_named(struct slice name);
+
 /* The same for ever, through every sink and on every node. */
 void event_id_write(struct buffer *out, const struct event *event);
 

@@ -137,6 +137,11 @@ static const struct http_route routes[] = {
     {METHOD_GET, "/peer", NULL, 0, peer},
     {METHOD_GET, "/later/{text}", NULL, 0, later},
     {METHOD_GET, "/held", NULL, 0, hold},
+    {METHOD_GET, "/stream/words/{ending}", NULL, 0, stream_words},
+    {METHOD_GET, "/stream/big", NULL, 0, stream_big},
+    {METHOD_GET, "/stream/idle", NULL, 0, stream_idle},
+    {METHOD_GET, "/stream/flood", NULL, 0, stream_flood},
+    {METHOD_GET, "/stream/shout", NULL, 0, stream_shout},
 };
 
 static void on_drained(void *context)

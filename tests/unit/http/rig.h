@@ -2,7 +2,8 @@
  *
  * GET /hello, POST /echo (64 bytes), POST /upload (1 MB, for "Bearer good"), GET /status/{n},
  * GET /big, GET /words/{a}/and/{b}, GET /loop and GET /peer answer at once. GET /later/{text}
- * answers on a later turn, and GET /held when rig_release is called. */
+ * answers on a later turn, and GET /held when rig_release is called. The routes under /stream
+ * are in rig_streams.c. */
 #pragma once
 
 #include "http/server.h"
@@ -20,6 +21,15 @@ const char *rig_address(void);
 void rig_await_held(void);
 void rig_release(void);
 void rig_drain(void);
+
+void stream_words(const struct http_request *request);
+void stream_big(const struct http_request *request);
+void stream_idle(const struct http_request *request);
+void stream_flood(const struct http_request *request);
+void stream_shout(const struct http_request *request);
+
+/* Waits until one more stream has been cut. */
+void rig_await_cut(void);
 
 /* Drains, waits for the loops to end, and closes the listener. A cmocka teardown. */
 int rig_stop(void **state);

@@ -1,0 +1,156 @@
+#include "wire/order_csv.h"
+
+#include "base/check.h"
+#include "base/timestamp.h"
+#include "wire/order_json.h"
+
+/* Excel keeps this many digits of a number. */
+enum { EXACT_DIGITS = 15, ID_BYTES = 32 };
+
+/* The size of the first of `starts` that the text has, or 0. */
+static size_t match(struct slice text, const char *const *starts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (slice_starts_with(text, slice_of(starts[i])))
+            return strlen(starts[i]);
+    return 0;
+}
+
+static size_t leading_blank(struct slice text)
+{
+    static const char *const blanks[] = {"\u00a0", "\u3000", "\u200b", "\ufeff"};
+    if (text.size > 0 && (uint8_t)text.data[0] <= ' ')
+        return 1;
+    return match(text, blanks, COUNT_OF(blanks));
+}
+
+static bool could_be_formula(struct slice text)
+{
+    static const char *const signs[] = {"=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20"};
+    char first = text.data[0];
+    if ((first >= '0' && first <= '9') || (first >= 'A' && first <= 'z'))
+        return false;
+    if (first == '\t' || first == '\r' || first == '\n')
+        return true;
+    for (size_t blank; (blank = leading_blank(text)) > 0;)
+        text = slice_after(text, blank);
+    return match(text, signs, COUNT_OF(signs)) > 0;
+}
+
+static size_t leading_digits(struct slice text)
+{
+    size_t count = 0;
+    while (count < text.size && text.data[count] >= '0' && text.data[count] <= '9')
+        count++;
+    return count;
+}
+
+/* Such as 007, a 21-digit account number, or 12e34. Four digits of exponent are out of range. */
+static bool would_change_as_number(struct slice text)
+{
+    size_t digits = leading_digits(text);
+    if (digits == text.size)
+        return digits > EXACT_DIGITS || (digits > 1 && text.data[0] == '0');
+    if (digits == 0 || (text.data[digits] != 'e' && text.data[digits] != 'E'))
+        return false;
+    struct slice exponent = slice_after(text, digits + 1);
+    return exponent.size > 0 && exponent.size < 4 && leading_digits(exponent) == exponent.size;
+}
+
+/* Semicolons and tabs too, which an import may be told to split at as well. */
+static bool needs_quotes(struct slice text)
+{
+    static const bool special[UINT8_MAX + 1] = {
+        ['"'] = true, [','] = true, ['\r'] = true, ['\n'] = true, [';'] = true, ['\t'] = true};
+    bool found = false;
+    for (size_t i = 0; i < text.size; i++)
+        found |= special[(uint8_t)text.data[i]];
+    return found;
+}
+
+void csv_add_text(struct buffer *out, struct slice text)
+{
+    if (text.size == 0)
+        return;
+    bool is_quoted = needs_quotes(text);
+    if (is_quoted)
+        buffer_add_byte(out, '"');
+    if (text.data[0] == '\'' || could_be_formula(text) || would_change_as_number(text))
+        buffer_add_byte(out, '\'');
+    if (!is_quoted) {
+        buffer_add(out, text);
+        return;
+    }
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.data[i] == '"')
+            buffer_add_byte(out, '"');
+        buffer_add_byte(out, (uint8_t)text.data[i]);
+    }
+    buffer_add_byte(out, '"');
+}
+
+void order_csv_write_header(struct buffer *out)
+{
+    buffer_add(out, SLICE("\ufeffid,buyer,status,quantity,total,payment_id,sale,currency,items,"
+                          "created_at,expires_at,version,payment_method,address\r\n"));
+}
+
+static void add_id(struct buffer *out, struct order_id id)
+{
+    char text[ID_BYTES];
+    size_t start = out->size;
+    order_id_write(out, id);
+    CHECK(out->size - start == sizeof text);
+    memcpy(text, out->data + start, sizeof text);
+    out->size = start;
+    csv_add_text(out, (struct slice){text, sizeof text});
+}
+
+/* "2 x ga + 1 x vip", which is no date, number or formula whatever the items' ids are. */
+static void add_items(struct buffer *out, const struct order *order)
+{
+    struct line line;
+    for (struct slice lines = order->lines; line_next(&lines, &line);) {
+        buffer_add_number(out, line.quantity);
+        buffer_add(out, SLICE(" x "));
+        buffer_add(out, line.item);
+        if (lines.size > 0)
+            buffer_add(out, SLICE(" + "));
+    }
+}
+
+static void next_text(struct buffer *out, struct slice text)
+{
+    buffer_add_byte(out, ',');
+    csv_add_text(out, text);
+}
+
+static void next_number(struct buffer *out, int64_t number)
+{
+    buffer_add_byte(out, ',');
+    buffer_add_number(out, number);
+}
+
+void order_write_csv(struct buffer *out, const struct heading *sale, const struct order *order)
+{
+    add_id(out, order->id);
+    next_text(out, order->buyer);
+    next_text(out, order_status_name(order->status));
+    next_number(out, order_units(order));
+    buffer_add_byte(out, ',');
+    money_write(out, order_total(order), sale->currency);
+    next_text(out, order->payment_id);
+    next_text(out, sale->name);
+    next_text(out, slice_of(sale->currency.code));
+    buffer_add_byte(out, ',');
+    add_items(out, order);
+    buffer_add_byte(out, ',');
+    timestamp_write(out, order->created_ms);
+    buffer_add_byte(out, ',');
+    if (order->status == ORDER_HELD)
+        timestamp_write(out, order->expires_ms);
+    next_number(out, order->version);
+    next_text(out, order->payment_method);
+    next_text(out, order->address);
+    buffer_add(out, SLICE("\r\n"));
+}

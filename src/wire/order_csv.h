@@ -1,0 +1,16 @@
+/* order_csv.h - orders as a spreadsheet opens them: RFC 4180, in UTF-8. Any thread.
+ *
+ * A text that a spreadsheet would run as a formula, or change by reading it as a number, gets an
+ * apostrophe in front. So does one that starts with an apostrophe, so that taking one off always
+ * gives the text back. */
+#pragma once
+
+#include "sale/fact.h"
+
+/* The byte order mark, without which Excel guesses the encoding, and the row of column names. */
+void order_csv_write_header(struct buffer *out);
+
+void order_write_csv(struct buffer *out, const struct heading *sale, const struct order *order);
+
+/* One cell of text, with no separator. */
+void csv_add_text(struct buffer *out, struct slice text);
