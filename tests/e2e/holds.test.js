@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
+import { historyTypes } from "../support/events.js";
 import { atOnce, expectReply, fromNow, startServer, untilPast } from "../support/index.js";
 
 const BRIEF = { hold_seconds: 1, grace_seconds: 0 };
@@ -85,6 +86,7 @@ describe("holds", { concurrency: 4 }, () => {
     assert.match(ended.status, /^(cancelled|expired)$/);
     assert.equal(ended.version, order.version + 1);
     for (const reply of replies) assert.deepEqual(expectReply(reply, 200), ended);
+    assert.deepEqual(await historyTypes(server, order), ["order.held", `order.${ended.status}`]);
     assert.deepEqual(await sale.counts(), { stock: 2, available: 1, held: 0, paid: 1 });
     await server.audit();
   });

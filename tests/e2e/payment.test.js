@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
+import { history, historyTypes, readFeed } from "../support/events.js";
 import { atOnce, expectReply, startServer } from "../support/index.js";
 
 async function oneHold(t, fields) {
@@ -33,6 +34,11 @@ describe("payment", { concurrency: 4 }, () => {
     assert.deepEqual(expectReply(await shop.pay(order), 409, "refund_due").order, due);
     assert.deepEqual(await sale.orders({ status: "refund_due" }), [due]);
     assert.deepEqual(await shop.reload(bobs), bobs);
+    const { events } = await readFeed(server, { type: "order.refund_due,order.payment_refused" });
+    assert.deepEqual(
+      events.map((event) => [event.type, event.data]),
+      [["order.refund_due", due]],
+    );
 
     assert.equal(expectReply(await shop.refund(order), 200).status, "refunded");
     assert.deepEqual(await sale.counts(), { stock: 1, available: 0, held: 1, paid: 0 });
@@ -64,15 +70,22 @@ describe("payment", { concurrency: 4 }, () => {
 
     const second = await shop.pay(order, { payment_id: "second" });
     assert.deepEqual(expectReply(second, 409, "second_payment").order, replies[0].body);
+    await shop.pay(order, { payment_id: "second" });
+    const types = await historyTypes(server, order);
+    assert.deepEqual(types, ["order.held", "order.paid", "order.payment_refused"]);
+    const flagged = (await history(server, order))[2].refused_payment;
+    assert.deepEqual(flagged, { payment_id: "second", reason: "second_payment" });
     await server.audit();
   });
 
   it("refuses a wrong amount, and keeps the hold", async (t) => {
-    const { shop, order } = await oneHold(t);
+    const { server, shop, order } = await oneHold(t);
 
     const reply = await shop.pay(order, { payment_id: "p1", amount: "24.99" });
 
     assert.deepEqual(expectReply(reply, 409, "wrong_amount").order, order);
+    const flagged = (await history(server, order))[1].refused_payment;
+    assert.deepEqual(flagged, { payment_id: "p1", amount: "24.99", reason: "wrong_amount" });
     expectReply(await shop.pay(order, { payment_id: "p2", amount: "25" }), 200);
   });
 
