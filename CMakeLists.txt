@@ -28,7 +28,7 @@ function(folder name)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-folder(base Threads::Threads PkgConfig::libcrypto PkgConfig::nettle PkgConfig::libxxhash)
+folder(base Threads::Threads PkgConfig::libcrypto PkgConfig::nettle PkgConfig::libxxhash PkgConfig::hiredis)
 folder(sale base)
 folder(control base)
 folder(wire sale control PkgConfig::jansson PkgConfig::yaml-0.1)

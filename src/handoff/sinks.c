@@ -1,13 +1,114 @@
 #include "handoff/sinks.h"
 
+#include "base/check.h"
+#include "base/memory.h"
+#include "handoff/feed.h"
+
+#include <poll.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+enum { LOOK_MS = 100 };
+
+struct sinks {
+    struct office *office;
+    const char *store;
+    pthread_t thread;
+    int stop_signal;
+    struct feed *feeds[SINKS_MAX];
+    size_t count;
+};
+
+/* The one place that says whether this node should be feeding a sink. */
+static bool is_ours(const struct control *control, const struct sink *sink)
+{
+    struct sink current;
+    return sinks_find(control, sink->name, &current) && current.generation == sink->generation;
+}
+
+static bool is_fed(const struct sinks *sinks, struct slice name)
+{
+    for (size_t i = 0; i < sinks->count; i++)
+        if (slice_equal(feed_sink(sinks->feeds[i])->name, name))
+            return true;
+    return false;
+}
+
+static void stop_feeds(struct feed **feeds, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        feed_ask_to_stop(feeds[i]);
+    for (size_t i = 0; i < count; i++)
+        feed_free(feeds[i]);
+}
+
+static void stop_outdated(struct sinks *sinks)
+{
+    struct feed *outdated[SINKS_MAX];
+    size_t count = 0;
+    size_t kept = 0;
+    const struct control *control = board_lock_control(office_board(sinks->office));
+    for (size_t i = 0; i < sinks->count; i++) {
+        if (is_ours(control, feed_sink(sinks->feeds[i])))
+            sinks->feeds[kept++] = sinks->feeds[i];
+        else
+            outdated[count++] = sinks->feeds[i];
+    }
+    board_unlock_control(office_board(sinks->office));
+    sinks->count = kept;
+    stop_feeds(outdated, count);
+}
+
+static void start_missing(struct sinks *sinks)
+{
+    size_t running = sinks->count;
+    const struct control *control = board_lock_control(office_board(sinks->office));
+    for (uint32_t i = 0; i < control_count(control, TABLE_SINKS) && sinks->count < SINKS_MAX; i++) {
+        struct sink sink = sinks_at(control, i);
+        if (is_fed(sinks, sink.name) || !is_ours(control, &sink))
+            continue;
+        struct sink_progress progress = sink_progress_get(control, sink.name);
+        sinks->feeds[sinks->count++] = feed_new(sinks->office, sinks->store, &sink, &progress);
+    }
+    board_unlock_control(office_board(sinks->office));
+    for (; running < sinks->count; running++)
+        feed_start(sinks->feeds[running]);
+}
+
+static void *run(void *context)
+{
+    struct sinks *sinks = context;
+    pthread_setname_np(pthread_self(), "sinks");
+    struct pollfd stop = {.fd = sinks->stop_signal, .events = POLLIN};
+    while (poll(&stop, 1, LOOK_MS) <= 0) {
+        /* Until the replay ends, the board shows sinks and cursors as they once were. */
+        enum service service = office_service(sinks->office);
+        if (service == SERVICE_REPLAYING || service == SERVICE_HALTED)
+            continue;
+        stop_outdated(sinks);
+        start_missing(sinks);
+    }
+    stop_feeds(sinks->feeds, sinks->count);
+    return NULL;
+}
+
 struct sinks *sinks_start(struct office *office, const char *store)
 {
-    (void)office;
-    (void)store;
-    return NULL;
+    struct sinks *sinks = memory_zeroed(sizeof *sinks);
+    sinks->office = office;
+    sinks->store = store;
+    sinks->stop_signal = eventfd(0, EFD_CLOEXEC);
+    CHECK(sinks->stop_signal >= 0);
+    CHECK(pthread_create(&sinks->thread, NULL, run, sinks) == 0);
+    return sinks;
 }
 
 void sinks_stop(struct sinks *sinks)
 {
-    (void)sinks;
+    CHECK(eventfd_write(sinks->stop_signal, 1) == 0);
+    pthread_join(sinks->thread, NULL);
+    close(sinks->stop_signal);
+    free(sinks);
 }

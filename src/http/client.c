@@ -41,15 +41,24 @@ static struct curl_slist *add_header(struct curl_slist *headers, const char *sta
     return headers;
 }
 
+void *http_handle_new(const char *url, int64_t timeout_ms)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_curl);
+    CURL *curl = curl_easy_init();
+    CHECK(curl != NULL);
+    curl_easy_setopt(curl, CURLOPT_URL, url);
+    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "onsale/" ONSALE_VERSION);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)timeout_ms);
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    return curl;
+}
+
 static void describe(CURL *curl, const struct http_call *call)
 {
-    curl_easy_setopt(curl, CURLOPT_URL, call->url);
-    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, call->method);
     curl_easy_setopt(curl, CURLOPT_NOBODY, (long)(strcmp(call->method, "HEAD") == 0));
-    curl_easy_setopt(curl, CURLOPT_USERAGENT, "onsale/" ONSALE_VERSION);
-    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)call->timeout_ms);
-    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     if (call->content_type != NULL) {
         curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)call->body.size);
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, call->body.size > 0 ? call->body.data : "");
@@ -62,10 +71,7 @@ int http_call(const struct http_call *call, struct buffer *reply, struct error *
         error_set(err, "the token has a line break in it");
         return 0;
     }
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_curl);
-    CURL *curl = curl_easy_init();
-    CHECK(curl != NULL);
+    CURL *curl = http_handle_new(call->url, call->timeout_ms);
 
     char reason[CURL_ERROR_SIZE] = "";
     struct download download = {.reply = reply, .room_bytes = call->reply_bytes};

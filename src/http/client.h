@@ -17,3 +17,6 @@ struct http_call {
 /* Blocks, so never call it on a loop. Adds the reply's body to `reply` and returns its status, or
  * returns 0 and sets `err`. */
 int http_call(const struct http_call *call, struct buffer *reply, struct error *err);
+
+/* A libcurl easy handle with the settings that every call out shares. */
+void *http_handle_new(const char *url, int64_t timeout_ms);

@@ -46,24 +46,37 @@ bool order_status_read(struct slice name, enum order_status *status)
 }
 
 /* Ids and names need no escaping. */
-static void write_lines(struct buffer *out, const struct order *order, struct currency currency)
+static inline void write_line_list(struct buffer *out, const struct order *order,
+                                   struct currency currency, int64_t *units, int64_t *total)
 {
-    int64_t units = 0;
-    int64_t total = 0;
     struct line line;
-    buffer_add(out, SLICE(",\"lines\":["));
+    buffer_add_byte(out, '[');
     for (struct slice lines = order->lines; line_next(&lines, &line);) {
-        buffer_add(out, units == 0 ? SLICE("{\"item\":\"") : SLICE(",{\"item\":\""));
+        buffer_add(out, *units == 0 ? SLICE("{\"item\":\"") : SLICE(",{\"item\":\""));
         buffer_add(out, line.item);
         buffer_add(out, SLICE("\",\"quantity\":"));
         buffer_add_number(out, line.quantity);
         buffer_add(out, SLICE(",\"price\":\""));
         money_write(out, line.price, currency);
         buffer_add(out, SLICE("\"}"));
-        units += line.quantity;
-        total += line.quantity * line.price;
+        *units += line.quantity;
+        *total += line.quantity * line.price;
     }
-    buffer_add(out, SLICE("],\"quantity\":"));
+    buffer_add_byte(out, ']');
+}
+
+void order_lines_write_json(struct buffer *out, const struct order *order, struct currency currency)
+{
+    write_line_list(out, order, currency, &(int64_t){0}, &(int64_t){0});
+}
+
+static void write_lines(struct buffer *out, const struct order *order, struct currency currency)
+{
+    int64_t units = 0;
+    int64_t total = 0;
+    buffer_add(out, SLICE(",\"lines\":"));
+    write_line_list(out, order, currency, &units, &total);
+    buffer_add(out, SLICE(",\"quantity\":"));
     buffer_add_number(out, units);
     buffer_add(out, SLICE(",\"total\":\""));
     money_write(out, total, currency);

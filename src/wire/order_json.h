@@ -10,3 +10,7 @@ struct slice order_status_name(enum order_status status);
 bool order_status_read(struct slice name, enum order_status *status);
 
 void order_write_json(struct buffer *out, const struct heading *sale, const struct order *order);
+
+/* The order's `lines` alone. */
+void order_lines_write_json(struct buffer *out, const struct order *order,
+                            struct currency currency);

@@ -1,0 +1,74 @@
+/* sinks.h - the rows that say which sinks there are, how far each has got, and what each has
+ * refused. Slices that are read borrow from the tables. */
+#pragma once
+
+#include "control/control.h"
+
+enum { SINKS_MAX = 16, SINK_FAILURES_MAX = 1000 /* For each sink. */ };
+
+/* A cursor, as the tables keep it. */
+struct sink_place {
+    uint64_t entry;
+    uint64_t checksum;
+    uint64_t events;
+    uint64_t next_checksum;
+};
+
+struct sink {
+    struct slice name;
+    /* Drawn afresh when it is defined or rewound, so that word from whoever was feeding it before
+     * can be told apart. */
+    uint64_t generation;
+    struct slice source; /* The definition as it was put, with its secrets. */
+    struct slice shown;  /* As a JSON object, without them. */
+};
+
+struct sink_progress {
+    struct sink_place place; /* All before it is delivered, or among the failures. */
+    uint64_t backlog;
+    int64_t oldest_ms; /* When the backlog's first event happened. */
+    bool failing;
+    int64_t error_ms;
+    struct slice error; /* The last one, or empty. */
+};
+
+/* It holds nothing about a buyer, so erasure can leave it alone. */
+struct sink_failure {
+    struct slice event_id;
+    struct sink_place before;
+    bool replaying; /* The operator has asked for it to be sent again. */
+    int64_t failed_ms;
+    struct slice type;
+    struct slice order_id; /* Empty for a sale's event. */
+    struct slice reason;
+};
+
+bool sinks_find(const struct control *control, struct slice name, struct sink *sink);
+struct sink sinks_at(const struct control *control, uint32_t position);
+
+/* A new sink begins at `start`, and one that exists keeps its place. False if there is no room. */
+bool sinks_define(struct control *control, const struct sink *sink, struct sink_place start,
+                  struct undo *undo);
+void sinks_delete(struct control *control, struct slice name, struct undo *undo);
+
+/* Goes back to `place`, and never forward. Failures from there on will be sent again, so they leave
+ * the list. `sink` has its new generation. */
+void sinks_rewind(struct control *control, const struct sink *sink, struct sink_place place,
+                  struct undo *undo);
+
+struct sink_progress sink_progress_get(const struct control *control, struct slice name);
+void sink_progress_put(struct control *control, struct slice name,
+                       const struct sink_progress *progress, struct undo *undo);
+
+/* Start `position` at UINT32_MAX. The failure just found may be put or removed between calls. */
+bool sink_failures_next(const struct control *control, struct slice name, uint32_t *position,
+                        struct sink_failure *failure);
+uint32_t sink_failures_count(const struct control *control, struct slice name);
+
+/* The caller keeps to SINK_FAILURES_MAX. */
+void sink_failure_put(struct control *control, struct slice name,
+                      const struct sink_failure *failure, struct undo *undo);
+void sink_failure_remove(struct control *control, struct slice name, struct slice event_id,
+                         struct undo *undo);
+
+bool sink_place_is_before(struct sink_place a, struct sink_place b);

@@ -1,0 +1,147 @@
+/* redis.c - one XADD for each event, pipelined. */
+#include "base/check.h"
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/redis_link.h"
+#include "handoff/outlet.h"
+#include "wire/event_json.h"
+
+#include <hiredis/hiredis.h>
+#include <poll.h>
+#include <stdlib.h>
+
+/* Connecting and writing cannot be interrupted, so this bounds the wait at shutdown. */
+enum { BLOCKING_MS = 2000, PIPELINE_MAX = 1024 };
+
+struct stream {
+    const struct sink_file *file;
+    struct window *window;
+    struct redis_address address;
+    redisContext *link;
+    struct buffer text;
+};
+
+static void *stream_open(const struct sink_file *file, struct window *window)
+{
+    struct stream *stream = memory_zeroed(sizeof *stream);
+    struct error err;
+    stream->file = file;
+    stream->window = window;
+    CHECK(redis_address_read(file->url, &stream->address, &err));
+    return stream;
+}
+
+static void hang_up(struct stream *stream)
+{
+    redisFree(stream->link);
+    stream->link = NULL;
+}
+
+static void stream_close(void *outlet)
+{
+    struct stream *stream = outlet;
+    hang_up(stream);
+    buffer_free(&stream->text);
+    free(stream);
+}
+
+static void add_argument(struct buffer *command, struct slice text)
+{
+    buffer_add_byte(command, '$');
+    buffer_add_number(command, (int64_t)text.size);
+    buffer_add(command, SLICE("\r\n"));
+    buffer_add(command, text);
+    buffer_add(command, SLICE("\r\n"));
+}
+
+static void stream_wrap(void *outlet, struct parcel *parcel, const struct event *event)
+{
+    struct stream *stream = outlet;
+    struct buffer *text = &stream->text;
+    text->size = 0;
+    event_id_write(text, event);
+    size_t id_bytes = text->size;
+    event_write_json(text, event);
+
+    const struct slice arguments[] = {
+        SLICE("XADD"),
+        stream->file->stream,
+        SLICE("*"),
+        SLICE("id"),
+        {text->data, id_bytes},
+        SLICE("type"),
+        event_type_name(parcel->type),
+        SLICE("event"),
+        slice_after(buffer_slice(text), id_bytes),
+    };
+    buffer_add(&parcel->body, SLICE("*9\r\n"));
+    for (size_t i = 0; i < COUNT_OF(arguments); i++)
+        add_argument(&parcel->body, arguments[i]);
+}
+
+static bool lost(const struct stream *stream, struct error *err)
+{
+    return error_set(err, "lost the connection to Redis: %s", stream->link->errstr);
+}
+
+static bool take_reply(struct stream *stream, int64_t deadline_us, struct error *err)
+{
+    void *taken = NULL;
+    while (redisGetReplyFromReader(stream->link, &taken) == REDIS_OK && taken == NULL) {
+        if (!window_await(stream->window, stream->link->fd, POLLIN, deadline_us))
+            return error_set(err, "Redis did not answer in time");
+        if (redisBufferRead(stream->link) != REDIS_OK)
+            break;
+    }
+    if (taken == NULL)
+        return lost(stream, err);
+
+    /* Redis quotes a command's arguments, which hold an order, after a comma. */
+    redisReply *reply = taken;
+    bool is_added = reply->type == REDIS_REPLY_STRING;
+    const char *words = reply->type == REDIS_REPLY_ERROR ? reply->str : "an unexpected reply";
+    if (!is_added)
+        error_set(err, "Redis refused XADD: %.*s", (int)strcspn(words, ","), words);
+    freeReplyObject(reply);
+    return is_added;
+}
+
+/* Nothing after an error counts as delivered, even if it was added. It is all sent again, so that
+ * the last copies of an order's events are in order. */
+static bool send_pipeline(struct stream *stream, struct error *err)
+{
+    struct window *window = stream->window;
+    size_t count = window->count < PIPELINE_MAX ? window->count : PIPELINE_MAX;
+    for (size_t i = 0; i < count; i++) {
+        const struct parcel *parcel = window->parcels[i];
+        if (parcel->state == PARCEL_WAITING)
+            redisAppendFormattedCommand(stream->link, parcel->body.data, parcel->body.size);
+    }
+    int64_t deadline_us = clock_steady_us() + stream->file->timeout_seconds * 1000000;
+    for (int done = 0; !done;) {
+        if (!window_await(window, stream->link->fd, POLLOUT, deadline_us))
+            return error_set(err, "Redis did not answer in time");
+        if (redisBufferWrite(stream->link, &done) != REDIS_OK)
+            return lost(stream, err);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (window->parcels[i]->state != PARCEL_WAITING)
+            continue;
+        if (!take_reply(stream, deadline_us, err))
+            return false;
+        window_delivered(window, window->parcels[i]);
+    }
+    return true;
+}
+
+static bool stream_deliver(void *outlet, struct error *err)
+{
+    struct stream *stream = outlet;
+    if (stream->link == NULL)
+        stream->link = redis_link_open(&stream->address, BLOCKING_MS, err);
+    if (stream->link != NULL && !send_pipeline(stream, err))
+        hang_up(stream);
+    return stream->link != NULL;
+}
+
+const struct outlet_type redis_outlet = {stream_open, stream_close, stream_wrap, stream_deliver};

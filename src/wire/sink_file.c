@@ -1,0 +1,280 @@
+#include "wire/sink_file.h"
+
+#include "base/check.h"
+#include "base/json_text.h"
+#include "base/redis_link.h"
+#include "wire/event_json.h"
+#include "wire/form.h"
+#include "wire/spelling.h"
+
+#include <nettle/base64.h>
+
+enum { URL_BYTES = 2000, KEY_LEAST_BYTES = 24, IDENTIFIER_BYTES = 63 };
+
+#define HIDDEN "***"
+
+static bool has_any(struct slice text, const char *symbols)
+{
+    for (; *symbols != '\0'; symbols++)
+        if (text.size > 0 && memchr(text.data, *symbols, text.size) != NULL)
+            return true;
+    return false;
+}
+
+/* Leaves out all that comes before an @ or after a ?, since either can hold a secret. */
+static void write_url(struct buffer *json, struct slice scheme, struct slice rest)
+{
+    struct buffer shown = {0};
+    buffer_add(&shown, scheme);
+    if (has_any(rest, "@")) {
+        slice_cut(&rest, '@');
+        buffer_add(&shown, SLICE(HIDDEN "@"));
+    }
+    buffer_add(&shown, slice_cut(&rest, '?'));
+    if (rest.size > 0)
+        buffer_add(&shown, SLICE("?" HIDDEN));
+    json_add_string(json, buffer_slice(&shown));
+    buffer_free(&shown);
+}
+
+/* If a password could be split in two ways, a piece of it might be shown as the host. */
+static bool is_ambiguous(struct slice rest)
+{
+    if (!has_any(rest, "@"))
+        return false;
+    struct slice credentials = slice_cut(&rest, '@');
+    return has_any(credentials, "/?#") || has_any(rest, "@");
+}
+
+/* The field's choices are the schemes. */
+static void field_url(struct form_reader *reader, const struct field *field,
+                      const struct node *value, void *place)
+{
+    size_t mistakes = reader->mistakes->count;
+    size_t start = reader->json->size;
+    field_text(reader, field, value, place);
+    reader->json->size = start;
+    if (reader->mistakes->count > mistakes)
+        return;
+
+    struct slice url = value->text;
+    const char *const *scheme = field->choices;
+    while (*scheme != NULL && !slice_starts_with(url, slice_of(*scheme)))
+        scheme++;
+    struct slice rest = *scheme != NULL ? slice_after(url, strlen(*scheme)) : (struct slice){0};
+    if (rest.size == 0 || has_any(rest, " \t\r\n"))
+        form_refuse(reader, value, "must be a URL that starts with %s, with no spaces",
+                    field->choices[0]);
+    else if (is_ambiguous(rest))
+        form_refuse(reader, value,
+                    "can have only one @, before the host; write others as %%40, and a password's "
+                    "/ ? # as %%2F %%3F %%23");
+    else if (memmem(rest.data, rest.size, HIDDEN, strlen(HIDDEN)) != NULL)
+        form_refuse(reader, value, "has " HIDDEN " where a secret was hidden; give the whole URL");
+    else
+        write_url(reader->json, slice_of(*scheme), rest);
+}
+
+static void field_redis_url(struct form_reader *reader, const struct field *field,
+                            const struct node *value, void *place)
+{
+    struct redis_address address;
+    struct error err;
+    if (value->kind == NODE_TEXT && !redis_address_read(value->text, &address, &err))
+        form_refuse(reader, value, "%s", err.message);
+    else
+        field_url(reader, field, value, place);
+}
+
+static bool decode_key(struct slice text, struct sink_key *key)
+{
+    uint8_t bytes[2 * SINK_KEY_BYTES];
+    size_t size = sizeof bytes;
+    struct base64_decode_ctx decoder;
+    base64_decode_init(&decoder);
+    if (!slice_is(slice_cut(&text, '_'), "whsec") || text.size > sizeof bytes ||
+        !base64_decode_update(&decoder, &size, bytes, text.size, text.data) ||
+        size < KEY_LEAST_BYTES || size > SINK_KEY_BYTES)
+        return false;
+    memcpy(key->bytes, bytes, size);
+    key->size = size;
+    return true;
+}
+
+static void field_key(struct form_reader *reader, const struct field *field,
+                      const struct node *value, void *place)
+{
+    (void)field;
+    if (value->kind != NODE_TEXT || !decode_key(value->text, place))
+        form_refuse(reader, value,
+                    "must be whsec_ and then 24 to 64 random bytes in base64, such as those from "
+                    "`openssl rand -base64 32`");
+}
+
+static void field_table(struct form_reader *reader, const struct field *field,
+                        const struct node *value, void *place)
+{
+    field_text(reader, field, value, place);
+    if (value->kind != NODE_TEXT)
+        return;
+    struct slice table = value->text;
+    struct slice first = has_any(table, ".") ? slice_cut(&table, '.') : table;
+    if (first.size == 0 || first.size > IDENTIFIER_BYTES || table.size == 0 ||
+        table.size > IDENTIFIER_BYTES || has_any(table, "."))
+        form_refuse(reader, value, "must be TABLE or SCHEMA.TABLE, each of 1 to %d bytes",
+                    IDENTIFIER_BYTES);
+}
+
+static void read_sale(struct form_reader *reader, const struct node *entry, void *place)
+{
+    struct sink_names *sales = place;
+    field_name(reader, &(struct field){.most = SALE_NAME_BYTES}, entry,
+               &sales->names[sales->count++]);
+}
+
+static void read_event_type(struct form_reader *reader, const struct node *entry, void *place)
+{
+    struct sink_types *types = place;
+    struct slice pattern = {0};
+    field_text(reader, &(struct field){.most = SALE_NAME_BYTES}, entry, &pattern);
+    if (pattern.size == 0)
+        return;
+    bool is_prefix = pattern.data[pattern.size - 1] == '*';
+    pattern.size -= is_prefix;
+
+    bool found = false;
+    for (size_t type = 0; type < COUNT_OF(types->has); type++) {
+        struct slice name = event_type_name((enum fact_type)type);
+        if (name.size > 0 && (is_prefix ? slice_starts_with : slice_equal)(name, pattern))
+            found = types->has[type] = true;
+    }
+    types->is_limited = true;
+    if (!found)
+        form_refuse(reader, entry, "\"%.*s\" is no type of event, as order.paid and order.* are",
+                    SLICE_ARGS(entry->text));
+}
+
+static void read_words(struct form_reader *reader, const struct node *list, void *place,
+                       void (*read)(struct form_reader *, const struct node *, void *))
+{
+    size_t count = 0;
+    for (const struct node *entry = list->first; entry != NULL; entry = entry->next)
+        count++;
+    if (list->kind != NODE_LIST || count == 0 || count > SINK_LIST_MAX) {
+        form_refuse(reader, list, "must be a list of 1 to %d names; leave it out to get all",
+                    SINK_LIST_MAX);
+        return;
+    }
+    for (const struct node *entry = list->first; entry != NULL; entry = entry->next) {
+        buffer_add_byte(reader->json, entry == list->first ? '[' : ',');
+        if (entry->kind == NODE_NOTHING)
+            form_refuse(reader, entry, "cannot hold an empty name");
+        else
+            read(reader, entry, place);
+    }
+    buffer_add_byte(reader->json, ']');
+}
+
+static void field_sales(struct form_reader *reader, const struct field *field,
+                        const struct node *value, void *place)
+{
+    (void)field;
+    read_words(reader, value, place, read_sale);
+}
+
+static void field_events(struct form_reader *reader, const struct field *field,
+                         const struct node *value, void *place)
+{
+    (void)field;
+    read_words(reader, value, place, read_event_type);
+}
+
+static const char *const types[] = {"webhook", "redis", "postgres", NULL};
+static const char *const starts[] = {"beginning", "now", NULL};
+static const char *const web_schemes[] = {"https://", "http://", NULL};
+static const char *const redis_schemes[] = {"redis://", NULL};
+static const char *const postgres_schemes[] = {"postgres://", "postgresql://", NULL};
+
+#define IN(member) INTO(struct sink_file, member)
+
+/* clang-format off */
+#define TYPE_FIELD {"type", field_choice, .required = true, .choices = types, IN(type)}
+#define URL_FIELD(read, schemes) \
+    {"url", read, .most = URL_BYTES, .required = true, .choices = (schemes), IN(url)}
+#define COMMON_FIELDS \
+    {"timeout_seconds", field_number, 1, 300, .fallback = "15", IN(timeout_seconds)}, \
+    {"sales", field_sales, IN(sales)}, \
+    {"events", field_events, IN(events)}, \
+    {"rehearsals", field_switch, .fallback = "false", IN(rehearsals)}, \
+    {"start", field_choice, .fallback = "beginning", .choices = starts, IN(start)}, \
+    {"paused", field_switch, .fallback = "false", IN(paused)}, \
+    {.name = "name"}, \
+    {.name = "status"}
+
+static const struct field webhook_fields[] = {
+    TYPE_FIELD,
+    URL_FIELD(field_url, web_schemes),
+    {"secret", field_key, .required = true, .unwritten = true, IN(key)},
+    {"per_second", field_number, 1, 1000000, .fallback = "50", IN(per_second)},
+    {"concurrency", field_number, 1, SINK_CONCURRENCY_MAX, .fallback = "4", IN(concurrency)},
+    COMMON_FIELDS,
+};
+
+static const struct field redis_fields[] = {
+    TYPE_FIELD,
+    URL_FIELD(field_redis_url, redis_schemes),
+    {"stream", field_text, .most = 255, .fallback = "onsale:events", IN(stream)},
+    COMMON_FIELDS,
+};
+
+static const struct field postgres_fields[] = {
+    TYPE_FIELD,
+    URL_FIELD(field_url, postgres_schemes),
+    {"table", field_table, .most = 255, .fallback = "orders", IN(table)},
+    COMMON_FIELDS,
+};
+
+static const struct form forms[] = {
+    [SINK_WEBHOOK] = {.fields = webhook_fields, .field_count = COUNT_OF(webhook_fields)},
+    [SINK_REDIS] = {.fields = redis_fields, .field_count = COUNT_OF(redis_fields)},
+    [SINK_POSTGRES] = {.fields = postgres_fields, .field_count = COUNT_OF(postgres_fields)},
+};
+/* clang-format on */
+
+bool sink_file_read(struct slice json, struct sink_file *file, struct mistakes *mistakes)
+{
+    *file = (struct sink_file){0};
+    if (!tree_read_json(&file->tree, json, mistakes)) {
+        /* The parser's own words quote the text, which may be a secret. */
+        int line = mistakes->list[0].line;
+        mistakes->count = 0;
+        return mistakes_add(mistakes, line, "", "the body is not valid JSON");
+    }
+    const struct node *type = form_value(file->tree.root, "type");
+    for (size_t i = 0; type != NULL && types[i] != NULL; i++) {
+        if (type->kind == NODE_TEXT && spelling_matches(type->text, types[i])) {
+            form_read(&forms[i], file->tree.root, file, &file->shown, mistakes);
+            return mistakes->count == 0;
+        }
+    }
+    return mistakes_add(mistakes, 0, "type", "must be webhook, redis or postgres");
+}
+
+void sink_file_free(struct sink_file *file)
+{
+    tree_free(&file->tree);
+    buffer_free(&file->shown);
+}
+
+bool sink_wants(const struct sink_file *file, const struct event *event)
+{
+    const struct fact *fact = event->fact;
+    if ((fact->heading.rehearsal && !file->rehearsals) ||
+        (file->events.is_limited && !file->events.has[fact->type]) ||
+        (file->type == SINK_POSTGRES && !fact_has_order(fact->type)))
+        return false;
+    for (size_t i = 0; i < file->sales.count; i++)
+        if (slice_equal(file->sales.names[i], fact->heading.name))
+            return true;
+    return file->sales.count == 0;
+}

@@ -1,0 +1,49 @@
+/* sink_file.h - a sink's definition, from JSON. No mistake repeats a secret or a URL. */
+#pragma once
+
+#include "sale/event.h"
+#include "wire/tree.h"
+
+enum sink_type { SINK_WEBHOOK, SINK_REDIS, SINK_POSTGRES };
+enum sink_start { SINK_START_BEGINNING, SINK_START_NOW };
+
+enum { SINK_LIST_MAX = 200, SINK_KEY_BYTES = 64, SINK_CONCURRENCY_MAX = 256 };
+
+struct sink_names {
+    size_t count; /* 0 for all. */
+    struct slice names[SINK_LIST_MAX];
+};
+
+struct sink_types {
+    bool is_limited;
+    bool has[INT8_MAX + 1]; /* By fact_type. */
+};
+
+struct sink_key {
+    size_t size;
+    uint8_t bytes[SINK_KEY_BYTES];
+};
+
+struct sink_file {
+    struct tree tree;    /* Owns the slices. */
+    struct buffer shown; /* As JSON, with defaults filled in and no secrets. */
+    size_t type;         /* enum sink_type */
+    size_t start;        /* enum sink_start */
+    struct slice url;
+    struct sink_names sales;
+    struct sink_types events;
+    bool rehearsals;
+    bool paused;
+    int64_t timeout_seconds;
+    struct sink_key key; /* These three are a webhook's. */
+    int64_t per_second;
+    int64_t concurrency;
+    struct slice stream; /* Redis */
+    struct slice table;  /* PostgreSQL: NAME or SCHEMA.NAME */
+};
+
+/* Free the file whether or not this works. It borrows nothing. */
+bool sink_file_read(struct slice json, struct sink_file *file, struct mistakes *mistakes);
+void sink_file_free(struct sink_file *file);
+
+bool sink_wants(const struct sink_file *file, const struct event *event);

@@ -1,0 +1,95 @@
+#include "wire/sink_json.h"
+
+#include "base/json_text.h"
+#include "base/memory.h"
+#include "wire/event_json.h"
+
+#include <stdlib.h>
+
+static void write_cursor(struct buffer *out, struct sink_place place)
+{
+    struct cursor cursor = sink_cursor_of(place);
+    buffer_add(out, SLICE("\"cursor\":\""));
+    cursor_write(out, &cursor);
+    buffer_add_byte(out, '"');
+}
+
+static void write_last_error(struct buffer *out, const struct sink_progress *progress)
+{
+    if (progress->error.size == 0) {
+        buffer_add(out, SLICE("null"));
+        return;
+    }
+    buffer_add(out, SLICE("{\"at\":"));
+    json_add_time(out, progress->error_ms);
+    buffer_add(out, SLICE(",\"detail\":"));
+    json_add_string(out, progress->error);
+    buffer_add_byte(out, '}');
+}
+
+void sink_write_json(struct buffer *out, const struct control *control, const struct sink *sink,
+                     int64_t now_ms)
+{
+    struct sink_progress progress = sink_progress_get(control, sink->name);
+    buffer_add(out, SLICE("{\"name\":"));
+    json_add_string(out, sink->name);
+    buffer_add_byte(out, ',');
+    buffer_add(out, (struct slice){sink->shown.data + 1, sink->shown.size - 2});
+    buffer_add(out, SLICE(",\"status\":{"));
+    write_cursor(out, progress.place);
+    buffer_add(out, SLICE(",\"backlog\":"));
+    buffer_add_number(out, (int64_t)progress.backlog);
+    buffer_add(out, SLICE(",\"oldest_age_seconds\":"));
+    bool is_late = progress.backlog > 0 && now_ms > progress.oldest_ms;
+    buffer_add_number(out, is_late ? (now_ms - progress.oldest_ms) / 1000 : 0);
+    buffer_add(out, SLICE(",\"failures\":"));
+    buffer_add_number(out, sink_failures_count(control, sink->name));
+    buffer_add_format(out, ",\"failing\":%s,\"last_error\":", progress.failing ? "true" : "false");
+    write_last_error(out, &progress);
+    buffer_add(out, SLICE("}}"));
+}
+
+static void write_failure(struct buffer *out, const struct sink_failure *failure)
+{
+    buffer_add(out, SLICE("{\"event_id\":"));
+    json_add_string(out, failure->event_id);
+    buffer_add(out, SLICE(",\"type\":"));
+    json_add_string(out, failure->type);
+    buffer_add(out, SLICE(",\"order_id\":"));
+    if (failure->order_id.size > 0)
+        json_add_string(out, failure->order_id);
+    else
+        buffer_add(out, SLICE("null"));
+    buffer_add(out, SLICE(",\"failed_at\":"));
+    json_add_time(out, failure->failed_ms);
+    buffer_add(out, SLICE(",\"reason\":"));
+    json_add_string(out, failure->reason);
+    buffer_add_text(out, failure->replaying ? ",\"replaying\":true," : ",\"replaying\":false,");
+    write_cursor(out, failure->before);
+    buffer_add_byte(out, '}');
+}
+
+static int compare_failures(const void *a, const void *b)
+{
+    struct sink_place first = ((const struct sink_failure *)a)->before;
+    struct sink_place second = ((const struct sink_failure *)b)->before;
+    return sink_place_is_before(second, first) - sink_place_is_before(first, second);
+}
+
+void sink_failures_write_json(struct buffer *out, const struct control *control, struct slice name)
+{
+    struct sink_failure *list = memory_new((sink_failures_count(control, name) + 1) * sizeof *list);
+    size_t count = 0;
+    for (uint32_t at = UINT32_MAX; sink_failures_next(control, name, &at, &list[count]);)
+        count++;
+    qsort(list, count, sizeof *list, compare_failures);
+
+    buffer_add(out, SLICE("{\"failures\":["));
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            buffer_add_byte(out, ',');
+        write_failure(out, &list[i]);
+    }
+    buffer_add(out, SLICE("]}"));
+    free(list);
+}

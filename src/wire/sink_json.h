@@ -1,0 +1,22 @@
+/* sink_json.h - sinks and their failures as the operator sees them. */
+#pragma once
+
+#include "control/sinks.h"
+#include "sale/event.h"
+
+static inline struct sink_place sink_place_of(struct cursor cursor)
+{
+    return (struct sink_place){cursor.entry, cursor.checksum, cursor.events, cursor.next_checksum};
+}
+
+static inline struct cursor sink_cursor_of(struct sink_place place)
+{
+    return (struct cursor){place.entry, place.checksum, (uint32_t)place.events,
+                           place.next_checksum};
+}
+
+void sink_write_json(struct buffer *out, const struct control *control, const struct sink *sink,
+                     int64_t now_ms);
+
+/* {"failures"}, oldest event first. */
+void sink_failures_write_json(struct buffer *out, const struct control *control, struct slice name);
