@@ -1,0 +1,91 @@
+// Signing in: the shop's own session, and the token that tells onsale who the buyer is.
+
+import { randomBytes } from "node:crypto";
+import { calculateJwkThumbprint, exportJWK, generateKeyPair, jwtVerify, SignJWT } from "jose";
+import { loginPage } from "./pages.js";
+import { settings } from "./settings.js";
+import { redirect, Refusal } from "./web.js";
+
+/** @typedef {import("./web.js").Request} Request */
+
+// A real shop loads both keys from its secret store, so that they outlast a restart.
+const cookieKey = randomBytes(32);
+const { privateKey, publicKey } = await generateKeyPair("ES256");
+const jwk = await exportJWK(publicKey);
+const kid = await calculateJwkThumbprint(jwk);
+
+/** What `onsale serve --jwks` reads. */
+export const showKeys = () => ({
+  status: 200,
+  headers: { "content-type": "application/json" },
+  body: JSON.stringify({ keys: [{ ...jwk, kid, alg: "ES256", use: "sig" }] }),
+});
+
+/** @param {string} user An id that never changes: limits and orders belong to it. */
+const buyerToken = (user) =>
+  new SignJWT()
+    .setProtectedHeader({ alg: "ES256", kid })
+    .setSubject(user)
+    .setIssuer(settings.shopUrl)
+    .setAudience(settings.audience)
+    .setIssuedAt()
+    .setExpirationTime("2h")
+    .sign(privateKey);
+
+/**
+ * Anyone can write a link with a `return_to`, and whoever is there gets the buyer's token. So it
+ * must be a sale's page, on onsale's own origin.
+ * @param {URLSearchParams} params
+ */
+export function checkedReturn(params) {
+  const url = params.get("return_to") ?? `${settings.saleUrl}/s/${settings.sale}`;
+  const prefix = `${settings.saleUrl}/s/`;
+  if (!url.startsWith(prefix) || !/^[\w-]+(\?[^#\s]*)?$/.test(url.slice(prefix.length))) {
+    throw new Refusal(400, "This link does not lead back to one of our sales.");
+  }
+  return new URL(url).href;
+}
+
+/** @param {Request} request */
+export async function signedInUser({ headers }) {
+  const cookie = /(?:^|; )shop_session=([^;]*)/.exec(headers.cookie ?? "")?.[1] ?? "";
+  const session = await jwtVerify(cookie, cookieKey, { algorithms: ["HS256"] }).catch(() => null);
+  return session?.payload.sub;
+}
+
+/**
+ * The token goes in the fragment, which reaches no server's log and no Referer header.
+ * @param {string} returnTo
+ * @param {string} user
+ */
+const withToken = async (returnTo, user) => `${returnTo}#token=${await buyerToken(user)}`;
+
+/**
+ * The sale's `login_url`.
+ * @param {Request} request
+ */
+export async function showLogin(request) {
+  const returnTo = checkedReturn(request.params);
+  const user = await signedInUser(request);
+  if (user) return redirect(await withToken(returnTo, user));
+  // The page came by itself, and nobody may be there to fill in a form.
+  if (request.params.has("renew")) return redirect(returnTo);
+  return loginPage(returnTo);
+}
+
+/**
+ * A real shop checks a password here.
+ * @param {Request} request
+ */
+export async function logIn({ params }) {
+  const returnTo = checkedReturn(params);
+  const user = params.get("name")?.trim();
+  if (!user || user.length > 60) throw new Refusal(422, "Give a name of up to 60 characters.");
+  const session = await new SignJWT({ sub: user })
+    .setProtectedHeader({ alg: "HS256" })
+    .setExpirationTime("7d")
+    .sign(cookieKey);
+  return redirect(await withToken(returnTo, user), {
+    "set-cookie": `shop_session=${session}; Path=/; HttpOnly; SameSite=Lax`,
+  });
+}

@@ -1,0 +1,185 @@
+// examples/shop, started by its one command, with the onsale that it starts.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { after, before, test } from "node:test";
+import { Webhook } from "standardwebhooks";
+import { launchBrowser, openPage } from "../support/browser.js";
+import { Admin } from "../support/client.js";
+import { ADMIN_TOKEN, definition, expectReply, ONSALE, ROOT, until } from "../support/index.js";
+
+let child, shopUrl, saleUrl, admin, browser;
+let output = "";
+
+before(async () => {
+  const env = { ...process.env, ONSALE, PORT: "0", ONSALE_ADMIN_TOKEN: ADMIN_TOKEN };
+  child = spawn(process.execPath, ["examples/shop/start.js"], { cwd: ROOT, env });
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (output += text));
+  browser = await launchBrowser();
+  [, shopUrl] = await until(() => {
+    assert.equal(child.exitCode, null, output);
+    return /The shop is at (\S+)\n/.exec(output);
+  }, "the shop");
+  const [, url, adminUrl] = /listening on (\S+), admin on (\S+)/.exec(output);
+  [saleUrl, admin] = [url, new Admin({ adminUrl })];
+});
+
+after(async () => {
+  await browser?.close();
+  if (child.kill()) await once(child, "close");
+  assert.equal(child.exitCode, 0, output);
+});
+
+/** Someone who uses the shop without a browser. */
+async function customer(name) {
+  const body = new URLSearchParams({ name });
+  const login = await fetch(`${shopUrl}/login`, { method: "POST", body, redirect: "manual" });
+  const cookie = login.headers.get("set-cookie").split(";")[0];
+  const authorization = `Bearer ${login.headers.get("location").split("#token=")[1]}`;
+  const ask = async (path, options) => {
+    const headers = { authorization, "content-type": "application/json", "idempotency-key": name };
+    return (await fetch(saleUrl + path, { headers, ...options })).json();
+  };
+  const shop = (path, form) =>
+    fetch(shopUrl + path, {
+      headers: { cookie },
+      redirect: "manual",
+      ...(form && { method: "POST", body: new URLSearchParams(form) }),
+    });
+  const records = async () => (await shop("/orders")).text();
+  return {
+    shop,
+    records,
+    untilRecorded: (status) =>
+      until(async () => (await records()).includes(`class="status ${status}"`), status),
+    async win(sale) {
+      const path = await until(async () => (await ask(`/v1/sales/${sale}/state`)).order_url);
+      const order = await ask(path, { method: "POST", body: '{"quantity": 1}' });
+      return { order, ...(await ask(`/v1/orders/${order.id}/receipt`)) };
+    },
+  };
+}
+
+/** A customer on the provider's page, with the only unit of a sale that has their name. */
+async function aboutToPay(name) {
+  expectReply(await admin.putSale(name, definition({ stock: 1, hold_seconds: 60 })), 201);
+  const buyer = await customer(name);
+  const { order, receipt } = await buyer.win(name);
+  const started = await buyer.shop("/checkout", { receipt });
+  const session = new URL(started.headers.get("location"), shopUrl).searchParams.get("session");
+  const pay = async (mishap = "") => (await buyer.shop("/provider", { session, mishap })).status;
+  return { buyer, order, receipt, pay };
+}
+
+test("a person goes from the shop's login to a paid order in the shop's records", async (t) => {
+  const page = await openPage(t, browser, { viewport: { width: 390, height: 844 } });
+  const referers = [];
+  page.on("request", (request) => {
+    if (!request.url().startsWith(shopUrl)) referers.push(request.headers().referer);
+  });
+  const tap = (role, name) => page.getByRole(role, { name, disabled: false }).click();
+
+  await page.goto(shopUrl);
+  await tap("link", "Go to the sale");
+  await page.getByRole("spinbutton", { name: "Balcony" }).fill("2");
+  await page.getByLabel("Delivery address").fill("2 River Road");
+  await tap("link", "Sign in");
+  await page.getByLabel("Name").fill("<b>安");
+  await tap("button", "Sign in");
+  await tap("button", "Buy now");
+  await tap("link", "Go to checkout");
+  await tap("button", "Continue to payment");
+  await tap("button", "Pay 185.00 USD");
+  await page.getByRole("heading", { name: "Order confirmed" }).waitFor();
+  assert.equal(page.url(), `${saleUrl}/s/tour`);
+
+  await until(async () => {
+    await page.goto(`${shopUrl}/orders`);
+    return page.locator(".status.paid").count();
+  }, "the webhook");
+  const [order] = (await admin.read("/v1/sales/tour/orders")).orders;
+  const shown = await page.locator("main").innerText();
+  for (const text of [order.id, "<b>安", "185.00 USD", "2 River Road"]) {
+    assert.ok(shown.includes(text), `${text} is not in ${shown}`);
+  }
+  assert.doesNotMatch(referers.join(), /receipt|token/);
+});
+
+test("checkout refuses a receipt that is altered, unsigned or someone else's", async () => {
+  const { buyer, receipt } = await aboutToPay("altered");
+  const [header, claims, signature] = receipt.split(".");
+  const edit = (part, from, to) =>
+    Buffer.from(Buffer.from(part, "base64url").toString().replace(from, to)).toString("base64url");
+  const status = async (who, text) => (await who.shop(`/checkout?receipt=${text}`)).status;
+
+  assert.equal(await status(buyer, receipt), 200);
+  assert.equal(await status(buyer, `${header}.${edit(claims, /25/g, "01")}.${signature}`), 400);
+  assert.equal(await status(buyer, `${edit(header, "EdDSA", "none")}.${claims}.`), 400);
+  assert.equal(await status(await customer("friend"), receipt), 403);
+});
+
+test("a token goes only to a sale's page, and a renewal shows no form", async () => {
+  const ann = await customer("ann");
+  for (const return_to of [`${saleUrl}@shop.invalid/s/tour`, `${saleUrl}/s/../x`, shopUrl, ""]) {
+    assert.equal((await ann.shop(`/login?${new URLSearchParams({ return_to })}`)).status, 400);
+  }
+  const renewed = await ann.shop("/login?renew=1");
+  assert.match(renewed.headers.get("location"), /\/s\/tour#token=ey/);
+  const stranger = await fetch(`${shopUrl}/login?renew=1`, { redirect: "manual" });
+  assert.equal(stranger.headers.get("location"), `${saleUrl}/s/tour`);
+});
+
+test("checkout extends the hold once, and its end closes the payment page", async () => {
+  const { buyer, order, receipt, pay } = await aboutToPay("slow");
+  assert.equal((await buyer.shop("/checkout", { receipt })).status, 303);
+  const extended = await admin.reload(order);
+  assert.ok(extended.expires_at > order.expires_at);
+  assert.equal(extended.version, 2);
+
+  expectReply(await admin.cancel(order), 200);
+  await buyer.untilRecorded("cancelled");
+  assert.equal(await pay(), 410);
+  assert.equal((await buyer.shop("/checkout", { receipt })).status, 409);
+});
+
+test("a payment that buys nothing is returned", async () => {
+  const late = await aboutToPay("late");
+  expectReply(await admin.cancel(late.order), 200);
+  await (await customer("rival")).win("late");
+  const cases = [
+    [late, "late", "refunded"],
+    [await aboutToPay("twice"), "twice", "paid"],
+    [await aboutToPay("amount"), "amount", "held"],
+  ];
+  for (const [{ buyer, order, pay }, mishap, status] of cases) {
+    assert.equal(await pay(mishap), 303);
+    await buyer.untilRecorded(status);
+    await until(async () => (await buyer.records()).includes("Returned"), "the refund");
+    assert.equal((await buyer.records()).match(/Returned/g).length, 1, mishap);
+    assert.equal((await admin.reload(order)).status, status);
+  }
+});
+
+test("the receiver ignores forged, repeated and stale events", async () => {
+  const { settings } = await import("../../examples/shop/settings.js");
+  const { receiveEvent, showOrders } = await import("../../examples/shop/records.js");
+  const { logIn } = await import("../../examples/shop/accounts.js");
+  Object.assign(settings, { shopUrl, saleUrl, webhookSecret: `whsec_${btoa("a".repeat(32))}` });
+  const send = (status, version, secret = settings.webhookSecret) => {
+    const data = { id: "1", buyer: "ann", lines: [], status, version };
+    const body = JSON.stringify({ type: `order.${status}`, data });
+    const now = new Date();
+    const headers = {
+      "webhook-id": `evt_${version}`,
+      "webhook-timestamp": `${Math.floor(now / 1000)}`,
+      "webhook-signature": new Webhook(secret).sign(`evt_${version}`, now, body),
+    };
+    return receiveEvent({ body, headers }).status;
+  };
+
+  assert.deepEqual([send("paid", 2), send("paid", 2), send("held", 1)], [204, 204, 204]);
+  assert.throws(() => send("refunded", 3, `whsec_${btoa("b".repeat(32))}`), { status: 401 });
+  const login = await logIn({ params: new URLSearchParams({ name: "ann" }) });
+  const { body } = await showOrders({ headers: { cookie: login.headers["set-cookie"] } });
+  assert.deepEqual(body.match(/class="status \w+"/g), ['class="status paid"']);
+});
