@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { after, before, test } from "node:test";
+import { after, before, describe, test } from "node:test";
 import { launchBrowser, openPage } from "../support/browser.js";
 import { cleanUp, Command, run, temporaryFolder, until } from "../support/index.js";
 
@@ -57,36 +57,39 @@ test("a person signs in, wins and pays, and Ctrl-C ends with an audit", async (t
   assert.deepEqual(readdirSync(folder), []);
 });
 
-test("the crowd buys everything, abandoned holds included, and the demo ends", async (t) => {
-  const { demo, folder } = await startDemo(t, "--crowd 300 --stock 12 --opens-in 0 --seconds 9");
-  const { code, stdout, stderr } = await demo.finish();
-  assert.deepEqual({ code, stderr }, { code: 0, stderr: "" });
+// Both spend their time waiting for holds to run out.
+describe("holds that are abandoned", { concurrency: true }, () => {
+  test("the crowd buys everything, abandoned holds included, and the demo ends", async (t) => {
+    const { demo, folder } = await startDemo(t, "--crowd 300 --stock 12 --opens-in 0 --seconds 9");
+    const { code, stdout, stderr } = await demo.finish();
+    assert.deepEqual({ code, stderr }, { code: 0, stderr: "" });
 
-  const tally = /(\d+) won \((\d+) walked away without paying\) and (\d+) were/.exec(stdout);
-  const [won, walkedAway, lost] = tally.slice(1).map(Number);
-  assert.ok(walkedAway > 0);
-  assert.equal(won - walkedAway, 12);
-  assert.equal(won + lost, 300);
-  assert.match(stdout, /12 paid, 0 held, 0 left, \d+ turned away; closed\n/);
-  assert.match(stdout, /passed/i);
-  assert.ok(!stdout.includes("\x1b"), "only a terminal gets escape codes");
-  assert.deepEqual(readdirSync(folder), []);
-});
+    const tally = /(\d+) won \((\d+) walked away without paying\) and (\d+) were/.exec(stdout);
+    const [won, walkedAway, lost] = tally.slice(1).map(Number);
+    assert.ok(walkedAway > 0);
+    assert.equal(won - walkedAway, 12);
+    assert.equal(won + lost, 300);
+    assert.match(stdout, /12 paid, 0 held, 0 left, \d+ turned away; closed\n/);
+    assert.match(stdout, /passed/i);
+    assert.ok(!stdout.includes("\x1b"), "only a terminal gets escape codes");
+    assert.deepEqual(readdirSync(folder), []);
+  });
 
-test("a payment that comes after the ticket has gone is refunded", async (t) => {
-  const { demo, link } = await startDemo(t, "--crowd 0 --stock 3 --opens-in 0 --seconds 24");
-  const [slow, quick] = [await openPage(t, browser), await openPage(t, browser)];
-  await signIn(slow, link, "slow");
-  await orderAndCheckOut(slow, "Boat");
-  await until(() => /1 held[^]*0 held/.test(demo.stdout));
-  await signIn(quick, link, "quick");
-  await orderAndCheckOut(quick, "Boat");
+  test("a payment that comes after the ticket has gone is refunded", async (t) => {
+    const { demo, link } = await startDemo(t, "--crowd 0 --stock 3 --opens-in 0 --seconds 24");
+    const [slow, quick] = [await openPage(t, browser), await openPage(t, browser)];
+    await signIn(slow, link, "slow");
+    await orderAndCheckOut(slow, "Boat");
+    await until(() => /1 held[^]*0 held/.test(demo.stdout));
+    await signIn(quick, link, "quick");
+    await orderAndCheckOut(quick, "Boat");
 
-  await slow.getByRole("button", { name: "Pay" }).click();
-  await shows(slow, "Too late");
-  const { code, stdout } = await demo.finish("SIGTERM");
-  assert.equal(code, 0);
-  assert.match(stdout, /taken 90\.00, returned 90\.00/);
+    await slow.getByRole("button", { name: "Pay" }).click();
+    await shows(slow, "Too late");
+    const { code, stdout } = await demo.finish("SIGTERM");
+    assert.equal(code, 0);
+    assert.match(stdout, /taken 90\.00, returned 90\.00/);
+  });
 });
 
 test("the shop refuses a bad name or order", async (t) => {
