@@ -181,7 +181,7 @@ static void resume_stream(struct http_connection *connection)
 
 void http_connection_queue(struct http_connection *connection, struct slice bytes)
 {
-    send_reply(connection, bytes, (struct slice){0});
+    send_reply(connection, (struct slice){0}, bytes);
 }
 
 void http_connection_settle(struct http_connection *connection)
