@@ -1,0 +1,58 @@
+#include "base/check.h"
+#include "base/redis_link.h"
+#include "unit.h"
+
+static void reads_each_part_of_a_url(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *url;
+        struct redis_address address;
+    } cases[] = {
+        {"redis://cache", {"cache", "", "", 6379, 0}},
+        {"redis://cache:7000/", {"cache", "", "", 7000, 0}},
+        {"redis://word@cache/2", {"cache", "", "word", 6379, 2}},
+        {"redis://:a:b@cache", {"cache", "", "a:b", 6379, 0}},
+        {"redis://shop:p%40%2F%2f@[::1]:1/15", {"::1", "shop", "p@//", 1, 15}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct redis_address address;
+        struct error err;
+        assert_true(redis_address_read(slice_of(cases[i].url), &address, &err));
+        assert_memory_equal(&address, &cases[i].address, sizeof address);
+    }
+}
+
+static void refuses_other_urls_without_quoting_them(void **state)
+{
+    (void)state;
+    static const char *const urls[] = {
+        "",
+        "redis://",
+        "http://hunter2",
+        "rediss://:hunter2@cache",
+        "redis://:hunter2@",
+        "redis://:hunter2%@cache",
+        "redis://:hunter2%00@cache",
+        "redis://shop:hunter2",
+        "redis://cache:0",
+        "redis://cache:65536",
+        "redis://[::1]x",
+        "redis://cache/0?password=hunter2",
+    };
+    for (size_t i = 0; i < COUNT_OF(urls); i++) {
+        struct redis_address address;
+        struct error err;
+        assert_false(redis_address_read(slice_of(urls[i]), &address, &err));
+        assert_null(strstr(err.message, "hunter2"));
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reads_each_part_of_a_url),
+        cmocka_unit_test(refuses_other_urls_without_quoting_them),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
