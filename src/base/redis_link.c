@@ -8,19 +8,24 @@
 
 enum { DEFAULT_PORT = 6379 };
 
+static bool read_escape(struct slice rest, char *byte)
+{
+    if (rest.size < 2)
+        return false;
+    char digits[] = {(char)tolower((unsigned char)rest.data[0]),
+                     (char)tolower((unsigned char)rest.data[1])};
+    return hex_read((struct slice){digits, sizeof digits}, byte, 1);
+}
+
 static bool decode(struct slice text, char part[REDIS_PART_BYTES])
 {
     size_t size = 0;
     for (size_t i = 0; i < text.size; i++) {
         char byte = text.data[i];
         if (byte == '%') {
-            if (text.size - i < 3)
+            if (!read_escape(slice_after(text, i + 1), &byte))
                 return false;
-            char digits[] = {(char)tolower((unsigned char)text.data[i + 1]),
-                             (char)tolower((unsigned char)text.data[i + 2])};
-            if (!hex_read((struct slice){digits, sizeof digits}, &byte, 1))
-                return false;
-            i += sizeof digits;
+            i += 2;
         }
         if (byte == '\0' || size + 1 == REDIS_PART_BYTES)
             return false;

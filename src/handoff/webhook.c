@@ -175,8 +175,8 @@ static bool blames_the_event(int status)
 static bool blames_the_receiver(const struct http_outcome *outcome)
 {
     int status = outcome->status;
-    return status == 0 || status == 408 || status == 429 || (status >= 502 && status <= 504) ||
-           outcome->retry_after_s > 0;
+    return status == 0 || status == 408 || status == 410 || status == 429 ||
+           (status >= 502 && status <= 504) || outcome->retry_after_s > 0;
 }
 
 static void rest_until(struct webhook *hook, int64_t until_us)

@@ -5,6 +5,7 @@ import { atOnce, expectMistake, expectReply, startServer, until } from "../suppo
 import { addSink, Sink, startReceiver } from "../support/receiver.js";
 
 const setUp = (t) => Promise.all([startServer(t), startReceiver(t)]);
+const entryOf = ({ cursor }) => parseInt(cursor.slice(0, 16), 16);
 
 describe("a sink", { concurrency: 4 }, () => {
   it("names what is wrong with its definition, and never repeats a secret", async (t) => {
@@ -105,7 +106,8 @@ describe("a sink", { concurrency: 4 }, () => {
     const deliver = async (name) => {
       await server.buyer(name).hold(sale);
       await until(() => buyers().endsWith(name));
-      await pause(200);
+      const entry = Number(receiver.accepted.at(-1).id.split("_")[1]);
+      await sink.untilStatus((status) => entryOf(status) >= entry);
       await server.restart();
       return (await sink.status()).cursor;
     };
@@ -117,9 +119,8 @@ describe("a sink", { concurrency: 4 }, () => {
     // A sink that starts now has the journal's head for its cursor. Making it is one entry.
     const head = async (name) => {
       const marker = await addSink(server, { ...receiver.definition, start: "now" }, name);
-      return parseInt((await marker.status()).cursor.slice(0, 16), 16);
+      return entryOf(await marker.status());
     };
-    await pause(1200);
     const before = await head("before");
     await pause(1200);
     assert.equal(await head("after"), before + 1);
