@@ -175,8 +175,7 @@ static enum order_status read_status(const struct http_request *request, struct 
     enum order_status status = 0;
     query_check_names(request, parameters, mistakes);
     if (query_text(request, "status", &texts, &name, mistakes) && !order_status_read(name, &status))
-        mistakes_add(mistakes, 0, "status",
-                     "must be held, paid, cancelled, expired, refund_due or refunded");
+        mistakes_add(mistakes, 0, "status", "must be " ORDER_STATUS_NAMES);
     arena_free(&texts);
     return status;
 }

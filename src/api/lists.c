@@ -211,7 +211,6 @@ void list_orders(const struct http_request *request)
     query_text(request, "payment_id", &errand->texts, &errand->list.payment_id, &mistakes);
     if (query_text(request, "status", &errand->texts, &status, &mistakes) &&
         !order_status_read(status, &errand->list.status))
-        mistakes_add(&mistakes, 0, "status",
-                     "must be held, paid, cancelled, expired, refund_due or refunded");
+        mistakes_add(&mistakes, 0, "status", "must be " ORDER_STATUS_NAMES);
     errand_read(errand, decide_orders, &mistakes);
 }

@@ -157,8 +157,7 @@ int export_main(int argc, char **argv)
     if (sale != NULL && choice.sale.size == 0)
         options_refuse("export", "--sale is empty; give it a name or leave it out");
     if (status != NULL && !order_status_read(slice_of(status), &choice.status))
-        options_refuse("export",
-                       "--status must be held, paid, cancelled, expired, refund_due or refunded");
+        options_refuse("export", "--status must be " ORDER_STATUS_NAMES);
     if (strcmp(format, "csv") != 0 && strcmp(format, "jsonl") != 0)
         options_refuse("export", "--format must be csv or jsonl");
     return run(store, choice, strcmp(format, "csv") == 0, output);

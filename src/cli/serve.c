@@ -80,6 +80,8 @@ static void read_choices(struct choices *choices, int argc, char **argv)
          1, TIMEOUT_SECONDS_MAX},
         {"idle-timeout", "SECONDS", "Time allowed between requests", .number = &idle_seconds, 1,
          TIMEOUT_SECONDS_MAX},
+        {"trust-clock", NULL, "Sell although the clock is behind the journal",
+         .flag = &settings->trusts_clock},
     };
     const struct usage usage = {
         .command = "serve",

@@ -152,7 +152,6 @@ static void try_store_again(struct clerk *clerk)
         return;
     }
     clerk->cabinet.latest_ms = empty.time_ms;
-    clerk->trusts_clock = false;
     cabinet_take_out_all(&clerk->cabinet);
     read_clock(clerk);
     cabinet_put_back(&clerk->cabinet, &clerk->moment);
@@ -245,6 +244,7 @@ static void sell(struct clerk *clerk, struct command_list waiting[LANE_COUNT],
         interrupt(clerk);
         return;
     }
+    clerk->trusts_clock = false;
     struct control *control = &clerk->cabinet.control;
     /* First, so that it acts only on notes that are durable. */
     if (eraser_next_ms(&clerk->eraser, control) <= clerk->moment.now_ms)

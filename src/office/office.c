@@ -101,12 +101,14 @@ static void *run(void *context)
     return NULL;
 }
 
-struct office *office_start(struct journal *journal, size_t waiting_max)
+struct office *office_start(struct journal *journal, size_t waiting_max, bool trusts_clock)
 {
     struct office *office = memory_zeroed(sizeof *office);
     office->journal = journal;
     office->board = board_new();
     office->clerk = clerk_new(journal, office->board, NULL);
+    if (trusts_clock)
+        clerk_trust_clock(office->clerk);
     office->waiting_max = waiting_max;
     pthread_mutex_init(&office->lock, NULL);
     pthread_cond_init(&office->has_work, NULL);

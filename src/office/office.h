@@ -7,7 +7,7 @@
 struct office;
 
 /* Takes over the journal, and starts to replay it. `waiting_max` is for each lane. */
-struct office *office_start(struct journal *journal, size_t waiting_max);
+struct office *office_start(struct journal *journal, size_t waiting_max, bool trusts_clock);
 
 /* Nothing may be posted, or still be out, from here on. Closes the journal. */
 void office_stop(struct office *office);

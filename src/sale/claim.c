@@ -2,6 +2,9 @@
 
 #include "base/check.h"
 
+/* In hexadecimal, so that no spreadsheet takes an id for a number. */
+#define SECRET_HAS_A_LETTER (UINT64_C(0xd) << 60)
+
 enum { COMPARISONS_PER_WORK = 64 };
 
 /* A basket whose items have been found in the definition. */
@@ -137,7 +140,8 @@ static void grant(struct sale *sale, const struct claim *claim, const struct pic
         moment->now_ms + definition->hold_seconds * 1000 - sale->standing.hold_clock_lag_ms;
     struct fact fact; /* Not zeroed: this is the hottest path, and the rest is for other types. */
     fact.order = (struct order){
-        .id = {sale->number, book_count(&sale->book), dice_roll(moment->dice)},
+        .id = {sale->number, book_count(&sale->book),
+               dice_roll(moment->dice) | SECRET_HAS_A_LETTER},
         .version = 1,
         .created_ms = moment->now_ms,
         .expires_ms = standing_hold_ends_ms(&sale->standing, deadline_ms),

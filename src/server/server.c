@@ -94,7 +94,7 @@ static void start_threads(struct server *server, const struct server_settings *s
     pthread_sigmask(SIG_BLOCK, &all, &before);
 
     server->api = (struct api_settings){
-        .office = office_start(journal, settings->waiting_commands),
+        .office = office_start(journal, settings->waiting_commands, settings->trusts_clock),
         .admin_token = slice_of(settings->admin_token),
         .tokens = {.keyring = server->keyring,
                    .issuer = settings->issuer,

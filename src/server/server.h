@@ -19,6 +19,7 @@ struct server_settings {
     int64_t jwks_refresh_ms;
     const char *const *origins;
     size_t origin_count;
+    bool trusts_clock;       /* See clerk_trust_clock. */
     size_t threads;          /* Event loops for buyers. */
     size_t connections;      /* On the buyers' port. Lowered if the file limit is lower. */
     size_t waiting_commands; /* From buyers. The shop has an allowance of its own. */
