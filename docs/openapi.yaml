@@ -8,7 +8,8 @@ info:
 
     Besides the responses listed with it, any request can get `Malformed` (400), `Timeout` (408),
     `TooLarge` (413), `HeadTooLarge` (431) or `Unavailable` (503). One that matches no operation gets
-    `NotFound` (404) or `MethodNotAllowed` (405). Limits on text count bytes of UTF-8.
+    `NotFound` (404) or `MethodNotAllowed` (405). A key that lacks an operation's scope gets
+    `Forbidden` (403). Limits on text count bytes of UTF-8.
 
 servers:
   - { url: "http://127.0.0.1:8080", description: The buyers' port }
@@ -275,18 +276,7 @@ paths:
       operationId: extendOrder
       tags: [admin]
       summary: Move a hold's deadline later, never earlier
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              type: object
-              minProperties: 1
-              maxProperties: 1
-              additionalProperties: false
-              properties:
-                seconds: { description: From now., type: integer, minimum: 1, maximum: 2592000 }
-                expires_at: { type: string, format: date-time }
+      requestBody: { $ref: "#/components/requestBodies/Extension" }
       responses:
         "200": { $ref: "#/components/responses/Order" }
         "401": { $ref: "#/components/responses/Unauthorized" }
@@ -429,15 +419,427 @@ paths:
             application/json: { schema: { const: { status: ready } } }
         "503": { $ref: "#/components/responses/Unavailable" }
 
+  /v1/orders:
+    get:
+      operationId: findOrders
+      tags: [admin]
+      summary: Orders of every sale, oldest sale first
+      parameters:
+        - { name: buyer, in: query, schema: { type: string } }
+        - { name: payment_id, in: query, schema: { type: string } }
+        - { name: status, in: query, schema: { $ref: "#/components/schemas/Status" } }
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/After"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [orders, next]
+                additionalProperties: false
+                properties:
+                  orders: { type: array, items: { $ref: "#/components/schemas/Order" } }
+                  next: { $ref: "#/components/schemas/Cursor" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/sales/{sale}/extend:
+    parameters: [$ref: "#/components/parameters/Sale"]
+    post:
+      operationId: extendSaleHolds
+      tags: [admin]
+      summary: Let none of the sale's holds, present or to come, end before a time
+      requestBody: { $ref: "#/components/requestBodies/Extension" }
+      responses:
+        "200": { $ref: "#/components/responses/Sale" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/holds/extend:
+    post:
+      operationId: extendAllHolds
+      tags: [admin]
+      summary: The same for every sale that has holds, or can have some by then
+      requestBody: { $ref: "#/components/requestBodies/Extension" }
+      responses:
+        "200":
+          description: How many sales that was.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [sales]
+                additionalProperties: false
+                properties: { sales: { $ref: "#/components/schemas/Count" } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/erasures:
+    post:
+      operationId: eraseBuyer
+      tags: [admin]
+      summary: Erase the address and payment method of all one buyer's orders
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [buyer]
+              additionalProperties: false
+              properties: { buyer: { type: string, minLength: 1, maxLength: 255 } }
+      responses:
+        "200":
+          description: How many orders had any. Older entries of the journal follow shortly.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [orders]
+                additionalProperties: false
+                properties: { orders: { $ref: "#/components/schemas/Count" } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "422": { $ref: "#/components/responses/Invalid" }
+    get:
+      operationId: showErasures
+      tags: [admin]
+      summary: How many erased orders and deleted sales are not yet out of the journal
+      responses:
+        "200":
+          description: Both are 0 once all is done.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [orders, sales]
+                additionalProperties: false
+                properties:
+                  orders: { $ref: "#/components/schemas/Count" }
+                  sales: { $ref: "#/components/schemas/Count" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+
+  /v1/keys:
+    get:
+      operationId: listKeys
+      tags: [admin]
+      summary: The admin keys, without their tokens
+      responses:
+        "200":
+          description: All of them.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [keys]
+                additionalProperties: false
+                properties: { keys: { type: array, items: { $ref: "#/components/schemas/Key" } } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+    post:
+      operationId: createKey
+      tags: [admin]
+      summary: Make an admin key
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name, scopes]
+              additionalProperties: false
+              properties:
+                name: { $ref: "#/components/schemas/Name" }
+                scopes: { $ref: "#/components/schemas/Scopes" }
+      responses:
+        "201":
+          description: The key, with its token, which is never shown again.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Key", required: [token] } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "409":
+          description: The name is in use, or there are 1,000 keys.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+                properties: { code: { enum: [name_taken, too_many_keys] } }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/keys/{name}:
+    parameters: [{ name: name, in: path, required: true, schema: { type: string } }]
+    delete:
+      operationId: revokeKey
+      tags: [admin]
+      summary: Make a key stop working
+      responses:
+        "204": { description: It has. }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+
+  /v1/events:
+    get:
+      operationId: listEvents
+      tags: [admin]
+      summary: The feed of all changes, oldest first
+      parameters:
+        - name: after
+          in: query
+          description: The `next` of an earlier reply, or `now`. Absent or empty, the beginning.
+          schema: { type: string }
+        - name: limit
+          in: query
+          schema: { type: integer, minimum: 1, maximum: 10000, default: 100 }
+        - name: wait
+          in: query
+          description: Seconds to wait for an event if there is none yet.
+          schema: { type: integer, minimum: 0, maximum: 60, default: 0 }
+        - { name: sale, in: query, schema: { $ref: "#/components/schemas/Name" } }
+        - name: type
+          in: query
+          description: Types, `order.*` or `sale.*`, separated by commas.
+          schema: { type: string }
+        - name: rehearsal
+          in: query
+          description: Include the events of rehearsals.
+          schema: { type: boolean, default: false }
+      responses:
+        "200":
+          description: One page. It may be short, so read on until one is empty.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [events, next]
+                additionalProperties: false
+                properties:
+                  events: { type: array, items: { $ref: "#/components/schemas/Event" } }
+                  next: { type: string, minLength: 1 }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "410":
+          description: The cursor is from another journal, or from history that has been lost.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+                properties: { code: { const: cursor_lost } }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/orders/{id}/events:
+    parameters: [$ref: "#/components/parameters/Order"]
+    get:
+      operationId: showHistory
+      tags: [admin]
+      summary: All the events of one order, oldest first
+      responses:
+        "200":
+          description: The whole history.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [events]
+                additionalProperties: false
+                properties:
+                  events: { type: array, minItems: 1, items: { $ref: "#/components/schemas/Event" } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409":
+          description: The history is over 4 MB.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+                properties: { code: { const: history_too_long } }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/sales/{sale}/orders.csv:
+    parameters: [$ref: "#/components/parameters/Sale"]
+    get:
+      operationId: exportOrders
+      tags: [admin]
+      summary: A sale's orders, for a spreadsheet
+      parameters:
+        - { name: status, in: query, schema: { $ref: "#/components/schemas/Status" } }
+      responses:
+        "200":
+          description: Each order once, as it stood at one moment. A failure breaks the transfer.
+          headers:
+            Content-Disposition: { required: true, schema: { type: string } }
+          content:
+            text/csv: { schema: { type: string } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/orders/{id}/receipt:
+    parameters: [$ref: "#/components/parameters/Order"]
+    get:
+      operationId: showReceipt
+      tags: [buyer]
+      summary: Signed proof of the buyer's own hold, for the shop's checkout
+      description: >-
+        A JWT with `alg` EdDSA and `typ` onsale-receipt+jwt. Its claims are `sub`, `order`, `sale`,
+        `lines`, `total`, `currency`, `version`, `rehearsal`, `iat` and `exp`, the hold's deadline.
+      security: [buyerToken: []]
+      responses:
+        "200":
+          description: The receipt.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [receipt]
+                additionalProperties: false
+                properties:
+                  receipt: { type: string, pattern: '^[\w-]+\.[\w-]+\.[\w-]+$' }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/NotHeld" }
+
+  /.well-known/jwks.json:
+    get:
+      operationId: showReceiptKeys
+      tags: [buyer]
+      summary: The public key that verifies receipts
+      description: The same on every node, for as long as the journal lasts.
+      security: []
+      responses:
+        "200":
+          description: A JWK Set.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [keys]
+                additionalProperties: false
+                properties:
+                  keys:
+                    type: array
+                    items:
+                      type: object
+                      required: [kty, crv, alg, use, kid, x]
+                      additionalProperties: false
+                      properties:
+                        kty: { const: OKP }
+                        crv: { const: Ed25519 }
+                        alg: { const: EdDSA }
+                        use: { const: sig }
+                        kid: { type: string }
+                        x: { type: string }
+
+  /v1/sinks:
+    get:
+      operationId: listSinks
+      tags: [admin]
+      summary: Every sink, and how it is doing
+      responses:
+        "200":
+          description: The sinks.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [sinks]
+                additionalProperties: false
+                properties:
+                  sinks: { type: array, items: { $ref: "#/components/schemas/Sink" } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+
+  /v1/sinks/{name}:
+    parameters: [$ref: "#/components/parameters/Sink"]
+    put:
+      operationId: putSink
+      tags: [admin]
+      summary: Define a sink, or change one, which keeps its cursor
+      requestBody:
+        required: true
+        content:
+          application/json: { schema: { $ref: "#/components/schemas/SinkDefinition" } }
+      responses:
+        "200": { $ref: "#/components/responses/Sink" }
+        "201": { $ref: "#/components/responses/Sink" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "409":
+          description: There are 16 sinks already.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+                properties: { code: { const: too_many_sinks } }
+        "422": { $ref: "#/components/responses/Invalid" }
+    get:
+      operationId: showSink
+      tags: [admin]
+      summary: A sink, without its secrets
+      responses:
+        "200": { $ref: "#/components/responses/Sink" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+    delete:
+      operationId: deleteSink
+      tags: [admin]
+      summary: Remove a sink, its cursor and its failures
+      responses:
+        "204": { description: It is gone. }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+
+  /v1/sinks/{name}/failures:
+    parameters: [$ref: "#/components/parameters/Sink"]
+    get:
+      operationId: listSinkFailures
+      tags: [admin]
+      summary: The events that the receiver kept refusing, oldest first
+      responses:
+        "200":
+          description: At most 1,000 failures.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [failures]
+                additionalProperties: false
+                properties:
+                  failures: { type: array, items: { $ref: "#/components/schemas/SinkFailure" } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+
+  /v1/sinks/{name}/replay:
+    parameters: [$ref: "#/components/parameters/Sink"]
+    post:
+      operationId: replaySink
+      tags: [admin]
+      summary: Send events again, or discard failures
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              minProperties: 1
+              maxProperties: 1
+              additionalProperties: false
+              properties:
+                failure: { type: string, description: "A failure's `event_id`, or `all`." }
+                discard: { type: string, description: "The same, to remove it unsent." }
+                from: { type: string, description: "A cursor, or `beginning`. It never skips." }
+      responses:
+        "200": { $ref: "#/components/responses/Sink" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "422": { $ref: "#/components/responses/Invalid" }
+
 components:
   securitySchemes:
     buyerToken:
-      description: Signed by the shop with HS256 and ONSALE_BUYER_SECRET. Needs `sub` and `exp`.
+      description: Signed with ONSALE_BUYER_SECRET, or by a key of the JWKS. Needs `sub` and `exp`.
       type: http
       scheme: bearer
       bearerFormat: JWT
     adminToken:
-      description: The value of ONSALE_ADMIN_TOKEN.
+      description: The value of ONSALE_ADMIN_TOKEN, or a key.
       type: http
       scheme: bearer
 
@@ -459,6 +861,8 @@ components:
       required: true
       description: Bare or quoted. Scoped to the buyer and the sale. A retry sends the same one.
       schema: { type: string, pattern: "^[ -~]{1,255}$" }
+
+    Sink: { name: name, in: path, required: true, schema: { type: string, maxLength: 64 } }
 
   requestBodies:
     Claim:
@@ -485,6 +889,19 @@ components:
                     quantity: { $ref: "#/components/schemas/Quantity" }
               address: { $ref: "#/components/schemas/Address" }
               payment_method: { $ref: "#/components/schemas/PaymentMethod" }
+
+    Extension:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            minProperties: 1
+            maxProperties: 1
+            additionalProperties: false
+            properties:
+              seconds: { description: From now., type: integer, minimum: 1, maximum: 2592000 }
+              expires_at: { type: string, format: date-time }
 
   responses:
     Order:
@@ -575,6 +992,19 @@ components:
           schema:
             $ref: "#/components/schemas/Problem"
             properties: { code: { enum: [overloaded, unavailable] } }
+
+    Forbidden:
+      description: The key lacks the scope that this needs.
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+            properties: { code: { const: forbidden } }
+
+    Sink:
+      description: The sink.
+      content:
+        application/json: { schema: { $ref: "#/components/schemas/Sink" } }
 
   schemas:
     Name: { type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$" }
@@ -817,3 +1247,121 @@ components:
     OrderProblem:
       $ref: "#/components/schemas/Problem"
       required: [order]
+    Scopes: { type: array, minItems: 1, items: { enum: [payments, support, operator] } }
+    Key:
+      type: object
+      required: [name, scopes, created_at]
+      additionalProperties: false
+      properties:
+        name: { $ref: "#/components/schemas/Name" }
+        scopes: { $ref: "#/components/schemas/Scopes" }
+        created_at: { $ref: "#/components/schemas/Time" }
+        token: { type: string, pattern: "^osk_[0-9a-f]{64}$" }
+
+    Event:
+      description: One change. Its `id` is the same for ever, in the feed and through every sink.
+      type: object
+      required: [id, type, timestamp, data]
+      additionalProperties: false
+      properties:
+        id: { type: string, pattern: "^evt_[0-9]+_[0-9]+_[0-9a-f]{16}$" }
+        type: { $ref: "#/components/schemas/EventType" }
+        timestamp: { $ref: "#/components/schemas/Time" }
+        rehearsal: { description: Present only if the sale is a rehearsal., const: true }
+        refused_payment:
+          description: With `order.payment_refused` only.
+          type: object
+          required: [payment_id, reason]
+          additionalProperties: false
+          properties:
+            payment_id: { type: string }
+            amount: { $ref: "#/components/schemas/Money" }
+            reason: { enum: [second_payment, wrong_amount] }
+        data: { description: The order as the change left it; or the sale's name., type: object }
+      if: { properties: { type: { type: string, pattern: "^order\\." } } }
+      then: { properties: { data: { $ref: "#/components/schemas/Order" } } }
+      else:
+        properties:
+          data:
+            type: object
+            required: [sale]
+            additionalProperties: false
+            properties:
+              sale: { $ref: "#/components/schemas/Name" }
+              definition: { description: With `sale.defined`., type: [object, "null"] }
+              expires_at:
+                { $ref: "#/components/schemas/Time", description: With `sale.holds_extended`. }
+    EventType:
+      enum:
+        - sale.defined
+        - sale.opened
+        - sale.paused
+        - sale.resumed
+        - sale.closed
+        - sale.deleted
+        - sale.postponed
+        - sale.holds_extended
+        - order.held
+        - order.paid
+        - order.cancelled
+        - order.expired
+        - order.extended
+        - order.refund_due
+        - order.refunded
+        - order.updated
+        - order.payment_refused
+
+    SinkDefinition:
+      type: object
+      required: [type, url]
+      properties:
+        type: { enum: [webhook, redis, postgres] }
+        url: { type: string, description: "Replies show `***` for its credentials and query." }
+        secret:
+          description: A webhook needs one. It is `whsec_`, then 24 to 64 bytes in base64.
+          type: string
+          writeOnly: true
+        per_second: { type: integer, minimum: 1, maximum: 1000000, default: 50 }
+        concurrency: { type: integer, minimum: 1, maximum: 256, default: 4 }
+        stream: { type: string, default: "onsale:events" }
+        table: { type: string, default: orders }
+        timeout_seconds: { type: integer, minimum: 1, maximum: 300, default: 15 }
+        sales: { type: array, minItems: 1, maxItems: 200, items: { type: string } }
+        events: { type: array, minItems: 1, maxItems: 200, items: { type: string } }
+        rehearsals: { type: boolean, default: false }
+        start: { enum: [beginning, now], default: beginning }
+        paused: { type: boolean, default: false }
+    Sink:
+      $ref: "#/components/schemas/SinkDefinition"
+      type: object
+      required: [name, status]
+      properties:
+        name: { type: string }
+        status:
+          type: object
+          required: [cursor, backlog, oldest_age_seconds, failures, failing, last_error]
+          additionalProperties: false
+          properties:
+            cursor: { type: string }
+            backlog: { type: integer }
+            oldest_age_seconds: { type: integer }
+            failures: { type: integer }
+            failing: { type: boolean, description: Nothing was delivered since the last error. }
+            last_error:
+              type: [object, "null"]
+              required: [at, detail]
+              properties:
+                at: { $ref: "#/components/schemas/Time" }
+                detail: { type: string }
+    SinkFailure:
+      type: object
+      required: [event_id, type, order_id, failed_at, reason, replaying, cursor]
+      additionalProperties: false
+      properties:
+        event_id: { type: string }
+        type: { type: string }
+        order_id: { type: [string, "null"] }
+        failed_at: { $ref: "#/components/schemas/Time" }
+        reason: { type: string }
+        replaying: { type: boolean }
+        cursor: { type: string, description: The place just before the event. }

@@ -49,12 +49,19 @@ struct deletion deletions_at(const struct control *control, uint32_t position)
     return (struct deletion){(uint32_t)(word_in(row.key) >> 32), number_in(row.value)};
 }
 
-uint64_t sinks_passed_entry(const struct control *control)
+static uint64_t least_first_number(const struct control *control, enum control_table table)
 {
     uint64_t least = UINT64_MAX;
-    for (uint32_t i = 0; i < control_count(control, TABLE_SINK_CURSORS); i++) {
-        uint64_t passed = number_in(control_row_at(control, TABLE_SINK_CURSORS, i).value);
-        least = passed < least ? passed : least;
+    for (uint32_t i = 0; i < control_count(control, table); i++) {
+        uint64_t number = number_in(control_row_at(control, table, i).value);
+        least = number < least ? number : least;
     }
     return least;
+}
+
+uint64_t sinks_passed_entry(const struct control *control)
+{
+    uint64_t cursors = least_first_number(control, TABLE_SINK_CURSORS);
+    uint64_t failures = least_first_number(control, TABLE_SINK_FAILURES);
+    return cursors < failures ? cursors : failures;
 }

@@ -26,5 +26,5 @@ struct deletion {
 void deletions_note(struct control *control, struct deletion deletion, struct undo *undo);
 struct deletion deletions_at(const struct control *control, uint32_t position);
 
-/* The last entry that every sink has passed. */
+/* The last entry that every sink has passed, with no failure that may still be replayed. */
 uint64_t sinks_passed_entry(const struct control *control);

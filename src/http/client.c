@@ -1,5 +1,7 @@
 #include "http/client.h"
 
+#include <stdlib.h>
+
 #include "base/check.h"
 
 #include <curl/curl.h>
@@ -52,6 +54,16 @@ void *http_handle_new(const char *url, int64_t timeout_ms)
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "onsale/" ONSALE_VERSION);
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)timeout_ms);
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+
+    /* Plain HTTP is trusted on loopback, so it must not leave by way of a proxy. */
+    const char *exempt = getenv("no_proxy") != NULL ? getenv("no_proxy") : getenv("NO_PROXY");
+    struct buffer direct = {0};
+    if (exempt != NULL && strcmp(exempt, "*") == 0)
+        buffer_add_text(&direct, exempt);
+    else
+        buffer_add_format(&direct, "localhost,127.0.0.1,::1,%s", exempt != NULL ? exempt : "");
+    curl_easy_setopt(curl, CURLOPT_NOPROXY, buffer_text(&direct));
+    buffer_free(&direct);
     return curl;
 }
 

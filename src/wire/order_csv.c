@@ -85,6 +85,11 @@ void csv_add_text(struct buffer *out, struct slice text)
         if (text.data[i] == '"')
             buffer_add_byte(out, '"');
         buffer_add_byte(out, (uint8_t)text.data[i]);
+        /* An Excel that splits at semicolons ignores our quotes, and starts a cell after these. */
+        struct slice rest = slice_after(text, i + 1);
+        bool may_end_cell = text.data[i] == ';' || text.data[i] == '\n' || text.data[i] == '\r';
+        if (may_end_cell && rest.size > 0 && (uint8_t)rest.data[0] >= ' ' && could_be_formula(rest))
+            buffer_add_byte(out, '\'');
     }
     buffer_add_byte(out, '"');
 }

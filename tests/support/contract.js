@@ -30,6 +30,7 @@ export const operations = Object.entries(api.paths).flatMap(([path, item]) =>
 /** What any request can be told, whatever its route and even if it has none. */
 const GENERAL_RESPONSES = {
   400: "Malformed",
+  403: "Forbidden",
   404: "NotFound",
   405: "MethodNotAllowed",
   408: "Timeout",
