@@ -3,6 +3,7 @@
 #include "base/check.h"
 #include "base/json_text.h"
 #include "wire/order_json.h"
+#include "wire/standing_json.h"
 
 static const struct refusal {
     int status;
@@ -15,6 +16,11 @@ static const struct refusal {
     [VERDICT_LIMIT_REACHED] = {409, "limit_reached", "This would pass the limit for one buyer."},
     [VERDICT_SOLD_OUT] = {409, "sold_out", "None is left."},
     [VERDICT_NOT_ENOUGH_STOCK] = {409, "not_enough_stock", "Fewer are left than were asked for."},
+    [VERDICT_NOT_INVITED] = {403, "not_invited",
+                             "Only a presale is open, and it is not for this buyer."},
+    [VERDICT_NOT_ADMITTED] = {409, "not_admitted",
+                              "Join the waiting room, and order once admitted."},
+    [VERDICT_NO_QUEUE] = {404, "not_found", "The sale has no waiting room."},
     [VERDICT_REFUND_DUE] = {409, "refund_due",
                             "The hold had lapsed and cannot be renewed. Return the payment."},
     [VERDICT_SECOND_PAYMENT] = {409, "second_payment",
@@ -25,9 +31,10 @@ static const struct refusal {
     [VERDICT_ORDER_ENDED] = {409, "order_ended", "Only a held or paid order can be changed."},
     [VERDICT_STALE_VERSION] = {409, "stale_version", "The order has changed since that version."},
     [VERDICT_TOO_MANY_EDITS] = {409, "too_many_edits", "The order has been changed too often."},
-    [VERDICT_STOCK_BELOW_SOLD] = {409, "stock_below_sold",
-                                  "A stock or the capacity would be below what is held and paid. "
-                                  "Each is the total, not what remains."},
+    [VERDICT_STOCK_BELOW_SOLD] =
+        {409, "stock_below_sold",
+         "A stock, quota or the capacity would be below what is held and paid. "
+         "Each is the total, not what remains."},
     [VERDICT_HAS_ORDERS] =
         {409, "has_orders",
          "The sale has orders, so currency and rehearsal cannot change, and "
@@ -89,6 +96,28 @@ void answer_add_item(struct errand *errand, struct slice item)
         return;
     buffer_add(&errand->reply, SLICE(",\"item\":"));
     json_add_string(&errand->reply, item);
+}
+
+void answer_refused_buyer(struct errand *errand, enum verdict verdict,
+                          const struct shortfall *shortfall, const struct sale *sale,
+                          const struct turn *turn)
+{
+    struct buffer *reply = &errand->reply;
+    answer_start_refusal(errand, verdict);
+    answer_add_item(errand, shortfall->item);
+    if (verdict == VERDICT_SOLD_OUT) {
+        buffer_add(reply, shortfall->may_return ? SLICE(",\"may_return\":true")
+                                                : SLICE(",\"may_return\":false"));
+    } else if (verdict == VERDICT_NOT_ENOUGH_STOCK) {
+        buffer_add(reply, SLICE(",\"available\":"));
+        buffer_add_number(reply, shortfall->available);
+    } else if (verdict == VERDICT_NOT_OPEN) {
+        buffer_add(reply, SLICE(",\"phase\":\""));
+        buffer_add_text(reply,
+                        phase_name(standing_scheduled_phase(&sale->standing, turn->moment.now_ms)));
+        buffer_add_byte(reply, '"');
+    }
+    answer_end(errand);
 }
 
 void answer_add_order(struct errand *errand, const struct sale *sale, const struct order *order)

@@ -16,6 +16,11 @@ void answer_start_refusal(struct errand *errand, enum verdict verdict);
 void answer_add_item(struct errand *errand, struct slice item); /* Nothing if it is empty. */
 void answer_end(struct errand *errand);
 
+/* The whole of a refusal of an order, or of a place in the waiting room. */
+void answer_refused_buyer(struct errand *errand, enum verdict verdict,
+                          const struct shortfall *shortfall, const struct sale *sale,
+                          const struct turn *turn);
+
 static inline bool verdict_is_refusal(enum verdict verdict)
 {
     return verdict != VERDICT_DONE && verdict != VERDICT_REPEAT;

@@ -6,17 +6,19 @@ enum { ORDER_BYTES = 8192, EMPTY_BYTES = 64 /* Clients often send {}. */ };
 
 /* clang-format off */
 static const struct http_route routes[] = {
-    /* method      path                                guard       body         handler */
-    {METHOD_POST,  "/v1/sales/{sale}/orders/{secret}", need_buyer, ORDER_BYTES, place_order},
-    {METHOD_POST,  "/v1/sales/{sale}/orders",          need_buyer, ORDER_BYTES, place_order},
-    {METHOD_GET,   "/v1/sales/{sale}/state",           NULL,       0,           show_state},
-    {METHOD_GET,   "/s/{sale}",                        NULL,       0,           show_page},
-    {METHOD_GET,   "/v1/sales/{sale}/me",              need_buyer, 0,           show_me},
-    {METHOD_GET,   "/v1/orders/{id}",                  need_buyer, 0,           show_order},
-    {METHOD_PATCH, "/v1/orders/{id}",                  need_buyer, ORDER_BYTES, edit_order},
-    {METHOD_POST,  "/v1/orders/{id}/cancel",           need_buyer, EMPTY_BYTES, cancel_order},
-    {METHOD_GET,   "/v1/orders/{id}/receipt",          need_buyer, 0,           show_receipt},
-    {METHOD_GET,   "/.well-known/jwks.json",           NULL,       0,           show_receipt_keys},
+    /* method       path                                guard       body         handler */
+    {METHOD_POST,   "/v1/sales/{sale}/orders/{secret}", need_buyer, ORDER_BYTES, place_order},
+    {METHOD_POST,   "/v1/sales/{sale}/orders",          need_buyer, ORDER_BYTES, place_order},
+    {METHOD_GET,    "/v1/sales/{sale}/state",           NULL,       0,           show_state},
+    {METHOD_GET,    "/s/{sale}",                        NULL,       0,           show_page},
+    {METHOD_GET,    "/v1/sales/{sale}/me",              need_buyer, 0,           show_me},
+    {METHOD_GET,    "/v1/orders/{id}",                  need_buyer, 0,           show_order},
+    {METHOD_PATCH,  "/v1/orders/{id}",                  need_buyer, ORDER_BYTES, edit_order},
+    {METHOD_POST,   "/v1/orders/{id}/cancel",           need_buyer, EMPTY_BYTES, cancel_order},
+    {METHOD_GET,    "/v1/orders/{id}/receipt",          need_buyer, 0,           show_receipt},
+    {METHOD_GET,    "/.well-known/jwks.json",           NULL,       0,           show_receipt_keys},
+    {METHOD_POST,   "/v1/sales/{sale}/queue",           need_buyer, EMPTY_BYTES, join_queue},
+    {METHOD_DELETE, "/v1/sales/{sale}/queue",           need_buyer, 0,           leave_queue},
 };
 /* clang-format on */
 

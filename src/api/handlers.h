@@ -46,6 +46,10 @@ void show_readiness(const struct http_request *request);
 
 /* ordering.c */
 void place_order(const struct http_request *request);
+
+/* queue.c */
+void join_queue(const struct http_request *request);
+void leave_queue(const struct http_request *request);
 void show_me(const struct http_request *request);
 
 /* orders.c */

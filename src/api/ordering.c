@@ -1,8 +1,8 @@
-/* ordering.c - a buyer places an order, and looks at what they have. */
+/* ordering.c - a buyer places an order. */
 #include "api/answers.h"
 #include "api/handlers.h"
 #include "base/hex.h"
-#include "wire/standing_json.h"
+#include "control/bans.h"
 
 #include <stdio.h>
 
@@ -37,26 +37,6 @@ static void answer_unknown_item(struct errand *errand, size_t wish)
                        : "is not an item of this sale");
 }
 
-static void answer_refused_claim(struct errand *errand, enum verdict verdict,
-                                 const struct shortfall *shortfall, enum phase phase)
-{
-    struct buffer *reply = &errand->reply;
-    answer_start_refusal(errand, verdict);
-    answer_add_item(errand, shortfall->item);
-    if (verdict == VERDICT_SOLD_OUT) {
-        buffer_add(reply, shortfall->may_return ? SLICE(",\"may_return\":true")
-                                                : SLICE(",\"may_return\":false"));
-    } else if (verdict == VERDICT_NOT_ENOUGH_STOCK) {
-        buffer_add(reply, SLICE(",\"available\":"));
-        buffer_add_number(reply, shortfall->available);
-    } else if (verdict == VERDICT_NOT_OPEN) {
-        buffer_add(reply, SLICE(",\"phase\":\""));
-        buffer_add_text(reply, phase_name(phase));
-        buffer_add_byte(reply, '"');
-    }
-    answer_end(errand);
-}
-
 static void decide_claim(struct errand *errand, struct turn *turn)
 {
     struct sale *sale = find_sale(errand, turn);
@@ -64,6 +44,7 @@ static void decide_claim(struct errand *errand, struct turn *turn)
         return;
     struct order order;
     struct shortfall shortfall;
+    errand->claim.is_shunned = bans_has(turn_control(turn), errand->buyer, turn->moment.now_ms);
     enum verdict verdict = claim_place(sale, &errand->claim, &turn->moment, &order, &shortfall);
     if (!verdict_is_refusal(verdict)) {
         errand->status = verdict == VERDICT_DONE ? 201 : 200;
@@ -71,8 +52,7 @@ static void decide_claim(struct errand *errand, struct turn *turn)
     } else if (verdict == VERDICT_UNKNOWN_ITEM) {
         answer_unknown_item(errand, shortfall.wish);
     } else {
-        answer_refused_claim(errand, verdict, &shortfall,
-                             standing_scheduled_phase(&sale->standing, turn->moment.now_ms));
+        answer_refused_buyer(errand, verdict, &shortfall, sale, turn);
     }
 }
 
@@ -91,6 +71,8 @@ static void copy_claim(struct errand *errand, const struct claim_request *asked,
     struct arena *texts = &errand->texts;
     errand->has_lines = asked->has_lines;
     claim->buyer = errand->buyer;
+    claim->presales = 0;
+    claim->is_barred = false;
     claim->address = arena_copy(texts, asked->sets_address ? asked->address : identity->address);
     claim->payment_method = arena_copy(
         texts, asked->sets_payment_method ? asked->payment_method : identity->payment_method);
@@ -119,26 +101,4 @@ void place_order(const struct http_request *request)
     errand->claim.url_secret = read_url_secret(request->parameters[1], &errand->texts);
     errand->command.foresee = foresee_claim;
     errand_change(errand, decide_claim, &mistakes);
-}
-
-static void decide_me(struct errand *errand, struct turn *turn)
-{
-    struct sale *sale = find_sale(errand, turn);
-    if (sale == NULL)
-        return;
-    buffer_add(&errand->reply, SLICE("{\"orders\":["));
-    uint32_t latest = book_latest(&sale->book, errand->buyer);
-    for (uint32_t n = latest; n != NO_ORDER; n = book_at(&sale->book, n)->earlier) {
-        struct order order;
-        sale_read_order(sale, n, &order);
-        if (n != latest)
-            buffer_add_byte(&errand->reply, ',');
-        answer_add_order(errand, sale, &order);
-    }
-    buffer_add(&errand->reply, SLICE("]}"));
-}
-
-void show_me(const struct http_request *request)
-{
-    errand_read(errand_new(request), decide_me, NULL);
 }

@@ -20,6 +20,9 @@ enum control_table {
     TABLE_SINK_FAILURES = 6,
     TABLE_ERASURES = 7,
     TABLE_DELETIONS = 8,
+    TABLE_BANS = 9,
+    TABLE_LISTS = 10,
+    TABLE_LIST_MEMBERS = 11,
     TABLE_COUNT
 };
 

@@ -1,20 +1,9 @@
 #include "control/keys.h"
 
 #include "base/hex.h"
+#include "base/sha256.h"
 
-#include <nettle/sha2.h>
-
-enum { SECRET_BYTES = 32 };
-
-/* A token is 256 random bits, so a slow hash would add nothing. */
-static struct slice hash_of(struct slice token, uint8_t digest[SHA256_DIGEST_SIZE])
-{
-    struct sha256_ctx hash;
-    sha256_init(&hash);
-    sha256_update(&hash, token.size, (const uint8_t *)token.data);
-    sha256_digest(&hash, SHA256_DIGEST_SIZE, digest);
-    return (struct slice){(const char *)digest, SHA256_DIGEST_SIZE};
-}
+enum { SECRET_BYTES = 32 }; /* So many random bits that a slow hash would add nothing. */
 
 static struct key unpack_key(struct slice value)
 {
@@ -27,10 +16,8 @@ static struct key unpack_key(struct slice value)
 
 bool keys_find_by_token(const struct control *control, struct slice token, struct key *key)
 {
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    if (token.size == 0)
-        return false;
-    struct slice value = control_get(control, TABLE_KEYS, hash_of(token, digest));
+    struct sha256 hash = sha256_of(token);
+    struct slice value = control_get(control, TABLE_KEYS, sha256_slice(&hash));
     *key = unpack_key(value);
     return value.size > 0;
 }
@@ -64,12 +51,11 @@ enum key_verdict keys_create(struct control *control, const struct key *key, str
     hex_write(token, (struct slice){secret, sizeof secret});
 
     struct buffer value = {0};
-    uint8_t digest[SHA256_DIGEST_SIZE];
+    struct sha256 hash = sha256_of(slice_after(buffer_slice(token), start));
     pack_text(&value, key->name);
     pack_number(&value, key->scopes);
     pack_number(&value, (uint64_t)key->created_ms);
-    control_put(control, TABLE_KEYS, hash_of(slice_after(buffer_slice(token), start), digest),
-                buffer_slice(&value), undo);
+    control_put(control, TABLE_KEYS, sha256_slice(&hash), buffer_slice(&value), undo);
     buffer_free(&value);
     return KEY_CREATED;
 }

@@ -82,7 +82,8 @@ static void drop(struct cabinet *cabinet, struct folder *folder)
     *slot_of(cabinet, sale->number) = sale->standing.deleted ? &gone : NULL;
     agenda_set(&cabinet->agenda, &folder->appointment, TIME_NEVER);
     free(folder);
-    if (book_count(&sale->book) >= SHRED_ASIDE_ORDERS) {
+    if (book_count(&sale->book) + (sale->room != NULL ? sale->room->places.count : 0) >=
+        SHRED_ASIDE_ORDERS) {
         finish_shredding(cabinet);
         cabinet->shredding = pthread_create(&cabinet->shredder, NULL, shred, sale) == 0;
         if (cabinet->shredding)
@@ -157,8 +158,10 @@ static void put_back(struct cabinet *cabinet, struct folder *folder, const struc
         drop(cabinet, folder);
         return;
     }
-    if (folder->changed)
-        board_post(cabinet->board, sale->name, &sale->standing);
+    if (folder->changed) {
+        struct standing standing = sale_standing(sale);
+        board_post(cabinet->board, sale->name, &standing);
+    }
     folder->changed = folder->is_out = false;
 
     /* One that is overdue keeps its place, and one that has just been seen to goes behind those

@@ -19,7 +19,7 @@ static bool read_entry(void *context, const struct journal_entry *entry, struct 
     struct event event = {.sale = entry->stream, .time_ms = entry->time_ms, .fact = &fact};
     uint32_t seen = 0;
     while (entry->stream != JOURNAL_CONTROL_STREAM && fact_next(&in, entry->stream, &fact)) {
-        if (fact.type == FACT_HEADING || seen++ < cursor->events)
+        if (!fact_is_event(fact.type) || seen++ < cursor->events)
             continue;
         event.before = *cursor;
         event.after = (struct cursor){cursor->entry, cursor->checksum, seen, entry->head.checksum};

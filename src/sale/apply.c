@@ -141,6 +141,8 @@ static bool apply_to_order(struct sale *sale, const struct fact *fact, struct un
     if (!is_new && !count_booked(sale, number, STOCK_RETURN))
         return false;
 
+    if (is_new && sale->room != NULL)
+        room_use_admission(sale->room, order->buyer, undo);
     struct booking *booking = book_write(&sale->book, order);
     booking->deadline_ms = order->expires_ms;
     if (order->status == ORDER_HELD)
@@ -201,6 +203,11 @@ bool apply_fact(struct sale *sale, const struct fact *fact, int64_t time_ms, str
         return true;
     if (sale->standing.deleted || (sale_definition(sale) == NULL && fact->type != FACT_DEFINED))
         return false;
+    if (fact_is_of_room(fact->type)) {
+        if (sale->room == NULL)
+            sale->room = room_new();
+        return room_apply(sale->room, fact, time_ms, undo);
+    }
     if (fact->type == FACT_PAYMENT_REFUSED) {
         apply_refusal(sale, fact, undo);
         return true;

@@ -1,32 +1,35 @@
 #include "sale/book.h"
 
-enum { TEXTS_TOGETHER = 3 };
+/* An order's texts are kept in two groups, each behind one pointer: their sizes, then their bytes.
+ */
+enum { TERMS = 4, DETAILS = 3 };
 
-/* Three texts behind one pointer: their sizes, then their bytes. */
-static const char *keep_texts(struct arena *arena, struct slice a, struct slice b, struct slice c)
+static const char *keep_texts(struct arena *arena, const struct slice *texts, size_t count)
 {
-    uint16_t sizes[TEXTS_TOGETHER] = {(uint16_t)a.size, (uint16_t)b.size, (uint16_t)c.size};
-    if (a.size + b.size + c.size == 0)
+    size_t bytes = 0;
+    for (size_t i = 0; i < count; i++)
+        bytes += texts[i].size;
+    if (bytes == 0)
         return NULL;
-    char *kept = arena_take(arena, sizeof sizes + a.size + b.size + c.size);
-    memcpy(kept, sizes, sizeof sizes);
-    slice_copy(a, kept + sizeof sizes);
-    slice_copy(b, kept + sizeof sizes + a.size);
-    slice_copy(c, kept + sizeof sizes + a.size + b.size);
+    char *kept = arena_take(arena, count * sizeof(uint16_t) + bytes);
+    char *end = kept + count * sizeof(uint16_t);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(kept + i * sizeof(uint16_t), &(uint16_t){(uint16_t)texts[i].size}, sizeof(uint16_t));
+        end += slice_copy(texts[i], end).size;
+    }
     return kept;
 }
 
-static void read_texts(const char *kept, struct slice *a, struct slice *b, struct slice *c)
+static void read_texts(const char *kept, struct slice *texts, size_t count)
 {
-    if (kept == NULL) {
-        *a = *b = *c = (struct slice){0};
-        return;
+    size_t offset = count * sizeof(uint16_t);
+    for (size_t i = 0; i < count; i++) {
+        uint16_t size = 0;
+        if (kept != NULL)
+            memcpy(&size, kept + i * sizeof size, sizeof size);
+        texts[i] = (struct slice){kept != NULL ? kept + offset : NULL, size};
+        offset += size;
     }
-    uint16_t sizes[TEXTS_TOGETHER];
-    memcpy(sizes, kept, sizeof sizes);
-    *a = (struct slice){kept + sizeof sizes, sizes[0]};
-    *b = (struct slice){a->data + a->size, sizes[1]};
-    *c = (struct slice){b->data + b->size, sizes[2]};
 }
 
 struct book book_empty(void)
@@ -51,25 +54,33 @@ void book_read(const struct book *book, uint32_t number, struct order *order)
     order->status = booking->status;
     order->kept = booking->kept;
     order->created_ms = booking->created_ms;
-    read_texts(booking->terms, &order->buyer, &order->key, &order->lines);
-    read_texts(booking->details, &order->payment_id, &order->payment_method, &order->address);
-}
 
-static struct slice first_text(const char *kept)
-{
-    struct slice first;
-    read_texts(kept, &first, &(struct slice){0}, &(struct slice){0});
-    return first;
+    struct slice terms[TERMS];
+    read_texts(booking->terms, terms, TERMS);
+    order->buyer = terms[0];
+    order->key = terms[1];
+    order->lines = terms[2];
+    order->presale = terms[3];
+
+    struct slice details[DETAILS];
+    read_texts(booking->details, details, DETAILS);
+    order->payment_id = details[0];
+    order->payment_method = details[1];
+    order->address = details[2];
 }
 
 static struct slice buyer_of(const struct booking *booking)
 {
-    return first_text(booking->terms);
+    struct slice terms[TERMS];
+    read_texts(booking->terms, terms, TERMS);
+    return terms[0];
 }
 
 static struct slice payment_of(const struct booking *booking)
 {
-    return first_text(booking->details);
+    struct slice details[DETAILS];
+    read_texts(booking->details, details, DETAILS);
+    return details[0];
 }
 
 static uint32_t find_latest(const struct book *book, const struct index *index,
@@ -117,20 +128,24 @@ static void add(struct book *book, const struct order *order)
     *(struct booking *)shelf_add(&book->bookings) = (struct booking){
         .secret = order->id.secret,
         .created_ms = order->created_ms,
-        .terms = keep_texts(&book->texts, order->buyer, order->key, order->lines),
+        .terms = keep_texts(
+            &book->texts, (struct slice[]){order->buyer, order->key, order->lines, order->presale},
+            TERMS),
         .earlier = earlier,
     };
 }
 
-static bool has_details(const struct booking *booking, const struct order *order)
+static void write_details(struct book *book, struct booking *booking, const struct order *order)
 {
-    struct slice payment_id;
-    struct slice payment_method;
-    struct slice address;
-    read_texts(booking->details, &payment_id, &payment_method, &address);
-    return slice_equal(payment_id, order->payment_id) &&
-           slice_equal(payment_method, order->payment_method) &&
-           slice_equal(address, order->address);
+    const struct slice details[DETAILS] = {order->payment_id, order->payment_method,
+                                           order->address};
+    struct slice kept[DETAILS];
+    read_texts(booking->details, kept, DETAILS);
+    size_t same = 0;
+    while (same < DETAILS && slice_equal(kept[same], details[same]))
+        same++;
+    if (same < DETAILS)
+        booking->details = keep_texts(&book->texts, details, DETAILS);
 }
 
 struct booking *book_write(struct book *book, const struct order *order)
@@ -145,9 +160,7 @@ struct booking *book_write(struct book *book, const struct order *order)
     if (order->payment_id.size > 0 && payment_of(booking).size == 0)
         booking->same_payment = link_latest(book, &book->latest_by_payment, payment_of,
                                             order->payment_id, order->id.number);
-    if (!has_details(booking, order))
-        booking->details =
-            keep_texts(&book->texts, order->payment_id, order->payment_method, order->address);
+    write_details(book, booking, order);
     return booking;
 }
 

@@ -14,7 +14,7 @@ struct booking {
     uint64_t secret;
     int64_t created_ms;
     int64_t deadline_ms;   /* While it is held, by the holds' own clock: see holds.h. */
-    const char *terms;     /* Buyer, key and lines. */
+    const char *terms;     /* Buyer, key, lines and presale. */
     const char *details;   /* Payment id, payment method and address; NULL if all are empty. */
     uint32_t earlier;      /* The buyer's order before this one, or NO_ORDER. */
     uint32_t same_payment; /* The order that had its payment id before it, or NO_ORDER. */

@@ -9,6 +9,10 @@ enum {
     SALE_ITEMS_MAX = 200,
     SALE_DOCUMENT_BYTES = 512 * 1024,
     SALE_ORDERS_MAX = 200 * 1000 * 1000,
+    SALE_PLACES_MAX = 200 * 1000 * 1000,
+    SALE_PRESALES_MAX = 8,
+    QUEUE_SECONDS_MAX = 24 * 3600,
+    QUEUE_BUYERS_MAX = 1000 * 1000, /* Spare, or admitted in a second. */
     STOCK_MAX = 1000 * 1000 * 1000,
     QUANTITY_MAX = 1000 * 1000, /* Also the most that a limit per buyer can be. */
     BASKET_LINES_MAX = 20,
@@ -24,6 +28,7 @@ enum {
     /* These bound what one account can make a node remember. */
     BUYER_ORDERS_MAX = 1000,
     BUYER_LAPSED_ORDERS_MAX = 50,
+    BUYER_PLACES_MAX = 50,
     ORDER_EDITS_MAX = 20,
 };
 

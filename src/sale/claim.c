@@ -1,6 +1,7 @@
 #include "sale/claim.h"
 
 #include "base/check.h"
+#include "sale/queue.h"
 
 enum { COMPARISONS_PER_WORK = 64 };
 
@@ -8,6 +9,7 @@ enum { COMPARISONS_PER_WORK = 64 };
 struct picks {
     const struct basket *basket;
     size_t items[BASKET_LINES_MAX];
+    int presale; /* Or -1. */
 };
 
 /* What a buyer has had from the sale so far. */
@@ -95,6 +97,12 @@ static enum verdict judge_stock(const struct stock *stock, const struct picks *p
             return on_sale == 0 ? VERDICT_SOLD_OUT : VERDICT_NOT_ENOUGH_STOCK;
         }
     }
+    int64_t quota =
+        picks->presale < 0 ? INT64_MAX : stock_quota_left(stock, (size_t)picks->presale);
+    if (basket_units(picks->basket) > quota) {
+        *shortfall = (struct shortfall){.available = quota, .may_return = true};
+        return quota == 0 ? VERDICT_SOLD_OUT : VERDICT_NOT_ENOUGH_STOCK;
+    }
     if (basket_units(picks->basket) > stock_room(stock)) {
         *shortfall =
             (struct shortfall){.available = stock_room(stock), .may_return = stock->all.held > 0};
@@ -122,6 +130,45 @@ static bool knows_the_url(const struct standing *standing, struct slice secret)
            slice_equal_secret(secret, (struct slice){standing->url_secret, URL_SECRET_BYTES});
 }
 
+/* Of the presales that are open to the buyer, takes the one with most left. */
+static enum verdict pick_presale(const struct standing *standing, unsigned invited, int64_t now_ms,
+                                 int *best)
+{
+    enum verdict verdict = VERDICT_NOT_OPEN;
+    for (size_t i = 0; i < standing->stock.definition->presale_count; i++) {
+        if (!standing_presale_is_open(standing, i, now_ms))
+            continue;
+        verdict = VERDICT_NOT_INVITED;
+        if ((invited & 1U << i) != 0 &&
+            (*best < 0 || stock_quota_left(&standing->stock, i) >
+                              stock_quota_left(&standing->stock, (size_t)*best)))
+            *best = (int)i;
+    }
+    return *best >= 0 ? VERDICT_DONE : verdict;
+}
+
+/* Whether this buyer may order now, at this URL. A presale has neither a secret nor a queue. */
+static enum verdict judge_entry(const struct sale *sale, const struct claim *claim, int64_t now_ms,
+                                int *presale)
+{
+    const struct standing *standing = &sale->standing;
+    *presale = -1;
+    if (!standing->opened && claim->url_secret.size == 0 &&
+        sale_definition(sale)->presale_count > 0)
+        return pick_presale(standing, claim->presales, now_ms, presale);
+    if (!knows_the_url(standing, claim->url_secret))
+        return VERDICT_WRONG_SECRET;
+    if (standing_scheduled_phase(standing, now_ms) != PHASE_OPEN)
+        return VERDICT_NOT_OPEN;
+    return claim->is_shunned || queue_lets_in(sale, claim->buyer) ? VERDICT_DONE
+                                                                  : VERDICT_NOT_ADMITTED;
+}
+
+static bool has_had_too_many_orders(const struct history *history)
+{
+    return history->orders >= BUYER_ORDERS_MAX || history->lapsed_orders >= BUYER_LAPSED_ORDERS_MAX;
+}
+
 static void grant(struct sale *sale, const struct claim *claim, const struct picks *picks,
                   const struct moment *moment, struct order *order)
 {
@@ -144,6 +191,7 @@ static void grant(struct sale *sale, const struct claim *claim, const struct pic
         .buyer = claim->buyer,
         .key = claim->key,
         .lines = buffer_slice(&lines),
+        .presale = picks->presale < 0 ? (struct slice){0} : definition->presales[picks->presale].id,
         .payment_method = claim->payment_method,
         .address = claim->address,
     };
@@ -166,24 +214,28 @@ enum verdict claim_place(struct sale *sale, const struct claim *claim, const str
     if (find_by_key(sale, latest, claim->key, order))
         return basket_matches(&claim->basket, order) ? VERDICT_REPEAT : VERDICT_KEY_REUSED;
 
-    if (!knows_the_url(&sale->standing, claim->url_secret))
-        return VERDICT_WRONG_SECRET;
-    if (standing_scheduled_phase(&sale->standing, moment->now_ms) != PHASE_OPEN)
-        return VERDICT_NOT_OPEN;
     struct picks picks;
+    enum verdict verdict = claim->is_barred
+                               ? VERDICT_BARRED
+                               : judge_entry(sale, claim, moment->now_ms, &picks.presale);
+    if (verdict != VERDICT_DONE)
+        return verdict;
     if (!pick_items(sale_definition(sale), &claim->basket, &picks, shortfall))
         return VERDICT_UNKNOWN_ITEM;
 
     struct history history;
     read_history(sale, latest, &picks, &history);
     *moment->work += ((size_t)history.orders + history.comparisons) / COMPARISONS_PER_WORK;
-    if (history.orders >= BUYER_ORDERS_MAX || history.lapsed_orders >= BUYER_LAPSED_ORDERS_MAX ||
+    if (has_had_too_many_orders(&history) ||
         !within_limits(sale_definition(sale), &picks, &history, shortfall))
         return VERDICT_LIMIT_REACHED;
-    if (book_count(&sale->book) == SALE_ORDERS_MAX)
+    if (claim->is_shunned || book_count(&sale->book) == SALE_ORDERS_MAX) {
+        shortfall->item = sale_definition(sale)->items[picks.items[0]].id;
+        shortfall->may_return = stock_may_return(&sale->standing.stock, picks.items[0]);
         return VERDICT_SOLD_OUT;
+    }
 
-    enum verdict verdict = judge_stock(&sale->standing.stock, &picks, shortfall);
+    verdict = judge_stock(&sale->standing.stock, &picks, shortfall);
     if (verdict == VERDICT_DONE)
         grant(sale, claim, &picks, moment, order);
     return verdict;
@@ -196,12 +248,24 @@ bool claim_can_revive(const struct sale *sale, const struct order *order)
     for (struct slice lines = order->lines; line_next(&lines, &line);)
         basket.wishes[basket.count++] = (struct wish){line.item, line.quantity};
 
-    struct picks picks;
+    struct picks picks = {.presale =
+                              definition_find_presale(sale_definition(sale), order->presale)};
     struct shortfall shortfall;
-    if (!pick_items(sale_definition(sale), &basket, &picks, &shortfall))
+    if ((order->presale.size > 0 && picks.presale < 0) ||
+        !pick_items(sale_definition(sale), &basket, &picks, &shortfall))
         return false;
     struct history history;
     read_history(sale, book_latest(&sale->book, order->buyer), &picks, &history);
     return within_limits(sale_definition(sale), &picks, &history, &shortfall) &&
            judge_stock(&sale->standing.stock, &picks, &shortfall) == VERDICT_DONE;
+}
+
+bool claim_is_at_limit(const struct sale *sale, struct slice buyer)
+{
+    static const struct basket nothing = {0};
+    struct history history;
+    read_history(sale, book_latest(&sale->book, buyer), &(struct picks){.basket = &nothing},
+                 &history);
+    return has_had_too_many_orders(&history) ||
+           history.units >= sale_definition(sale)->limit_per_buyer;
 }

@@ -10,6 +10,9 @@ struct claim {
     struct slice url_secret; /* Empty if the URL had none. */
     struct slice payment_method;
     struct slice address;
+    unsigned presales; /* A bit for each of the definition's that the buyer is invited to. */
+    bool is_barred;    /* Only a retry is answered. */
+    bool is_shunned;   /* Where anyone else would be judged on the stock, it is sold out. */
     struct basket basket;
 };
 
@@ -27,3 +30,6 @@ enum verdict claim_place(struct sale *sale, const struct claim *claim, const str
 
 /* Whether stock and its buyer's limits would let an order that has lapsed take its units again. */
 bool claim_can_revive(const struct sale *sale, const struct order *order);
+
+/* Whether the buyer could have nothing more, whatever the stock. */
+bool claim_is_at_limit(const struct sale *sale, struct slice buyer);

@@ -9,11 +9,12 @@
 
 /* A definition is a list of records, so that a later version can add a kind of its own. These
  * numbers are in journals. */
-enum part { PART_TERMS = 1, PART_ITEM = 2, PART_DOCUMENT = 3 };
+enum part { PART_TERMS = 1, PART_ITEM = 2, PART_DOCUMENT = 3, PART_QUEUE = 4, PART_PRESALE = 5 };
 
 enum { FLAG_SECRET_URL = 1, FLAG_CACHE_STATE = 2, FLAG_REHEARSAL = 4, FLAGS_ALL = 7 };
 
-/* One allocation: this, then the items, then the packed bytes that the slices point into. */
+/* One allocation: this, then the items, the presales, and the packed bytes that the slices point
+ * into. */
 struct shared {
     struct definition definition;
     atomic_size_t shares;
@@ -81,22 +82,66 @@ static void unpack_item(struct unpacker *in, struct item *item)
     item->limit_per_buyer = (int64_t)unpack_number(in, QUANTITY_MAX);
 }
 
+static void pack_presale(struct buffer *out, const struct presale *presale)
+{
+    size_t start = pack_record_start(out, PART_PRESALE);
+    pack_text(out, presale->id);
+    pack_number(out, (uint64_t)presale->opens_ms);
+    pack_bound(out, presale->closes_ms, TIME_NEVER);
+    pack_bound(out, presale->quota, CAPACITY_UNLIMITED);
+    pack_record_end(out, start);
+}
+
+static void unpack_presale(struct unpacker *in, struct presale *presale)
+{
+    presale->id = unpack_text(in, SALE_NAME_BYTES);
+    presale->opens_ms = (int64_t)unpack_number(in, TIME_MAX_MS);
+    presale->closes_ms = unpack_bound(in, TIME_MAX_MS, TIME_NEVER);
+    presale->quota = unpack_bound(in, STOCK_MAX, CAPACITY_UNLIMITED);
+}
+
+static void pack_queue(struct buffer *out, const struct queue_terms *queue)
+{
+    size_t start = pack_record_start(out, PART_QUEUE);
+    pack_number(out, queue->method);
+    pack_number(out, (uint64_t)queue->spare_buyers);
+    pack_number(out, (uint64_t)queue->claim_seconds);
+    pack_number(out, (uint64_t)queue->admit_per_second);
+    pack_number(out, (uint64_t)queue->away_seconds);
+    pack_record_end(out, start);
+}
+
+static void unpack_queue(struct unpacker *in, struct queue_terms *queue)
+{
+    queue->method = (enum queue_method)unpack_number(in, QUEUE_SHUFFLE);
+    queue->spare_buyers = (int64_t)unpack_number(in, QUEUE_BUYERS_MAX);
+    queue->claim_seconds = (int64_t)unpack_number(in, QUEUE_SECONDS_MAX);
+    queue->admit_per_second = (int64_t)unpack_number(in, QUEUE_BUYERS_MAX);
+    queue->away_seconds = (int64_t)unpack_number(in, QUEUE_SECONDS_MAX);
+    if (queue->admit_per_second == 0)
+        unpack_fail(in);
+}
+
 void definition_pack(struct buffer *out, const struct definition *definition)
 {
     pack_terms(out, definition);
     for (size_t i = 0; i < definition->item_count; i++)
         pack_item(out, &definition->items[i]);
+    for (size_t i = 0; i < definition->presale_count; i++)
+        pack_presale(out, &definition->presales[i]);
+    if (definition->queue.method != QUEUE_NONE)
+        pack_queue(out, &definition->queue);
     size_t start = pack_record_start(out, PART_DOCUMENT);
     pack_text(out, definition->document);
     pack_record_end(out, start);
 }
 
-static size_t count_items(struct slice packed)
+static size_t count_parts(struct slice packed, enum part part)
 {
     size_t count = 0;
     struct unpacker fields;
     for (struct unpacker in = {.rest = packed}; in.rest.size > 0;)
-        count += unpack_record(&in, &fields) == PART_ITEM;
+        count += unpack_record(&in, &fields) == part;
     return count;
 }
 
@@ -110,6 +155,12 @@ static bool unpack_parts(struct slice packed, struct definition *definition)
             break;
         case PART_ITEM:
             unpack_item(&fields, &definition->items[definition->item_count++]);
+            break;
+        case PART_PRESALE:
+            unpack_presale(&fields, &definition->presales[definition->presale_count++]);
+            break;
+        case PART_QUEUE:
+            unpack_queue(&fields, &definition->queue);
             break;
         case PART_DOCUMENT:
             definition->document = unpack_text(&fields, SALE_DOCUMENT_BYTES);
@@ -125,15 +176,17 @@ static bool unpack_parts(struct slice packed, struct definition *definition)
 
 const struct definition *definition_unpack(struct slice packed)
 {
-    size_t item_count = count_items(packed);
-    if (item_count == 0 || item_count > SALE_ITEMS_MAX)
+    size_t items = count_parts(packed, PART_ITEM);
+    size_t presales = count_parts(packed, PART_PRESALE);
+    if (items == 0 || items > SALE_ITEMS_MAX || presales > SALE_PRESALES_MAX)
         return NULL;
 
-    struct shared *shared =
-        memory_zeroed(sizeof *shared + item_count * sizeof(struct item) + packed.size);
+    struct shared *shared = memory_zeroed(sizeof *shared + items * sizeof(struct item) +
+                                          presales * sizeof(struct presale) + packed.size);
     atomic_init(&shared->shares, 1);
     shared->definition.items = shared->items;
-    shared->definition.packed = slice_copy(packed, (char *)&shared->items[item_count]);
+    shared->definition.presales = (struct presale *)&shared->items[items];
+    shared->definition.packed = slice_copy(packed, (char *)&shared->definition.presales[presales]);
     if (unpack_parts(shared->definition.packed, &shared->definition))
         return &shared->definition;
     free(shared);
@@ -157,6 +210,14 @@ int definition_find_item(const struct definition *definition, struct slice id)
 {
     for (size_t i = 0; i < definition->item_count; i++)
         if (slice_equal(definition->items[i].id, id))
+            return (int)i;
+    return -1;
+}
+
+int definition_find_presale(const struct definition *definition, struct slice id)
+{
+    for (size_t i = 0; i < definition->presale_count; i++)
+        if (slice_equal(definition->presales[i].id, id))
             return (int)i;
     return -1;
 }

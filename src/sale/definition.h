@@ -15,6 +15,25 @@ struct item {
     int64_t limit_per_buyer; /* 0 if only the sale's limit applies. */
 };
 
+/* A time before the opening in which some buyers may order. Who they are is in the document. */
+struct presale {
+    struct slice id;
+    int64_t opens_ms;
+    int64_t closes_ms; /* Or TIME_NEVER. It ends at the sale's opening in any case. */
+    int64_t quota;     /* Units, or CAPACITY_UNLIMITED. */
+};
+
+/* These numbers are in journals. */
+enum queue_method { QUEUE_NONE = 0, QUEUE_ARRIVAL = 1, QUEUE_SHUFFLE = 2 };
+
+struct queue_terms {
+    enum queue_method method;
+    int64_t spare_buyers;
+    int64_t claim_seconds;
+    int64_t admit_per_second;
+    int64_t away_seconds; /* A buyer not heard from for longer is skipped when their turn comes. */
+};
+
 struct definition {
     int64_t opens_ms;
     int64_t closes_ms; /* Or TIME_NEVER. */
@@ -28,6 +47,9 @@ struct definition {
     bool rehearsal;
     size_t item_count;
     struct item *items;
+    size_t presale_count;
+    struct presale *presales;
+    struct queue_terms queue;
 
     /* The whole definition as one JSON object, with what only people and pages need: titles,
      * pictures, links. The rules carry it and never look inside. */
@@ -45,7 +67,8 @@ const struct definition *definition_unpack(struct slice packed);
 const struct definition *definition_share(const struct definition *definition);
 void definition_release(const struct definition *definition); /* Accepts NULL. */
 
-/* The item's place in `items`, or -1. */
+/* The place in `items` or in `presales`, or -1. */
+int definition_find_presale(const struct definition *definition, struct slice id);
 int definition_find_item(const struct definition *definition, struct slice id);
 
 /* Whether this can name a sale or an item: 1 to SALE_NAME_BYTES ASCII letters, digits, `-` and `_`,

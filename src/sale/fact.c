@@ -22,12 +22,31 @@ static void pack_sale_fact(struct buffer *out, const struct fact *fact)
     case FACT_HOLDS_EXTENDED:
         pack_number(out, (uint64_t)fact->until_ms);
         break;
+    case FACT_ROOM_SEALED:
+        pack_text(out, fact->seed);
+        break;
+    case FACT_PLACE_TAKEN:
+        pack_text(out, fact->buyer);
+        break;
+    case FACT_ROOM_DRAWN:
+    case FACT_PLACE_ADMITTED:
+    case FACT_PLACE_LAPSED:
+        pack_number(out, fact->place);
+        break;
     case FACT_CLOSED:
         pack_number(out, fact->by_operator);
         break;
     default:
         break;
     }
+}
+
+static struct slice unpack_exactly(struct unpacker *in, size_t bytes)
+{
+    struct slice text = unpack_text(in, bytes);
+    if (text.size != bytes)
+        unpack_fail(in);
+    return text;
 }
 
 static void unpack_sale_fact(struct unpacker *in, struct fact *fact)
@@ -42,9 +61,18 @@ static void unpack_sale_fact(struct unpacker *in, struct fact *fact)
         fact->definition = unpack_text(in, SIZE_MAX);
         break;
     case FACT_OPENED:
-        fact->url_secret = unpack_text(in, URL_SECRET_BYTES);
-        if (fact->url_secret.size != URL_SECRET_BYTES)
-            unpack_fail(in);
+        fact->url_secret = unpack_exactly(in, URL_SECRET_BYTES);
+        break;
+    case FACT_ROOM_SEALED:
+        fact->seed = unpack_exactly(in, DRAW_SEED_BYTES);
+        break;
+    case FACT_PLACE_TAKEN:
+        fact->buyer = unpack_text(in, BUYER_BYTES);
+        break;
+    case FACT_ROOM_DRAWN:
+    case FACT_PLACE_ADMITTED:
+    case FACT_PLACE_LAPSED:
+        fact->place = (uint32_t)unpack_number(in, SALE_PLACES_MAX);
         break;
     case FACT_RESUMED:
         fact->paused_ms = (int64_t)unpack_number(in, TIME_MAX_MS);

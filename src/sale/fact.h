@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/money.h"
+#include "sale/draw.h"
 #include "sale/order.h"
 
 /* These numbers are in journals. */
@@ -30,6 +31,12 @@ enum fact_type {
     FACT_ORDER_UPDATED = 39,   /* Its address or payment method. */
     FACT_PAYMENT_REFUSED = 40, /* The order, and its version, are as they were. */
     FACT_ORDER_ERASED = 41,    /* Its address and payment method, from earlier facts too. */
+
+    FACT_ROOM_SEALED = 64, /* The shuffle's seed has been chosen. */
+    FACT_ROOM_DRAWN = 65,
+    FACT_PLACE_TAKEN = 66,
+    FACT_PLACE_ADMITTED = 67,
+    FACT_PLACE_LAPSED = 68,
 };
 
 enum { URL_SECRET_BYTES = 16 };
@@ -58,11 +65,25 @@ struct fact {
     bool by_operator;        /* CLOSED: for good, and not because closes_at came */
     struct order order;      /* ORDER_* and PAYMENT_REFUSED: the order afterwards */
     struct payment refused;  /* PAYMENT_REFUSED */
+    struct slice seed;       /* ROOM_SEALED */
+    struct slice buyer;      /* PLACE_TAKEN */
+    uint32_t place; /* PLACE_ADMITTED and PLACE_LAPSED; for ROOM_DRAWN, how many there are */
 };
 
 static inline bool fact_has_order(enum fact_type type)
 {
     return type >= FACT_ORDER_HELD && type <= FACT_ORDER_ERASED;
+}
+
+static inline bool fact_is_of_room(enum fact_type type)
+{
+    return type >= FACT_ROOM_SEALED;
+}
+
+/* Whether the shop hears of it. */
+static inline bool fact_is_event(enum fact_type type)
+{
+    return type != FACT_HEADING && !fact_is_of_room(type);
 }
 
 void fact_pack(struct buffer *out, const struct fact *fact);

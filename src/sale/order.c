@@ -73,6 +73,7 @@ void order_pack(struct buffer *out, const struct order *order)
     pack_text(out, order->payment_id);
     pack_text(out, order->payment_method);
     pack_text(out, order->address);
+    pack_text(out, order->presale);
 }
 
 void order_unpack(struct unpacker *in, uint32_t sale, struct order *order)
@@ -91,6 +92,7 @@ void order_unpack(struct unpacker *in, uint32_t sale, struct order *order)
     order->payment_id = unpack_text(in, PAYMENT_ID_BYTES);
     order->payment_method = unpack_text(in, PAYMENT_METHOD_BYTES);
     order->address = unpack_text(in, ADDRESS_BYTES);
+    order->presale = unpack_text(in, SALE_NAME_BYTES);
     if (order->status < ORDER_HELD || !lines_are_valid(order->lines))
         unpack_fail(in);
 }

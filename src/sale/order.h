@@ -31,7 +31,8 @@ struct order {
     int64_t expires_ms;
     struct slice buyer;
     struct slice key;
-    struct slice lines; /* Packed; read them with line_next. */
+    struct slice lines;   /* Packed; read them with line_next. */
+    struct slice presale; /* The id of the one that it was placed in, or empty. */
     struct slice payment_id;
     struct slice payment_method;
     struct slice address;

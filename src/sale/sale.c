@@ -22,11 +22,27 @@ struct sale *sale_new(uint32_t number, struct slice name)
 void sale_free(struct sale *sale)
 {
     stock_free(&sale->standing.stock);
+    room_free(sale->room);
     book_free(&sale->book);
     map_free(&sale->refused_payments, NULL);
     deadlines_free(&sale->deadlines);
     buffer_free(&sale->unwritten);
     free(sale);
+}
+
+struct standing sale_standing(const struct sale *sale)
+{
+    const struct room *room = sale->room;
+    struct standing standing = sale->standing;
+    if (room == NULL)
+        return standing;
+    const struct shuffle *shuffle = &room->shuffle;
+    struct slice seed = {shuffle->seed, sizeof shuffle->seed};
+    standing.room = (struct room_notice){
+        room->waiting, shuffle->draw.count, shuffle->stage, sha256_of(seed), {0}};
+    if (shuffle->stage == SHUFFLE_DRAWN)
+        slice_copy(seed, standing.room.seed);
+    return standing;
 }
 
 struct heading sale_heading(const struct sale *sale)

@@ -1,8 +1,8 @@
 /* sale.h - one sale in memory: the sum of its facts. It belongs to the office's thread.
  *
- * The rules (claim.h, settle.h, holds.h, schedule.h) read it, and change it only by recording
- * facts. Recording and replaying apply a fact in the same way, so a journal always rebuilds the
- * same sale. */
+ * The rules (claim.h, queue.h, settle.h, holds.h, schedule.h) read it, and change it only by
+ * recording facts. Recording and replaying apply a fact in the same way, so a journal always
+ * rebuilds the same sale. */
 #pragma once
 
 #include "base/dice.h"
@@ -10,6 +10,7 @@
 #include "base/undo.h"
 #include "sale/book.h"
 #include "sale/deadlines.h"
+#include "sale/room.h"
 #include "sale/standing.h"
 #include "sale/verdict.h"
 
@@ -19,6 +20,7 @@ struct sale {
     struct slice name;
     struct standing standing; /* Has no definition until the first fact. */
     struct book book;
+    struct room *room;           /* NULL until it has a fact. */
     struct map refused_payments; /* So that each is reported once. */
 
     /* Hints for holds.h. No fact depends on them. */
@@ -44,6 +46,9 @@ static inline const struct definition *sale_definition(const struct sale *sale)
 {
     return sale->standing.stock.definition;
 }
+
+/* With its waiting room filled in. It borrows the sale's stock. */
+struct standing sale_standing(const struct sale *sale);
 
 struct heading sale_heading(const struct sale *sale);
 

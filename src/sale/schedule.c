@@ -1,6 +1,7 @@
 #include "sale/schedule.h"
 
 #include "sale/holds.h"
+#include "sale/queue.h"
 
 #include <sys/param.h>
 
@@ -53,6 +54,7 @@ static void keep_time(struct sale *sale, const struct moment *moment)
         char secret[URL_SECRET_BYTES];
         dice_fill(moment->dice, secret, sizeof secret);
         open_with(sale, secret, moment);
+        queue_draw(sale, moment);
     }
 }
 
@@ -73,11 +75,15 @@ static bool would_misstate_orders(const struct sale *sale, const struct definiti
                                   int64_t now_ms)
 {
     const struct definition *present = sale_definition(sale);
-    if (present == NULL || book_count(&sale->book) == 0)
+    if (present == NULL)
         return false;
-    return strcmp(next->currency.code, present->currency.code) != 0 ||
-           next->currency.places != present->currency.places ||
-           next->rehearsal != present->rehearsal || next->opens_ms > now_ms;
+    bool has_orders = book_count(&sale->book) > 0;
+    bool has_places = sale->room != NULL && sale->room->places.count > 0;
+    if ((has_orders || has_places) && sale->standing.opened && next->opens_ms > now_ms)
+        return true;
+    return has_orders && (strcmp(next->currency.code, present->currency.code) != 0 ||
+                          next->currency.places != present->currency.places ||
+                          next->rehearsal != present->rehearsal);
 }
 
 enum verdict sale_define(struct sale *sale, const struct definition *definition,
@@ -92,6 +98,7 @@ enum verdict sale_define(struct sale *sale, const struct definition *definition,
         return VERDICT_STOCK_BELOW_SOLD;
     record(sale, (struct fact){.type = FACT_DEFINED, .definition = definition->packed}, moment);
     follow_new_times(sale, moment);
+    queue_seal(sale, moment);
     keep_time(sale, moment);
     return VERDICT_DONE;
 }
@@ -137,7 +144,8 @@ int64_t sale_next_tick_ms(const struct sale *sale, const struct moment *moment)
         return TIME_NEVER;
     int64_t schedule_ms = MIN(opening_ms(sale), closing_ms(sale));
     int64_t holds_ms = holds_next_ms(sale, moment);
-    return MIN(schedule_ms, holds_ms);
+    int64_t queue_ms = queue_next_ms(sale, moment);
+    return MIN(schedule_ms, MIN(holds_ms, queue_ms));
 }
 
 size_t sale_tick(struct sale *sale, const struct moment *moment)
@@ -145,6 +153,7 @@ size_t sale_tick(struct sale *sale, const struct moment *moment)
     if (sale->standing.deleted)
         return 1;
     keep_time(sale, moment);
-    return 1 + holds_tend(sale, moment) +
-           (book_count(&sale->book) > LOOKING_WORK ? LOOKING_WORK : 0);
+    size_t work = 1 + holds_tend(sale, moment);
+    work += queue_tend(sale, moment);
+    return work + (book_count(&sale->book) > LOOKING_WORK ? LOOKING_WORK : 0);
 }

@@ -19,3 +19,10 @@ enum phase standing_phase(const struct standing *standing, int64_t now_ms)
         return PHASE_OPEN;
     return counts.held > 0 ? PHASE_ALL_HELD : PHASE_SOLD_OUT;
 }
+
+bool standing_presale_is_open(const struct standing *standing, size_t presale, int64_t now_ms)
+{
+    const struct presale *terms = &standing->stock.definition->presales[presale];
+    return now_ms >= terms->opens_ms && now_ms < terms->closes_ms &&
+           standing_scheduled_phase(standing, now_ms) == PHASE_SCHEDULED;
+}

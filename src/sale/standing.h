@@ -2,11 +2,22 @@
  */
 #pragma once
 
+#include "base/sha256.h"
 #include "sale/fact.h"
 #include "sale/stock.h"
 
+/* What anyone may know of the waiting room. */
+struct room_notice {
+    uint32_t waiting;
+    uint32_t drawn_count;
+    enum shuffle_stage stage;
+    struct sha256 commitment;   /* Of the seed. */
+    char seed[DRAW_SEED_BYTES]; /* Zeros until it is drawn. */
+};
+
 struct standing {
-    struct stock stock; /* With the definition. */
+    struct stock stock;      /* With the definition. */
+    struct room_notice room; /* Only in the copy that sale_standing makes. */
     bool opened;
     bool paused;
     bool closed;
@@ -32,6 +43,8 @@ enum phase standing_phase(const struct standing *standing, int64_t now_ms);
 
 /* The same, but PHASE_OPEN whatever the stock. */
 enum phase standing_scheduled_phase(const struct standing *standing, int64_t now_ms);
+
+bool standing_presale_is_open(const struct standing *standing, size_t presale, int64_t now_ms);
 
 /* The real time at which a hold ends, from its own deadline by the holds' clock. */
 static inline int64_t standing_hold_ends_ms(const struct standing *standing, int64_t deadline_ms)

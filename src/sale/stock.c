@@ -12,17 +12,21 @@ static int64_t units_out(struct tally tally)
 
 struct stock stock_recount(const struct stock *earlier, const struct definition *definition)
 {
-    struct stock stock = {definition_share(definition),
-                          memory_zeroed(definition->item_count * sizeof(struct tally)),
-                          earlier->all};
-    if (earlier->definition == definition) {
+    struct stock stock = *earlier;
+    stock.definition = definition_share(definition);
+    stock.items = memory_zeroed(definition->item_count * sizeof(struct tally));
+    if (earlier->definition == definition)
         memcpy(stock.items, earlier->items, definition->item_count * sizeof(struct tally));
+    if (earlier->definition == definition || earlier->definition == NULL)
         return stock;
-    }
-    for (size_t i = 0; earlier->definition != NULL && i < definition->item_count; i++) {
+
+    for (size_t i = 0; i < definition->item_count; i++) {
         int place = definition_find_item(earlier->definition, definition->items[i].id);
-        if (place >= 0)
-            stock.items[i] = earlier->items[place];
+        stock.items[i] = place >= 0 ? earlier->items[place] : (struct tally){0};
+    }
+    for (size_t i = 0; i < definition->presale_count; i++) {
+        int place = definition_find_presale(earlier->definition, definition->presales[i].id);
+        stock.presold[i] = place >= 0 ? earlier->presold[place] : 0;
     }
     return stock;
 }
@@ -43,6 +47,11 @@ bool stock_fits(const struct stock *stock, const struct definition *definition, 
             return false;
     }
     *item = (struct slice){0};
+    for (size_t i = 0; stock->definition != NULL && i < stock->definition->presale_count; i++) {
+        int place = definition_find_presale(definition, stock->definition->presales[i].id);
+        if (stock->presold[i] > (place < 0 ? 0 : definition->presales[place].quota))
+            return false;
+    }
     return units_out(stock->all) <= definition->capacity;
 }
 
@@ -52,6 +61,15 @@ static void tally_add(struct tally *tally, const struct order *order, int64_t un
         tally->held += units;
     else
         tally->paid += units;
+}
+
+static bool count_presold(struct stock *stock, const struct order *order, enum stock_move move)
+{
+    int presale = definition_find_presale(stock->definition, order->presale);
+    if (presale < 0)
+        return false;
+    stock->presold[presale] += order_units(order) * move;
+    return stock_quota_left(stock, (size_t)presale) >= 0;
 }
 
 bool stock_count(struct stock *stock, const struct order *order, enum stock_move move)
@@ -68,7 +86,7 @@ bool stock_count(struct stock *stock, const struct order *order, enum stock_move
         if (stock_on_sale(stock, (size_t)item) < 0)
             return false;
     }
-    return true;
+    return order->presale.size == 0 || count_presold(stock, order, move);
 }
 
 static struct counts counts_of(int64_t stock, struct tally tally)

@@ -13,6 +13,7 @@ struct stock {
     const struct definition *definition; /* A share of it. */
     struct tally *items;                 /* One for each of the definition's. */
     struct tally all;
+    int64_t presold[SALE_PRESALES_MAX]; /* Units out, for each of the definition's presales. */
 };
 
 /* The same units, counted against `definition`. `earlier` may be zeroed. */
@@ -20,7 +21,7 @@ struct stock stock_recount(const struct stock *earlier, const struct definition 
 void stock_free(struct stock *stock);
 
 /* Whether `definition` has room for all that is out. If not, `item` is the one at fault, or is
- * empty for the capacity. */
+ * empty for the capacity or a quota. */
 bool stock_fits(const struct stock *stock, const struct definition *definition, struct slice *item);
 
 /* Whether the order keeps its units from other buyers, and counts towards its buyer's limits. */
@@ -56,3 +57,9 @@ int64_t stock_on_sale(const struct stock *stock, size_t item);
 
 /* Whether more of the item would be on sale if every hold lapsed. */
 bool stock_may_return(const struct stock *stock, size_t item);
+
+/* What is left of a presale's quota. */
+static inline int64_t stock_quota_left(const struct stock *stock, size_t presale)
+{
+    return stock->definition->presales[presale].quota - stock->presold[presale];
+}

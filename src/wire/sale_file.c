@@ -13,13 +13,22 @@ enum {
     PAYMENT_METHODS_MAX = 20,
 };
 
+struct queue_draft {
+    size_t method; /* Among `queue_methods`. */
+    struct queue_terms terms;
+};
+
 struct draft {
     struct slice id;
     struct definition terms;
     struct item items[SALE_ITEMS_MAX];
+    struct presale presales[SALE_PRESALES_MAX];
+    struct queue_draft queue;
 };
 
 #define TERM(member) INTO(struct draft, terms.member)
+#define PRESALE(member) INTO(struct presale, member)
+#define QUEUE(member) INTO(struct queue_draft, terms.member)
 #define ITEM(member) INTO(struct item, member)
 
 /* clang-format off */
@@ -31,6 +40,31 @@ static const struct field item_fields[] = {
     {"stock",           field_number, .most = STOCK_MAX, .required = true, ITEM(stock)},
     {"price",           field_money,  .most = PRICE_MAX, .required = true, ITEM(price)},
     {"limit_per_buyer", field_number, .least = 1, .most = QUANTITY_MAX, ITEM(limit_per_buyer)},
+};
+
+static const struct field presale_fields[] = {
+    {"id",        field_name,   .most = SALE_NAME_BYTES, .required = true, .unique = true,
+                                PRESALE(id)},
+    {"name",      field_text,   .most = LINE_BYTES, .same_as = "id"},
+    {"opens_at",  field_time,   .required = true, PRESALE(opens_ms)},
+    {"closes_at", field_time,   PRESALE(closes_ms)},
+    {"quota",     field_number, .most = STOCK_MAX, PRESALE(quota)},
+};
+
+/* In the order of enum queue_method. */
+static const char *const queue_methods[] = {"arrival", "shuffle", NULL};
+
+static const struct field queue_fields[] = {
+    {"method",           field_choice, .choices = queue_methods, .fallback = "shuffle",
+                                       INTO(struct queue_draft, method)},
+    {"spare_buyers",     field_number, .most = QUEUE_BUYERS_MAX, .fallback = "5",
+                                       QUEUE(spare_buyers)},
+    {"claim_seconds",    field_number, .least = 1, .most = QUEUE_SECONDS_MAX, .fallback = "120",
+                                       QUEUE(claim_seconds)},
+    {"admit_per_second", field_number, .least = 1, .most = QUEUE_BUYERS_MAX, .fallback = "1000",
+                                       QUEUE(admit_per_second)},
+    {"away_seconds",     field_number, .least = 2, .most = QUEUE_SECONDS_MAX, .fallback = "30",
+                                       QUEUE(away_seconds)},
 };
 
 static const struct field specification_fields[] = {
@@ -55,6 +89,9 @@ static const struct field payment_method_fields[] = {
 };
 
 static const struct form item = {item_fields, COUNT_OF(item_fields), sizeof(struct item)};
+static const struct form presale = {presale_fields, COUNT_OF(presale_fields),
+                                    sizeof(struct presale)};
+static const struct form queue = {queue_fields, COUNT_OF(queue_fields), 0};
 static const struct form specification = {specification_fields, COUNT_OF(specification_fields), 0};
 static const struct form review = {review_fields, COUNT_OF(review_fields), 0};
 static const struct form past_sale = {past_sale_fields, COUNT_OF(past_sale_fields), 0};
@@ -79,6 +116,10 @@ static const struct field sale_fields[] = {
                                         TERM(hold_seconds)},
     {"grace_seconds",   field_number,   .most = GRACE_SECONDS_MAX, .fallback = "15",
                                         TERM(grace_seconds)},
+    {"presales",        field_list,     .most = SALE_PRESALES_MAX, .form = &presale,
+                                        INTO(struct draft, presales),
+                                        COUNT_INTO(struct draft, terms.presale_count)},
+    {"queue",           field_record,   .form = &queue, INTO(struct draft, queue)},
     {"secret_url",      field_switch,   .fallback = "true", TERM(secret_url)},
     {"cache_state",     field_switch,   .fallback = "false", TERM(cache_state)},
     {"rehearsal",       field_switch,   .fallback = "false", TERM(rehearsal)},
@@ -112,6 +153,13 @@ static void check_whole(const struct definition *terms, const struct node *root,
     if (terms->closes_ms <= terms->opens_ms)
         mistakes_add(mistakes, form_value(root, "closes_at")->line, "closes_at",
                      "must be after opens_at");
+    for (size_t i = 0; i < terms->presale_count && terms->opens_ms >= 0; i++) {
+        const struct presale *early = &terms->presales[i];
+        if (early->opens_ms >= terms->opens_ms || early->closes_ms <= early->opens_ms)
+            mistakes_add(mistakes, form_value(root, "presales")->line, "presales",
+                         "%.*s must open before the sale does, and before its own closes_at",
+                         SLICE_ARGS(early->id));
+    }
     if (terms->document.size > SALE_DOCUMENT_BYTES)
         mistakes_add(mistakes, root->line, "",
                      "the sale takes %zu bytes as JSON, and can take at most %d",
@@ -123,9 +171,16 @@ static bool read_sale(const struct node *root, struct sale_file *file, struct mi
     struct draft draft = {
         .terms = {.opens_ms = -1, .closes_ms = TIME_NEVER, .capacity = CAPACITY_UNLIMITED},
     };
+    for (size_t i = 0; i < SALE_PRESALES_MAX; i++)
+        draft.presales[i] =
+            (struct presale){.opens_ms = -1, .closes_ms = TIME_NEVER, .quota = CAPACITY_UNLIMITED};
     struct buffer document = {0};
     form_read(&sale, root, &draft, &document, mistakes);
     draft.terms.items = draft.items;
+    draft.terms.presales = draft.presales;
+    draft.terms.queue = draft.queue.terms;
+    if (form_value(root, "queue") != NULL)
+        draft.terms.queue.method = (enum queue_method)(QUEUE_ARRIVAL + draft.queue.method);
     draft.terms.document = buffer_slice(&document);
     check_whole(&draft.terms, root, mistakes);
 

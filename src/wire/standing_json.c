@@ -81,6 +81,42 @@ static void write_coarse_items(struct buffer *out, const struct stock *stock)
     buffer_add_byte(out, ']');
 }
 
+/* The seed is committed to before anyone joins, and revealed once it has been used. */
+static void write_room(struct buffer *out, const struct room_notice *room)
+{
+    buffer_add(out, SLICE(",\"queue\":{\"waiting\":"));
+    buffer_add_number(out, coarse(room->waiting));
+    if (room->stage != SHUFFLE_NONE) {
+        buffer_add(out, SLICE(",\"commitment\":\""));
+        hex_write(out, sha256_slice(&room->commitment));
+        buffer_add_byte(out, '"');
+    }
+    if (room->stage == SHUFFLE_DRAWN) {
+        buffer_add(out, SLICE(",\"seed\":\""));
+        hex_write(out, (struct slice){room->seed, sizeof room->seed});
+        buffer_add(out, SLICE("\",\"shuffled\":"));
+        buffer_add_number(out, room->drawn_count);
+    }
+    buffer_add_byte(out, '}');
+}
+
+static void write_open_presales(struct buffer *out, const struct standing *standing, int64_t now_ms)
+{
+    const struct definition *definition = standing->stock.definition;
+    buffer_add(out, SLICE(",\"presales\":["));
+    for (size_t i = 0, shown = 0; i < definition->presale_count; i++) {
+        if (!standing_presale_is_open(standing, i, now_ms))
+            continue;
+        buffer_add(out, shown++ == 0 ? SLICE("{\"id\":") : SLICE(",{\"id\":"));
+        json_add_string(out, definition->presales[i].id);
+        buffer_add(out, SLICE(",\"left\":"));
+        int64_t available = stock_counts(&standing->stock).available;
+        buffer_add_number(out, coarse(MIN(stock_quota_left(&standing->stock, i), available)));
+        buffer_add_byte(out, '}');
+    }
+    buffer_add_byte(out, ']');
+}
+
 void state_write_json(struct buffer *out, struct slice name, const struct standing *standing,
                       int64_t now_ms)
 {
@@ -99,6 +135,10 @@ void state_write_json(struct buffer *out, struct slice name, const struct standi
     buffer_add(out, SLICE(",\"poll_seconds\":"));
     buffer_add_number(out, poll_seconds(phase, definition->opens_ms - now_ms));
     write_coarse_items(out, &standing->stock);
+    if (definition->queue.method != QUEUE_NONE)
+        write_room(out, &standing->room);
+    if (definition->presale_count > 0)
+        write_open_presales(out, standing, now_ms);
     write_order_url(out, name, standing);
     buffer_add_byte(out, '}');
 }

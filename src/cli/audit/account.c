@@ -12,6 +12,7 @@ struct account *account_new(uint32_t number)
     account->number = number;
     account->orders.item_bytes = sizeof(struct order_record);
     account->holdings.item_bytes = sizeof(struct holding);
+    account->waiting.places.item_bytes = sizeof(struct place_record);
     return account;
 }
 
@@ -21,6 +22,8 @@ static void forget_orders(struct account *account)
     index_free(&account->keys);
     shelf_free(&account->holdings);
     index_free(&account->buyers);
+    shelf_free(&account->waiting.places);
+    index_free(&account->waiting.buyers);
 }
 
 void account_free(void *account)
@@ -28,8 +31,18 @@ void account_free(void *account)
     struct account *freed = account;
     forget_orders(freed);
     map_free(&freed->items, free);
+    map_free(&freed->presold, free);
     definition_release(freed->definition);
     free(freed);
+}
+
+int64_t account_stock(const struct account *account)
+{
+    const struct definition *definition = account->definition;
+    int64_t stock = 0;
+    for (size_t i = 0; i < definition->item_count; i++)
+        stock += definition->items[i].stock;
+    return stock < definition->capacity ? stock : definition->capacity;
 }
 
 bool account_settle(struct account *account, struct error *err)
@@ -130,7 +143,7 @@ static bool reschedule(struct account *account, bool opened, struct error *err)
         return error_set(err, "starts again after the operator closed it");
     if (opened && account->opened && !account->closed)
         return error_set(err, "opens although it is open");
-    if (!opened && account->orders.count > 0)
+    if (!opened && account->opened && account->orders.count > 0)
         return error_set(err, "is postponed although it has orders");
     account->opened = opened;
     account->closed = false;

@@ -44,6 +44,22 @@ struct holding {
     uint32_t next; /* The same buyer's next holding, or INDEX_NONE. */
 };
 
+struct place_record {
+    uint64_t buyer;
+    uint32_t drawn_here; /* One more than the place whose rank is this one's number, or 0. */
+    uint8_t status;
+};
+
+struct waiting {
+    struct shelf places;
+    struct index buyers; /* Into `places`. */
+    uint32_t front;
+    int64_t admitted;
+    bool is_sealed, is_drawn;
+    char seed[DRAW_SEED_BYTES];
+    uint32_t drawn_count;
+};
+
 struct account {
     uint32_t number;
     char name[SALE_NAME_BYTES + 1];
@@ -54,6 +70,8 @@ struct account {
     int64_t least_deadline_ms; /* Less `paused_ms` at the time. */
 
     struct map items;
+    struct map presold; /* From a presale's id to an int64_t: its units out. */
+    struct waiting waiting;
     struct shelf orders;
     struct index keys; /* Into `orders`. */
     struct shelf holdings;
@@ -71,6 +89,9 @@ struct account {
 
 struct account *account_new(uint32_t number);
 void account_free(void *account);
+
+/* Of all its items, within its capacity. */
+int64_t account_stock(const struct account *account);
 
 /* Checks and applies a fact about the sale itself. */
 bool account_take_sale_fact(struct account *account, const struct fact *fact, int64_t time_ms,

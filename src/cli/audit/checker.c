@@ -1,6 +1,7 @@
 #include "cli/audit/checker.h"
 
 #include "cli/audit/orders.h"
+#include "cli/audit/waiting.h"
 #include "journal/journal.h"
 #include "wire/order_json.h"
 
@@ -54,6 +55,8 @@ static bool take_fact(struct account *account, const struct fact *fact, enum fac
     if (account->definition == NULL && fact->type != FACT_DEFINED)
         return error_set(err, "has a fact before the sale was defined");
 
+    if (fact_is_of_room(fact->type))
+        return waiting_take_fact(account, fact, err);
     bool sound = fact_has_order(fact->type) ? orders_take_fact(account, fact, time_ms, err)
                                             : account_take_sale_fact(account, fact, time_ms, err);
     return sound &&

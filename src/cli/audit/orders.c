@@ -1,6 +1,7 @@
 #include "cli/audit/orders.h"
 
 #include "cli/audit/units.h"
+#include "cli/audit/waiting.h"
 #include "wire/order_json.h"
 
 #include <inttypes.h>
@@ -44,7 +45,8 @@ static struct order_record record_of(const struct account *account, const struct
     uint64_t key = hash_on(hash_on(0, order->buyer), order->key);
     uint64_t fixed[] = {order->id.secret, (uint64_t)order->created_ms};
     return (struct order_record){
-        .identity = hash_on(XXH3_64bits_withSeed(fixed, sizeof fixed, key), order->lines),
+        .identity = hash_on(hash_on(XXH3_64bits_withSeed(fixed, sizeof fixed, key), order->lines),
+                            order->presale),
         .key = key,
         .payment = hash_on(0, order->payment_id),
         .deadline_ms = order->expires_ms - account->paused_ms,
@@ -61,12 +63,22 @@ static bool has_units(const struct order_record *record)
     return record->status == ORDER_HELD || record->status == ORDER_PAID || record->kept;
 }
 
+static bool is_in_presale(const struct account *account, struct slice id, int64_t time_ms)
+{
+    int place = definition_find_presale(account->definition, id);
+    const struct presale *presale = &account->definition->presales[MAX(place, 0)];
+    return place >= 0 && !account->opened && time_ms >= presale->opens_ms &&
+           time_ms < presale->closes_ms;
+}
+
 static bool check_on_sale(const struct account *account, const struct order *order, int64_t time_ms,
                           struct error *err)
 {
     if (account->closed || time_ms >= account->definition->closes_ms)
         return error_set(err, "is placed after the sale closed");
-    if (!account->opened)
+    if (order->presale.size > 0 && !is_in_presale(account, order->presale, time_ms))
+        return error_set(err, "is placed outside its presale");
+    if (order->presale.size == 0 && !account->opened)
         return error_set(err, "is placed before the sale opened");
     if (account->paused)
         return error_set(err, "is placed while the sale is paused");
@@ -106,7 +118,7 @@ static bool place(struct account *account, const struct fact *fact, int64_t time
                          record.total == 0 ? "paid, since it is free" : "held");
     if (order->version != 1)
         return error_set(err, "starts at version %" PRIu32, order->version);
-    if (!check_on_sale(account, order, time_ms, err) ||
+    if (!check_on_sale(account, order, time_ms, err) || !waiting_take_order(account, order, err) ||
         !use_key(account, record.key, order->id.number, err))
         return false;
 

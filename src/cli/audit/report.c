@@ -1,5 +1,7 @@
 /* report.c - the findings, for a person or as JSON. */
+#include "base/hex.h"
 #include "base/json_text.h"
+#include "base/sha256.h"
 #include "cli/audit/audit.h"
 #include "cli/audit/checker.h"
 #include "wire/order_json.h"
@@ -35,18 +37,25 @@ static const char *phase_of(const struct account *account)
     return account->opened ? "open" : "scheduled";
 }
 
-static int64_t stock_of(const struct definition *definition)
+/* Adds the seed and its SHA-256, for comparing with what was published before the opening. */
+static void write_draw(struct buffer *out, const struct waiting *waiting, enum audit_format format)
 {
-    int64_t stock = 0;
-    for (size_t i = 0; i < definition->item_count; i++)
-        stock += definition->items[i].stock;
-    return stock < definition->capacity ? stock : definition->capacity;
+    struct slice seed = {waiting->seed, sizeof waiting->seed};
+    struct sha256 commitment = sha256_of(seed);
+    buffer_add_format(out,
+                      format == AUDIT_TEXT ? "  shuffled %u by seed "
+                                           : ",\"draw\":{\"shuffled\":%u,\"seed\":\"",
+                      waiting->drawn_count);
+    hex_write(out, seed);
+    buffer_add_text(out, format == AUDIT_TEXT ? "\n  commitment " : "\",\"commitment\":\"");
+    hex_write(out, sha256_slice(&commitment));
+    buffer_add_text(out, format == AUDIT_TEXT ? "\n" : "\"}");
 }
 
 static void write_sale_text(struct buffer *out, const struct account *account)
 {
     struct currency currency = account->definition->currency;
-    int64_t stock = stock_of(account->definition);
+    int64_t stock = account_stock(account);
     int64_t held = account->by_status[ORDER_HELD].units;
     buffer_add_format(out,
                       "%s (%s%s): stock %" PRId64 " = %" PRId64 " available + %" PRId64
@@ -71,13 +80,16 @@ static void write_sale_text(struct buffer *out, const struct account *account)
     write_money(out, account->taken, currency);
     buffer_add_text(out, ", returned ");
     write_money(out, account->returned, currency);
-    buffer_add_text(out, "\n\n");
+    buffer_add_byte(out, '\n');
+    if (account->waiting.is_drawn)
+        write_draw(out, &account->waiting, AUDIT_TEXT);
+    buffer_add_byte(out, '\n');
 }
 
 static void write_sale_json(struct buffer *out, const struct account *account)
 {
     struct currency currency = account->definition->currency;
-    int64_t stock = stock_of(account->definition);
+    int64_t stock = account_stock(account);
     int64_t held = account->by_status[ORDER_HELD].units;
     buffer_add_format(out,
                       "{\"id\":\"%s\",\"phase\":\"%s\",\"rehearsal\":%s,\"currency\":\"%s\","
@@ -99,7 +111,10 @@ static void write_sale_json(struct buffer *out, const struct account *account)
     write_money(out, account->taken, currency);
     buffer_add_text(out, "\",\"returned\":\"");
     write_money(out, account->returned, currency);
-    buffer_add_text(out, "\"}");
+    buffer_add_byte(out, '"');
+    if (account->waiting.is_drawn)
+        write_draw(out, &account->waiting, AUDIT_JSON);
+    buffer_add_byte(out, '}');
 }
 
 static void write_pass(struct buffer *out, const struct findings *findings,

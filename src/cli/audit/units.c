@@ -1,5 +1,7 @@
 #include "cli/audit/units.h"
 
+#include "base/memory.h"
+
 #include <inttypes.h>
 #include <xxhash.h>
 
@@ -59,6 +61,11 @@ void units_move(struct account *account, const struct order *order, enum directi
         item->units_out += units;
         account->units_out += units;
     }
+    if (order->presale.size == 0)
+        return;
+    if (map_get(&account->presold, order->presale) == NULL)
+        map_put(&account->presold, order->presale, memory_zeroed(sizeof(int64_t)));
+    *(int64_t *)map_get(&account->presold, order->presale) += order_units(order) * direction;
 }
 
 static bool item_fits(const struct account *account, struct buyer buyer, struct slice id,
@@ -87,6 +94,10 @@ bool units_fit(const struct account *account, const struct order *order, struct 
     for (struct slice lines = order->lines; line_next(&lines, &line);)
         if (!item_fits(account, buyer, line.item, err))
             return false;
+    int presale = definition_find_presale(definition, order->presale);
+    const int64_t *presold = map_get(&account->presold, order->presale);
+    if (presold != NULL && (presale < 0 || *presold > definition->presales[presale].quota))
+        return error_set(err, "passes the quota of presale %.*s", SLICE_ARGS(order->presale));
     if (account->units_out > definition->capacity)
         return error_set(err,
                          "oversells the sale: %" PRId64 " held or paid, of a capacity of %" PRId64,

@@ -74,6 +74,11 @@ static enum verdict define(struct act *act, struct sale *sale, const struct mome
     terms.limit_per_buyer = or_else(terms.limit_per_buyer, 1);
     terms.hold_seconds = or_else(terms.hold_seconds, 600);
     terms.grace_seconds = or_else(terms.grace_seconds, 15);
+    terms.queue.claim_seconds = or_else(terms.queue.claim_seconds, 120);
+    terms.queue.admit_per_second = or_else(terms.queue.admit_per_second, 1000);
+    terms.queue.away_seconds = or_else(terms.queue.away_seconds, 30);
+    terms.presales = &act->presale;
+    terms.presale_count = act->presale.id.size > 0;
     terms.items = act->items;
     terms.item_count = act->items[1].id.size > 0 ? 2 : 1;
 
@@ -97,6 +102,7 @@ static enum verdict claim(struct act *act, struct sale *sale, const struct momen
                 (struct wish){definition->items[i].id, act->quantities[i]};
     if (claim.basket.count == 0)
         claim.basket = (struct basket){1, {{definition->items[0].id, 1}}};
+    claim.presales = act->is_invited;
     return claim_place(sale, &claim, moment, &act->order, &act->shortfall);
 }
 
@@ -144,6 +150,14 @@ static enum verdict perform(struct act *act, struct turn *turn)
         return holds_extend(sale, act->amount, &turn->moment);
     case DELETE:
         return turn_delete_sale(turn, sale);
+    case JOIN:
+        return queue_join(sale, slice_of(act->buyer), false, &turn->moment);
+    case LEAVE:
+        return queue_leave(sale, slice_of(act->buyer), &turn->moment);
+    case POLL:
+        return queue_look(sale, slice_of(act->buyer), &turn->moment, &act->sighting)
+                   ? VERDICT_DONE
+                   : VERDICT_COUNT;
     case CLAIM:
         return claim(act, sale, &turn->moment);
     default:
@@ -191,10 +205,29 @@ static void describe_standing(struct buffer *out, const struct standing *standin
     buffer_add(out, standing->stock.definition->packed);
     buffer_add_format(out, "%d %d %d %d %" PRId64, standing->opened, standing->paused,
                       standing->closed, standing->closed_by_operator, standing->hold_clock_lag_ms);
+    pack_number(out, standing->stock.definition->presale_count > 0
+                         ? (uint64_t)standing->stock.presold[0]
+                         : 0);
     for (size_t i = 0; i < standing->stock.definition->item_count; i++) {
         pack_number(out, (uint64_t)standing->stock.items[i].held);
         pack_number(out, (uint64_t)standing->stock.items[i].paid);
     }
+}
+
+static void describe_room(struct buffer *out, const struct room *room)
+{
+    for (uint32_t n = 0; room != NULL && n < room->places.count; n++) {
+        const struct place *place = room_place(room, n);
+        buffer_add_format(out, "%u %u %u %u %u %u", place->status,
+                          draw_rank_of(&room->shuffle.draw, n),
+                          room_latest(room, (struct slice){place->buyer, place->buyer_bytes}),
+                          room->waiting, room->admitted, room->admissions.count);
+        /* No hint may have passed a place that still needs seeing to. */
+        assert_true(place->status != PLACE_WAITING ||
+                    draw_rank_of(&room->shuffle.draw, n) >= room->hints.front);
+    }
+    for (uint32_t i = 0; room != NULL && i < room->hints.oldest; i++)
+        assert_int_not_equal(room_place(room, room_admission(room, i))->status, PLACE_ADMITTED);
 }
 
 struct description {
@@ -218,6 +251,7 @@ static void describe(struct command *command, struct turn *turn)
         board_release(posted);
         describe_standing(out, &sale->standing);
         buffer_add_format(out, "%u %u", sale->refunds_due, map_count(&sale->refused_payments));
+        describe_room(out, sale->room);
         for (uint32_t n = 0; n < book_count(&sale->book); n++) {
             struct order order;
             sale_read_order(sale, n, &order);

@@ -5,6 +5,7 @@
 #include "office/memory_store.h"
 #include "office/turn.h"
 #include "sale/claim.h"
+#include "sale/queue.h"
 #include "unit.h"
 
 #define NOON_MS INT64_C(1800000000000)
@@ -39,6 +40,9 @@ enum deed {
     CLOSE,
     EXTEND_ALL,
     DELETE,
+    JOIN,
+    LEAVE,
+    POLL,
     CLAIM,
     LOOK,
     PAY,
@@ -56,7 +60,9 @@ struct act {
     struct definition
         terms;            /* Open since noon, for ever; limit 1; holds of 600 s and 15 s' grace. */
     struct item items[2]; /* The second is there if it has an id. */
+    struct presale presale; /* There if it has an id. */
     const char *buyer;
+    bool is_invited;
     const char *text;      /* The key, payment id or address. */
     int64_t quantities[2]; /* One of the first item. */
     uint32_t number;       /* Of the order. */
@@ -65,6 +71,7 @@ struct act {
     enum verdict verdict; /* VERDICT_COUNT if there is no such sale or order. */
     struct order order;   /* Without its texts. */
     struct shortfall shortfall;
+    struct sighting sighting;
 };
 
 void node_post(struct node *which, struct act *act);

@@ -185,9 +185,10 @@ static struct act random_act(struct dice *dice)
 {
     static const enum deed deeds[] = {DEFINE, DEFINE, PAUSE,  RESUME, RESUME,     DELETE,
                                       CLAIM,  CLAIM,  CLAIM,  CLAIM,  CLAIM,      PAY,
-                                      PAY,    CANCEL, REFUND, EXTEND, MOVE_HOUSE, EXTEND_ALL};
+                                      PAY,    CANCEL, REFUND, EXTEND, MOVE_HOUSE, EXTEND_ALL,
+                                      JOIN,   JOIN,   JOIN,   LEAVE,  POLL};
     static const char *const words[] = {"a", "b", "c", "d", "e", "f"};
-    uint8_t r[16];
+    uint8_t r[20];
     dice_fill(dice, (char *)r, sizeof r);
     struct act act = {
         .deed = r[0] == 0 ? CLOSE : deeds[r[1] % (sizeof deeds / sizeof *deeds)],
@@ -205,6 +206,9 @@ static struct act random_act(struct dice *dice)
         .quantities = {r[10] % 3, r[11] % 2},
         .number = r[12] % 12,
     };
+    act.terms.queue = (struct queue_terms){r[16] % 3, r[17] % 2, 3, 2, 2};
+    act.presale = (struct presale){r[18] % 4 ? SLICE("fans") : SLICE(""), NOON_MS, TIME_NEVER, 3};
+    act.is_invited = r[19] % 2;
     act.amount =
         act.deed == EXTEND || act.deed == EXTEND_ALL ? store.now_ms + 3000 : r[15] % 4 == 0;
     return act;
