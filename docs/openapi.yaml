@@ -76,6 +76,7 @@ paths:
       parameters: [$ref: "#/components/parameters/IdempotencyKey"]
       requestBody: { $ref: "#/components/requestBodies/Claim" }
       responses: &claimResponses
+        "403": { $ref: "#/components/responses/Barred" }
         "201": { $ref: "#/components/responses/Order", description: "The new order, already on disk." }
         "200": { $ref: "#/components/responses/Order", description: This key's order as it now stands. }
         "401": { $ref: "#/components/responses/Unauthorized" }
@@ -90,7 +91,7 @@ paths:
                   - { properties: { code: { const: not_open } }, required: [phase] }
                   - { properties: { code: { const: sold_out } }, required: [may_return] }
                   - { properties: { code: { const: not_enough_stock } }, required: [available] }
-                  - { properties: { code: { const: limit_reached } } }
+                  - { properties: { code: { enum: [limit_reached, not_admitted] } } }
         "422": { $ref: "#/components/responses/Invalid" }
 
   /v1/sales/{sale}/orders:
@@ -98,7 +99,7 @@ paths:
     post:
       operationId: placeOrderWithoutSecret
       tags: [buyer]
-      summary: Order from a sale whose `secret_url` is false
+      summary: Order in a presale, or from a sale whose `secret_url` is false
       security: [buyerToken: []]
       parameters: [$ref: "#/components/parameters/IdempotencyKey"]
       requestBody: { $ref: "#/components/requestBodies/Claim" }
@@ -134,19 +135,13 @@ paths:
     get:
       operationId: showOwnOrders
       tags: [buyer]
-      summary: The buyer's own orders, newest first
+      summary: The buyer's own orders, newest first, and place in the waiting room
       security: [buyerToken: []]
       responses:
         "200":
-          description: The orders.
+          description: What the buyer has.
           content:
-            application/json:
-              schema:
-                type: object
-                required: [orders]
-                additionalProperties: false
-                properties:
-                  orders: { type: array, items: { $ref: "#/components/schemas/Order" } }
+            application/json: { schema: { $ref: "#/components/schemas/Me" } }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "404": { $ref: "#/components/responses/NotFound" }
 
@@ -831,6 +826,35 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "422": { $ref: "#/components/responses/Invalid" }
 
+  /v1/sales/{sale}/queue:
+    parameters: [$ref: "#/components/parameters/Sale"]
+    post:
+      operationId: joinQueue
+      tags: [buyer]
+      summary: Take a place in the waiting room
+      security: [buyerToken: []]
+      responses:
+        "200": { $ref: "#/components/responses/Place" }
+        "201": { $ref: "#/components/responses/Place" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409":
+          description: There is nothing for this buyer to wait for.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+                properties: { code: { enum: [not_open, limit_reached, sold_out] } }
+    delete:
+      operationId: leaveQueue
+      tags: [buyer]
+      summary: Give up a place
+      security: [buyerToken: []]
+      responses:
+        "204": { description: The buyer has none now. }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+
 components:
   securitySchemes:
     buyerToken:
@@ -912,6 +936,13 @@ components:
       description: The sale as it now stands.
       content:
         application/json: { schema: { $ref: "#/components/schemas/Sale" } }
+    Barred:
+      description: This buyer may not order, or not yet.
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+            properties: { code: { enum: [not_invited] } }
     Malformed:
       description: The request, its body or its Idempotency-Key cannot be read.
       content:
@@ -1006,6 +1037,11 @@ components:
       content:
         application/json: { schema: { $ref: "#/components/schemas/Sink" } }
 
+    Place:
+      description: The buyer's place.
+      content:
+        application/json: { schema: { $ref: "#/components/schemas/Place" } }
+
   schemas:
     Name: { type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$" }
     Quantity: { type: integer, minimum: 1, maximum: 1000000 }
@@ -1064,6 +1100,28 @@ components:
         limit_per_buyer: { $ref: "#/components/schemas/Quantity", default: 1 }
         hold_seconds: { type: integer, minimum: 1, maximum: 2592000, default: 600 }
         grace_seconds: { type: integer, minimum: 0, maximum: 3600, default: 15 }
+        presales:
+          type: array
+          maxItems: 8
+          items:
+            type: object
+            required: [id, opens_at]
+            additionalProperties: false
+            properties:
+              id: { $ref: "#/components/schemas/Name" }
+              name: { type: string }
+              opens_at: { type: string, format: date-time }
+              closes_at: { type: string, format: date-time }
+              quota: { $ref: "#/components/schemas/Count" }
+        queue:
+          type: object
+          additionalProperties: false
+          properties:
+            method: { enum: [shuffle, arrival], default: shuffle }
+            spare_buyers: { type: integer, minimum: 0, maximum: 1000000, default: 5 }
+            claim_seconds: { type: integer, minimum: 1, maximum: 86400, default: 120 }
+            admit_per_second: { type: integer, minimum: 1, maximum: 1000000, default: 1000 }
+            away_seconds: { type: integer, minimum: 2, maximum: 86400, default: 30 }
         secret_url: { type: boolean, default: true }
         cache_state: { type: boolean, default: false }
         rehearsal: { type: boolean, default: false }
@@ -1105,6 +1163,14 @@ components:
             required: [id, name]
             additionalProperties: false
             properties: { id: { type: string }, name: { type: string } }
+
+    Me:
+      type: object
+      required: [orders, queue]
+      additionalProperties: false
+      properties:
+        orders: { type: array, items: { $ref: "#/components/schemas/Order" } }
+        queue: { oneOf: [$ref: "#/components/schemas/Place", type: "null"] }
 
     Counts:
       type: object
@@ -1156,6 +1222,26 @@ components:
         opens_at: { $ref: "#/components/schemas/Time" }
         closes_at: { $ref: "#/components/schemas/Time" }
         poll_seconds: { description: How long to wait before asking again., type: number }
+        queue:
+          description: There if the sale has a waiting room.
+          type: object
+          required: [waiting]
+          additionalProperties: false
+          properties:
+            waiting: { description: Rounded like `left`., $ref: "#/components/schemas/Count" }
+            commitment: { description: The SHA-256 of the seed., type: string }
+            seed: { description: From the opening on., type: string }
+            shuffled: { $ref: "#/components/schemas/Count" }
+        presales:
+          description: Those that are open now, if the sale has any.
+          type: array
+          items:
+            type: object
+            required: [id, left]
+            additionalProperties: false
+            properties:
+              id: { $ref: "#/components/schemas/Name" }
+              left: { $ref: "#/components/schemas/Count" }
         order_url: { $ref: "#/components/schemas/OrderUrl" }
         items:
           type: array
@@ -1309,6 +1395,7 @@ components:
         - order.refund_due
         - order.refunded
         - order.updated
+        - order.erased
         - order.payment_refused
 
     SinkDefinition:
@@ -1365,3 +1452,15 @@ components:
         reason: { type: string }
         replaying: { type: boolean }
         cursor: { type: string, description: The place just before the event. }
+    Place:
+      type: object
+      required: [status, position, wait_seconds, expires_at, poll_seconds]
+      additionalProperties: false
+      properties:
+        status: { enum: [waiting, admitted, lapsed] }
+        position: { description: Null unless waiting and drawn., type: [integer, "null"], minimum: 1 }
+        wait_seconds: { description: A guess., type: [integer, "null"], minimum: 1 }
+        expires_at:
+          description: The end of an admission. Null while there is nothing to order.
+          oneOf: [$ref: "#/components/schemas/Time", type: "null"]
+        poll_seconds: { type: integer, minimum: 1 }

@@ -2,7 +2,12 @@
 #include "api/handlers.h"
 #include "base/check.h"
 
-enum { SMALL_BYTES = 4096, SINK_BYTES = 64 * 1024, SALE_BYTES = 1024 * 1024 };
+enum {
+    SMALL_BYTES = 4096,
+    SINK_BYTES = 64 * 1024,
+    SALE_BYTES = 1024 * 1024,
+    LIST_BYTES = 64 * 1024 * 1024
+};
 
 /* clang-format off */
 static const struct http_route routes[] = {
@@ -39,6 +44,13 @@ static const struct http_route routes[] = {
     {METHOD_DELETE, "/v1/keys/{name}",             need_root,     0,           revoke_key},
     {METHOD_GET,    "/healthz",                    NULL,          0,           show_health},
     {METHOD_GET,    "/readyz",                     NULL,          0,           show_readiness},
+    {METHOD_GET,    "/v1/bans",                    need_support,  0,           list_bans},
+    {METHOD_POST,   "/v1/bans",                    need_operator, LIST_BYTES,  load_bans},
+    {METHOD_PUT,    "/v1/bans/{buyer}",            need_operator, SMALL_BYTES, put_ban},
+    {METHOD_DELETE, "/v1/bans/{buyer}",            need_operator, 0,           lift_ban},
+    {METHOD_GET,    "/v1/lists",                   need_support,  0,           list_buyer_lists},
+    {METHOD_PUT,    "/v1/lists/{name}",            need_operator, LIST_BYTES,  put_buyer_list},
+    {METHOD_DELETE, "/v1/lists/{name}",            need_operator, 0,           delete_buyer_list},
 };
 /* clang-format on */
 

@@ -17,6 +17,8 @@ struct api *api_new(uv_loop_t *loop, enum port port, const struct api_settings *
         api->tokens = token_checker_new(&settings->tokens);
         api->claims = claim_reader_new();
         api->pages = page_cache_new();
+        api->streams = streams_new(api, loop);
+        api->screener = screener_new(api, loop);
     }
     courier_start(&api->courier, loop, settings->office,
                   port == PORT_ADMIN ? LANE_SHOP : LANE_BUYERS, errand_receive);
@@ -30,6 +32,10 @@ const struct http_site *api_site(const struct api *api)
 
 void api_close(struct api *api)
 {
+    if (api->tokens != NULL) {
+        streams_close(api->streams);
+        screener_close(api->screener);
+    }
     courier_close(&api->courier);
 }
 
@@ -38,6 +44,8 @@ void api_free(struct api *api)
     if (api->tokens != NULL) {
         token_checker_free(api->tokens);
         claim_reader_free(api->claims);
+        streams_free(api->streams);
+        screener_free(api->screener);
         page_cache_free(api->pages);
     }
     errands_free(&api->spare_errands);

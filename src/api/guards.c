@@ -79,3 +79,9 @@ bool need_any_key(const struct http_request *request)
 {
     return need_scope(request, SCOPES_ALL, "This needs a key.");
 }
+
+bool need_patience(const struct http_request *request)
+{
+    (void)request;
+    return true;
+}

@@ -5,6 +5,8 @@
 #include "api/courier.h"
 #include "api/errand.h"
 #include "api/page.h"
+#include "api/screener.h"
+#include "api/streams.h"
 #include "gate/token.h"
 #include "wire/claim_request.h"
 
@@ -19,6 +21,8 @@ struct api {
     struct token_checker *tokens;
     struct claim_reader *claims;
     struct page_cache *pages;
+    struct streams *streams;
+    struct screener *screener;
     struct identity identity; /* Left by need_buyer for the handler. */
 };
 
@@ -36,6 +40,7 @@ bool need_operator(const struct http_request *request);
 bool need_support(const struct http_request *request);
 bool need_payments(const struct http_request *request);
 bool need_any_key(const struct http_request *request);
+bool need_patience(const struct http_request *request); /* Limits sign-ups from one address. */
 bool need_buyer(const struct http_request *request);
 
 /* public.c */
@@ -46,6 +51,10 @@ void show_readiness(const struct http_request *request);
 
 /* ordering.c */
 void place_order(const struct http_request *request);
+
+/* queue.c */
+void join_queue(const struct http_request *request);
+void leave_queue(const struct http_request *request);
 void show_me(const struct http_request *request);
 
 /* orders.c */
@@ -101,3 +110,23 @@ void extend_all_holds(const struct http_request *request);
 /* erasures.c */
 void erase_buyer(const struct http_request *request);
 void show_erasures(const struct http_request *request);
+
+/* streams.c */
+void open_stream(const struct http_request *request);
+
+/* access.c */
+void show_access(const struct http_request *request);
+void new_challenge(const struct http_request *request);
+void redeem_challenge(const struct http_request *request);
+void sign_up_guest(const struct http_request *request);
+
+/* bans.c */
+void list_bans(const struct http_request *request);
+void put_ban(const struct http_request *request);
+void lift_ban(const struct http_request *request);
+void load_bans(const struct http_request *request);
+
+/* buyer_lists.c */
+void list_buyer_lists(const struct http_request *request);
+void put_buyer_list(const struct http_request *request);
+void delete_buyer_list(const struct http_request *request);

@@ -13,9 +13,9 @@ static void skip_passed(struct unpacker *in, uint32_t sale, uint32_t events, str
     for (uint32_t seen = 0; seen < events && in->rest.size > 0;) {
         struct unpacker record = *in;
         struct unpacker fields;
-        if (unpack_record(in, &fields) != FACT_HEADING)
-            seen++;
-        else if (!fact_next(&record, sale, fact))
+        enum fact_type type = (enum fact_type)unpack_record(in, &fields);
+        seen += fact_is_event(type);
+        if (type == FACT_HEADING && !fact_next(&record, sale, fact))
             unpack_fail(in);
     }
 }
@@ -29,7 +29,7 @@ static bool visit_events(struct progress *progress, const struct journal_entry *
     struct event event = {.sale = entry->stream, .time_ms = entry->time_ms, .fact = &fact};
     skip_passed(&in, entry->stream, cursor->events, &fact);
     while (fact_next(&in, entry->stream, &fact)) {
-        if (fact.type == FACT_HEADING)
+        if (!fact_is_event(fact.type))
             continue;
         event.before = event.after = *cursor;
         event.after.events++;
