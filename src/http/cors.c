@@ -25,6 +25,6 @@ void http_cors_add_preflight(struct buffer *out, struct slice methods)
     buffer_add(out, SLICE("Access-Control-Allow-Methods: "));
     buffer_add(out, methods);
     buffer_add(out, SLICE("\r\nAccess-Control-Allow-Headers: "
-                          "Authorization, Content-Type, Idempotency-Key\r\n"
+                          "Authorization, Content-Type, Idempotency-Key, Access-Code, Sale-Pass\r\n"
                           "Access-Control-Max-Age: 7200\r\n"));
 }

@@ -1,0 +1,50 @@
+/* lists.h - named lists of buyers, which a sale can allow or deny.
+ *
+ * Members are written under a generation, over many turns, and the list then changes to that
+ * generation in one fact. The members of a generation that no list names are swept away. */
+#pragma once
+
+#include "control/control.h"
+
+enum {
+    LISTS_MAX = 100,
+    LIST_BUYERS_MAX = 1000 * 1000,
+    LIST_MEMBERS_MAX = 5 * LIST_BUYERS_MAX, /* Over all lists, and loads that are under way. */
+    LIST_LOAD_MS = 10 * 60 * 1000,          /* A load that takes longer was cut by a crash. */
+};
+
+struct buyer_list {
+    struct slice name;
+    uint64_t generation; /* 0 until its first load has ended. */
+    uint64_t buyers;
+    int64_t loaded_ms;
+    uint64_t coming; /* The generation being loaded, or 0. */
+    int64_t coming_until_ms;
+};
+
+bool lists_exists(const struct control *control, struct slice name);
+bool lists_has(const struct control *control, struct slice name, struct slice buyer);
+
+/* Zeroed but for its name if there is none. */
+struct buyer_list lists_find(const struct control *control, struct slice name);
+struct buyer_list lists_at(const struct control *control, uint32_t position);
+
+/* Starts a load in place of any other of this list, and returns its generation. */
+uint64_t lists_begin(struct control *control, struct slice name, int64_t now_ms, struct undo *undo);
+
+/* False if the buyer was there already. */
+bool lists_add(struct control *control, uint64_t generation, struct slice buyer, struct undo *undo);
+
+/* The generation being loaded takes effect. */
+void lists_finish(struct control *control, struct slice name, uint64_t buyers, int64_t now_ms,
+                  struct undo *undo);
+
+/* False if there is no such list. */
+bool lists_delete(struct control *control, struct slice name, struct undo *undo);
+
+/* Gives up loads that have run out of time. Returns whether there may be members to sweep away. */
+bool lists_tidy(struct control *control, int64_t now_ms, struct undo *undo);
+
+/* Looks at up to `count` members from position `from` on, and removes those that no list names.
+ * Returns where to go on. */
+uint32_t lists_sweep(struct control *control, uint32_t from, uint32_t count, struct undo *undo);
