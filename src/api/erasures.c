@@ -21,12 +21,22 @@ static size_t erase_from_sale(struct errand *errand, struct turn *turn, struct s
     return erased;
 }
 
+/* A sink that is behind can keep a deleted sale on disk for any length of time. */
+static void erase_from_deleted(struct errand *errand, struct turn *turn, uint32_t number)
+{
+    const struct sweep *sweep = errand->extra;
+    if (deletions_has(turn_control(turn), number))
+        erasures_note(turn_control(turn), erasure_of_buyer(number, sweep->buyer),
+                      turn->moment.undo);
+}
+
 void erase_buyer(const struct http_request *request)
 {
     static const char *const fields[] = {"buyer", NULL};
     struct errand *errand = errand_new(request);
     struct sweep *sweep = sweep_attach(errand);
     sweep->visit = erase_from_sale;
+    sweep->visit_deleted = erase_from_deleted;
     sweep->counted = "orders";
 
     struct mistakes mistakes;

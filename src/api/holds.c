@@ -29,8 +29,11 @@ static size_t extend_if_selling(struct errand *errand, struct turn *turn, struct
 {
     const struct sweep *sweep = errand->extra;
     int64_t until_ms = extension_until_ms(&sweep->extension, &sale->standing, turn->moment.now_ms);
-    bool may_hold = !sale->standing.closed && sale_definition(sale)->opens_ms < until_ms;
-    if (!may_hold && sale->standing.stock.all.held == 0)
+    const struct definition *definition = sale_definition(sale);
+    bool opens_by_then = definition->opens_ms < until_ms;
+    for (size_t i = 0; i < definition->presale_count; i++)
+        opens_by_then |= definition->presales[i].opens_ms < until_ms;
+    if ((sale->standing.closed || !opens_by_then) && sale->standing.stock.all.held == 0)
         return 0;
     holds_extend(sale, until_ms, &turn->moment);
     return 1;

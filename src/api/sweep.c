@@ -14,7 +14,10 @@ static void decide(struct errand *errand, struct turn *turn)
     *reached = sweep->from;
     for (size_t i = 0; i < SALES_A_TRIP && reached->next < turn_last_sale_number(turn); i++) {
         struct sale *sale = turn_sale_numbered(turn, (uint32_t)++reached->next);
-        reached->found += sale == NULL ? 0 : sweep->visit(errand, turn, sale);
+        if (sale != NULL)
+            reached->found += sweep->visit(errand, turn, sale);
+        else if (sweep->visit_deleted != NULL)
+            sweep->visit_deleted(errand, turn, (uint32_t)reached->next);
         turn_add_work(turn, 1);
     }
     if (reached->next == turn_last_sale_number(turn))

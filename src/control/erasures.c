@@ -1,5 +1,7 @@
 #include "control/erasures.h"
 
+#include "base/sha256.h"
+
 static struct slice key_of(uint64_t *room, uint32_t sale, uint32_t order)
 {
     *room = htole64((uint64_t)sale << 32 | order);
@@ -43,6 +45,12 @@ void deletions_note(struct control *control, struct deletion deletion, struct un
                        undo);
 }
 
+bool deletions_has(const struct control *control, uint32_t sale)
+{
+    uint64_t room = 0;
+    return control_get_number(control, TABLE_DELETIONS, key_of(&room, sale, 0)) != 0;
+}
+
 struct deletion deletions_at(const struct control *control, uint32_t position)
 {
     struct control_row row = control_row_at(control, TABLE_DELETIONS, position);
@@ -64,4 +72,13 @@ uint64_t sinks_passed_entry(const struct control *control)
     uint64_t cursors = least_first_number(control, TABLE_SINK_CURSORS);
     uint64_t failures = least_first_number(control, TABLE_SINK_FAILURES);
     return cursors < failures ? cursors : failures;
+}
+
+struct erasure erasure_of_buyer(uint32_t sale, struct slice buyer)
+{
+    const uint32_t no_real_number = 1U << 31;
+    struct sha256 hash = sha256_of(buyer);
+    uint64_t word = word_in(sha256_slice(&hash));
+    return (struct erasure){sale, (uint32_t)word | no_real_number,
+                            (uint32_t)(word >> 32) | no_real_number};
 }

@@ -24,7 +24,12 @@ struct deletion {
 
 /* An entry of 0 takes the note away. */
 void deletions_note(struct control *control, struct deletion deletion, struct undo *undo);
+bool deletions_has(const struct control *control, uint32_t sale);
 struct deletion deletions_at(const struct control *control, uint32_t position);
 
 /* The last entry that every sink has passed, with no failure that may still be replayed. */
 uint64_t sinks_passed_entry(const struct control *control);
+
+/* A deleted sale's orders are not in memory, so its note names the buyer, by a hash, in their
+ * place. */
+struct erasure erasure_of_buyer(uint32_t sale, struct slice buyer);

@@ -19,6 +19,7 @@ struct sinks {
     int stop_signal;
     struct feed *feeds[SINKS_MAX];
     size_t count;
+    uint64_t erasures_seen; /* The table's changes. */
 };
 
 /* The one place that says whether this node should be feeding a sink. */
@@ -50,8 +51,13 @@ static void stop_outdated(struct sinks *sinks)
     size_t count = 0;
     size_t kept = 0;
     const struct control *control = board_lock_control(office_board(sinks->office));
+    /* Events that were read before an erasure still hold what it erased, so they are read again. */
+    bool has_erased = control->changes[TABLE_ERASURES] != sinks->erasures_seen &&
+                      control_count(control, TABLE_ERASURES) == 0;
+    if (has_erased)
+        sinks->erasures_seen = control->changes[TABLE_ERASURES];
     for (size_t i = 0; i < sinks->count; i++) {
-        if (is_ours(control, feed_sink(sinks->feeds[i])))
+        if (!has_erased && is_ours(control, feed_sink(sinks->feeds[i])))
             sinks->feeds[kept++] = sinks->feeds[i];
         else
             outdated[count++] = sinks->feeds[i];

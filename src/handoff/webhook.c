@@ -31,8 +31,9 @@ struct webhook {
     struct map last_of_order; /* Of the parcels that are waiting or being sent. */
     uint64_t accepted;
     uint32_t failures_in_a_row;
-    int64_t paced_us; /* No call starts before this, for the shop's rate, */
-    int64_t rests_us; /* or this, for its troubles. */
+    const struct attempts *last_counted; /* Among them. Only ever compared. */
+    int64_t paced_us;                    /* No call starts before this, for the shop's rate, */
+    int64_t rests_us;                    /* or this, for its troubles. */
 };
 
 static void *webhook_open(const struct sink_file *file, struct window *window)
@@ -202,8 +203,12 @@ static bool lay_blame(struct webhook *hook, struct attempts *attempts,
         if (others_passed)
             return attempts->failed_alone >= FAILURES_ALONE_MAX;
     }
-    /* Calls that were out together, and fail together, lengthen the rest only once. */
-    if (now_us >= hook->rests_us && ++hook->failures_in_a_row >= OUTAGE_FAILURES)
+    /* Calls that were out together, and fail together, lengthen the rest only once. One event that
+     * fails by itself has its own back-off, and must not keep the next one waiting. */
+    if (now_us < hook->rests_us || (attempts == hook->last_counted && attempts->failed > 1))
+        return false;
+    hook->last_counted = attempts;
+    if (++hook->failures_in_a_row >= OUTAGE_FAILURES)
         rest_until(hook, now_us + window_backoff_us(hook->window,
                                                     hook->failures_in_a_row - OUTAGE_FAILURES + 1));
     return false;

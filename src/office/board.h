@@ -20,7 +20,8 @@ void board_release(const struct standing *standing);
 /* The control tables that other threads need. */
 enum {
     BOARD_TABLES = 1 << TABLE_KEYS | 1 << TABLE_SECRETS | 1 << TABLE_SINKS |
-                   1 << TABLE_SINK_CURSORS | 1 << TABLE_SINK_FAILURES | 1 << TABLE_BANS
+                   1 << TABLE_SINK_CURSORS | 1 << TABLE_SINK_FAILURES | 1 << TABLE_BANS |
+                   1 << TABLE_ERASURES
 };
 
 /* Applies the body of a control entry that is durable. */

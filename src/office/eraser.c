@@ -52,11 +52,22 @@ static void keep_only_deletion(struct step *step, const struct fact *fact, bool 
     fact_pack(&step->body, fact);
 }
 
+static bool is_to_be_erased(const struct control *control, const struct order *order)
+{
+    if (order->address.size + order->payment_method.size == 0)
+        return false;
+    if (order->version < erasures_find(control, order->id.sale, order->id.number))
+        return true;
+    if (!deletions_has(control, order->id.sale))
+        return false;
+    struct erasure note = erasure_of_buyer(order->id.sale, order->buyer);
+    return erasures_find(control, note.sale, note.order) == note.version;
+}
+
 static void keep_without_details(struct step *step, struct fact *fact)
 {
     struct order *order = &fact->order;
-    if (fact_has_order(fact->type) &&
-        order->version < erasures_find(step->control, order->id.sale, order->id.number))
+    if (fact_has_order(fact->type) && is_to_be_erased(step->control, order))
         order->address = order->payment_method = (struct slice){0};
     fact_pack(&step->body, fact);
 }

@@ -21,7 +21,8 @@ static bool has_any(struct slice text, const char *symbols)
     return false;
 }
 
-/* Leaves out all that comes before an @ or after a ?, since either can hold a secret. */
+/* Leaves out all that comes before an @ or after a ?, and a webhook's path: each can hold a secret.
+ */
 static void write_url(struct buffer *json, struct slice scheme, struct slice rest)
 {
     struct buffer shown = {0};
@@ -30,7 +31,11 @@ static void write_url(struct buffer *json, struct slice scheme, struct slice res
         slice_cut(&rest, '@');
         buffer_add(&shown, SLICE(HIDDEN "@"));
     }
-    buffer_add(&shown, slice_cut(&rest, '?'));
+    struct slice place = slice_cut(&rest, '?');
+    bool hides_path = scheme.data[0] == 'h' || scheme.data[0] == 'H';
+    buffer_add(&shown, hides_path ? slice_cut(&place, '/') : place);
+    if (hides_path && place.size > 0)
+        buffer_add(&shown, SLICE("/" HIDDEN));
     if (rest.size > 0)
         buffer_add(&shown, SLICE("?" HIDDEN));
     json_add_string(json, buffer_slice(&shown));

@@ -36,7 +36,7 @@ describe("a sink", { concurrency: 4 }, () => {
 
     await addSink(server, { ...hook, url: `http://shop:hunter2@${host}/hook?token=hunter2` });
     const { sinks } = await server.admin.read("/v1/sinks");
-    assert.equal(sinks[0].url, `http://***@${host}/hook?***`);
+    assert.equal(sinks[0].url, `http://***@${host}/***?***`);
     assert.doesNotMatch(JSON.stringify(sinks), /whsec_/);
   });
 

@@ -13,6 +13,7 @@ import {
   until,
   untilPast,
 } from "../support/index.js";
+import { addSink, startReceiver } from "../support/receiver.js";
 
 const ids = (orders) => orders.map((order) => order.id);
 
@@ -97,6 +98,30 @@ describe("support", { concurrency: 4 }, () => {
     assert.deepEqual([status, address, payment_id], ["paid", "", `pay-${mine[0].id}`]);
     assert.deepEqual(await server.admin.reload(others[7]), others[7]);
     await server.audit();
+  });
+
+  it("erases from a deleted sale that a sink keeps on disk, and from the sink's own memory", async (t) => {
+    const server = await startServer(t);
+    const receiver = await startReceiver(t);
+    receiver.answer = () => 503;
+    const sink = await addSink(server, { ...receiver.definition, events: ["order.paid"] });
+    const sale = await server.openSale({ price: "0" });
+    for (const name of ["ann", "bob"])
+      await server.buyer(name, { address: `${name} Street` }).hold(sale);
+    await sink.untilError(/503/);
+    expectReply(await sale.delete(), 204);
+
+    expectReply(await server.admin.post("/v1/erasures", { buyer: "ann" }), 200);
+    await until(async () => (await server.admin.read("/v1/erasures")).orders === 0);
+    assert.deepEqual(
+      [isOnDisk(server, "ann Street"), isOnDisk(server, "bob Street")],
+      [false, true],
+    );
+    await until(() =>
+      receiver.tries.some(({ event }) => event.data.buyer === "ann" && event.data.address === ""),
+    );
+    receiver.answer = () => 204;
+    await untilErased(server);
   });
 
   it("erases a deleted sale and gives its space back", async (t) => {
