@@ -1,23 +1,142 @@
+/* streams.c - opens streams, and keeps one loop's audiences going. */
+#include "api/answers.h"
 #include "api/handlers.h"
+#include "api/stream_audience.h"
+#include "base/check.h"
+#include "base/memory.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+
+enum { WATCH_MS = 50, BUYER_TABS_MAX = 32 };
+
+struct streams {
+    struct courier courier; /* First, so that a round leads here. Errands have another. */
+    struct map audiences;   /* By the sale's name. */
+    uv_timer_t timer;       /* Runs only while there is an audience. */
+    bool is_closing;
+};
+
+static size_t all_tabs_max = SIZE_MAX;
+
+void streams_fit_within(size_t connections)
+{
+    all_tabs_max = connections * 3 / 4;
+}
+
+/* A follower in a round keeps its audience, so nothing is out once all have gone. */
+static void free_if_deserted(struct streams *streams, struct audience *audience)
+{
+    if (map_count(&audience->followers) > 0)
+        return;
+    map_put(&streams->audiences, buffer_slice(&audience->name), NULL);
+    audience_free(audience);
+}
+
+static bool is_readable(struct office *office)
+{
+    enum service service = office_service(office);
+    return service != SERVICE_REPLAYING && service != SERVICE_HALTED;
+}
+
+/* True if it has more to do at once. */
+static bool tend(struct streams *streams, struct audience *audience)
+{
+    struct office *office = streams->courier.office;
+    if (streams->is_closing || !is_readable(office) ||
+        !audience_watch(audience, office_board(office)))
+        audience_dismiss(audience);
+    bool has_more = audience_tell(audience);
+    round_send(audience, &streams->courier);
+    free_if_deserted(streams, audience);
+    return has_more;
+}
+
+static void on_timer(uv_timer_t *timer)
+{
+    struct streams *streams = timer->data;
+    bool has_more = false;
+    for (uint32_t i = map_count(&streams->audiences); i-- > 0;)
+        has_more |= tend(streams, map_at(&streams->audiences, i)->value);
+    if (map_count(&streams->audiences) > 0) {
+        uv_timer_start(timer, on_timer, has_more ? 1 : WATCH_MS, 0);
+    } else if (streams->is_closing) {
+        uv_close((uv_handle_t *)timer, NULL);
+        courier_close(&streams->courier);
+    }
+}
+
+/* After a refusal, the next round waits for the timer. */
+static void on_round_back(struct command *command)
+{
+    struct streams *streams = (struct streams *)command->sender;
+    struct audience *audience = (struct audience *)command;
+    if (round_receive(audience))
+        round_send(audience, &streams->courier);
+}
+
+static struct audience *audience_of(struct streams *streams, struct slice name)
+{
+    struct audience *audience = map_get(&streams->audiences, name);
+    if (audience == NULL) {
+        audience = audience_new(name);
+        map_put(&streams->audiences, name, audience);
+    }
+    return audience;
+}
+
+static void admit(const struct http_request *request, struct audience *audience)
+{
+    struct api *api = api_of(request);
+    if (!audience_watch(audience, office_board(api->settings->office))) {
+        http_refuse(request->exchange, 404, "not_found", NO_SALE_DETAIL);
+    } else if (audience_tabs_of(audience, api->identity.buyer) >= BUYER_TABS_MAX) {
+        http_refuse(request->exchange, 429, "too_many_requests",
+                    "This buyer has too many streams open. Close one, or poll.");
+    } else {
+        const json_t *expiry = json_object_get(token_claims(api->tokens), "exp");
+        audience_add(audience, request->exchange, api->identity.buyer,
+                     json_number_value(expiry) * 1000);
+    }
+}
 
 void open_stream(const struct http_request *request)
 {
-    http_refuse(request->exchange, 503, "unavailable", "This is not built yet.");
+    struct streams *streams = api_of(request)->streams;
+    if (!is_readable(streams->courier.office)) {
+        http_refuse(request->exchange, 503, "unavailable", UNAVAILABLE_DETAIL);
+        return;
+    }
+    if (audience_all_tabs() >= all_tabs_max) {
+        http_refuse(request->exchange, 503, "overloaded",
+                    "There is no room for another stream. Poll instead.");
+        return;
+    }
+    struct audience *audience = audience_of(streams, request->parameters[0]);
+    admit(request, audience);
+    round_send(audience, &streams->courier);
+    free_if_deserted(streams, audience);
+    if (!uv_is_active((uv_handle_t *)&streams->timer))
+        uv_timer_start(&streams->timer, on_timer, WATCH_MS, 0);
 }
 
 struct streams *streams_new(struct api *api, uv_loop_t *loop)
 {
-    (void)api;
-    (void)loop;
-    return NULL;
+    struct streams *streams = memory_zeroed(sizeof *streams);
+    courier_start(&streams->courier, loop, api->settings->office, LANE_BUYERS, on_round_back);
+    CHECK(uv_timer_init(loop, &streams->timer) == 0);
+    streams->timer.data = streams;
+    return streams;
 }
 
 void streams_close(struct streams *streams)
 {
-    (void)streams;
+    streams->is_closing = true;
+    on_timer(&streams->timer);
 }
 
 void streams_free(struct streams *streams)
 {
-    (void)streams;
+    map_free(&streams->audiences, NULL);
+    free(streams);
 }

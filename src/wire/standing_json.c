@@ -117,6 +117,16 @@ static void write_open_presales(struct buffer *out, const struct standing *stand
     buffer_add_byte(out, ']');
 }
 
+void state_write_figures(struct buffer *out, const struct standing *standing, int64_t now_ms)
+{
+    const struct definition *definition = standing->stock.definition;
+    write_coarse_items(out, &standing->stock);
+    if (definition->queue.method != QUEUE_NONE)
+        write_room(out, &standing->room);
+    if (definition->presale_count > 0)
+        write_open_presales(out, standing, now_ms);
+}
+
 void state_write_json(struct buffer *out, struct slice name, const struct standing *standing,
                       int64_t now_ms)
 {
@@ -134,11 +144,7 @@ void state_write_json(struct buffer *out, struct slice name, const struct standi
     }
     buffer_add(out, SLICE(",\"poll_seconds\":"));
     buffer_add_number(out, poll_seconds(phase, definition->opens_ms - now_ms));
-    write_coarse_items(out, &standing->stock);
-    if (definition->queue.method != QUEUE_NONE)
-        write_room(out, &standing->room);
-    if (definition->presale_count > 0)
-        write_open_presales(out, standing, now_ms);
+    state_write_figures(out, standing, now_ms);
     write_order_url(out, name, standing);
     buffer_add_byte(out, '}');
 }

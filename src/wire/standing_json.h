@@ -9,6 +9,9 @@ const char *phase_name(enum phase phase);
 void state_write_json(struct buffer *out, struct slice name, const struct standing *standing,
                       int64_t now_ms);
 
+/* The members of that view that move as buyers come and go, for telling whether it has changed. */
+void state_write_figures(struct buffer *out, const struct standing *standing, int64_t now_ms);
+
 /* The definition, with the phase and exact counts. */
 void sale_write_json(struct buffer *out, struct slice name, const struct standing *standing,
                      int64_t now_ms);
