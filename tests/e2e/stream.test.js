@@ -1,0 +1,180 @@
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import { EventStream, openStream } from "../support/events-stream.js";
+import { atOnce, expectReply, fromNow, startServer, until, untilPast } from "../support/index.js";
+import { startNginx } from "../support/nginx.js";
+
+const QUEUE = { method: "arrival", spare_buyers: 0 };
+const join = async (buyer, sale) => expectReply(await buyer.post(`${sale.path}/queue`), 201);
+const isAdmitted = (me) => me.queue?.status === "admitted";
+
+/** A sale of one unit, and the order that holds it. */
+async function heldSale(server, queue) {
+  const sale = await server.openSale({ stock: 1, queue: { ...QUEUE, ...queue } });
+  const first = server.buyer("first");
+  await join(first, sale);
+  return { sale, order: await first.hold(sale) };
+}
+
+describe("the stream", { concurrency: 6 }, () => {
+  it("says each thing once, and then only beats", async (t) => {
+    const server = await startServer(t);
+    const sale = await server.openSale({ stock: 500 });
+    await server.buyer("bob").hold(sale);
+    const stream = await openStream(t, server.buyer("ann"), sale);
+    assert.equal(stream.headers["content-type"], "text/event-stream");
+    assert.equal(stream.headers["cache-control"], "no-store, no-transform");
+    assert.equal(stream.headers["x-accel-buffering"], "no");
+
+    await server.buyer("cy").hold(sale); // Leaves the coarse figure as it was.
+    await until(() => stream.heartbeats > 0);
+    assert.deepEqual(stream.heard.me, [{ orders: [], queue: null }]);
+    assert.deepEqual(
+      stream.heard.state.map((state) => state.items[0].left),
+      [400],
+    );
+  });
+
+  it("takes 7 tabs from the queue to a payment, and tells the rest of the sell-out", async (t) => {
+    const server = await startServer(t);
+    const { sale, order } = await heldSale(server);
+    const [ann, bob] = [server.buyer("ann"), server.buyer("bob")];
+    await join(ann, sale);
+    await join(bob, sale);
+    const tabs = await atOnce(7, () => openStream(t, ann, sale));
+    const allHear = (test) => Promise.all(tabs.map((tab) => tab.until("me", test)));
+    const behind = await openStream(t, bob, sale);
+    await allHear((me) => me.queue.position === 1);
+    await behind.until("me", (me) => me.queue.position === 2);
+
+    await server.admin.cancel(order);
+    await allHear(isAdmitted);
+    await behind.until("me", (me) => me.queue.position === 1);
+    await server.admin.pay(await ann.hold(sale));
+    await allHear((me) => me.orders[0]?.status === "paid");
+    await behind.until("state", (state) => state.phase === "sold_out");
+    assert.deepEqual(
+      behind.heard.me.flatMap((me) => me.orders),
+      [],
+    );
+  });
+
+  it("brings the opening, the draw and the stock that is left", async (t) => {
+    const server = await startServer(t);
+    const sale = await server.createSale({ stock: 2, opens_at: fromNow(3600), queue: {} });
+    const ann = server.buyer("ann");
+    await join(ann, sale);
+    const stream = await openStream(t, ann, sale);
+    assert.equal((await stream.until("state")).order_url, undefined);
+    assert.equal((await stream.until("me")).queue.position, null);
+
+    await sale.put({ opens_at: fromNow(0.5) });
+    sale.orderUrl = (await stream.until("state", (state) => state.phase === "open")).order_url;
+    await stream.until("me", isAdmitted);
+    await ann.hold(sale);
+    await stream.until("state", (state) => state.items[0].left === 1);
+  });
+
+  it("keeps a buyer present for as long as it is open", async (t) => {
+    const server = await startServer(t);
+    const { sale, order } = await heldSale(server, { away_seconds: 2 });
+    const [gone, stays] = [server.buyer("gone"), server.buyer("stays")];
+    await join(gone, sale);
+    await join(stays, sale);
+    const [closed, open] = await Promise.all([gone, stays].map((who) => openStream(t, who, sale)));
+    closed.close();
+    await untilPast(fromNow(3));
+    await server.admin.cancel(order);
+    const { queue } = await open.until("me", (me) => me.queue.status !== "waiting");
+    assert.equal(queue.status, "admitted");
+    assert.equal((await gone.read(`${sale.path}/me`)).queue.status, "lapsed");
+  });
+
+  it("serves more buyers than one round holds, and lets the server stop under them", async (t) => {
+    const server = await startServer(t, { flags: ["--threads", "1"] });
+    const sale = await server.openSale({ stock: 1 });
+    const streams = await atOnce(600, (n) => openStream(t, server.buyer(`b${n}`), sale));
+    await until(() => streams.every(({ heard }) => heard.me.length === 1));
+    await server.buyer("b599").hold(sale);
+    await until(() => streams.every(({ heard }) => heard.state.at(-1).phase === "all_held"));
+    await streams[599].until("me", (me) => me.orders.length === 1);
+    await sale.steer("pause");
+    await server.stop();
+    await until(() => streams.every((stream) => stream.ending));
+  });
+
+  it("ends when its token expires, or its sale is deleted", async (t) => {
+    const server = await startServer(t);
+    const sale = await server.openSale({ queue: { ...QUEUE, away_seconds: 2 } });
+    const lasting = await openStream(t, server.buyer("ann"), sale);
+    const exp = Date.now() / 1000 + 3;
+    const brief = await openStream(t, server.buyer("ann", { exp }), sale);
+    assert.equal(await brief.untilEnded(), "whole");
+    assert.ok(Date.now() >= exp * 1000);
+    assert.equal(lasting.ending, undefined);
+
+    await sale.steer("close");
+    expectReply(await sale.delete(), 204);
+    assert.equal(await lasting.untilEnded(), "whole");
+    expectReply(await openStream(t, server.buyer("ann"), sale), 404, "not_found");
+    expectReply(await openStream(t, server.buyer("ann", { exp }), sale), 401, "unauthorized");
+  });
+
+  it("limits one buyer's streams, and frees the place of one that closes", async (t) => {
+    const server = await startServer(t, { flags: ["--threads", "1"] });
+    const sale = await server.openSale();
+    const ann = server.buyer("ann");
+    const tabs = await atOnce(32, () => openStream(t, ann, sale));
+    assert.deepEqual(
+      tabs.map((tab) => tab.status),
+      Array(32).fill(200),
+    );
+    assert.match(expectReply(await openStream(t, ann, sale), 429).detail, /too many streams/);
+    assert.equal((await openStream(t, server.buyer("bob"), sale)).status, 200);
+    tabs[0].close();
+    await until(async () => (await openStream(t, ann, sale)).status === 200);
+  });
+
+  it("leaves a quarter of the connections for other requests", async (t) => {
+    const server = await startServer(t, { flags: ["--max-connections", "40"] });
+    const sale = await server.openSale();
+    const open = await atOnce(30, (n) => openStream(t, server.buyer(`b${n}`), sale));
+    assert.deepEqual(
+      open.map((stream) => stream.status),
+      Array(30).fill(200),
+    );
+    const late = server.buyer("late");
+    expectReply(await openStream(t, late, sale), 503, "overloaded");
+    await late.hold(sale);
+    open[0].close();
+    await until(async () => (await openStream(t, late, sale)).status === 200);
+  });
+
+  it("passes through an nginx that is left to its defaults", async (t) => {
+    const server = await startServer(t);
+    const { sale, order } = await heldSale(server);
+    const ann = (await startNginx(t, server)).buyer("ann");
+    await join(ann, sale);
+    const stream = await openStream(t, ann, sale);
+    await stream.until("me", (me) => me.queue.position === 1);
+    await server.admin.cancel(order);
+    await stream.until("me", isAdmitted);
+  });
+
+  it("is not needed behind two proxies that buffer it, with 7 tabs open", async (t) => {
+    const server = await startServer(t);
+    const { sale, order } = await heldSale(server);
+    const buffering = "proxy_ignore_headers X-Accel-Buffering; proxy_buffer_size 8k;";
+    const outer = await startNginx(t, await startNginx(t, server, buffering), buffering);
+    const ann = outer.buyer("ann");
+    const tabs = Array.from({ length: 7 }, () => new EventStream(t, ann, sale));
+    assert.equal((await join(ann, sale)).poll_seconds, 1);
+
+    await server.admin.cancel(order);
+    await until(async () => isAdmitted(await ann.read(`${sale.path}/me`)));
+    await ann.hold(sale);
+    const direct = await openStream(t, server.buyer("ann"), sale);
+    await direct.until("me", (me) => me.orders.length === 1);
+    for (const tab of tabs) assert.deepEqual([tab.heard.me, tab.ending], [[], undefined]);
+  });
+});
