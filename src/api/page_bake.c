@@ -16,8 +16,15 @@ enum { STARS_MAX = 5, GZIP_WINDOW_BITS = MAX_WBITS + 16 };
 
 /* The members that web/buyer/sale.js reads. Stock is not among them: only the state tells of it. */
 static const char *const script_members[] = {
-    "opens_at", "currency", "limit_per_buyer", "login_url", "checkout_url", "language", NULL};
+    "opens_at",     "currency", "limit_per_buyer", "login_url",
+    "checkout_url", "language", "cache_state",     NULL};
 static const char *const script_item_members[] = {"id", "name", "price", "limit_per_buyer", NULL};
+static const char *const script_queue_members[] = {"method", NULL};
+
+/* Who is invited, by claim or by code, is the server's secret. */
+static const char *const script_presale_members[] = {"id", "name", "opens_at", "closes_at", NULL};
+
+#define TURNSTILE_ORIGIN "https://challenges.cloudflare.com"
 
 static void add_sha256_base64(struct buffer *out, struct slice bytes)
 {
@@ -57,16 +64,56 @@ static json_t *copy_members(const json_t *object, const char *const *names)
     return copy;
 }
 
-static void set_script_data(json_t *values, struct slice sale)
+static json_t *copy_rows(const json_t *rows, const char *const *names)
 {
-    const json_t *items = json_object_get(values, "items");
     json_t *copies = json_array();
-    for (size_t i = 0; i < json_array_size(items); i++)
-        json_array_append_new(copies, copy_members(json_array_get(items, i), script_item_members));
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        json_array_append_new(copies, copy_members(json_array_get(rows, i), names));
+    return copies;
+}
 
+static unsigned parts_used(const json_t *values, const struct definition *definition)
+{
+    unsigned parts = 0;
+    if (definition->queue.method != QUEUE_NONE)
+        parts |= PAGE_QUEUE;
+    if (definition->presale_count > 0)
+        parts |= PAGE_PRESALES;
+    if (json_object_get(values, "eligibility") != NULL)
+        parts |= PAGE_ELIGIBILITY;
+    if (json_is_true(json_object_get(values, "guests")))
+        parts |= PAGE_GUESTS;
+    const char *type =
+        json_string_value(json_object_get(json_object_get(values, "challenge"), "type"));
+    if (type != NULL)
+        parts |= strcmp(type, "turnstile") == 0 ? PAGE_TURNSTILE : PAGE_WORK;
+    return parts;
+}
+
+/* Tells page.html which of its optional elements are wanted. */
+static void set_part_switches(json_t *values, unsigned parts)
+{
+    const json_t *presales = json_object_get(values, "presales");
+    bool has_code = false;
+    for (size_t i = 0; i < json_array_size(presales); i++)
+        has_code |= json_object_get(json_array_get(presales, i), "code") != NULL;
+    json_object_set_new(values, "has_code", json_boolean(has_code));
+    json_object_set_new(values, "has_queue", json_boolean(parts & PAGE_QUEUE));
+    json_object_set_new(values, "has_challenge", json_boolean(parts & PAGE_CHALLENGE));
+}
+
+static void set_script_data(json_t *values, struct slice sale, unsigned parts)
+{
     json_t *data = copy_members(values, script_members);
     json_object_set_new(data, "id", json_stringn(sale.data, sale.size));
-    json_object_set_new(data, "items", copies);
+    json_object_set_new(data, "items",
+                        copy_rows(json_object_get(values, "items"), script_item_members));
+    if (parts & PAGE_QUEUE)
+        json_object_set_new(data, "queue",
+                            copy_members(json_object_get(values, "queue"), script_queue_members));
+    if (parts & PAGE_PRESALES)
+        json_object_set_new(data, "presales",
+                            copy_rows(json_object_get(values, "presales"), script_presale_members));
     char *json = json_dumps(data, JSON_COMPACT);
     CHECK(json != NULL);
     json_decref(data);
@@ -81,12 +128,13 @@ static void set_script_data(json_t *values, struct slice sale)
 
 /* Sets the value `tag` to a whole script or style element, and lets the policy allow just that. */
 static void set_inline_element(json_t *values, struct buffer *policy, const char *tag,
-                               const char *attributes, void (*add_source)(struct buffer *))
+                               const char *attributes, unsigned parts,
+                               void (*add_source)(struct buffer *, unsigned))
 {
     struct buffer element = {0};
     buffer_add_format(&element, "<%s%s>", tag, attributes);
     size_t start = element.size;
-    add_source(&element);
+    add_source(&element, parts);
 
     buffer_add_format(policy, "; %s-src 'sha256-", tag);
     add_sha256_base64(policy, slice_after(buffer_slice(&element), start));
@@ -129,12 +177,17 @@ struct baked_page page_bake(struct slice sale, const struct definition *definiti
     json_t *values =
         json_loadb(definition->document.data, definition->document.size, JSON_ALLOW_NUL, NULL);
     CHECK(json_is_object(values));
+    unsigned parts = parts_used(values, definition);
 
     buffer_add_text(&page.policy, "default-src 'none'; connect-src 'self'; img-src * data:; "
                                   "base-uri 'none'; form-action 'none'; frame-ancestors 'self'");
-    set_inline_element(values, &page.policy, "style", "", page_source_style);
-    set_inline_element(values, &page.policy, "script", " type=\"module\"", page_source_script);
-    set_script_data(values, sale);
+    set_inline_element(values, &page.policy, "style", "", parts, page_source_style);
+    set_inline_element(values, &page.policy, "script", " type=\"module\"", parts,
+                       page_source_script);
+    if (parts & PAGE_TURNSTILE) /* The policy so far ends with the sources of scripts. */
+        buffer_add_text(&page.policy, " " TURNSTILE_ORIGIN "; frame-src " TURNSTILE_ORIGIN);
+    set_script_data(values, sale, parts);
+    set_part_switches(values, parts);
     set_stars(json_object_get(values, "reviews"));
     set_controls(json_object_get(values, "items"), definition);
 

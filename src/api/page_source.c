@@ -3,12 +3,40 @@
 #include "base/check.h"
 #include "base/web_files.h"
 
-/* Each comes after those that it imports. */
-static const char *const scripts[] = {
-    "buyer/words.js",    "buyer/dom.js",     "buyer/sale.js",     "buyer/session.js",
-    "buyer/language.js", "buyer/clock.js",   "buyer/network.js",  "buyer/model.js",
-    "buyer/basket.js",   "buyer/watch.js",   "buyer/ordering.js", "buyer/choices.js",
-    "buyer/receipt.js",  "buyer/renewal.js", "buyer/view.js",     "buyer/main.js",
+enum { EVERY_PAGE = 0 };
+
+/* Each comes after those that it imports. A part also sees the views of the parts before it. */
+static const struct {
+    const char *path;
+    unsigned parts; /* Any of these needs it. */
+} scripts[] = {
+    {"buyer/words.js", EVERY_PAGE},
+    {"buyer/dom.js", EVERY_PAGE},
+    {"buyer/sale.js", EVERY_PAGE},
+    {"buyer/session.js", EVERY_PAGE},
+    {"buyer/language.js", EVERY_PAGE},
+    {"buyer/clock.js", EVERY_PAGE},
+    {"buyer/network.js", EVERY_PAGE},
+    {"buyer/parts.js", EVERY_PAGE},
+    {"buyer/model.js", EVERY_PAGE},
+    {"buyer/basket.js", EVERY_PAGE},
+    {"buyer/watch.js", EVERY_PAGE},
+    {"buyer/ordering.js", EVERY_PAGE},
+    {"buyer/choices.js", EVERY_PAGE},
+    {"buyer/receipt.js", EVERY_PAGE},
+    {"buyer/renewal.js", EVERY_PAGE},
+    {"buyer/view.js", EVERY_PAGE},
+    {"buyer/access.js", PAGE_ELIGIBILITY | PAGE_PRESALES},
+    {"buyer/presale.js", PAGE_PRESALES},
+    {"buyer/room_words.js", PAGE_QUEUE},
+    {"buyer/room.js", PAGE_QUEUE},
+    {"buyer/room_view.js", PAGE_QUEUE},
+    {"buyer/stream.js", PAGE_QUEUE},
+    {"buyer/pass.js", PAGE_CHALLENGE},
+    {"buyer/work.js", PAGE_WORK},
+    {"buyer/turnstile.js", PAGE_TURNSTILE},
+    {"buyer/guest.js", PAGE_GUESTS},
+    {"buyer/main.js", EVERY_PAGE},
 };
 
 /* What is left out, from one mark to the next. Inside a string they mean nothing. */
@@ -95,13 +123,16 @@ void page_source_html(struct buffer *out)
     add_file(out, "buyer/page.html", &html);
 }
 
-void page_source_style(struct buffer *out)
+void page_source_style(struct buffer *out, unsigned parts)
 {
     add_file(out, "buyer/page.css", &css);
+    if (parts != 0)
+        add_file(out, "buyer/parts.css", &css);
 }
 
-void page_source_script(struct buffer *out)
+void page_source_script(struct buffer *out, unsigned parts)
 {
     for (size_t i = 0; i < COUNT_OF(scripts); i++)
-        add_file(out, scripts[i], &javascript);
+        if (scripts[i].parts == EVERY_PAGE || (scripts[i].parts & parts) != 0)
+            add_file(out, scripts[i].path, &javascript);
 }

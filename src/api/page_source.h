@@ -7,8 +7,19 @@
 
 #include "base/buffer.h"
 
-void page_source_html(struct buffer *out);
-void page_source_style(struct buffer *out);
+/* What only some sales use. A page is given the files of those in a set of these. */
+enum page_part {
+    PAGE_QUEUE = 1 << 0,
+    PAGE_ELIGIBILITY = 1 << 1,
+    PAGE_PRESALES = 1 << 2,
+    PAGE_WORK = 1 << 3,
+    PAGE_TURNSTILE = 1 << 4,
+    PAGE_GUESTS = 1 << 5,
+    PAGE_CHALLENGE = PAGE_WORK | PAGE_TURNSTILE,
+};
 
-/* All the scripts as one module. */
-void page_source_script(struct buffer *out);
+void page_source_html(struct buffer *out);
+void page_source_style(struct buffer *out, unsigned parts);
+
+/* The scripts as one module. */
+void page_source_script(struct buffer *out, unsigned parts);

@@ -60,6 +60,10 @@ class Visit {
     await this.button.click();
   }
 
+  tap(name) {
+    return this.page.getByRole("button", { name }).click();
+  }
+
   async win() {
     await this.buy();
     await this.sees("It’s yours!");

@@ -3,7 +3,7 @@
 import { basketLines, room, stockOf } from "./basket.js";
 import { all, byId, setText } from "./dom.js";
 import { formatMoney, say } from "./language.js";
-import { changed, draft, model, saveDraft } from "./model.js";
+import { changed, currentView, draft, model, saveDraft } from "./model.js";
 import { sale } from "./sale.js";
 import { session } from "./session.js";
 
@@ -15,15 +15,38 @@ const fields = all(".field [name]");
 /** @param {HTMLInputElement} field */
 const nameOf = (field) => /** @type {"address" | "payment_method"} */ (field.name);
 
-/** Only the fields that this sale asks for. The server takes any other from the token. */
-export const shownDetails = () =>
-  Object.fromEntries(fields.map((field) => [field.name, field.value]));
+/** The server ignores a claim that is longer. */
+const ADDRESS_BYTES = 1000;
+
+/** The address that the server takes from the token: a text, or an object of OpenID Connect. */
+function claimedAddress() {
+  const claim = session.claims.address ?? "";
+  const lines = ["street_address", "locality", "region", "postal_code", "country"]
+    .map((part) => claim[part])
+    .filter(Boolean);
+  const text = typeof claim === "string" ? claim : `${claim.formatted || lines.join("\n")}`;
+  return new Blob([text]).size > ADDRESS_BYTES ? "" : text;
+}
+
+const claimed = { address: claimedAddress(), payment_method: session.claims.payment_method };
+
+/**
+ * Only what the buyer has changed, since the server takes the rest from the token. A new order
+ * starts with the details of the last.
+ * @param {Order} [order]
+ * @returns {import("./model.js").Details}
+ */
+export function editedDetails(order) {
+  const edits = fields.map(nameOf).flatMap((name) => {
+    const value = draft.details[name] ?? ((!order && model.orders[0]?.[name]) || undefined);
+    const isNew = value !== undefined && (!order || value !== order[name]);
+    return isNew ? [[name, value]] : [];
+  });
+  return Object.fromEntries(edits);
+}
 
 /** @param {Order} order */
-export const hasEdits = (order) =>
-  fields.some(
-    (field) => (draft.details[nameOf(field)] ?? order[nameOf(field)]) !== order[nameOf(field)],
-  );
+export const hasEdits = (order) => Object.keys(editedDetails(order)).length > 0;
 
 /**
  * @param {import("./sale.js").Item} item
@@ -55,6 +78,9 @@ export function listenToChoices() {
   for (const field of fields) {
     field.oninput = () => {
       draft.details[nameOf(field)] = field.value;
+      // An edit that has been undone must not outrank a later change made elsewhere.
+      const { order } = currentView();
+      if (order?.[nameOf(field)] === field.value) delete draft.details[nameOf(field)];
       edited();
     };
   }
@@ -90,15 +116,13 @@ export function drawItems() {
 
 /** @param {Order} [order] */
 export function drawDetails(order) {
+  const known = { ...(order ?? claimed), ...editedDetails(order) };
   for (const field of fields) {
     const name = nameOf(field);
-    const known = draft.details[name] ?? order?.[name] ?? session.claims[name];
     // A token may name a method that this sale does not offer.
     const options = all("option", field);
-    const fits = options.length
-      ? options.some((o) => o.value === known)
-      : typeof known === "string";
-    const value = fits ? known : "";
+    const fits = !options.length || options.some(({ value }) => value === known[name]);
+    const value = fits ? known[name] : "";
     if (field.value !== value) field.value = value;
   }
 }

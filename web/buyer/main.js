@@ -1,27 +1,29 @@
 // Connects the controls, and starts the page.
 
-import { hasEdits, listenToChoices, shownDetails } from "./choices.js";
+import { editedDetails, hasEdits, listenToChoices } from "./choices.js";
 import { hasSlept } from "./clock.js";
 import { all, byId } from "./dom.js";
 import { say, setLanguage } from "./language.js";
-import { currentView, model } from "./model.js";
+import { currentView, model, otherAction, takesOrders } from "./model.js";
 import { sleep } from "./network.js";
 import { buy, cancelOrder, isCooling, saveDetails, sendAttempt } from "./ordering.js";
 import { checkoutLink, freshReceipt } from "./receipt.js";
 import { tendToken } from "./renewal.js";
+import { sale } from "./sale.js";
 import { tokenInUrl } from "./session.js";
 import { draw, drawWords } from "./view.js";
 import { refreshOrders, refreshState } from "./watch.js";
 
 byId("buy").onclick = () => {
   if (currentView().order) model.shopping = !isCooling();
-  else buy(shownDetails());
+  else if (takesOrders()) buy(editedDetails());
+  else if (!isCooling()) otherAction()?.run?.();
   draw();
 };
 
 byId("save").onclick = () => {
   const { order } = currentView();
-  if (order) saveDetails(order, shownDetails());
+  if (order) saveDetails(order, editedDetails(order));
   // The button goes once there is nothing left to save.
   byId("heading").focus({ preventScroll: true });
 };
@@ -38,9 +40,11 @@ byId("onward").onclick = async (event) => {
   if (!order) return;
   event.preventDefault();
   model.leaving = true;
-  const saved = hasEdits(order) && saveDetails(order, shownDetails());
+  const saved = hasEdits(order) && saveDetails(order, editedDetails(order));
   await Promise.race([Promise.resolve(saved).then(freshReceipt), sleep(3000)]);
-  location.href = `${checkoutLink(order)}`;
+  // The buyer should see details that were changed elsewhere before paying.
+  if (saved && model.note === "newer") model.leaving = false;
+  else location.href = `${checkoutLink(order)}`;
 };
 
 byId("language").onchange = () => {
@@ -52,7 +56,7 @@ byId("language").onchange = () => {
 function catchUp() {
   if (document.hidden) return;
   refreshState();
-  if (model.orders.length) refreshOrders();
+  if (model.orders.length || sale.queue) refreshOrders();
 }
 
 addEventListener("online", catchUp);

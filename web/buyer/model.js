@@ -2,6 +2,7 @@
 
 import { serverNow } from "./clock.js";
 import { PATIENCE } from "./network.js";
+import { askParts, parts } from "./parts.js";
 import { sale } from "./sale.js";
 import { recall, remember, session } from "./session.js";
 
@@ -12,13 +13,21 @@ import { recall, remember, session } from "./session.js";
  *   created_at: string, expires_at: string}} Order
  * @typedef {{id: string, status: string, left: number}} Stock
  * @typedef {{phase: string, opens_at: string, poll_seconds: number, items: Stock[],
- *   order_url?: string}} State
+ *   now?: string, order_url?: string, presales?: {id: string, left: number}[]}} State
+ * @typedef {{status: string, position: number | null, wait_seconds: number | null,
+ *   expires_at: string | null, poll_seconds: number}} Place
  */
 
 export const model = {
   state: /** @type {State} */ ({ phase: "", opens_at: sale.opens_at, poll_seconds: 5, items: [] }),
   /** Newest first. */
   orders: /** @type {Order[]} */ ([]),
+  /** In the waiting room. */
+  place: /** @type {Place | null} */ (null),
+  /** When a presale that this buyer waits for opens. */
+  presaleMs: Infinity,
+  /** The server is pushing its news, so there is no need to ask. */
+  isStreaming: false,
   stateFailures: 0,
   orderFailures: 0,
   /** The buyer has left an order's view to choose again. */
@@ -38,8 +47,10 @@ const visitorDraft = recall("buyer/");
 /**
  * The buyer's choices, and the order that has been sent but not answered. Choices made before
  * signing in are taken over by the buyer who signs in.
- * @type {{basket?: Record<string, number>, details: Details, attempt?: {key: string, body: object},
- *   holding?: boolean}} `holding` tells of a hold even when the token is too old to ask.
+ * @type {{basket?: Record<string, number>, details: Details, attempt?: {key: string, body: Details & {lines: Line[]}},
+ *   holding?: boolean, queuing?: boolean, isGuest?: boolean, code?: string,
+ *   pass?: {text: string, renewMs: number, expiresMs: number}}} `holding` and `queuing` tell of a
+ *   hold or a place even when the token is too old to ask.
  */
 export const draft = {
   ...ownDraft,
@@ -82,8 +93,7 @@ const PHASE_VIEWS = {
   all_held: "allHeld",
 };
 
-/** The view of someone who has no order. */
-export function saleView() {
+function plainView() {
   // A countdown needs no server until it has run out.
   const counting = model.state.phase === "scheduled" && untilOpeningMs() > 0;
   if (model.stateFailures >= PATIENCE && !counting) return "ended";
@@ -91,6 +101,17 @@ export function saleView() {
   const view = PHASE_VIEWS[model.state.phase] ?? "ended";
   return view === "open" && !session.token ? "signIn" : view;
 }
+
+/** The view of someone who has no order. */
+export const saleView = () => parts.reduce((view, part) => part.view?.(view) || view, plainView());
+
+export const takesOrders = () => ["open", "admitted", "presale"].includes(saleView());
+
+/** What the main button does in place of ordering, if anything. */
+export const otherAction = () => askParts((part) => part.action?.(saleView()));
+
+/** Whether the buyer can take a step towards an order. */
+export const canShop = () => takesOrders() || !!otherAction()?.run;
 
 /** @param {string} status */
 export const orderThatIs = (status) => model.orders.find((order) => order.status === status);
@@ -105,7 +126,7 @@ export function currentView() {
   if (!session.token) return { view: model.orders.length ? "signIn" : view };
   if (held) return { view: "won", order: held };
   if (draft.attempt && view !== "ended") return { view: "processing" };
-  if (model.shopping && view === "open") return { view };
+  if (draft.queuing || (model.shopping && canShop())) return { view };
 
   const [newest] = model.orders;
   const order = newest?.status === "refund_due" ? newest : orderThatIs("paid");

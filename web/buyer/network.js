@@ -18,8 +18,8 @@ export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /**
- * @typedef {{body?: any, ok?: boolean, retryMs: number}} Reply Without a body, nothing is known:
- *   the request may or may not have had its effect, and is to be sent again.
+ * @typedef {{body?: any, ok?: boolean, retryMs: number, isLimited?: boolean}} Reply Without a body,
+ *   nothing is known: the request may or may not have had its effect, and is to be sent again.
  * @param {string} path
  * @param {RequestInit} [options]
  * @returns {Promise<Reply>}
@@ -32,14 +32,18 @@ export async function request(path, options) {
     const reply = await fetch(path, { ...options, signal: abort.signal });
     retryMs = Math.min(Number(reply.headers.get("Retry-After")) || 0, 300) * 1000;
     if (reply.status === 401) signOut();
-    if (reply.status < 500 && reply.status !== 429 && reply.status !== 408) {
-      return { body: await reply.json(), ok: reply.ok, retryMs };
+    if (reply.status === 429) return { retryMs, isLimited: true };
+    if (reply.status < 500 && reply.status !== 408) {
+      return { body: reply.status === 204 || (await reply.json()), ok: reply.ok, retryMs };
     }
   } catch {
     // A dead network, or a proxy's own error page.
   }
   return { retryMs };
 }
+
+/** @returns {Record<string, string>} */
+export const bearer = () => (session.token ? { Authorization: `Bearer ${session.token}` } : {});
 
 /**
  * @param {string} path
@@ -51,7 +55,7 @@ export const asBuyer = (path, method = "GET", body, headers) =>
     method,
     body: JSON.stringify(body),
     headers: {
-      Authorization: `Bearer ${session.token}`,
+      ...bearer(),
       "Content-Type": "application/json",
       ...headers,
     },
@@ -67,14 +71,15 @@ export const backOff = (reply, failures) =>
 /**
  * Sends until there is an answer. Gives no body only if the buyer has been signed out.
  * @param {() => Promise<Reply>} send
- * @param {(failures: number) => void} [onFailure]
+ * @param {(failures: number, reply: Reply) => void} [onFailure]
+ * @returns {Promise<Reply>}
  */
 export async function insist(send, onFailure) {
   for (let failures = 1; ; failures++) {
     const reply = await send();
     if (!session.token) return { retryMs: 0 };
     if (reply.body) return reply;
-    onFailure?.(failures);
+    onFailure?.(failures, reply);
     await sleep(backOff(reply, failures));
   }
 }

@@ -1,4 +1,4 @@
-// Keeps the token good for the opening and for a hold, by a trip to the shop and straight back.
+// Keeps the token good for the opening, a place and a hold, by a trip to the shop and straight back.
 
 import { serverNow } from "./clock.js";
 import { draft, model, orderThatIs, untilOpeningMs } from "./model.js";
@@ -30,7 +30,7 @@ function isRenewalDue(nowMs) {
   // Those who have lost need no token, and they are the crowd.
   const needed = counting
     ? expiresMs < opensMs + RUSH_MS && nowMs < opensMs - QUIET_MS
-    : draft.holding && expiresMs < heldUntilMs;
+    : draft.queuing || (draft.holding && expiresMs < heldUntilMs);
   if (!needed) return false;
 
   neededSinceMs ||= nowMs;
@@ -72,5 +72,5 @@ export function tendToken() {
   checkIsAhead = isEarly;
 
   const busy = hasLeft || model.leaving || (draft.attempt && session.token);
-  if (sale.login_url && !busy && isRenewalDue(nowMs)) renew(nowMs);
+  if (sale.login_url && !draft.isGuest && !busy && isRenewalDue(nowMs)) renew(nowMs);
 }

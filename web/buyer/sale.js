@@ -4,8 +4,10 @@ import { byId } from "./dom.js";
 
 /**
  * @typedef {{id: string, name: string, price: string, limit_per_buyer?: number}} Item
+ * @typedef {{id: string, name: string, opens_at: string, closes_at?: string}} Presale
  * @type {{id: string, opens_at: string, currency: string, limit_per_buyer: number, items: Item[],
- *   login_url?: string, checkout_url?: string, language?: string}}
+ *   login_url?: string, checkout_url?: string, language?: string, cache_state?: boolean,
+ *   queue?: {method: string}, presales?: Presale[]}}
  */
 export const sale = JSON.parse(byId("sale").textContent);
 

@@ -5,8 +5,9 @@ import { drawDetails, drawItems, hasEdits } from "./choices.js";
 import { serverNow } from "./clock.js";
 import { all, byId, setPairs, setText, show } from "./dom.js";
 import { formatMoney, formatTime, language, say } from "./language.js";
-import { currentView, draft, model, saleView, untilOpeningMs } from "./model.js";
+import { canShop, currentView, draft, model, otherAction, saleView, takesOrders } from "./model.js";
 import { canBuy, isCooling } from "./ordering.js";
+import { askParts, parts } from "./parts.js";
 import { checkoutLink } from "./receipt.js";
 import { sale, shopLink } from "./sale.js";
 import { session } from "./session.js";
@@ -37,13 +38,14 @@ function drawTimer(ms) {
 function drawStatus(view, order) {
   // A pause stops the holds' clocks, and their deadlines mean nothing until it ends.
   const stopped = view === "won" && model.state.phase === "paused";
-  const opens = formatTime(Date.parse(model.state.opens_at));
+  const opensMs = Date.parse(model.state.opens_at);
+  const dueMs = view === "countdown" ? opensMs : askParts((part) => part.dueMs?.(view));
   byId("status").className = `card ${view}`;
   setText(byId("heading"), say(view));
-  setText(byId("message"), say(stopped ? "stopped" : `${view}Text`, opens));
+  setText(byId("message"), say(stopped ? "stopped" : `${view}Text`, dueMs && formatTime(dueMs)));
 
   if (view === "won" && order && !stopped) drawTimer(Date.parse(order.expires_at) - serverNow());
-  else drawTimer(view === "countdown" ? untilOpeningMs() : Infinity);
+  else drawTimer((dueMs || Infinity) - serverNow());
 }
 
 /**
@@ -79,9 +81,9 @@ function drawLink(id, url) {
 /** @param {string} view */
 function buyWord(view) {
   if (view === "processing") return view;
-  if (saleView() !== "open") return saleView();
+  if (!takesOrders()) return otherAction()?.word ?? saleView();
   if (!canBuy() && !isCooling()) return "check";
-  return view === "open" ? "buy" : "again";
+  return view === saleView() ? "buy" : "again";
 }
 
 /**
@@ -91,15 +93,16 @@ function buyWord(view) {
 function drawBar(view, order) {
   const login = !session.token && shopLink(sale.login_url);
   const checkout = view === "won" && order && checkoutLink(order);
-  const onward = view === "signIn" ? login : checkout;
+  const action = order || view === "processing" ? undefined : otherAction();
+  const onward = view === "signIn" ? login : checkout || action?.url;
   drawLink("onward", onward);
   drawLink("prepare", view !== "signIn" && view !== "loading" && login);
-  setText(byId("onward"), say(checkout ? "checkout" : "signIn"));
+  setText(byId("onward"), say(checkout ? "checkout" : action?.url ? action.word : "signIn"));
 
-  const more = view !== "won" && saleView() === "open" && allowance() > 0;
+  const more = view !== "won" && canShop() && allowance() > 0;
   show("buy", order ? more : !onward);
   setText(byId("buy"), say(order ? "more" : buyWord(view)));
-  byId("buy").setAttribute("aria-disabled", `${order ? isCooling() : !canBuy()}`);
+  byId("buy").setAttribute("aria-disabled", `${order || action?.run ? isCooling() : !canBuy()}`);
   byId("onward").setAttribute("aria-disabled", `${isCooling()}`);
 
   setText(byId("total"), formatMoney(order?.total ?? basketTotal()));
@@ -111,10 +114,11 @@ let shownView = "loading";
 export function draw() {
   const { view, order } = currentView();
   const focused = /** @type {HTMLElement} */ (document.activeElement);
-  if (view !== shownView) model.note = view === "open" ? model.note : "";
+  if (view !== shownView) model.note = view === saleView() && canShop() ? model.note : "";
   drawStatus(view, order);
   drawForm(view, order);
   drawBar(view, order);
+  for (const part of parts) part.draw?.(view);
 
   // News of the buyer's own order takes the focus, as does a view that has hidden the control that
   // had it. News of the sale is only announced, so that a finger or key stays ready on the button.

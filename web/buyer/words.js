@@ -1,4 +1,4 @@
-// Everything that the page says, as [English, 繁體中文, 简体中文]. A # stands for a value.
+// What every page says, as [English, 繁體中文, 简体中文]. A # stands for a value.
 
 /** @type {Record<string, string[]>} */
 export const WORDS = {
@@ -53,6 +53,12 @@ export const WORDS = {
   sure: ["Give up this order?", "確定放棄這筆訂單？", "确定放弃该订单？"],
   saved: ["Saved", "已儲存", "已保存"],
   askShop: ["Ask the shop to change this.", "請聯絡商店修改。", "请联系商家修改。"],
+  newer: [
+    "Changed elsewhere. Please check.",
+    "資料已在別處修改，請確認。",
+    "信息已在别处修改，请确认。",
+  ],
+  slow: ["Busy. Trying again shortly.", "系統忙碌，稍後自動重試。", "系统繁忙，稍后自动重试。"],
   check: ["Check your choices", "請確認所選內容", "请确认所选内容"],
   stopped: ["The timer is paused.", "倒數已暫停。", "倒计时已暂停。"],
   left: ["Only # left", "僅剩 # 份", "仅剩 # 份"],

@@ -1,0 +1,137 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { buyerToken, expectReply, fromNow, startServer, until } from "../support/index.js";
+import { startNginx } from "../support/nginx.js";
+import { FULL_SALE, visit } from "./visit.js";
+
+const ONE_AT_A_TIME = { stock: 1, queue: { method: "arrival", spare_buyers: 0 } };
+
+const join = async (buyer, sale) => expectReply(await buyer.post(`${sale.path}/queue`), 201);
+const leave = async (buyer, sale) =>
+  expectReply(await buyer.request("DELETE", `${sale.path}/queue`), 204);
+
+/** A sale whose only admission is Bob's. */
+async function saleWithBobIn(t, fields) {
+  const server = await startServer(t);
+  const sale = await server.openSale({ ...ONE_AT_A_TIME, ...fields });
+  const bob = server.buyer("bob");
+  await join(bob, sale);
+  return { server, sale, bob };
+}
+
+test("a buyer joins the draw, chooses while waiting, is admitted and orders", async (t) => {
+  const server = await startServer(t);
+  const sale = await server.createSale({ ...FULL_SALE, queue: {}, opens_at: fromNow(600) });
+  const buyer = await visit(t, sale);
+  const { page } = buyer;
+  await page.getByText("Coming early gives no advantage").waitFor();
+  await buyer.tap("Join the waiting room");
+  await buyer.sees("You’re in the draw");
+  await page.getByRole("spinbutton", { name: "Balcony" }).fill("2");
+  await page.reload();
+  await buyer.sees("You’re in the draw");
+
+  expectReply(await sale.put({ opens_at: fromNow(0.2) }), 200);
+  await buyer.sees("It’s your turn!");
+  assert.equal(await page.title(), "It’s your turn! · Spring tour");
+  assert.match(await buyer.text("#timer"), /^0[12]\s+min/);
+  await buyer.win();
+  assert.equal((await sale.orders())[0].total, "186.00");
+  assert.equal(await page.title(), "Spring tour");
+});
+
+test("the stream alone tells of the line, the waiting list and the sell-out", async (t) => {
+  const { server, sale, bob } = await saleWithBobIn(t);
+  const cat = server.buyer("cat");
+  await join(cat, sale);
+  const buyer = await visit(t, sale);
+  await buyer.tap("Join the waiting room");
+  await buyer.sees("You’re in line");
+  assert.match(await buyer.text("#figures"), /^Your place\s+2\s+Est. wait.*Left\s+1$/s);
+
+  await buyer.page.route(/\/(me$|state)/, (route) => route.abort());
+  await leave(cat, sale);
+  const order = await bob.hold(sale);
+  await buyer.sees("You’re on the waiting list");
+  await buyer.page.locator("#figures", { hasText: /^Your place1$/ }).waitFor();
+  expectReply(await server.admin.pay(order), 200);
+  await buyer.sees("Sold out");
+});
+
+test("with the stream refused, a buyer leaves, joins, lapses and joins again", async (t) => {
+  const { server, sale, bob } = await saleWithBobIn(t);
+  const prepare = (page) => page.route(/\/stream$/, (route) => route.fulfill({ status: 503 }));
+  const buyer = await visit(t, sale, { prepare });
+  await buyer.tap("Join the waiting room");
+  buyer.page.once("dialog", (dialog) => dialog.accept());
+  await buyer.tap("Leave the line");
+  await buyer.sees("You’re no longer in line");
+  assert.equal((await sale.state()).queue.waiting, 0);
+
+  await buyer.tap("Join again");
+  await buyer.sees("You’re in line");
+  await sale.put({ queue: { ...ONE_AT_A_TIME.queue, claim_seconds: 1 } });
+  await leave(bob, sale);
+  await until(
+    async () => (await server.buyer("ann").read(`${sale.path}/me`)).queue.status === "lapsed",
+  );
+  await buyer.lookAgain();
+  await buyer.sees("You’re no longer in line");
+  await sale.put(ONE_AT_A_TIME);
+  await buyer.tap("Join again");
+  await buyer.sees("It’s your turn!");
+});
+
+test("behind two buffering proxies, the first poll after the admission shows it", async (t) => {
+  const { server, sale, bob } = await saleWithBobIn(t);
+  const buffering = "proxy_ignore_headers X-Accel-Buffering;";
+  const { url } = await startNginx(t, await startNginx(t, server, buffering), buffering);
+  const buyer = await visit(t, { pageUrl: `${url}/s/${sale.id}` });
+  const { page } = buyer;
+  // The waits that the page asks for, which a busy machine cannot stretch.
+  await page.evaluate(() => {
+    const { fetch, setTimeout } = window;
+    window.waits = [];
+    window.setTimeout = (run, ms) => (window.waits.push(ms), setTimeout(run, ms));
+    window.fetch = (path, options) => (
+      (window.streamed ||= /stream/.test(path)),
+      fetch(path, options)
+    );
+  });
+  await buyer.tap("Join the waiting room");
+  await page.waitForFunction(
+    () => window.streamed && window.waits.some((ms) => ms > 1000 && ms <= 1500),
+  );
+
+  await leave(bob, sale);
+  let polls = 0;
+  page.on("request", (request) => (polls += request.url().endsWith("/me")));
+  await buyer.sees("It’s your turn!");
+  assert.ok(polls <= 1, `${polls} polls`);
+  await buyer.win();
+});
+
+test("seven tabs share one stream, all see the admission, and buying works", async (t) => {
+  const { server, sale, bob } = await saleWithBobIn(t);
+  await join(server.buyer("ann"), sale);
+  const streams = new Set();
+  const prepare = (page) => {
+    page
+      .context()
+      .on("request", (request) => /stream$/.test(request.url()) && streams.add(request));
+    page.context().on("requestfailed", (request) => streams.delete(request));
+  };
+  const buyer = await visit(t, sale, { prepare });
+  const context = buyer.page.context();
+  const others = await Promise.all(Array.from({ length: 6 }, () => context.newPage()));
+  await Promise.all(others.map((tab) => tab.goto(`${sale.pageUrl}#token=${buyerToken("ann")}`)));
+  const allSee = (name) =>
+    Promise.all(context.pages().map((tab) => tab.getByRole("heading", { name }).waitFor()));
+  await allSee("You’re in line");
+  await until(() => streams.size === 1, "one stream");
+
+  await leave(bob, sale);
+  await allSee("It’s your turn!");
+  await buyer.win();
+  assert.equal((await sale.orders()).length, 1);
+});

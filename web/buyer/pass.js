@@ -1,0 +1,102 @@
+// Keeps a pass ready, by solving the sale's challenge before the buyer needs it.
+
+import { allowance } from "./basket.js";
+import { serverNow } from "./clock.js";
+import { show } from "./dom.js";
+import { canShop, changed, draft, model, saleView, saveDraft, untilOpeningMs } from "./model.js";
+import { asBuyer, backOff, sleep } from "./network.js";
+import { parts } from "./parts.js";
+import { salePath } from "./sale.js";
+import { session } from "./session.js";
+import { WORDS } from "./words.js";
+
+Object.assign(WORDS, {
+  checking: ["Checking your browser…", "正在檢查瀏覽器…", "正在检查浏览器…"],
+});
+
+/** Work starts this long before an opening, so that a page left open for days stays idle. */
+const AHEAD_MS = 300e3;
+
+/**
+ * By the type of challenge. One that fails gives no solution.
+ * @type {Record<string, (challenge: any) => Promise<string | undefined>>}
+ */
+export const solvers = {};
+
+/** @param {string} route Where the solution goes. */
+async function tryChallenge(route) {
+  const asked = await asBuyer(`${salePath}/challenge`, "POST");
+  const solution = asked.ok && (await solvers[asked.body.type]?.(asked.body));
+  if (!solution) return { ...asked, ok: false };
+  return asBuyer(`${salePath}/${route}`, "POST", { challenge: asked.body.challenge, solution });
+}
+
+/** @param {{pass: string, expires_at: string}} granted */
+function keepPass({ pass, expires_at }) {
+  const expiresMs = Date.parse(expires_at);
+  // The next one is there before this one ends, and pages that loaded together drift apart.
+  const renewMs = expiresMs - (expiresMs - serverNow()) * (0.2 + Math.random() / 5);
+  draft.pass = { text: pass, renewMs, expiresMs };
+  saveDraft();
+}
+
+/** @type {Promise<any> | undefined} */
+export let solving;
+/** The sale has lost its challenge since this page was made. */
+let needsNoPass = false;
+
+/** @param {string} route */
+async function solveUntilGranted(route) {
+  const { token } = session;
+  for (let failures = 1; token === session.token; failures++) {
+    const reply = await tryChallenge(route);
+    if (reply.ok) keepPass(reply.body);
+    needsNoPass = reply.body?.code === "not_found";
+    if (reply.ok || needsNoPass) return reply.body;
+    if (reply.isLimited) model.note = "slow";
+    await sleep(backOff(reply, failures));
+  }
+}
+
+/** Gives the server's last answer, or nothing if the buyer has been signed out. */
+export const earnPass = (route = "pass") =>
+  (solving ??= solveUntilGranted(route).finally(() => {
+    solving = undefined;
+    changed();
+  }));
+
+const hasPass = () => draft.pass && serverNow() < draft.pass.expiresMs;
+
+function isPassDue() {
+  const isFresh = draft.pass && serverNow() < draft.pass.renewMs;
+  if (isFresh || needsNoPass || !session.token || draft.holding || allowance() <= 0) return false;
+  if (draft.queuing) return saleView() === "presale";
+  const untilMs = Math.min(untilOpeningMs(), model.presaleMs - serverNow());
+  const isNear = untilMs < AHEAD_MS && ["countdown", "invited", "allHeld"].includes(saleView());
+  return isNear || canShop();
+}
+
+let isPassSent = false;
+
+parts.push({
+  async headers() {
+    // An admission stands in for the pass that the buyer joined with.
+    const isNeeded = model.place?.status !== "admitted" && !needsNoPass;
+    if (isNeeded && !hasPass()) await earnPass();
+    isPassSent = isNeeded && !!draft.pass;
+    return isPassSent ? { "Sale-Pass": draft.pass?.text } : {};
+  },
+  entered(reply) {
+    const isRefused = reply.body?.code === "challenge_required";
+    if (isRefused || (reply.ok && isPassSent)) delete draft.pass;
+    saveDraft();
+    if (!isRefused) return;
+    // Without a body the request is sent again, with a new pass.
+    delete reply.body;
+    needsNoPass = false;
+  },
+  draw() {
+    if (isPassDue()) earnPass();
+    show("checking", solving && !hasPass());
+  },
+});
