@@ -7,8 +7,9 @@
 
 #include <jansson.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
-enum { WATCH_MS = 50, BUYER_TABS_MAX = 32 };
+enum { WATCH_MS = 50, BUYER_TABS_MAX = 32, KEPT_CONNECTIONS = 1024 };
 
 struct streams {
     struct courier courier; /* First, so that a round leads here. Errands have another. */
@@ -21,7 +22,8 @@ static size_t all_tabs_max = SIZE_MAX;
 
 void streams_fit_within(size_t connections)
 {
-    all_tabs_max = connections * 3 / 4;
+    size_t kept = MAX(connections / 16, KEPT_CONNECTIONS);
+    all_tabs_max = connections - MIN(kept, connections / 4);
 }
 
 /* A follower in a round keeps its audience, so nothing is out once all have gone. */

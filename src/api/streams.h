@@ -6,8 +6,8 @@
 struct api;
 struct streams;
 
-/* Keeps the streams of all the loops to three quarters of the buyers' connections, so that there is
- * room for orders. Call it before any loop runs. */
+/* Keeps the streams of all the loops from taking the last of the buyers' connections, so that there
+ * is room for orders. Call it before any loop runs. */
 void streams_fit_within(size_t connections);
 
 struct streams *streams_new(struct api *api, uv_loop_t *loop);
