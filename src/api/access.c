@@ -1,21 +1,39 @@
+/* access.c - a buyer learns, ahead of the opening, whether and when they may order. */
+#include "api/answers.h"
+#include "api/credentials.h"
 #include "api/handlers.h"
+#include "base/json_text.h"
+
+static void decide_access(struct errand *errand, struct turn *turn)
+{
+    const struct sale *sale = find_sale(errand, turn);
+    if (sale == NULL)
+        return;
+    struct clearance clearance = credentials_judge(errand, sale, turn, false);
+    if (clearance.bar != BAR_NONE) {
+        answer_barred(errand, sale, clearance.bar);
+        return;
+    }
+
+    const struct definition *definition = sale_definition(sale);
+    struct buffer *reply = &errand->reply;
+    const char *separator = "";
+    buffer_add(reply, SLICE("{\"presales\":["));
+    for (size_t i = 0; i < definition->presale_count; i++) {
+        if ((clearance.presales & 1U << i) == 0)
+            continue;
+        buffer_add_text(reply, separator);
+        json_add_string(reply, definition->presales[i].id);
+        separator = ",";
+    }
+    buffer_add(reply, definition->screening.challenge.type != CHALLENGE_NONE
+                          ? SLICE("],\"needs_pass\":true}")
+                          : SLICE("],\"needs_pass\":false}"));
+}
 
 void show_access(const struct http_request *request)
 {
-    http_refuse(request->exchange, 503, "unavailable", "This is not built yet.");
-}
-
-void new_challenge(const struct http_request *request)
-{
-    http_refuse(request->exchange, 503, "unavailable", "This is not built yet.");
-}
-
-void redeem_challenge(const struct http_request *request)
-{
-    http_refuse(request->exchange, 503, "unavailable", "This is not built yet.");
-}
-
-void sign_up_guest(const struct http_request *request)
-{
-    http_refuse(request->exchange, 503, "unavailable", "This is not built yet.");
+    struct errand *errand = errand_new(request);
+    credentials_attach(errand, request);
+    errand_read(errand, decide_access, NULL);
 }

@@ -2,14 +2,11 @@
 
 #include "base/check.h"
 #include "base/json_text.h"
+#include "gate/guest.h"
 #include "wire/order_json.h"
 #include "wire/standing_json.h"
 
-static const struct refusal {
-    int status;
-    const char *code;
-    const char *detail;
-} refusals[VERDICT_COUNT] = {
+static const struct refusal refusals[VERDICT_COUNT] = {
     [VERDICT_NOT_OPEN] = {409, "not_open", "The sale is not taking orders."},
     [VERDICT_WRONG_SECRET] = {404, "not_found", "This is not the sale's order URL."},
     [VERDICT_KEY_REUSED] = {422, "key_reused", "This Idempotency-Key was used for another basket."},
@@ -83,11 +80,15 @@ void answer_mistake(struct errand *errand, const char *field, const char *detail
     answer_mistakes(errand, &mistakes);
 }
 
-void answer_start_refusal(struct errand *errand, enum verdict verdict)
+void answer_start(struct errand *errand, const struct refusal *refusal)
 {
-    const struct refusal *refusal = &refusals[verdict];
     CHECK(refusal->code != NULL);
     start_problem(errand, refusal->status, refusal->code, slice_of(refusal->detail));
+}
+
+void answer_start_refusal(struct errand *errand, enum verdict verdict)
+{
+    answer_start(errand, &refusals[verdict]);
 }
 
 void answer_add_item(struct errand *errand, struct slice item)
@@ -126,12 +127,22 @@ void answer_add_order(struct errand *errand, const struct sale *sale, const stru
     order_write_json(&errand->reply, &heading, order);
 }
 
+static struct sale *unless_guest_is_foreign(struct errand *errand, struct sale *sale)
+{
+    if (!buyer_is_guest(errand->buyer) ||
+        (sale_definition(sale)->screening.guests && guest_belongs_to(errand->buyer, sale->number)))
+        return sale;
+    answer_problem(errand, 401, "unauthorized", "This guest's token is not good for this sale.");
+    return NULL;
+}
+
 struct sale *find_sale(struct errand *errand, struct turn *turn)
 {
     struct sale *sale = turn_sale_named(turn, errand->subject);
-    if (sale == NULL)
-        answer_problem(errand, 404, "not_found", NO_SALE_DETAIL);
-    return sale;
+    if (sale != NULL)
+        return unless_guest_is_foreign(errand, sale);
+    answer_problem(errand, 404, "not_found", NO_SALE_DETAIL);
+    return NULL;
 }
 
 struct sale *find_order(struct errand *errand, struct turn *turn, struct order *order)
@@ -142,7 +153,7 @@ struct sale *find_order(struct errand *errand, struct turn *turn, struct order *
     bool is_shop = errand->buyer.size == 0;
     if (sale != NULL && sale_find_order(sale, id, order) &&
         (is_shop || slice_equal(order->buyer, errand->buyer)))
-        return sale;
+        return unless_guest_is_foreign(errand, sale);
     answer_problem(errand, 404, "not_found", "There is no such order.");
     return NULL;
 }

@@ -11,7 +11,14 @@ void answer_problem(struct errand *errand, int status, const char *code, const c
 void answer_mistakes(struct errand *errand, const struct mistakes *mistakes);
 void answer_mistake(struct errand *errand, const char *field, const char *detail);
 
-/* Starts the problem that a refusal stands for. Add any members, then call answer_end. */
+struct refusal {
+    int status;
+    const char *code;
+    const char *detail;
+};
+
+/* Each starts the problem that a refusal stands for. Add any members, then call answer_end. */
+void answer_start(struct errand *errand, const struct refusal *refusal);
 void answer_start_refusal(struct errand *errand, enum verdict verdict);
 void answer_add_item(struct errand *errand, struct slice item); /* Nothing if it is empty. */
 void answer_end(struct errand *errand);
@@ -28,7 +35,8 @@ static inline bool verdict_is_refusal(enum verdict verdict)
 
 void answer_add_order(struct errand *errand, const struct sale *sale, const struct order *order);
 
-/* The sale that the errand's path names. If there is none, answers 404 and returns NULL. */
+/* The sale that the errand's path names. If there is none, answers 404 and returns NULL; or 401, if
+ * the buyer is a guest whom it does not take. */
 struct sale *find_sale(struct errand *errand, struct turn *turn);
 
 /* The same for an order and its sale. A buyer finds only their own. */

@@ -1,5 +1,6 @@
 /* ordering.c - a buyer places an order. */
 #include "api/answers.h"
+#include "api/credentials.h"
 #include "api/handlers.h"
 #include "base/hex.h"
 #include "control/bans.h"
@@ -37,6 +38,14 @@ static void answer_unknown_item(struct errand *errand, size_t wish)
                        : "is not an item of this sale");
 }
 
+/* A place in the waiting room has cost a pass already, but presales go round the room. */
+static bool order_spends_pass(const struct sale *sale)
+{
+    const struct definition *definition = sale_definition(sale);
+    return definition->queue.method == QUEUE_NONE ||
+           (!sale->standing.opened && definition->presale_count > 0);
+}
+
 static void decide_claim(struct errand *errand, struct turn *turn)
 {
     struct sale *sale = find_sale(errand, turn);
@@ -44,11 +53,16 @@ static void decide_claim(struct errand *errand, struct turn *turn)
         return;
     struct order order;
     struct shortfall shortfall;
+    struct clearance clearance = credentials_judge(errand, sale, turn, order_spends_pass(sale));
+    errand->claim.presales = clearance.presales;
+    errand->claim.is_barred = clearance.bar != BAR_NONE;
     errand->claim.is_shunned = bans_has(turn_control(turn), errand->buyer, turn->moment.now_ms);
     enum verdict verdict = claim_place(sale, &errand->claim, &turn->moment, &order, &shortfall);
     if (!verdict_is_refusal(verdict)) {
         errand->status = verdict == VERDICT_DONE ? 201 : 200;
         answer_add_order(errand, sale, &order);
+    } else if (verdict == VERDICT_BARRED) {
+        answer_barred(errand, sale, clearance.bar);
     } else if (verdict == VERDICT_UNKNOWN_ITEM) {
         answer_unknown_item(errand, shortfall.wish);
     } else {
@@ -71,8 +85,6 @@ static void copy_claim(struct errand *errand, const struct claim_request *asked,
     struct arena *texts = &errand->texts;
     errand->has_lines = asked->has_lines;
     claim->buyer = errand->buyer;
-    claim->presales = 0;
-    claim->is_barred = false;
     claim->address = arena_copy(texts, asked->sets_address ? asked->address : identity->address);
     claim->payment_method = arena_copy(
         texts, asked->sets_payment_method ? asked->payment_method : identity->payment_method);
@@ -99,6 +111,7 @@ void place_order(const struct http_request *request)
         copy_claim(errand, asked, &errand->api->identity);
     errand->claim.key = arena_copy(&errand->texts, key);
     errand->claim.url_secret = read_url_secret(request->parameters[1], &errand->texts);
+    credentials_attach_if_asked(errand, request);
     errand->command.foresee = foresee_claim;
     errand_change(errand, decide_claim, &mistakes);
 }

@@ -2,6 +2,7 @@
 #include "sale/queue.h"
 
 #include "api/answers.h"
+#include "api/credentials.h"
 #include "api/handlers.h"
 #include "control/bans.h"
 #include "wire/me_json.h"
@@ -30,7 +31,14 @@ static void decide_join(struct errand *errand, struct turn *turn)
     if (sale == NULL)
         return;
     bool is_banned = bans_has(turn_control(turn), errand->buyer, turn->moment.now_ms);
-    enum verdict verdict = queue_join(sale, errand->buyer, is_banned, &turn->moment);
+    /* Shunning gives no new place, and leaves alone one that the buyer has. */
+    enum bar bar = credentials_judge(errand, sale, turn, true).bar;
+    enum verdict verdict =
+        queue_join(sale, errand->buyer, is_banned || bar != BAR_NONE, &turn->moment);
+    if (bar != BAR_NONE && verdict != VERDICT_REPEAT && verdict != VERDICT_NO_QUEUE) {
+        answer_barred(errand, sale, bar);
+        return;
+    }
     if (verdict_is_refusal(verdict)) {
         struct shortfall shortfall = {.may_return = sale->standing.stock.all.held > 0};
         answer_refused_buyer(errand, verdict, &shortfall, sale, turn);
@@ -42,7 +50,9 @@ static void decide_join(struct errand *errand, struct turn *turn)
 
 void join_queue(const struct http_request *request)
 {
-    errand_change(errand_about_place(request), decide_join, NULL);
+    struct errand *errand = errand_about_place(request);
+    credentials_attach_if_asked(errand, request);
+    errand_change(errand, decide_join, NULL);
 }
 
 static void decide_leave(struct errand *errand, struct turn *turn)

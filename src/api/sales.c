@@ -2,6 +2,8 @@
 #include "api/answers.h"
 #include "api/handlers.h"
 #include "base/check.h"
+#include "control/lists.h"
+#include "control/secrets.h"
 #include "sale/schedule.h"
 #include "wire/sale_file.h"
 #include "wire/standing_json.h"
@@ -20,8 +22,22 @@ static void answer_sale(struct errand *errand, const struct turn *turn, const st
     answer_end(errand);
 }
 
+static bool list_is_found(struct errand *errand, struct turn *turn, const char *field,
+                          struct slice name)
+{
+    if (name.size == 0 || lists_exists(turn_control(turn), name))
+        return true;
+    answer_mistake(errand, field, "there is no such list; load it first");
+    return false;
+}
+
 static void decide_put(struct errand *errand, struct turn *turn)
 {
+    const struct screening *screening = &errand->definition->screening;
+    if (!list_is_found(errand, turn, "eligibility.allow_list", screening->eligibility.allow_list) ||
+        !list_is_found(errand, turn, "eligibility.deny_list", screening->eligibility.deny_list))
+        return;
+
     struct sale *sale = turn_sale_named(turn, errand->subject);
     if (sale == NULL) {
         errand->status = 201;
@@ -34,6 +50,8 @@ static void decide_put(struct errand *errand, struct turn *turn)
     }
     struct slice item = {0};
     enum verdict verdict = sale_define(sale, errand->definition, &turn->moment, &item);
+    if (!verdict_is_refusal(verdict) && screening->challenge.type != CHALLENGE_NONE)
+        secrets_need(turn_control(turn), SECRET_CHALLENGES, turn->moment.dice, turn->moment.undo);
     answer_sale(errand, turn, sale, verdict, item);
     turn_add_work(turn, errand->definition->packed.size / DEFINITION_BYTES_PER_WORK);
 }
@@ -60,6 +78,10 @@ void put_sale(const struct http_request *request)
             mistakes_add(&mistakes, 0, "id", "is not the name in the path");
         errand->definition = definition_unpack(buffer_slice(&file.packed));
         CHECK(errand->definition != NULL);
+        if (errand->definition->screening.challenge.type == CHALLENGE_TURNSTILE &&
+            !turnstile_has_secret())
+            mistakes_add(&mistakes, 0, "challenge.type",
+                         "turnstile needs the server to be started with ONSALE_TURNSTILE_SECRET");
     }
     buffer_free(&file.packed);
     errand_change(errand, decide_put, &mistakes);

@@ -1,6 +1,9 @@
 /* screener.h - who may order: eligibility, presales and challenges, on one loop. */
 #pragma once
 
+#include "api/errand.h"
+#include "gate/turnstile.h"
+
 #include <uv.h>
 
 struct api;
@@ -13,3 +16,11 @@ void screener_close(struct screener *screener);
 
 /* Call it once the loop has run out. */
 void screener_free(struct screener *screener);
+
+/* False only if, a millisecond ago at most, the sale asked nothing of its buyers. */
+bool screener_may_ask(struct screener *screener, struct slice sale);
+
+/* What signs challenges, passes and guests' tokens. Empty until a sale has had a challenge. */
+struct slice screener_secret(struct screener *screener);
+
+struct turnstile *screener_turnstile(const struct screener *screener);

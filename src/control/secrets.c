@@ -15,8 +15,7 @@ struct secret secrets_need(struct control *control, struct slice name, struct di
     struct secret secret;
     if (!secrets_find(control, name, &secret)) {
         dice_fill(dice, secret.bytes, sizeof secret.bytes);
-        control_put(control, TABLE_SECRETS, name, (struct slice){secret.bytes, sizeof secret.bytes},
-                    undo);
+        control_put(control, TABLE_SECRETS, name, secret_slice(&secret), undo);
     }
     return secret;
 }

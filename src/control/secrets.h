@@ -9,8 +9,14 @@ struct secret {
     char bytes[32];
 };
 
-/* The name is in journals. */
+static inline struct slice secret_slice(const struct secret *secret)
+{
+    return (struct slice){secret->bytes, sizeof secret->bytes};
+}
+
+/* The names are in journals. */
 #define SECRET_RECEIPTS SLICE("receipts")
+#define SECRET_CHALLENGES SLICE("challenges")
 
 /* False if it has not been drawn yet. */
 bool secrets_find(const struct control *control, struct slice name, struct secret *secret);

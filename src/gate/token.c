@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "gate/base64url.h"
 #include "gate/claims.h"
+#include "gate/guest.h"
 #include "gate/hs256.h"
 #include "gate/json_member.h"
 #include "gate/keyring.h"
@@ -20,6 +21,9 @@ struct token_checker {
     struct buffer decoded;       /* The payload, once a token has passed. */
     json_t *parsed;              /* The same, or NULL if nothing has needed it. */
     struct claims claims;
+    guest_secret_finder *find_guest_secret; /* Or NULL. */
+    void *guest_context;
+    struct hs256_key *guest_secret; /* NULL until it has been found. */
 };
 
 struct parts {
@@ -40,12 +44,21 @@ struct token_checker *token_checker_new(const struct token_rules *rules)
     return checker;
 }
 
+void token_checker_accept_guests(struct token_checker *checker, guest_secret_finder *find,
+                                 void *context)
+{
+    checker->find_guest_secret = find;
+    checker->guest_context = context;
+}
+
 void token_checker_free(struct token_checker *checker)
 {
     if (checker == NULL)
         return;
     if (checker->secret != NULL)
         hs256_key_free(checker->secret);
+    if (checker->guest_secret != NULL)
+        hs256_key_free(checker->guest_secret);
     key_set_release(checker->keys);
     buffer_free(&checker->secret_header);
     buffer_free(&checker->decoded);
@@ -71,12 +84,45 @@ const json_t *token_claims(struct token_checker *checker)
     return checker->parsed;
 }
 
-static const char *read_claims(struct token_checker *checker, const struct parts *parts,
-                               int64_t now_ms, struct identity *identity)
+struct slice token_payload(const struct token_checker *checker)
+{
+    return buffer_slice(&checker->decoded);
+}
+
+static const char *read_claims_by(struct token_checker *checker, const struct parts *parts,
+                                  const struct token_rules *rules, int64_t now_ms,
+                                  struct identity *identity)
 {
     if (!base64url_decode(&checker->decoded, parts->payload) || token_claims(checker) == NULL)
         return "The token's claims must be a JSON object with no name repeated.";
-    return claims_read(&checker->claims, checker->parsed, &checker->rules, now_ms, identity);
+    return claims_read(&checker->claims, checker->parsed, rules, now_ms, identity);
+}
+
+static const char *read_claims(struct token_checker *checker, const struct parts *parts,
+                               int64_t now_ms, struct identity *identity)
+{
+    const char *reason = read_claims_by(checker, parts, &checker->rules, now_ms, identity);
+    if (reason == NULL && buyer_is_guest(identity->buyer))
+        return "A sub claim that starts with onsale-guest: is kept for guests.";
+    return reason;
+}
+
+/* The shop's issuer and audience do not apply: the token is this server's own. */
+static const char *check_guest(struct token_checker *checker, const struct parts *parts,
+                               int64_t now_ms, struct identity *identity)
+{
+    if (checker->guest_secret == NULL) {
+        struct slice secret = {0};
+        if (checker->find_guest_secret != NULL &&
+            !checker->find_guest_secret(checker->guest_context, &secret))
+            return token_keys_pending;
+        if (secret.size == 0)
+            return wrong_signature;
+        checker->guest_secret = hs256_key_new(secret);
+    }
+    if (!hs256_verify(checker->guest_secret, parts->signed_text, parts->signature))
+        return wrong_signature;
+    return read_claims_by(checker, parts, &(struct token_rules){0}, now_ms, identity);
 }
 
 static const char *check_with_secret(struct token_checker *checker, const struct parts *parts,
@@ -129,7 +175,8 @@ static bool is_receipt(const json_t *header)
 static const char *name_algorithms(const struct token_checker *checker)
 {
     if (checker->rules.keyring == NULL)
-        return "The token must be signed with HS256.";
+        return checker->secret != NULL ? "The token must be signed with HS256."
+                                       : "This server takes only its own guests' tokens.";
     return checker->secret == NULL
                ? "The token must be signed with RS256, ES256 or Ed25519."
                : "The token must be signed with HS256, RS256, ES256 or Ed25519.";
@@ -210,6 +257,8 @@ const char *token_check(struct token_checker *checker, struct slice token, int64
 
     if (slice_equal(parts.header, buffer_slice(&checker->secret_header)))
         return check_with_secret(checker, &parts, now_ms, identity);
+    if (slice_equal(parts.header, GUEST_TOKEN_HEADER))
+        return check_guest(checker, &parts, now_ms, identity);
     if (checker->rules.keyring != NULL)
         return check_through_cache(checker, &parts, now_ms, identity);
     uint32_t serial;
@@ -218,8 +267,15 @@ const char *token_check(struct token_checker *checker, struct slice token, int64
 
 void token_sign(struct buffer *out, struct slice secret, struct slice claims)
 {
+    /* {"alg":"HS256","typ":"JWT"} */
+    token_sign_under(out, SLICE("eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9"), secret, claims);
+}
+
+void token_sign_under(struct buffer *out, struct slice header, struct slice secret,
+                      struct slice claims)
+{
     size_t start = out->size;
-    base64url_encode(out, SLICE("{\"alg\":\"HS256\",\"typ\":\"JWT\"}"));
+    buffer_add(out, header);
     buffer_add_byte(out, '.');
     base64url_encode(out, claims);
 

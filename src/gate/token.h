@@ -34,8 +34,18 @@ struct token_checker;
 struct token_checker *token_checker_new(const struct token_rules *rules);
 void token_checker_free(struct token_checker *checker);
 
+/* Sets the secret that signs guests' tokens, or leaves it empty if there is none. False if that
+ * cannot be told yet. */
+typedef bool guest_secret_finder(void *context, struct slice *secret);
+
+void token_checker_accept_guests(struct token_checker *checker, guest_secret_finder *find,
+                                 void *context);
+
 /* The one reason that is not the token's fault: it may pass once the keys have been read. */
 extern const char token_keys_pending[];
+
+/* Only ever said of a token whose signature is good. */
+extern const char token_expired[];
 
 /* NULL if the token is good. Otherwise a fixed sentence that says why not. */
 const char *token_check(struct token_checker *checker, struct slice token, int64_t now_ms,
@@ -45,5 +55,12 @@ const char *token_check(struct token_checker *checker, struct slice token, int64
  * next check. A cached token is parsed only if this is called. */
 const struct json_t *token_claims(struct token_checker *checker);
 
+/* The same as JSON text, borrowed likewise. */
+struct slice token_payload(const struct token_checker *checker);
+
 /* Adds an HS256 token for `claims`, a JSON object. */
 void token_sign(struct buffer *out, struct slice secret, struct slice claims);
+
+/* The same, with a header that is already encoded. */
+void token_sign_under(struct buffer *out, struct slice header, struct slice secret,
+                      struct slice claims);

@@ -9,7 +9,14 @@
 
 /* A definition is a list of records, so that a later version can add a kind of its own. These
  * numbers are in journals. */
-enum part { PART_TERMS = 1, PART_ITEM = 2, PART_DOCUMENT = 3, PART_QUEUE = 4, PART_PRESALE = 5 };
+enum part {
+    PART_TERMS = 1,
+    PART_ITEM = 2,
+    PART_DOCUMENT = 3,
+    PART_QUEUE = 4,
+    PART_PRESALE = 5,
+    PART_SCREENING = 6,
+};
 
 enum { FLAG_SECRET_URL = 1, FLAG_CACHE_STATE = 2, FLAG_REHEARSAL = 4, FLAGS_ALL = 7 };
 
@@ -89,6 +96,7 @@ static void pack_presale(struct buffer *out, const struct presale *presale)
     pack_number(out, (uint64_t)presale->opens_ms);
     pack_bound(out, presale->closes_ms, TIME_NEVER);
     pack_bound(out, presale->quota, CAPACITY_UNLIMITED);
+    invitation_pack(out, &presale->invitation);
     pack_record_end(out, start);
 }
 
@@ -98,6 +106,7 @@ static void unpack_presale(struct unpacker *in, struct presale *presale)
     presale->opens_ms = (int64_t)unpack_number(in, TIME_MAX_MS);
     presale->closes_ms = unpack_bound(in, TIME_MAX_MS, TIME_NEVER);
     presale->quota = unpack_bound(in, STOCK_MAX, CAPACITY_UNLIMITED);
+    invitation_unpack(in, &presale->invitation);
 }
 
 static void pack_queue(struct buffer *out, const struct queue_terms *queue)
@@ -122,6 +131,13 @@ static void unpack_queue(struct unpacker *in, struct queue_terms *queue)
         unpack_fail(in);
 }
 
+static void pack_screening(struct buffer *out, const struct screening *screening)
+{
+    size_t start = pack_record_start(out, PART_SCREENING);
+    screening_pack(out, screening);
+    pack_record_end(out, start);
+}
+
 void definition_pack(struct buffer *out, const struct definition *definition)
 {
     pack_terms(out, definition);
@@ -131,6 +147,8 @@ void definition_pack(struct buffer *out, const struct definition *definition)
         pack_presale(out, &definition->presales[i]);
     if (definition->queue.method != QUEUE_NONE)
         pack_queue(out, &definition->queue);
+    if (!screening_is_empty(&definition->screening))
+        pack_screening(out, &definition->screening);
     size_t start = pack_record_start(out, PART_DOCUMENT);
     pack_text(out, definition->document);
     pack_record_end(out, start);
@@ -162,6 +180,9 @@ static bool unpack_parts(struct slice packed, struct definition *definition)
         case PART_QUEUE:
             unpack_queue(&fields, &definition->queue);
             break;
+        case PART_SCREENING:
+            screening_unpack(&fields, &definition->screening);
+            break;
         case PART_DOCUMENT:
             definition->document = unpack_text(&fields, SALE_DOCUMENT_BYTES);
             break;
@@ -171,6 +192,8 @@ static bool unpack_parts(struct slice packed, struct definition *definition)
         if (!unpack_finished(&fields))
             return false;
     }
+    definition->screens_buyers =
+        definition->presale_count > 0 || !screening_is_empty(&definition->screening);
     return definition->limit_per_buyer > 0;
 }
 

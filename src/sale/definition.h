@@ -5,6 +5,7 @@
 #include "base/pack.h"
 #include "base/timestamp.h"
 #include "sale/ceilings.h"
+#include "sale/screening.h"
 
 #define CAPACITY_UNLIMITED INT64_MAX
 
@@ -15,12 +16,13 @@ struct item {
     int64_t limit_per_buyer; /* 0 if only the sale's limit applies. */
 };
 
-/* A time before the opening in which some buyers may order. Who they are is in the document. */
+/* A time before the opening in which some buyers may order. */
 struct presale {
     struct slice id;
     int64_t opens_ms;
     int64_t closes_ms; /* Or TIME_NEVER. It ends at the sale's opening in any case. */
     int64_t quota;     /* Units, or CAPACITY_UNLIMITED. */
+    struct invitation invitation;
 };
 
 /* These numbers are in journals. */
@@ -45,6 +47,7 @@ struct definition {
     bool secret_url;
     bool cache_state; /* Whether a CDN may keep the state for a second. */
     bool rehearsal;
+    bool screens_buyers; /* It has presales or any screening. Set by unpacking. */
     size_t item_count;
     struct item *items;
     size_t presale_count;
@@ -56,6 +59,8 @@ struct definition {
     struct slice document;
 
     struct slice packed; /* What it was unpacked from. */
+
+    struct screening screening;
 };
 
 /* Adds the definition in the journal's form. */

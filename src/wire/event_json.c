@@ -6,6 +6,9 @@
 #include "sale/definition.h"
 #include "wire/order_json.h"
 
+#include <jansson.h>
+#include <stdlib.h>
+
 struct slice event_type_name(enum fact_type type)
 {
     static const char *const names[] = {
@@ -56,11 +59,26 @@ void event_id_write(struct buffer *out, const struct event *event)
     hex_write(out, (struct slice){(const char *)&history, sizeof history});
 }
 
+static void write_without_codes(struct buffer *out, struct slice document)
+{
+    json_t *sale = json_loadb(document.data, document.size, 0, NULL);
+    const json_t *presales = json_object_get(sale, "presales");
+    for (size_t i = 0; i < json_array_size(presales); i++)
+        json_object_del(json_array_get(presales, i), "code");
+    char *text = json_dumps(sale, JSON_COMPACT);
+    buffer_add_text(out, text != NULL ? text : "null");
+    free(text);
+    json_decref(sale);
+}
+
 static void write_definition(struct buffer *out, struct slice packed)
 {
     const struct definition *definition = definition_unpack(packed);
     buffer_add(out, SLICE(",\"definition\":"));
-    buffer_add(out, definition != NULL ? definition->document : SLICE("null"));
+    if (definition != NULL && definition->presale_count > 0)
+        write_without_codes(out, definition->document);
+    else
+        buffer_add(out, definition != NULL ? definition->document : SLICE("null"));
     definition_release(definition);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "wire/form.h"
+#include "wire/screening_file.h"
 
 enum {
     LINE_BYTES = 500,
@@ -49,6 +50,8 @@ static const struct field presale_fields[] = {
     {"opens_at",  field_time,   .required = true, PRESALE(opens_ms)},
     {"closes_at", field_time,   PRESALE(closes_ms)},
     {"quota",     field_number, .most = STOCK_MAX, PRESALE(quota)},
+    {"claim",     field_record, .form = &required_claim_form, PRESALE(invitation.claim)},
+    {"code",      field_access_code, .most = ACCESS_CODE_BYTES, PRESALE(invitation.code)},
 };
 
 /* In the order of enum queue_method. */
@@ -120,6 +123,10 @@ static const struct field sale_fields[] = {
                                         INTO(struct draft, presales),
                                         COUNT_INTO(struct draft, terms.presale_count)},
     {"queue",           field_record,   .form = &queue, INTO(struct draft, queue)},
+    {"eligibility",     field_record,   .form = &eligibility_form, TERM(screening.eligibility)},
+    {"verify_url",      field_link,     .most = VERIFY_URL_BYTES, TERM(screening.verify_url)},
+    {"challenge",       field_challenge, TERM(screening.challenge)},
+    {"guests",          field_switch,   TERM(screening.guests)},
     {"secret_url",      field_switch,   .fallback = "true", TERM(secret_url)},
     {"cache_state",     field_switch,   .fallback = "false", TERM(cache_state)},
     {"rehearsal",       field_switch,   .fallback = "false", TERM(rehearsal)},
@@ -182,6 +189,7 @@ static bool read_sale(const struct node *root, struct sale_file *file, struct mi
     if (form_value(root, "queue") != NULL)
         draft.terms.queue.method = (enum queue_method)(QUEUE_ARRIVAL + draft.queue.method);
     draft.terms.document = buffer_slice(&document);
+    screening_check(&draft.terms, root, mistakes);
     check_whole(&draft.terms, root, mistakes);
 
     if (mistakes->count == 0) {

@@ -1,0 +1,26 @@
+/* turnstile.h - asks Cloudflare's siteverify about a widget's token, without blocking its loop. */
+#pragma once
+
+#include "base/slice.h"
+
+#include <uv.h>
+
+enum { TURNSTILE_TOKEN_BYTES = 2048 };
+
+enum turnstile_verdict { TURNSTILE_REFUSED, TURNSTILE_UNAVAILABLE, TURNSTILE_PASSED };
+
+typedef void turnstile_callback(void *context, enum turnstile_verdict verdict);
+
+struct turnstile;
+
+/* Whether ONSALE_TURNSTILE_SECRET is set. Any thread. */
+bool turnstile_has_secret(void);
+
+struct turnstile *turnstile_new(uv_loop_t *loop);
+void turnstile_close(struct turnstile *turnstile); /* Once no call is out. */
+void turnstile_free(struct turnstile *turnstile);  /* Once the loop has run out. */
+
+/* Passes only a token that was issued for `cdata`, which must last until `done` is called. That
+ * happens exactly once, and perhaps before this returns. Both texts are valid UTF-8. */
+void turnstile_verify(struct turnstile *turnstile, struct slice token, struct slice cdata,
+                      turnstile_callback *done, void *context);

@@ -1,0 +1,65 @@
+/* screening.h - the part of a definition that says who may buy. The rules only carry it: it is
+ * judged where tokens and lists are known. */
+#pragma once
+
+#include "base/pack.h"
+#include "base/sha256.h"
+
+enum {
+    REQUIRED_CLAIMS_MAX = 8,
+    CLAIM_TEXT_BYTES = 255,
+    ACCOUNT_DAYS_MAX = 36500,
+    ACCESS_CODE_LETTERS_MIN = 8,
+    ACCESS_CODE_BYTES = 100,
+    WORK_BITS_MAX = 26,
+    SITE_KEY_BYTES = 100,
+    VERIFY_URL_BYTES = 2000,
+};
+
+struct required_claim {
+    struct slice name;
+    struct slice value; /* Empty if any true value will do. */
+};
+
+/* Who may use a presale. Either is enough, and one that is empty invites nobody. */
+struct invitation {
+    struct required_claim claim;
+    struct slice code;
+};
+
+struct eligibility {
+    size_t claim_count;
+    struct required_claim claims[REQUIRED_CLAIMS_MAX];
+    int64_t min_account_days;
+    struct slice account_created_claim;
+    struct slice allow_list, deny_list; /* Empty if there is none. */
+};
+
+/* These numbers are in journals. */
+enum challenge_type { CHALLENGE_NONE = 0, CHALLENGE_WORK = 1, CHALLENGE_TURNSTILE = 2 };
+
+struct challenge_terms {
+    enum challenge_type type;
+    int64_t bits;
+    struct slice site_key;
+};
+
+struct screening {
+    struct eligibility eligibility;
+    struct slice verify_url;
+    struct challenge_terms challenge;
+    bool guests;
+};
+
+/* Whether it would let anyone in. */
+bool screening_is_empty(const struct screening *screening);
+
+void screening_pack(struct buffer *out, const struct screening *screening);
+void screening_unpack(struct unpacker *in, struct screening *screening);
+void invitation_pack(struct buffer *out, const struct invitation *invitation);
+void invitation_unpack(struct unpacker *in, struct invitation *invitation);
+
+/* Both pass over spaces. The digest also ignores the case of ASCII letters, and hides a code's
+ * length from whoever times a comparison. */
+size_t access_code_letters(struct slice code);
+struct sha256 access_code_digest(struct slice code);

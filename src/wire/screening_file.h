@@ -1,0 +1,15 @@
+/* screening_file.h - the fields of a sale file that say who may buy. */
+#pragma once
+
+#include "sale/definition.h"
+#include "wire/form.h"
+
+/* What each stores is a struct required_claim, and a struct eligibility. */
+extern const struct form required_claim_form, eligibility_form;
+
+field_reader field_challenge;   /* struct challenge_terms */
+field_reader field_access_code; /* struct slice */
+
+/* What no single field can tell. */
+void screening_check(const struct definition *terms, const struct node *root,
+                     struct mistakes *mistakes);
