@@ -4,6 +4,7 @@
 #include "gate/base64url.h"
 
 #include <endian.h>
+#include <nettle/base64.h>
 #include <nettle/hmac.h>
 
 enum { EXPIRY_BYTES = 5, TAG_BYTES = 12 };
@@ -49,13 +50,13 @@ void slip_write(struct buffer *out, const struct slip_terms *terms, int64_t expi
 
 static bool decode(struct slice text, struct slip *slip)
 {
-    char room[2 * SLIP_TEXT_BYTES]; /* So the buffer never has to grow. */
-    struct buffer bytes = {.data = room, .capacity = sizeof room};
-    if (text.size != SLIP_TEXT_BYTES || !base64url_decode(&bytes, text) ||
-        bytes.size != sizeof *slip)
-        return false;
-    memcpy(slip, room, sizeof *slip);
-    return true;
+    _Static_assert(BASE64_DECODE_LENGTH(SLIP_TEXT_BYTES) == sizeof *slip, "it must fit");
+    struct base64_decode_ctx decoder;
+    base64url_decode_init(&decoder);
+    size_t size = 0;
+    return text.size == SLIP_TEXT_BYTES &&
+           base64_decode_update(&decoder, &size, (uint8_t *)slip, text.size, text.data) &&
+           size == sizeof *slip;
 }
 
 int64_t slip_expires_ms(struct slice text, const struct slip_terms *terms)
