@@ -15,6 +15,9 @@ import {
 
 const LOAD = process.env.LOAD ?? join(ROOT, "build/load");
 
+/** For a benchmark whose buyers order again and again. */
+export const NO_RATE_LIMIT = ["--rate-limit", "0"];
+
 /** Runs `body` with a stand-in for a test's context, so that what it starts is cleaned up. */
 export async function session(body) {
   const steps = [];

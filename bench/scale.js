@@ -40,7 +40,7 @@ async function expireTogether(t, server, sale) {
 }
 
 await rig.session(async (t) => {
-  const server = await rig.startPinnedServer(t);
+  const server = await rig.startPinnedServer(t, { flags: rig.NO_RATE_LIMIT });
   const sale = await server.openSale({
     stock: ORDERS,
     hold_seconds: 1,

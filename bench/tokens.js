@@ -27,8 +27,8 @@ await rig.session(async (t) => {
   const rs256 = await atOnce(BUYERS, (n) => key.sign(buyers[n]));
 
   // HS256 is measured at its cheapest: the fewest claims, and no issuer or audience to check.
-  const plain = await rig.startPinnedServer(t);
-  const keyed = await rig.startPinnedServer(t, { flags: jwksFlags(keys) });
+  const plain = await rig.startPinnedServer(t, { flags: rig.NO_RATE_LIMIT });
+  const keyed = await rig.startPinnedServer(t, { flags: [...jwksFlags(keys), ...rig.NO_RATE_LIMIT] });
   await ordersPerSecond(plain, hs256, BUYERS);
   const cold = await ordersPerSecond(keyed, rs256, BUYERS);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/readers.h"
+#include "api/warden.h"
 #include "gate/token.h"
 #include "http/route.h"
 #include "office/office.h"
@@ -12,6 +13,8 @@
 struct api_settings {
     struct office *office;
     struct readers *readers;
+    struct warden *warden;
+    size_t newcomers_max; /* Errands out from one loop that are not about an existing order. */
     struct slice admin_token;
     struct token_rules tokens;
     const char *const *origins;

@@ -9,6 +9,9 @@
  * they go at this count or this age, so that the office and the disk work beside a busy loop. */
 enum { BATCH_COMMANDS = 256, GATHER_US = 500 };
 
+/* 1,600 a second, which is about a hundredth of a loop's time. */
+enum { SLOW_COMMANDS = 16, SLOW_GAP_MS = 10 };
+
 static void post(struct courier *courier)
 {
     courier->seen_count = 0;
@@ -73,7 +76,8 @@ void courier_start(struct courier *courier, uv_loop_t *loop, struct office *offi
     CHECK(uv_async_init(loop, &courier->arrival, on_arrival) == 0);
     CHECK(uv_prepare_init(loop, &courier->before_waiting) == 0);
     CHECK(uv_idle_init(loop, &courier->keep_looking) == 0);
-    courier->arrival.data = courier->before_waiting.data = courier;
+    CHECK(uv_timer_init(loop, &courier->slow_timer) == 0);
+    courier->arrival.data = courier->before_waiting.data = courier->slow_timer.data = courier;
     uv_prepare_start(&courier->before_waiting, on_before_waiting);
 }
 
@@ -85,6 +89,27 @@ void courier_send(struct courier *courier, struct command *command)
         post(courier);
 }
 
+static void on_slow_timer(uv_timer_t *timer)
+{
+    struct courier *courier = timer->data;
+    for (; courier->slow_out < SLOW_COMMANDS && courier->slow.count > 0; courier->slow_out++)
+        courier_send(courier, command_list_take(&courier->slow));
+    if (courier->slow.count == 0)
+        uv_timer_stop(timer);
+}
+
+void courier_send_slowly(struct courier *courier, struct command *command)
+{
+    command_list_add(&courier->slow, command);
+    if (courier->slow.count == 1)
+        uv_timer_start(&courier->slow_timer, on_slow_timer, SLOW_GAP_MS, SLOW_GAP_MS);
+}
+
+void courier_note_slow_return(struct courier *courier)
+{
+    courier->slow_out--;
+}
+
 void courier_close(struct courier *courier)
 {
     CHECK(courier->outgoing.count == 0);
@@ -92,5 +117,6 @@ void courier_close(struct courier *courier)
         sched_yield();
     uv_close((uv_handle_t *)&courier->before_waiting, NULL);
     uv_close((uv_handle_t *)&courier->keep_looking, NULL);
+    uv_close((uv_handle_t *)&courier->slow_timer, NULL);
     uv_close((uv_handle_t *)&courier->arrival, NULL);
 }

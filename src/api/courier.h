@@ -8,6 +8,8 @@
 #include <stdatomic.h>
 #include <uv.h>
 
+enum { COURIER_SLOW_MAX = 8192 };
+
 struct courier {
     struct command_sender sender; /* First, so that the office leads back to the courier. */
     struct office *office;
@@ -18,6 +20,10 @@ struct courier {
     int64_t first_seen_us;
     uv_prepare_t before_waiting;
     uv_idle_t keep_looking;
+
+    struct command_list slow;
+    size_t slow_out;
+    uv_timer_t slow_timer;
 
     uv_async_t arrival;
     atomic_int deliveries; /* Under way on other threads. */
@@ -30,6 +36,10 @@ void courier_start(struct courier *courier, uv_loop_t *loop, struct office *offi
                    void (*receive)(struct command *command));
 
 void courier_send(struct courier *courier, struct command *command);
+
+/* The command waits in `slow`, from which a few at a time are sent. Tell of each one's return. */
+void courier_send_slowly(struct courier *courier, struct command *command);
+void courier_note_slow_return(struct courier *courier);
 
 /* No command may be out. The courier must last until the loop has run out. */
 void courier_close(struct courier *courier);

@@ -19,6 +19,10 @@ struct errand *errand_new(const struct http_request *request)
     errand->exchange = request->exchange;
     errand->command.foresee = NULL;
     errand->goes_on = NULL;
+    errand->is_newcomer =
+        api->tokens != NULL && !slice_starts_with(request->path, SLICE(ORDER_PATHS));
+    errand->is_delayed = api->delayed == request->exchange;
+    api->delayed = NULL;
     errand->subject = arena_copy(&errand->texts, request->parameters[0]);
     errand->buyer = arena_copy(&errand->texts, api->identity.buyer);
     return errand;
@@ -81,6 +85,28 @@ static void run(struct command *command, struct turn *turn)
     turn_add_work(turn, errand->reply.size / SPARE_REPLY_BYTES * 4);
 }
 
+static void answer_overloaded(struct errand *errand)
+{
+    answer_problem(errand, 503, "overloaded", "Too many requests are waiting. Send it again.");
+}
+
+/* The delayed have a bound of their own, and so take no other buyer's room. */
+static void send_off(struct errand *errand)
+{
+    struct api *api = errand->api;
+    if (errand->is_delayed
+            ? api->courier.slow.count == COURIER_SLOW_MAX
+            : errand->is_newcomer && api->newcomers == api->settings->newcomers_max) {
+        answer_overloaded(errand);
+        respond(errand);
+    } else if (errand->is_delayed) {
+        courier_send_slowly(&api->courier, &errand->command);
+    } else {
+        api->newcomers += errand->is_newcomer;
+        courier_send(&api->courier, &errand->command);
+    }
+}
+
 static void dispatch(struct errand *errand, errand_step *decide, const struct mistakes *mistakes)
 {
     if (mistakes != NULL && mistakes->count > 0) {
@@ -90,7 +116,7 @@ static void dispatch(struct errand *errand, errand_step *decide, const struct mi
     }
     errand->decide = decide;
     errand->command.decide = run;
-    courier_send(&errand->api->courier, &errand->command);
+    send_off(errand);
 }
 
 void errand_change(struct errand *errand, errand_step *decide, const struct mistakes *mistakes)
@@ -108,12 +134,16 @@ void errand_read(struct errand *errand, errand_step *decide, const struct mistak
 void errand_receive(struct command *command)
 {
     struct errand *errand = (struct errand *)command;
+    if (errand->is_delayed)
+        courier_note_slow_return(&errand->api->courier);
+    else if (errand->is_newcomer)
+        errand->api->newcomers--;
     if (command->outcome == COMMAND_OVERLOADED) {
-        answer_problem(errand, 503, "overloaded", "Too many requests are waiting. Send it again.");
+        answer_overloaded(errand);
     } else if (command->outcome == COMMAND_UNAVAILABLE) {
         answer_problem(errand, 503, "unavailable", UNAVAILABLE_DETAIL);
     } else if (errand->goes_on != NULL && errand->goes_on(errand)) {
-        courier_send(&errand->api->courier, command);
+        send_off(errand);
         return;
     }
     respond(errand);

@@ -26,6 +26,8 @@ struct errand {
     struct api *api;
     struct http_exchange *exchange;
     errand_step *decide;
+    bool is_newcomer; /* A buyer's, and not about an existing order. */
+    bool is_delayed;  /* A banned buyer's, and over the rate limit. */
 
     /* Runs on the loop, after a decision that stands. If it returns true the errand is sent again,
      * and otherwise it is answered. May be NULL. */

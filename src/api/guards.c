@@ -8,16 +8,39 @@ _Static_assert((int)TOKEN_BUYER_BYTES <= BUYER_BYTES && (int)TOKEN_ADDRESS_BYTES
                    (int)TOKEN_PAYMENT_METHOD_BYTES <= PAYMENT_METHOD_BYTES,
                "an order must have room for whatever a token can give it");
 
+static bool refuse_excess(const struct http_request *request, const char *detail)
+{
+    http_refuse(request->exchange, 429, "too_many_requests", detail);
+    return false;
+}
+
+/* A token that has only expired always gets its 401, which is what makes a page renew it. */
+static void refuse_token(const struct http_request *request, const char *fault)
+{
+    struct warden *warden = api_of(request)->settings->warden;
+    if (fault == token_keys_pending)
+        http_refuse(request->exchange, 503, "unavailable", fault);
+    else if (fault == token_expired || warden_count_address(warden, request, COST_BAD_TOKEN))
+        http_refuse(request->exchange, 401, "unauthorized", fault);
+    else
+        refuse_excess(request, "Too many bad tokens have come from this address.");
+}
+
 bool need_buyer(const struct http_request *request)
 {
     struct api *api = api_of(request);
     const char *fault =
         token_check(api->tokens, http_bearer_token(request), clock_now_ms(), &api->identity);
-    if (fault == token_keys_pending)
-        http_refuse(request->exchange, 503, "unavailable", fault);
-    else if (fault != NULL)
-        http_refuse(request->exchange, 401, "unauthorized", fault);
-    return fault == NULL;
+    if (fault != NULL) {
+        refuse_token(request, fault);
+        return false;
+    }
+    if (request->awaits_body)
+        return true;
+    enum treatment treatment = warden_count_buyer(api->settings->warden, api->identity.buyer);
+    api->delayed = treatment == TREATMENT_DELAY ? request->exchange : NULL;
+    return treatment != TREATMENT_REFUSE ||
+           refuse_excess(request, "This buyer is asking too often. Wait, and send it again.");
 }
 
 static bool is_root(const struct http_request *request)
@@ -82,6 +105,7 @@ bool need_any_key(const struct http_request *request)
 
 bool need_patience(const struct http_request *request)
 {
-    (void)request;
-    return true;
+    return request->awaits_body ||
+           warden_count_address(api_of(request)->settings->warden, request, COST_SIGN_UP) ||
+           refuse_excess(request, "Too many sign-ups have come from this address.");
 }

@@ -10,11 +10,15 @@
 #include "gate/token.h"
 #include "wire/claim_request.h"
 
+/* Under overload, requests about an existing order keep room. */
+#define ORDER_PATHS "/v1/orders/"
+
 struct api {
     const struct api_settings *settings;
     struct http_site site;
     struct courier courier;
     struct command_list spare_errands;
+    size_t newcomers;      /* See newcomers_max. */
     struct buffer scratch; /* For a reply that is sent before its handler returns. */
 
     /* Only on the buyers' port. */
@@ -23,7 +27,8 @@ struct api {
     struct page_cache *pages;
     struct streams *streams;
     struct screener *screener;
-    struct identity identity; /* Left by need_buyer for the handler. */
+    struct identity identity;            /* Left by need_buyer for the handler. */
+    const struct http_exchange *delayed; /* Left by need_buyer for errand_new. */
 };
 
 static inline struct api *api_of(const struct http_request *request)

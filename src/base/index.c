@@ -30,9 +30,14 @@ __attribute__((constructor)) static void draw_hash_seed(void)
     CHECK(getentropy(&hash_seed, sizeof hash_seed) == 0);
 }
 
+uint64_t index_wide_hash(struct slice key)
+{
+    return XXH3_64bits_withSeed(key.data, key.size, hash_seed);
+}
+
 uint32_t index_hash(struct slice key)
 {
-    return (uint32_t)XXH3_64bits_withSeed(key.data, key.size, hash_seed);
+    return (uint32_t)index_wide_hash(key);
 }
 
 static size_t top_bits(uint32_t hash, uint32_t depth)

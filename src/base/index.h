@@ -18,6 +18,7 @@ struct index {
 
 /* Seeded afresh in each process, so that nobody can choose keys that collide. */
 uint32_t index_hash(struct slice key);
+uint64_t index_wide_hash(struct slice key); /* For an owner that keeps no keys to compare. */
 
 struct index_search {
     const struct index_page *page;

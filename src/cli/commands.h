@@ -8,5 +8,7 @@ int token_main(int argc, char **argv);
 int audit_main(int argc, char **argv);
 int demo_main(int argc, char **argv);
 int key_main(int argc, char **argv);
+int ban_main(int argc, char **argv);
+int list_main(int argc, char **argv);
 int export_main(int argc, char **argv);
 int backup_main(int argc, char **argv);

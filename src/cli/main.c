@@ -12,6 +12,8 @@ static const struct subcommand subcommands[] = {
     {"token", token_main, "Sign a buyer's token"},
     {"audit", audit_main, "Replay a journal and check its stock and money"},
     {"key", key_main, "Create, list and revoke admin keys"},
+    {"ban", ban_main, "List, set, lift and load bans"},
+    {"list", list_main, "Load, show and delete lists of buyers to allow or deny"},
     {"export", export_main, "Write a journal's orders as CSV or JSON Lines"},
     {"backup", backup_main, "Copy a live SQLite journal"},
 };

@@ -15,6 +15,8 @@ enum {
     CONNECTIONS_MAX = 10 * 1000 * 1000,
     WAITING_MAX = 10 * 1000 * 1000,
     TIMEOUT_SECONDS_MAX = 24 * 3600,
+    BURST_MAX = 1000 * 1000,
+    BAN_SECONDS_MAX = 366 * 24 * 3600,
     WATCH_MS = 100,
 };
 
@@ -23,6 +25,8 @@ struct choices {
     struct server_settings settings;
     struct option_list origins;
     char origin_texts[OPTION_LIST_MAX][ORIGIN_BYTES];
+    struct option_list proxies;
+    struct network networks[OPTION_LIST_MAX];
 };
 
 static void read_origins(struct choices *choices)
@@ -40,6 +44,17 @@ static void read_origins(struct choices *choices)
     choices->settings.origin_count = choices->origins.count;
 }
 
+static void read_proxies(struct choices *choices)
+{
+    for (size_t i = 0; i < choices->proxies.count; i++)
+        if (!network_read(slice_of(choices->proxies.values[i]), &choices->networks[i]))
+            options_refuse("serve",
+                           "--trusted-proxy takes an address or a network, such as 10.0.0.0/8, "
+                           "not \"%s\"",
+                           choices->proxies.values[i]);
+    choices->settings.gate.proxies = (struct proxies){choices->networks, choices->proxies.count};
+}
+
 /* A file needs both too, since it may be a copy of a shared provider's keys. */
 static void check_token_choices(const struct server_settings *settings)
 {
@@ -52,6 +67,7 @@ static void check_token_choices(const struct server_settings *settings)
 static void read_choices(struct choices *choices, int argc, char **argv)
 {
     struct server_settings *settings = &choices->settings;
+    struct warden_rules *gate = &settings->gate;
     int64_t threads = (int64_t)settings->threads;
     int64_t connections = (int64_t)settings->connections;
     int64_t waiting = (int64_t)settings->waiting_commands;
@@ -80,6 +96,19 @@ static void read_choices(struct choices *choices, int argc, char **argv)
          1, TIMEOUT_SECONDS_MAX},
         {"idle-timeout", "SECONDS", "Time allowed between requests", .number = &idle_seconds, 1,
          TIMEOUT_SECONDS_MAX},
+        {"rate-limit", "N", "Requests a second from one buyer; 0 for no limit",
+         .number = &gate->buyers.per_second, 0, LIMITER_RATE_MAX},
+        {"rate-burst", "N", "Requests at once from one buyer", .number = &gate->buyers.burst, 1,
+         BURST_MAX},
+        {"ban-after", "SECONDS", "Time at twice the rate that earns a ban; 0 for never",
+         .number = &gate->buyers.hammering_seconds, 0, LIMITER_SECONDS_MAX},
+        {"ban-for", "SECONDS", "How long such a ban lasts", .number = &gate->ban_seconds, 1,
+         BAN_SECONDS_MAX},
+        {"address-limit", "N", "Bad tokens or sign-ups a second per address; 0 for no limit",
+         .number = &gate->addresses.per_second, 0, LIMITER_RATE_MAX},
+        {"address-burst", "N", "The same, at once", .number = &gate->addresses.burst, 1, BURST_MAX},
+        {"trusted-proxy", "CIDR", "A proxy whose X-Forwarded-For is believed; repeatable",
+         .list = &choices->proxies},
         {"trust-clock", NULL, "Sell although the clock is behind the journal",
          .flag = &settings->trusts_clock},
     };
@@ -96,6 +125,7 @@ static void read_choices(struct choices *choices, int argc, char **argv)
     options_read(&usage, argc, argv);
 
     read_origins(choices);
+    read_proxies(choices);
     check_token_choices(settings);
     settings->jwks_refresh_ms = refresh_seconds * 1000;
     settings->threads = (size_t)threads;

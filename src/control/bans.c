@@ -6,3 +6,58 @@ bool bans_has(const struct control *control, struct slice buyer, int64_t now_ms)
     return control_count(control, TABLE_BANS) > 0 &&
            now_ms < (int64_t)control_get_number(control, TABLE_BANS, buyer);
 }
+
+struct ban bans_at(const struct control *control, uint32_t position)
+{
+    struct control_row row = control_row_at(control, TABLE_BANS, position);
+    struct unpacker in = {.rest = row.value};
+    struct ban ban = {.buyer = row.key};
+    ban.until_ms = (int64_t)unpack_number(&in, INT64_MAX);
+    ban.since_ms = (int64_t)unpack_number(&in, INT64_MAX);
+    ban.is_automatic = unpack_number(&in, 1) == 1;
+    ban.reason = unpack_text(&in, BAN_REASON_BYTES);
+    return ban;
+}
+
+bool bans_set(struct control *control, const struct ban *ban, struct undo *undo)
+{
+    if (ban->is_automatic && bans_has(control, ban->buyer, ban->since_ms))
+        return true;
+    if (control_count(control, TABLE_BANS) >= (ban->is_automatic ? BANS_EARNED_MAX : BANS_MAX) &&
+        control_get(control, TABLE_BANS, ban->buyer).size == 0)
+        return false;
+    struct buffer value = {0};
+    pack_number(&value, (uint64_t)ban->until_ms);
+    pack_number(&value, (uint64_t)ban->since_ms);
+    pack_number(&value, ban->is_automatic);
+    pack_text(&value, ban->reason);
+    control_put(control, TABLE_BANS, ban->buyer, buffer_slice(&value), undo);
+    buffer_free(&value);
+    return true;
+}
+
+bool bans_lift(struct control *control, struct slice buyer, int64_t now_ms, struct undo *undo)
+{
+    if (!bans_has(control, buyer, now_ms))
+        return false;
+    control_put(control, TABLE_BANS, buyer, (struct slice){0}, undo);
+    return true;
+}
+
+uint32_t bans_sweep(struct control *control, uint32_t from, uint32_t count, int64_t now_ms,
+                    struct undo *undo)
+{
+    struct buffer buyer = {0}; /* The ban's own goes with its row. */
+    for (; count > 0 && from < control_count(control, TABLE_BANS); count--) {
+        struct ban ban = bans_at(control, from);
+        if (now_ms < ban.until_ms) {
+            from++;
+            continue;
+        }
+        buyer.size = 0;
+        buffer_add(&buyer, ban.buyer);
+        control_put(control, TABLE_BANS, buffer_slice(&buyer), (struct slice){0}, undo);
+    }
+    buffer_free(&buyer);
+    return from < control_count(control, TABLE_BANS) ? from : 0;
+}

@@ -5,6 +5,8 @@
 
 #include <sys/param.h>
 
+const char token_expired[] = "The token has expired.";
+
 /* The shop's clock may be ahead of ours, and its tokens are used at once. */
 enum { NOT_BEFORE_LEEWAY_SECONDS = 60 };
 
@@ -58,7 +60,7 @@ static const char *check_times(const json_t *object, int64_t now_ms)
     if (!json_is_number(expiry))
         return "The token needs an exp claim, as a number of seconds since 1970.";
     if (now_seconds >= json_number_value(expiry))
-        return "The token has expired.";
+        return token_expired;
 
     const json_t *start = json_object_get(object, "nbf");
     if (start != NULL && !json_is_number(start))

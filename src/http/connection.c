@@ -273,7 +273,7 @@ static void on_ready(uv_poll_t *poll, int status, int events)
         receive(connection);
 }
 
-void http_pool_add(struct http_pool *pool, int socket)
+void http_pool_add(struct http_pool *pool, int socket, bool is_spare)
 {
     struct http_connection *connection = memory_zeroed(sizeof *connection);
     if (uv_poll_init(pool->loop, &connection->poll, socket) != 0) {
@@ -285,6 +285,7 @@ void http_pool_add(struct http_pool *pool, int socket)
     connection->poll.data = connection;
     connection->pool = pool;
     connection->socket = socket;
+    connection->is_spare = is_spare;
     enter(connection, STAGE_IDLE, &pool->idle, UV_READABLE);
 }
 

@@ -64,12 +64,13 @@ struct http_connection {
     bool is_dispatching; /* A request's bytes are on loan. */
     bool is_answered;
     bool is_broken;
+    bool is_spare;  /* See http_limits. */
     bool said_last; /* The client will send nothing more. */
     uv_poll_t poll;
 };
 
 /* Takes over a socket that does not block. */
-void http_pool_add(struct http_pool *pool, int socket);
+void http_pool_add(struct http_pool *pool, int socket, bool is_spare);
 
 /* Ends the connections that have waited too long. */
 void http_pool_expire(struct http_pool *pool);

@@ -48,8 +48,8 @@ static void reserve(const struct http_door *door, struct seat *seat)
 static void turn_away(struct http_door *door, int socket, const char *cause)
 {
     uint64_t now_ms = uv_now(door->poll.loop);
-    struct http_response response = http_problem_write(
-        &door->problem, 503, "overloaded", "The server has too many connections. Try again.");
+    struct http_response response =
+        http_problem_write(&door->problem, 503, "overloaded", HTTP_CROWDED_DETAIL);
     http_reply_write(door->writer, now_ms, &(struct http_envelope){.closes = true}, &response);
     (void)send(socket, door->writer->out.data, door->writer->out.size, MSG_NOSIGNAL);
     shutdown(socket, SHUT_WR);

@@ -18,7 +18,7 @@ static void open_exchange(struct http_connection *connection, const struct http_
         .origin = http_cors_find(connection->pool->writer.site,
                                  http_parser_header(parser, HEADER_ORIGIN)),
         .omits_body = http_parser_is_head(parser),
-        .closes = !is_whole || !parser->keep_alive,
+        .closes = !is_whole || !parser->keep_alive || connection->is_spare,
         .is_http_1_0 = parser->is_http_1_0,
     };
 }
@@ -62,7 +62,9 @@ static void dispatch(struct http_connection *connection, const struct http_parse
         return;
 
     open_exchange(connection, parser);
-    if (route == NULL) {
+    if (connection->is_spare && !slice_starts_with(request.path, pool->writer.site->urgent_paths)) {
+        http_refuse(request.exchange, 503, "overloaded", HTTP_CROWDED_DETAIL);
+    } else if (route == NULL) {
         http_router_answer(pool->router, &request);
     } else if (is_too_large) {
         refuse_body(request.exchange, route->body_bytes);

@@ -130,7 +130,9 @@ bool http_listener_deal(struct http_listener *listener, int socket)
     bool has_room = lightest != NULL && total < listener->limits.connections;
     if (has_room) {
         lightest->load++;
-        buffer_add(&lightest->sockets, (struct slice){(const char *)&socket, sizeof socket});
+        struct http_arrival arrival = {socket, total + listener->limits.spare >=
+                                                   listener->limits.connections};
+        buffer_add(&lightest->sockets, (struct slice){(const char *)&arrival, sizeof arrival});
         uv_async_send(&lightest->bell);
     }
     pthread_mutex_unlock(&listener->lock);

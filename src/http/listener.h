@@ -7,10 +7,15 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+struct http_arrival {
+    int socket;
+    bool is_spare;
+};
+
 /* Where one loop is sent its share. */
 struct http_inbox {
     struct http_inbox *next;
-    struct buffer sockets; /* Of ints, under the listener's lock. */
+    struct buffer sockets; /* Of arrivals, under the listener's lock. */
     atomic_size_t load;    /* Sockets sent here and not yet closed. */
     uv_async_t bell;
 };

@@ -251,6 +251,8 @@ void http_parser_describe(const struct http_parser *parser, struct http_request 
     request->path = path_of(slice_cut(&request->query, '?'));
     for (unsigned header = 0; header < HEADER_COUNT; header++)
         request->headers[header] = http_parser_header(parser, header);
+    request->head = (struct slice){parser->bytes, parser->head_bytes};
+    request->awaits_body = parser->progress != PROGRESS_WHOLE;
     request->body =
         parser->progress == PROGRESS_WHOLE ? text_of(parser, parser->body) : (struct slice){0};
 }

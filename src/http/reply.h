@@ -3,6 +3,8 @@
 
 #include "http/route.h"
 
+#define HTTP_CROWDED_DETAIL "The server has too many connections. Try again."
+
 /* What the request and the connection add to a handler's response. */
 struct http_envelope {
     const char *origin; /* One of the site's, or NULL. */

@@ -14,14 +14,31 @@ static int escaped_byte(struct slice text)
     return high < 0 || low < 0 ? -1 : high * 16 + low;
 }
 
-static void add_decoded(struct buffer *out, struct slice text)
+static void add_decoded(struct buffer *out, struct slice text, uint8_t plus)
 {
     while (text.size > 0) {
         int escaped = escaped_byte(text);
-        uint8_t plain = text.data[0] == '+' ? ' ' : (uint8_t)text.data[0];
+        uint8_t plain = text.data[0] == '+' ? plus : (uint8_t)text.data[0];
         buffer_add_byte(out, escaped >= 0 ? (uint8_t)escaped : plain);
         text = slice_after(text, escaped >= 0 ? 3 : 1);
     }
+}
+
+void http_percent_decode(struct buffer *out, struct slice text)
+{
+    add_decoded(out, text, '+');
+}
+
+bool http_next_header(struct slice *lines, struct slice name, struct slice *value)
+{
+    while (lines->size > 0) {
+        struct slice line = slice_cut(lines, '\n');
+        if (http_is_word(slice_cut(&line, ':'), name)) {
+            *value = http_trim(slice_cut(&line, '\r'));
+            return true;
+        }
+    }
+    return false;
 }
 
 bool http_query_find(struct slice query, const char *name, struct buffer *value)
@@ -29,7 +46,7 @@ bool http_query_find(struct slice query, const char *name, struct buffer *value)
     while (query.size > 0) {
         struct slice pair = slice_cut(&query, '&');
         if (slice_is(slice_cut(&pair, '='), name)) {
-            add_decoded(value, pair);
+            add_decoded(value, pair, ' ');
             return true;
         }
     }

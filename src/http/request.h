@@ -42,8 +42,16 @@ struct http_request {
     struct slice query;                           /* After the `?`, still encoded. */
     struct slice parameters[HTTP_PARAMETERS_MAX]; /* The route's {names} in order, not decoded. */
     struct slice headers[HEADER_COUNT];           /* Trimmed; empty if absent. */
+    struct slice head;                            /* All its lines, as they came. */
     struct slice body;
+    bool awaits_body; /* Then only the guard sees it, and will again when the body has come. */
 };
+
+/* Finds the next header of that name in `lines`, which starts as a request's head. */
+bool http_next_header(struct slice *lines, struct slice name, struct slice *value);
+
+/* Adds a path's segment or a header's value with each %XX decoded. A `+` stays as it is. */
+void http_percent_decode(struct buffer *out, struct slice text);
 
 /* Adds the decoded value of one query parameter to `value`. False if it is absent. */
 bool http_query_find(struct slice query, const char *name, struct buffer *value);

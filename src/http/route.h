@@ -22,4 +22,5 @@ struct http_site {
     void *context;
     const char *const *origins; /* Those whose pages may call this site, exactly as sent. */
     size_t origin_count;
+    struct slice urgent_paths; /* How the paths start for which the spare connections are kept. */
 };

@@ -54,10 +54,10 @@ static void on_bell(uv_async_t *bell)
 {
     struct http_server *server = bell->data;
     struct buffer sockets = http_listener_collect(server->listener, &server->inbox);
-    for (size_t at = 0; at < sockets.size; at += sizeof(int)) {
-        int socket = -1;
-        memcpy(&socket, sockets.data + at, sizeof socket);
-        http_pool_add(&server->pool, socket);
+    for (size_t at = 0; at < sockets.size; at += sizeof(struct http_arrival)) {
+        struct http_arrival arrival;
+        memcpy(&arrival, sockets.data + at, sizeof arrival);
+        http_pool_add(&server->pool, arrival.socket, arrival.is_spare);
     }
     buffer_free(&sockets);
 }

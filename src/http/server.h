@@ -11,6 +11,7 @@ struct http_limits {
     size_t connections; /* Open at once on this listener, over all its loops. */
     int64_t request_ms; /* To send a whole request, or to take a whole reply. */
     int64_t idle_ms;    /* Between requests, or for a stream to take anything of what waits. */
+    size_t spare; /* The last of `connections`. Each takes one request, if it is an urgent one. */
 };
 
 struct http_listener;

@@ -16,6 +16,7 @@ enum {
     ADMIN_CONNECTIONS_MAX = 1024,
     OWN_FILES = 32, /* The store, the listeners and the standard streams, with some to spare. */
     FILES_PER_LOOP = 6,
+    SPARE_SHARE = 8,          /* One part in this many is kept for buyers who have an order. */
     HANDOFF_FILES_MAX = 4096, /* For the readers, the sinks and the connections that they make. */
 };
 
@@ -46,6 +47,9 @@ struct server_settings server_default_settings(void)
         .waiting_commands = 65536,
         .request_timeout_ms = 10 * 1000,
         .idle_timeout_ms = 75 * 1000,
+        .gate = {.buyers = {.per_second = 40, .burst = 600, .hammering_seconds = 10},
+                 .ban_seconds = 15 * 60,
+                 .addresses = {.per_second = 20, .burst = 1000}},
     };
 }
 
@@ -72,9 +76,10 @@ static bool listen_on_both(struct server *server, const struct server_settings *
     own += MIN((files - own) / 4, HANDOFF_FILES_MAX);
 
     struct http_limits admin = {MIN((files - own) / 4, ADMIN_CONNECTIONS_MAX),
-                                settings->request_timeout_ms, settings->idle_timeout_ms};
+                                settings->request_timeout_ms, settings->idle_timeout_ms, 0};
     struct http_limits buyers = admin;
     buyers.connections = MIN(settings->connections, files - own - admin.connections);
+    buyers.spare = buyers.connections / SPARE_SHARE;
     if (buyers.connections < settings->connections)
         log_info("the limit of %zu open files leaves room for %zu buyers' connections", files,
                  buyers.connections);
@@ -106,6 +111,9 @@ static void start_threads(struct server *server, const struct server_settings *s
         server->api.tokens.secret = slice_of(settings->buyer_secret);
     if (server->keyring != NULL)
         keyring_start(server->keyring);
+    size_t shared = settings->waiting_commands - settings->waiting_commands / SPARE_SHARE;
+    server->api.newcomers_max = MAX(shared / settings->threads, 1);
+    server->api.warden = warden_start(server->api.office, &settings->gate);
     server->api.readers = readers_start(server->api.office, settings->store);
     server->sinks = sinks_start(server->api.office, settings->store);
     for (size_t i = 0; i < server->loop_count; i++) {
@@ -179,6 +187,7 @@ void server_stop(struct server *server)
     for (size_t i = 0; i < server->loop_count; i++)
         loop_join(server->loops[i]);
     readers_stop(server->api.readers);
+    warden_stop(server->api.warden);
     sinks_stop(server->sinks);
     office_stop(server->api.office);
     server_free(server);

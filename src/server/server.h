@@ -1,6 +1,7 @@
 /* server.h - one running node: its office, its loops and its two ports. */
 #pragma once
 
+#include "api/warden.h"
 #include "base/error.h"
 
 #include <stddef.h>
@@ -25,6 +26,7 @@ struct server_settings {
     size_t waiting_commands; /* From buyers. The shop has an allowance of its own. */
     int64_t request_timeout_ms;
     int64_t idle_timeout_ms;
+    struct warden_rules gate;
 };
 
 /* Everything but the two secrets. */

@@ -1,0 +1,38 @@
+#include "cli/input_file.h"
+
+#include "cli/terminal.h"
+
+#include <errno.h>
+
+bool input_file_read(const char *path, size_t most_bytes, struct buffer *bytes)
+{
+    bool piped = strcmp(path, "-") == 0;
+    FILE *stream = piped ? stdin : fopen(path, "rbe");
+    if (stream != NULL)
+        bytes->size = fread(buffer_room(bytes, most_bytes + 1), 1, most_bytes + 1, stream);
+    bool read = stream != NULL && !ferror(stream);
+    if (!read)
+        terminal_fail("cannot read %s: %s", path, strerror(errno));
+    if (stream != NULL && !piped)
+        fclose(stream);
+    return read;
+}
+
+void input_file_print_mistakes(const char *path, const struct mistakes *mistakes)
+{
+    for (size_t i = 0; i < mistakes->count; i++) {
+        const struct mistake *mistake = &mistakes->list[i];
+        struct buffer line = {0};
+        buffer_add_text(&line, path);
+        if (mistake->line > 0)
+            buffer_add_format(&line, ":%d", mistake->line);
+        if (mistake->field[0] != '\0')
+            buffer_add_format(&line, ": %s", mistake->field);
+        buffer_add_format(&line, ": %s", mistake->detail);
+        terminal_print(stderr, buffer_slice(&line));
+        fputc('\n', stderr);
+        buffer_free(&line);
+    }
+    if (mistakes->count == MISTAKES_MAX)
+        terminal_fail("stopped after %d mistakes; there may be more", MISTAKES_MAX);
+}
