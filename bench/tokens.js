@@ -28,7 +28,9 @@ await rig.session(async (t) => {
 
   // HS256 is measured at its cheapest: the fewest claims, and no issuer or audience to check.
   const plain = await rig.startPinnedServer(t, { flags: rig.NO_RATE_LIMIT });
-  const keyed = await rig.startPinnedServer(t, { flags: [...jwksFlags(keys), ...rig.NO_RATE_LIMIT] });
+  const keyed = await rig.startPinnedServer(t, {
+    flags: [...jwksFlags(keys), ...rig.NO_RATE_LIMIT],
+  });
   await ordersPerSecond(plain, hs256, BUYERS);
   const cold = await ordersPerSecond(keyed, rs256, BUYERS);
 

@@ -17,6 +17,7 @@ struct sheet {
     void *context;
     bool is_probing; /* Then it only looks for the header. */
     bool has_header;
+    bool has_rows;
     int header_width; /* 0 if the file is one column with no header. */
     int places[SHEET_COLUMNS_MAX];
 
@@ -78,6 +79,12 @@ static bool is_text(struct slice cell)
     return is_valid;
 }
 
+static bool is_like_title(struct buffer *cell)
+{
+    static const char *const headings[] = {"id", "ids", "email", "name", "username", NULL};
+    return strchr(buffer_text(cell), ' ') != NULL || is_heading(buffer_slice(cell), headings);
+}
+
 static void hand_over_row(struct sheet *sheet)
 {
     const struct sheet_form *form = sheet->form;
@@ -94,6 +101,11 @@ static void hand_over_row(struct sheet *sheet)
                      "the row has more cells than the header; quote a cell that has a separator");
         return;
     }
+    if (sheet->header_width == 0 && !sheet->has_rows && is_like_title(&sheet->cells[0]))
+        mistakes_add(mistakes, sheet->line, "",
+                     "this could be a title or a heading; put a line \"%s\" above the first value",
+                     form->headings[0][0]);
+    sheet->has_rows = true;
     for (size_t i = 0; i < form->column_count; i++) {
         cells[i] = buffer_slice(&sheet->cells[i]);
         if (slice_starts_with(cells[i], SLICE("'")))
