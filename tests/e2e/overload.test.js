@@ -37,10 +37,47 @@ describe("overload", { concurrency: 4 }, () => {
 
     const served = await fill(t, server, 20);
 
-    assert.equal(served.length, 20);
+    assert.equal(served.length, 18, "an eighth is kept for buyers with an order");
     expectReply(await server.admin.putSale("tour", definition()), 201);
     served[0].socket.destroy();
     await untilThereIsRoom(t, server);
+  });
+
+  it("keeps the last connections for a buyer who has an order", async (t) => {
+    const server = await startServer(t, { flags: ["--max-connections", "40"] });
+    const ann = server.buyer("ann");
+    const order = await ann.hold(await server.openSale());
+    server.agent.destroy();
+
+    await until(async () => (await fill(t, server, 40)).length === 0);
+
+    const own = requestText("GET", `/v1/orders/${order.id}`, {
+      Authorization: `Bearer ${ann.token}`,
+    });
+    await until(async () => (await (await connect(t, server)).ask(own)).status === 200);
+    expectReply(await server.admin.get("/healthz"), 200);
+    expectReply(await server.admin.pay(order), 200);
+  });
+
+  it("keeps room in a full lane for a buyer who has an order", async (t) => {
+    const flags = ["--max-waiting", "16", "--threads", "1"];
+    const { server, disk } = await startServerOnFaultyDisk(t, { flags });
+    const sale = await server.openSale({ stock: 100 });
+    const ann = server.buyer("ann");
+    const order = await ann.hold(sale);
+    disk.begin("stalled");
+
+    let shed = 0;
+    const crowd = atOnce(40, async (n) => {
+      if ((await server.buyer(`fan-${n}`).order(sale)).status === 503) shed++;
+    });
+    await until(() => shed === 26);
+    const cancelling = ann.cancel(order);
+    expectReply(await server.buyer("late").order(sale), 503, "overloaded");
+    disk.end("stalled");
+
+    await crowd;
+    assert.equal(expectReply(await cancelling, 200).status, "cancelled");
   });
 
   it("raises its own file limit", async (t) => {
