@@ -112,12 +112,12 @@ static void hand_over_row(struct sheet *sheet)
             cells[i] = slice_after(cells[i], 1);
         if (!is_text(cells[i])) {
             mistakes_add(mistakes, sheet->line, form->headings[i][0],
-                         "is not UTF-8; save the file as CSV UTF-8");
+                         "has a zero byte or is not UTF-8; save the file as CSV UTF-8");
             return;
         }
     }
-    /* Files that were joined have the header more than once. */
-    if (!is_heading(cells[0], form->headings[0]))
+    /* Files that were joined repeat the header, and a pasted one may end with a code fence. */
+    if (!is_heading(cells[0], form->headings[0]) && !slice_starts_with(cells[0], SLICE("```")))
         form->take_row(sheet->context, cells, sheet->line, mistakes);
 }
 
