@@ -46,7 +46,8 @@ for (const minutes of [5, -5]) {
   test(`the button lights on time with a clock ${minutes} minutes off`, async (t) => {
     const { buyer, expectLitOnTime } = await watchCountdown(t, minutes * MINUTE_MS);
     const urls = [];
-    buyer.page.on("request", (request) => urls.push(request.url()));
+    // The check of the token is due too, since the opening has been moved so near.
+    buyer.page.on("request", (request) => /\/me$/.test(request.url()) || urls.push(request.url()));
     await expectLitOnTime();
 
     assert.ok(urls.length <= 3, `too many requests around the opening: ${urls}`);

@@ -84,7 +84,7 @@ test("with the stream refused, a buyer leaves, joins, lapses and joins again", a
 
 test("behind two buffering proxies, the first poll after the admission shows it", async (t) => {
   const { server, sale, bob } = await saleWithBobIn(t);
-  const buffering = "proxy_ignore_headers X-Accel-Buffering;";
+  const buffering = "proxy_ignore_headers X-Accel-Buffering; proxy_buffer_size 8k;";
   const { url } = await startNginx(t, await startNginx(t, server, buffering), buffering);
   const buyer = await visit(t, { pageUrl: `${url}/s/${sale.id}` });
   const { page } = buyer;

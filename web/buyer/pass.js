@@ -3,7 +3,7 @@
 import { allowance } from "./basket.js";
 import { serverNow } from "./clock.js";
 import { show } from "./dom.js";
-import { canShop, changed, draft, model, saleView, saveDraft, untilOpeningMs } from "./model.js";
+import { canShop, changed, draft, model, saleView, saveDraft } from "./model.js";
 import { asBuyer, backOff, sleep } from "./network.js";
 import { parts } from "./parts.js";
 import { salePath } from "./sale.js";
@@ -13,9 +13,6 @@ import { WORDS } from "./words.js";
 Object.assign(WORDS, {
   checking: ["Checking your browser…", "正在檢查瀏覽器…", "正在检查浏览器…"],
 });
-
-/** Work starts this long before an opening, so that a page left open for days stays idle. */
-const AHEAD_MS = 300e3;
 
 /**
  * By the type of challenge. One that fails gives no solution.
@@ -71,9 +68,7 @@ function isPassDue() {
   const isFresh = draft.pass && serverNow() < draft.pass.renewMs;
   if (isFresh || needsNoPass || !session.token || draft.holding || allowance() <= 0) return false;
   if (draft.queuing) return saleView() === "presale";
-  const untilMs = Math.min(untilOpeningMs(), model.presaleMs - serverNow());
-  const isNear = untilMs < AHEAD_MS && ["countdown", "invited", "allHeld"].includes(saleView());
-  return isNear || canShop();
+  return ["countdown", "invited", "allHeld"].includes(saleView()) || canShop();
 }
 
 let isPassSent = false;

@@ -12,7 +12,7 @@ import { refreshState } from "./watch.js";
 import { WORDS } from "./words.js";
 
 Object.assign(WORDS, {
-  invited: ["You’re invited to a presale", "您已獲邀參加預售", "您已获邀参加预售"],
+  invited: ["Your presale is coming", "您已獲邀參加預售", "您已获邀参加预售"],
   invitedText: WORDS.countdownText,
   presale: ["Your presale is open", "預售進行中", "预售进行中"],
   presaleText: WORDS.openText,

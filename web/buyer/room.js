@@ -23,7 +23,7 @@ function learnPlace(place, sentMs = performance.now()) {
   const isLetIn = place?.status === "admitted" && model.place?.status !== "admitted";
   if (isLetIn && !model.isStreaming) refreshState();
   model.place = place;
-  draft.queuing = !!place && place.status !== "lapsed";
+  draft.queuing = !!place && place.status !== "lapsed" && model.state.phase !== "closed";
   saveDraft();
 }
 

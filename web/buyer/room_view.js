@@ -42,10 +42,11 @@ byId("place").onclick = () => {
 parts.push({
   draw(view) {
     setPairs("figures", figuresOf(view), ["dt", "dd"]);
-    setText(byId("hint"), ["countdown", "draw"].includes(view) ? say(`${sale.queue?.method}`) : "");
 
     // While the main button is a presale's, this one joins the draw.
     const mayJoin = ["invited", "presale", "presaleGone"].includes(view) && canJoinEarly();
+    const isEarly = mayJoin || ["countdown", "draw"].includes(view);
+    setText(byId("hint"), isEarly ? say(`${sale.queue?.method}`) : "");
     const isOver = ["processing", "won", "ended", "sold_out", "loading"].includes(view);
     show("place", mayJoin || (session.token && draft.queuing && !isOver));
     setText(byId("place"), say(draft.queuing ? "leave" : "join"));
