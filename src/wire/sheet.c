@@ -241,7 +241,7 @@ static bool read_text(struct tree *tree, struct slice text)
     if (separator == 0) {
         sheet->has_header = true;
         sheet->places[0] = 0;
-        separator = choices.size == 1 ? choices.data[0] : first_separator(text);
+        separator = (char)(choices.size == 1 ? choices.data[0] : first_separator(text));
     }
     parse(sheet, text, separator);
     return true;

@@ -59,7 +59,7 @@ describe("the stated limits", { concurrency: 4 }, () => {
   });
 
   it("stop a buyer at 1,000 orders, all of which can be read", async (t) => {
-    const server = await startServer(t);
+    const server = await startServer(t, { flags: ["--rate-limit", "0"] });
     const sale = await server.openSale({ stock: 2000, limit_per_buyer: 2000 });
     const ann = server.buyer("ann");
 
