@@ -73,7 +73,10 @@ paths:
       tags: [buyer]
       summary: Order a basket, all or nothing
       security: [buyerToken: []]
-      parameters: [$ref: "#/components/parameters/IdempotencyKey"]
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - $ref: "#/components/parameters/AccessCode"
+        - $ref: "#/components/parameters/SalePass"
       requestBody: { $ref: "#/components/requestBodies/Claim" }
       responses: &claimResponses
         "403": { $ref: "#/components/responses/Barred" }
@@ -101,7 +104,10 @@ paths:
       tags: [buyer]
       summary: Order in a presale, or from a sale whose `secret_url` is false
       security: [buyerToken: []]
-      parameters: [$ref: "#/components/parameters/IdempotencyKey"]
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - $ref: "#/components/parameters/AccessCode"
+        - $ref: "#/components/parameters/SalePass"
       requestBody: { $ref: "#/components/requestBodies/Claim" }
       responses: *claimResponses
     get:
@@ -833,10 +839,13 @@ paths:
       tags: [buyer]
       summary: Take a place in the waiting room
       security: [buyerToken: []]
+      parameters:
+        - $ref: "#/components/parameters/SalePass"
       responses:
         "200": { $ref: "#/components/responses/Place" }
         "201": { $ref: "#/components/responses/Place" }
         "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Barred" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409":
           description: There is nothing for this buyer to wait for.
@@ -854,6 +863,236 @@ paths:
         "204": { description: The buyer has none now. }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "404": { $ref: "#/components/responses/NotFound" }
+
+  /v1/bans:
+    get:
+      operationId: listBans
+      tags: [admin]
+      summary: The bans in force, a page at a time
+      parameters:
+        - { name: after, in: query, description: The `next` of the last page., schema: { type: string } }
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 100 } }
+      responses:
+        "200":
+          description: A page, which may be short. The last has a null `next`.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Bans" } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "422": { $ref: "#/components/responses/Invalid" }
+    post:
+      operationId: loadBans
+      tags: [admin]
+      summary: Add bans from a file, which may also have `until` and `reason`
+      requestBody:
+        required: true
+        description: CSV with a `buyer` column, or one id a line. At most 64 MB.
+        content:
+          text/csv: { schema: { type: string } }
+      responses:
+        "200":
+          description: They are in force.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/BansLoaded" } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "409": { $ref: "#/components/responses/NotLoaded" }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/bans/{buyer}:
+    parameters:
+      - { name: buyer, in: path, required: true, description: Percent-encoded., schema: { type: string } }
+    put:
+      operationId: putBan
+      tags: [admin]
+      summary: Ban a buyer, by default until it is lifted
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                until: { type: string, description: An instant. Not together with `seconds`. }
+                seconds: { type: integer, minimum: 1 }
+                reason: { type: string, description: At most 200 bytes. }
+      responses:
+        "200":
+          description: The ban.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Ban" } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "409": { $ref: "#/components/responses/NotLoaded" }
+        "422": { $ref: "#/components/responses/Invalid" }
+    delete:
+      operationId: liftBan
+      tags: [admin]
+      summary: End a ban
+      responses:
+        "204": { description: It has ended. }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+
+  /v1/lists:
+    get:
+      operationId: listBuyerLists
+      tags: [admin]
+      summary: The lists of buyers
+      responses:
+        "200":
+          description: All of them.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/BuyerLists" } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+
+  /v1/lists/{name}:
+    parameters: [{ name: name, in: path, required: true, schema: { type: string } }]
+    put:
+      operationId: putBuyerList
+      tags: [admin]
+      summary: Create or replace a list, all at once
+      requestBody:
+        required: true
+        description: CSV with a `buyer` column, or one id a line. At most 64 MB.
+        content:
+          text/csv: { schema: { type: string } }
+      responses:
+        "200":
+          description: Replaced.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/BuyerList" } }
+        "201":
+          description: Created.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/BuyerList" } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "409": { $ref: "#/components/responses/NotLoaded" }
+        "422": { $ref: "#/components/responses/Invalid" }
+    delete:
+      operationId: deleteBuyerList
+      tags: [admin]
+      summary: Delete a list
+      responses:
+        "204": { description: It is gone. }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+
+  /v1/sales/{sale}/access:
+    parameters: [$ref: "#/components/parameters/Sale"]
+    get:
+      operationId: showAccess
+      tags: [buyer]
+      summary: Learn whether this buyer may order, and in which presales
+      security: [buyerToken: []]
+      parameters: [$ref: "#/components/parameters/AccessCode"]
+      responses:
+        "200":
+          description: The buyer is eligible.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [presales, needs_pass]
+                properties:
+                  presales:
+                    description: Those that the buyer is invited to. Empty once the sale has opened.
+                    type: array
+                    items: { $ref: "#/components/schemas/Name" }
+                  needs_pass: { description: Whether the sale has a challenge., type: boolean }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Barred" }
+        "404": { $ref: "#/components/responses/NotFound" }
+
+  /v1/sales/{sale}/challenge:
+    parameters: [$ref: "#/components/parameters/Sale"]
+    post:
+      operationId: newChallenge
+      tags: [buyer]
+      summary: Get a challenge for this buyer or, with no token, for a new guest
+      security: [buyerToken: [], {}]
+      responses:
+        "200":
+          description: Work has `bits`, and Turnstile has `site_key`.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [type, challenge]
+                properties:
+                  type: { enum: [work, turnstile] }
+                  challenge: { type: string, pattern: "^[A-Za-z0-9_-]{1,255}$" }
+                  bits: { type: integer }
+                  site_key: { type: string }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+
+  /v1/sales/{sale}/pass:
+    parameters: [$ref: "#/components/parameters/Sale"]
+    post:
+      operationId: redeemChallenge
+      tags: [buyer]
+      summary: Trade a solved challenge for a pass
+      security: [buyerToken: []]
+      requestBody: { $ref: "#/components/requestBodies/Solution" }
+      responses:
+        "200":
+          description: Good for one order or one place.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [pass, expires_at]
+                properties:
+                  pass: { description: Send it as `Sale-Pass`., type: string }
+                  expires_at: { $ref: "#/components/schemas/Time" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/ChallengeFailed" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/sales/{sale}/guests:
+    parameters: [$ref: "#/components/parameters/Sale"]
+    post:
+      operationId: signUpGuest
+      tags: [buyer]
+      summary: Trade a solved challenge for a guest's token and a pass
+      security: []
+      requestBody: { $ref: "#/components/requestBodies/Solution" }
+      responses:
+        "201":
+          description: The same challenge always gives the same guest.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [token, buyer, pass, expires_at]
+                properties:
+                  token: { description: "A buyer's token, for this sale only.", type: string }
+                  buyer: { type: string, pattern: "^onsale-guest:" }
+                  pass: { description: Send it as `Sale-Pass`., type: string }
+                  expires_at: { $ref: "#/components/schemas/Time" }
+        "403": { $ref: "#/components/responses/ChallengeFailed" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/sales/{sale}/stream:
+    parameters: [$ref: "#/components/parameters/Sale"]
+    get:
+      operationId: openStream
+      tags: [buyer]
+      summary: The state and what the buyer has, pushed as they change
+      description: It may be refused, or end at any time. Then poll `/state` and `/me`.
+      security: [buyerToken: []]
+      responses:
+        "200":
+          description: Server-sent events. The data of `state` is a State, and that of `me` a Me.
+          content:
+            text/event-stream: { schema: { type: string } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
 
 components:
   securitySchemes:
@@ -887,6 +1126,17 @@ components:
       schema: { type: string, pattern: "^[ -~]{1,255}$" }
 
     Sink: { name: name, in: path, required: true, schema: { type: string, maxLength: 64 } }
+
+    AccessCode:
+      name: Access-Code
+      in: header
+      description: A presale's code, as percent-encoded UTF-8.
+      schema: { type: string }
+    SalePass:
+      name: Sale-Pass
+      in: header
+      description: Needed if the sale has a challenge, except for an order from its waiting room.
+      schema: { type: string }
 
   requestBodies:
     Claim:
@@ -927,6 +1177,21 @@ components:
               seconds: { description: From now., type: integer, minimum: 1, maximum: 2592000 }
               expires_at: { type: string, format: date-time }
 
+    Solution:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [challenge, solution]
+            additionalProperties: false
+            properties:
+              challenge: { type: string, maxLength: 255 }
+              solution:
+                description: The number that was found, or the Turnstile widget's token.
+                type: [string, integer]
+                maxLength: 2048
+
   responses:
     Order:
       description: The order as it now stands.
@@ -942,7 +1207,8 @@ components:
         application/problem+json:
           schema:
             $ref: "#/components/schemas/Problem"
-            properties: { code: { enum: [not_invited] } }
+            properties:
+              code: { enum: [not_invited, not_eligible, verification_required, challenge_required] }
     Malformed:
       description: The request, its body or its Idempotency-Key cannot be read.
       content:
@@ -1042,6 +1308,33 @@ components:
       content:
         application/json: { schema: { $ref: "#/components/schemas/Place" } }
 
+    TooManyRequests:
+      description: >-
+        This buyer is over the rate limit, or this address has sent too many bad tokens or guest
+        sign-ups. Nothing was changed.
+      headers:
+        Retry-After: { required: true, schema: { type: integer } }
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+            properties: { code: { const: too_many_requests } }
+    NotLoaded:
+      description: There is no room, or a later change to the list overtook this one.
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+            properties: { code: { enum: [too_many_bans, too_many_lists, superseded] } }
+
+    ChallengeFailed:
+      description: The solution is wrong, or the challenge is spent, expired or another's.
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+            properties: { code: { const: challenge_failed } }
+
   schemas:
     Name: { type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$" }
     Quantity: { type: integer, minimum: 1, maximum: 1000000 }
@@ -1113,6 +1406,37 @@ components:
               opens_at: { type: string, format: date-time }
               closes_at: { type: string, format: date-time }
               quota: { $ref: "#/components/schemas/Count" }
+              claim: { $ref: "#/components/schemas/RequiredClaim" }
+              code:
+                description: An access code. A presale needs this or `claim`. Left out of events.
+                type: string
+                minLength: 8
+        eligibility:
+          type: object
+          additionalProperties: false
+          properties:
+            claims:
+              type: array
+              maxItems: 8
+              items: { $ref: "#/components/schemas/RequiredClaim" }
+            min_account_days: { type: integer, minimum: 0, maximum: 36500 }
+            account_created_claim: { type: string, default: created_at }
+            allow_list: { $ref: "#/components/schemas/Name" }
+            deny_list: { $ref: "#/components/schemas/Name" }
+        verify_url: { type: string }
+        challenge:
+          oneOf:
+            - type: object
+              required: [type]
+              additionalProperties: false
+              properties:
+                type: { const: work }
+                bits: { type: integer, minimum: 1, maximum: 26, default: 18 }
+            - type: object
+              required: [type, site_key]
+              additionalProperties: false
+              properties: { type: { const: turnstile }, site_key: { type: string } }
+        guests: { description: Needs a `challenge`., type: boolean, default: false }
         queue:
           type: object
           additionalProperties: false
@@ -1298,6 +1622,7 @@ components:
         expires_at: { description: Null unless the order is held. }
         payment_id: { type: [string, "null"] }
         payment_method: { $ref: "#/components/schemas/PaymentMethod" }
+        presale: { description: If it was placed in one., $ref: "#/components/schemas/Name" }
         address: { $ref: "#/components/schemas/Address" }
       if: { properties: { status: { const: held } } }
       then: { properties: { expires_at: { $ref: "#/components/schemas/Time" } } }
@@ -1317,6 +1642,7 @@ components:
         item: { $ref: "#/components/schemas/Name" }
         available: { $ref: "#/components/schemas/Count" }
         may_return: { description: Whether some of the stock is only held., type: boolean }
+        verify_url: { description: Where the shop verifies an account., type: string }
         order: { $ref: "#/components/schemas/Order" }
         errors:
           type: array
@@ -1464,3 +1790,50 @@ components:
           description: The end of an admission. Null while there is nothing to order.
           oneOf: [$ref: "#/components/schemas/Time", type: "null"]
         poll_seconds: { type: integer, minimum: 1 }
+    Ban:
+      type: object
+      additionalProperties: false
+      required: [buyer, since, until, automatic, reason]
+      properties:
+        buyer: { type: string }
+        since: { $ref: "#/components/schemas/Time" }
+        until: { type: [string, "null"], description: Null until it is lifted. }
+        automatic: { type: boolean }
+        reason: { type: string }
+    Bans:
+      type: object
+      additionalProperties: false
+      required: [bans, next]
+      properties:
+        bans: { type: array, items: { $ref: "#/components/schemas/Ban" } }
+        next: { type: [string, "null"] }
+    BansLoaded:
+      type: object
+      additionalProperties: false
+      required: [banned, already_ended]
+      properties:
+        banned: { type: integer }
+        already_ended: { type: integer }
+    BuyerList:
+      type: object
+      additionalProperties: false
+      required: [name, buyers, loaded_at]
+      properties:
+        name: { type: string }
+        buyers: { type: integer }
+        loaded_at: { $ref: "#/components/schemas/Time" }
+    BuyerLists:
+      type: object
+      additionalProperties: false
+      required: [lists, stored_buyers]
+      properties:
+        lists: { type: array, items: { $ref: "#/components/schemas/BuyerList" } }
+        stored_buyers: { type: integer, description: Also those being loaded or cleared away. }
+
+    RequiredClaim:
+      type: object
+      required: [name]
+      additionalProperties: false
+      properties:
+        name: { type: string }
+        value: { description: "If left out, any true value will do.", type: string }

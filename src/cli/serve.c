@@ -117,10 +117,13 @@ static void read_choices(struct choices *choices, int argc, char **argv)
         .summary = "Run the server until SIGTERM or SIGINT.",
         .options = rows,
         .option_count = COUNT_OF(rows),
-        .notes =
-            "Environment (32 bytes or more each; make one with `openssl rand -hex 32`):\n"
-            "  ONSALE_ADMIN_TOKEN          The admin port's bearer token\n"
-            "  ONSALE_BUYER_SECRET         The key of buyers' HS256 tokens; optional with --jwks",
+        .notes = "Environment (32 bytes or more each; make one with `openssl rand -hex 32`):\n"
+                 "  ONSALE_ADMIN_TOKEN          The admin port's bearer token\n"
+                 "  ONSALE_BUYER_SECRET         The key of buyers' HS256 tokens; optional with "
+                 "--jwks\n\n"
+                 "For sales with a Turnstile challenge:\n"
+                 "  ONSALE_TURNSTILE_SECRET     The widget's secret key\n"
+                 "  ONSALE_TURNSTILE_URL        Where to verify, if not at Cloudflare",
     };
     options_read(&usage, argc, argv);
 

@@ -1,5 +1,6 @@
 #include "server/server.h"
 
+#include "api/streams.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "gate/keyring.h"
@@ -16,8 +17,8 @@ enum {
     ADMIN_CONNECTIONS_MAX = 1024,
     OWN_FILES = 32, /* The store, the listeners and the standard streams, with some to spare. */
     FILES_PER_LOOP = 6,
-    SPARE_SHARE = 8,          /* One part in this many is kept for buyers who have an order. */
-    HANDOFF_FILES_MAX = 4096, /* For the readers, the sinks and the connections that they make. */
+    SPARE_CONNECTIONS = 1024,
+    HANDOFF_FILES_MAX = 1024, /* For the readers, the sinks and the connections that they make. */
 };
 
 struct server {
@@ -79,7 +80,9 @@ static bool listen_on_both(struct server *server, const struct server_settings *
                                 settings->request_timeout_ms, settings->idle_timeout_ms, 0};
     struct http_limits buyers = admin;
     buyers.connections = MIN(settings->connections, files - own - admin.connections);
-    buyers.spare = buyers.connections / SPARE_SHARE;
+    /* Kept for buyers who have an order: an eighth of a few, and a thirty-second of many. */
+    buyers.spare = MIN(buyers.connections / 8, MAX(SPARE_CONNECTIONS, buyers.connections / 32));
+    streams_fit_within(buyers.connections - buyers.spare);
     if (buyers.connections < settings->connections)
         log_info("the limit of %zu open files leaves room for %zu buyers' connections", files,
                  buyers.connections);

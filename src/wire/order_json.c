@@ -124,5 +124,9 @@ void order_write_json(struct buffer *out, const struct heading *sale, const stru
     write_lines(out, order, sale->currency);
     write_times(out, order);
     write_details(out, order);
+    if (order->presale.size > 0) {
+        buffer_add(out, SLICE(",\"presale\":"));
+        json_add_string(out, order->presale);
+    }
     buffer_add_byte(out, '}');
 }

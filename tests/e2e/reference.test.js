@@ -23,8 +23,9 @@ describe("the API reference", { concurrency: 4 }, () => {
 
   it("has only operations that the server answers, guarded as it says", async (t) => {
     const server = await startServer(t);
+    const noRoute = (await server.admin.get("/nowhere")).body;
 
-    for (const { port, method, path, responses } of operations) {
+    for (const { port, method, path, isGuarded } of operations) {
       const sale = await server.openSale({ secret_url: path.includes("{secret}") });
       const ann = server.buyer("ann");
       const values = {
@@ -35,9 +36,11 @@ describe("the API reference", { concurrency: 4 }, () => {
       const url = path.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
       const anonymous = await new Client(server, port).request(method, url);
-      assert.equal(anonymous.status, 401 in responses ? 401 : 200, `${method} ${path}`);
-      const { status } = await (port === "admin" ? server.admin : ann).request(method, url);
-      assert.ok(![401, 404, 405].includes(status), `${method} ${path} gave ${status}`);
+      assert.equal(anonymous.status === 401, isGuarded, `${method} ${path}`);
+      if (path.endsWith("/stream")) continue; // Its reply has no end.
+      const { status, body } = await (port === "admin" ? server.admin : ann).request(method, url);
+      assert.ok(![401, 405].includes(status), `${method} ${path} gave ${status}`);
+      assert.notDeepEqual(body, noRoute, `${method} ${path}`);
     }
   });
 

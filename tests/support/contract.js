@@ -13,6 +13,8 @@ ajv.addVocabulary(Object.keys(api)).addSchema(api, "api");
 const METHODS = ["get", "put", "post", "patch", "delete"];
 const escape = (key) => encodeURIComponent(key.replaceAll("/", "~1"));
 
+const isGuarded = (ways) => ways.length > 0 && ways.every((way) => Object.keys(way).length > 0);
+
 /** Each documented {port, method, path}. An operation's tags name the ports that serve it. */
 export const operations = Object.entries(api.paths).flatMap(([path, item]) =>
   METHODS.filter((method) => method in item).flatMap((method) =>
@@ -23,6 +25,7 @@ export const operations = Object.entries(api.paths).flatMap(([path, item]) =>
       pattern: new RegExp(`^${path.replace(/\{\w+\}/g, "[^/]+")}$`),
       pointer: `#/paths/${escape(path)}/${method}`,
       responses: item[method].responses,
+      isGuarded: isGuarded(item[method].security ?? api.security),
     })),
   ),
 );
@@ -35,6 +38,7 @@ const GENERAL_RESPONSES = {
   405: "MethodNotAllowed",
   408: "Timeout",
   413: "TooLarge",
+  429: "TooManyRequests",
   431: "HeadTooLarge",
   503: "Unavailable",
 };
