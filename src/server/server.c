@@ -17,7 +17,8 @@ enum {
     ADMIN_CONNECTIONS_MAX = 1024,
     OWN_FILES = 32, /* The store, the listeners and the standard streams, with some to spare. */
     FILES_PER_LOOP = 6,
-    SPARE_CONNECTIONS = 1024,
+    SPARE_SHARE = 8,          /* One part in this many is kept for buyers who have an order, */
+    SPARE_CONNECTIONS = 1024, /* but of connections only this many, or a quarter of that part. */
     HANDOFF_FILES_MAX = 1024, /* For the readers, the sinks and the connections that they make. */
 };
 
@@ -80,8 +81,8 @@ static bool listen_on_both(struct server *server, const struct server_settings *
                                 settings->request_timeout_ms, settings->idle_timeout_ms, 0};
     struct http_limits buyers = admin;
     buyers.connections = MIN(settings->connections, files - own - admin.connections);
-    /* Kept for buyers who have an order: an eighth of a few, and a thirty-second of many. */
-    buyers.spare = MIN(buyers.connections / 8, MAX(SPARE_CONNECTIONS, buyers.connections / 32));
+    size_t part = buyers.connections / SPARE_SHARE;
+    buyers.spare = MIN(part, MAX(SPARE_CONNECTIONS, part / 4));
     streams_fit_within(buyers.connections - buyers.spare);
     if (buyers.connections < settings->connections)
         log_info("the limit of %zu open files leaves room for %zu buyers' connections", files,
