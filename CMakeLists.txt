@@ -32,7 +32,7 @@ folder(base Threads::Threads PkgConfig::libcrypto PkgConfig::nettle PkgConfig::l
 folder(sale base)
 folder(control base)
 folder(wire sale control PkgConfig::jansson PkgConfig::yaml-0.1 csv)
-folder(journal base PkgConfig::sqlite3)
+folder(journal base PkgConfig::sqlite3 PkgConfig::libpq)
 folder(office sale control journal)
 folder(http base llhttp PkgConfig::libuv PkgConfig::libcurl)
 folder(gate http PkgConfig::jansson)

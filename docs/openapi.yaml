@@ -1094,6 +1094,25 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
+  /v1/lost:
+    get:
+      operationId: showLoss
+      tags: [admin]
+      summary: What this node had seen that its store has since lost
+      responses:
+        "200":
+          description: The events of its latest such halt, kept until the process ends.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [complete, events]
+                additionalProperties: false
+                properties:
+                  complete: { description: False if earlier ones may be lost too., type: boolean }
+                  events: { type: array, items: { $ref: "#/components/schemas/Event" } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+
 components:
   securitySchemes:
     buyerToken:

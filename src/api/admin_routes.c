@@ -51,6 +51,7 @@ static const struct http_route routes[] = {
     {METHOD_GET,    "/v1/lists",                   need_support,  0,           list_buyer_lists},
     {METHOD_PUT,    "/v1/lists/{name}",            need_operator, LIST_BYTES,  put_buyer_list},
     {METHOD_DELETE, "/v1/lists/{name}",            need_operator, 0,           delete_buyer_list},
+    {METHOD_GET,    "/v1/lost",                    need_support,  0,           show_loss},
 };
 /* clang-format on */
 

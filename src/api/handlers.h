@@ -135,3 +135,6 @@ void load_bans(const struct http_request *request);
 void list_buyer_lists(const struct http_request *request);
 void put_buyer_list(const struct http_request *request);
 void delete_buyer_list(const struct http_request *request);
+
+/* lost.c */
+void show_loss(const struct http_request *request);

@@ -12,3 +12,6 @@ int ban_main(int argc, char **argv);
 int list_main(int argc, char **argv);
 int export_main(int argc, char **argv);
 int backup_main(int argc, char **argv);
+int init_main(int argc, char **argv);
+int resume_main(int argc, char **argv);
+int publish_main(int argc, char **argv);

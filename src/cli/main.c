@@ -8,6 +8,9 @@
 static const struct subcommand subcommands[] = {
     {"demo", demo_main, "Run a sample sale with a simulated crowd"},
     {"serve", serve_main, "Run the server"},
+    {"init", init_main, "Make a journal in PostgreSQL or Redis"},
+    {"resume", resume_main, "Sell again from a journal that has halted"},
+    {"publish", publish_main, "Write a sale's page for a CDN or static host"},
     {"sale", sale_main, "Create, list, show, pause, resume and close sales"},
     {"token", token_main, "Sign a buyer's token"},
     {"audit", audit_main, "Replay a journal and check its stock and money"},

@@ -15,7 +15,7 @@ uint32_t names_last_number(const struct control *control)
 uint32_t names_assign(struct control *control, struct slice name, struct undo *undo)
 {
     uint32_t number = names_last_number(control) + 1;
-    if (number > SALES_MAX)
+    if (serial_of_sale(number) > SERIALS_MAX)
         return 0;
     control_put_number(control, TABLE_COUNTERS, SALES_COUNTER, number, undo);
     control_put_number(control, TABLE_SALE_NAMES, name, number, undo);
@@ -25,4 +25,9 @@ uint32_t names_assign(struct control *control, struct slice name, struct undo *u
 void names_release(struct control *control, struct slice name, struct undo *undo)
 {
     control_put_number(control, TABLE_SALE_NAMES, name, 0, undo);
+}
+
+void names_become_shard(struct control *control, uint32_t shard, struct undo *undo)
+{
+    control_put_number(control, TABLE_COUNTERS, SALES_COUNTER, shard << SERIAL_BITS, undo);
 }

@@ -4,7 +4,18 @@
 
 #include "control/control.h"
 
-enum { SALES_MAX = 1000 * 1000 * 1000 }; /* Ever, in one journal. */
+/* A number's top four bits are its shard's, and the rest is its serial within that journal. */
+enum { SHARDS_MAX = 16, SERIAL_BITS = 28, SERIALS_MAX = (1 << SERIAL_BITS) - 2 };
+
+static inline uint32_t serial_of_sale(uint32_t number)
+{
+    return number & ((1U << SERIAL_BITS) - 1);
+}
+
+static inline uint32_t shard_of_sale(uint32_t number)
+{
+    return number >> SERIAL_BITS;
+}
 
 /* 0 if no sale has the name. */
 uint32_t names_find(const struct control *control, struct slice name);
@@ -16,3 +27,6 @@ void names_release(struct control *control, struct slice name, struct undo *undo
 
 /* The highest number given so far. */
 uint32_t names_last_number(const struct control *control);
+
+/* Makes a journal that has had no sale number its sales as that shard. */
+void names_become_shard(struct control *control, uint32_t shard, struct undo *undo);

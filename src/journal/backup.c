@@ -22,17 +22,11 @@ static bool copy_pages(sqlite3 *from, const char *path, struct error *err)
     return copied || error_set(err, "cannot copy it: %s", sqlite3_errstr(step));
 }
 
-static bool accept_entry(void *context, const struct journal_entry *entry, struct error *err)
-{
-    (void)context, (void)entry, (void)err;
-    return true;
-}
-
 static bool check_copy(const char *path, struct journal_head *head, struct error *err)
 {
     struct journal *copy = journal_open(path, JOURNAL_READ, err);
     *head = (struct journal_head){0};
-    bool sound = copy != NULL && journal_read_all(copy, head, accept_entry, NULL, err);
+    bool sound = copy != NULL && journal_read_all(copy, head, NULL, NULL, err);
     journal_close(copy);
     return sound;
 }

@@ -25,3 +25,10 @@ bool frame_unpack(struct slice bytes, uint64_t id, struct frame *frame, struct e
 
 /* Adds a frame that has been checked, with another body and a new seal. */
 void frame_reseal(struct buffer *out, uint64_t id, struct slice frame, struct slice body);
+
+/* The whole frame of an entry that frame_unpack gave. */
+static inline struct slice frame_around(const struct journal_entry *entry)
+{
+    return (struct slice){entry->body.data - FRAME_HEADER_BYTES,
+                          entry->body.size + FRAME_HEADER_BYTES};
+}

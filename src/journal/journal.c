@@ -19,6 +19,8 @@ struct journal {
     struct batch read;
     struct batch written;
     struct batch staged;
+    struct buffer heads; /* Of the last append. */
+    bool has_diverged;
     struct row in_hand; /* Of `read`, while it is visited. */
 };
 
@@ -44,15 +46,30 @@ struct journal *journal_over(struct store *store, enum journal_access access)
     return journal;
 }
 
+const struct store_type *store_type_of(const char *address, struct error *err)
+{
+    const char *scheme_end = strstr(address, "://");
+    if (scheme_end == NULL)
+        return &sqlite_store;
+    struct slice scheme = {address, (size_t)(scheme_end - address)};
+    if (slice_is(scheme, "postgres") || slice_is(scheme, "postgresql"))
+        return &postgres_store;
+    if (slice_starts_with(scheme, SLICE("redis")) || slice_starts_with(scheme, SLICE("valkey")))
+        return &redis_store;
+    /* The address is not repeated, because it may hold a password. */
+    error_set(err, "a store is the path of an SQLite file, or a postgres:// or redis:// URL");
+    return NULL;
+}
+
+struct store *journal_store(const struct journal *journal)
+{
+    return journal->store;
+}
+
 struct journal *journal_open(const char *store, enum journal_access access, struct error *err)
 {
-    /* The address is not repeated, because it may hold a password. */
-    if (strstr(store, "://") != NULL) {
-        error_set(err, "the store must be the path of an SQLite file: this version has no "
-                       "PostgreSQL, Redis or other store that a URL names");
-        return NULL;
-    }
-    struct store *opened = sqlite_store.open(store, access, err);
+    const struct store_type *type = store_type_of(store, err);
+    struct store *opened = type == NULL ? NULL : type->open(store, access, err);
     return opened == NULL ? NULL : journal_over(opened, access);
 }
 
@@ -64,6 +81,7 @@ void journal_close(struct journal *journal)
     batch_free(&journal->read);
     batch_free(&journal->written);
     batch_free(&journal->staged);
+    buffer_free(&journal->heads);
     free(journal);
 }
 
@@ -93,14 +111,15 @@ static bool unpack_row(const struct journal *journal, struct row row, struct fra
 }
 
 /* Checks that the row is the entry after `place`, in the history that ends at `head`. */
-static bool check_row(const struct journal *journal, struct row row, struct journal_head place,
+static bool check_row(struct journal *journal, struct row row, struct journal_head place,
                       struct journal_head head, struct frame *frame, struct error *err)
 {
     if (row.number != place.number + 1)
         return error_set(err, "is missing");
     if (!unpack_row(journal, row, frame, err))
         return false;
-    if (frame->previous != place.checksum)
+    journal->has_diverged = frame->previous != place.checksum;
+    if (journal->has_diverged)
         return error_set(err, "is from another history than the entry before it");
     if (row.number > head.number)
         return error_set(err, "lies beyond the journal's head");
@@ -109,7 +128,7 @@ static bool check_row(const struct journal *journal, struct row row, struct jour
     return true;
 }
 
-static bool visit_rows(const struct journal *journal, struct journal_head *place,
+static bool visit_rows(struct journal *journal, struct journal_head *place,
                        struct journal_head head, journal_visitor *visit, void *context,
                        struct error *err)
 {
@@ -118,7 +137,7 @@ static bool visit_rows(const struct journal *journal, struct journal_head *place
         uint64_t number = place->number + 1;
         if (!check_row(journal, batch_row(&journal->read, i), *place, head, &frame, err))
             return error_set(err, "journal entry %" PRIu64 " %s", number, err->message);
-        if (!visit(context, &frame.entry, err))
+        if (visit != NULL && !visit(context, &frame.entry, err))
             return error_set(err, "journal entry %" PRIu64 ": %s", number, err->message);
         *place = frame.entry.head;
     }
@@ -147,13 +166,16 @@ static enum journal_read_result read_step(struct journal *journal, struct journa
 {
     struct journal_head head = {0};
     struct error cause;
+    journal->has_diverged = false;
     enum journal_read_result result = journal->store->type->read(
         journal->store, place->number, most_bytes, &journal->read, &head, &cause);
 
     if (!visit_rows(journal, place, head, visit, context, err))
         return JOURNAL_READ_DAMAGED;
-    if (result == JOURNAL_READ_END && !check_end(*place, head, err))
+    if (result == JOURNAL_READ_END && !check_end(*place, head, err)) {
+        journal->has_diverged = place->number >= head.number;
         return JOURNAL_READ_DAMAGED;
+    }
     if (result == JOURNAL_READ_FAILED || result == JOURNAL_READ_DAMAGED)
         error_set(err, "journal entry %" PRIu64 " cannot be read: %s", place->number + 1,
                   cause.message);
@@ -189,11 +211,13 @@ enum journal_append_result journal_append(struct journal *journal, struct journa
 
     struct batch *batch = &journal->written;
     struct journal_head next = *head;
+    journal->heads.size = 0;
     for (size_t i = 0; i < count; i++) {
         CHECK(entries[i].body.size <= JOURNAL_BODY_BYTES);
         size_t offset = batch->frames.size;
         next = frame_pack(&batch->frames, journal_id(journal), next, &entries[i]);
         batch_end_row(batch, next.number, entries[i].stream, offset);
+        buffer_add(&journal->heads, (struct slice){(const char *)&next, sizeof next});
     }
     enum journal_append_result result =
         journal->store->type->append(journal->store, *head, next, batch, err);
@@ -207,6 +231,20 @@ enum journal_append_result journal_append(struct journal *journal, struct journa
         error_set(err, "cannot write journal entry %" PRIu64 ": %s", head->number + 1,
                   err->message);
     return result;
+}
+
+struct journal_head journal_appended_head(const struct journal *journal, size_t index)
+{
+    return ((const struct journal_head *)(const void *)journal->heads.data)[index];
+}
+
+enum journal_doubt journal_doubt(const struct journal *journal)
+{
+    if (journal->store->is_missing)
+        return DOUBT_MISSING;
+    if (journal->store->halt.message[0] != '\0')
+        return DOUBT_HALTED;
+    return journal->has_diverged ? DOUBT_DIVERGED : DOUBT_NONE;
 }
 
 static bool visit_stream_rows(struct journal *journal, uint64_t *after, journal_visitor *visit,

@@ -63,7 +63,7 @@ enum journal_read_result journal_read(struct journal *journal, struct journal_he
                                       size_t most_bytes, journal_visitor *visit, void *context,
                                       struct error *err);
 
-/* Reads in steps until the end. */
+/* Reads in steps until the end. With no visitor, either only checks. */
 bool journal_read_all(struct journal *journal, struct journal_head *place, journal_visitor *visit,
                       void *context, struct error *err);
 
@@ -94,3 +94,38 @@ enum journal_append_result journal_write_staged(struct journal *journal, struct 
 
 /* Has the store drop its own copies of what was erased. False if that must be tried again. */
 bool journal_forget(struct journal *journal);
+
+/* The head after one of the entries of the last append. */
+struct journal_head journal_appended_head(const struct journal *journal, size_t index);
+
+/* What follows is for a journal that nodes share. */
+
+/* Makes an empty journal in a PostgreSQL or Redis store. With `from`, an SQLite journal that nobody
+ * is serving, it is a copy of that instead. False if the store has one already. */
+bool journal_create(const char *store, const char *from, struct error *err);
+
+/* What the last read found. */
+enum journal_doubt {
+    DOUBT_NONE,
+    DOUBT_DIVERGED, /* The reader's place is not in the store's history. */
+    DOUBT_HALTED,   /* It can be read, but takes no append until an operator resumes it. */
+    DOUBT_MISSING,  /* The store has no journal, or another one. */
+};
+enum journal_doubt journal_doubt(const struct journal *journal);
+const char *journal_halt_reason(const struct journal *journal);
+uint64_t journal_resumes(const struct journal *journal);
+
+/* Stops every node. An earlier reason stands. */
+bool journal_halt(struct journal *journal, const char *reason, struct error *err);
+
+/* The operator's word that the journal is to be taken as it now is. */
+bool journal_resume(struct journal *journal, struct error *err);
+
+/* Queues behind other nodes, for a second at most. The turn is only a hint, so that no node
+ * starves: an append never needs it. */
+void journal_await_turn(struct journal *journal);
+void journal_end_turn(struct journal *journal);
+
+/* Takes or renews a named lease for this handle, or gives it up with a time of 0. False if another
+ * has it, or the store did not answer. Always true where the journal is not shared. */
+bool journal_lease(struct journal *journal, const char *name, int64_t time_ms);

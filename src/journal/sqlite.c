@@ -64,7 +64,7 @@ static struct store *sqlite_open(const char *path, enum journal_access access, s
         sqlite_close(&sqlite->store);
         return NULL;
     }
-    sqlite->store = (struct store){&sqlite_store, sqlite->file.id};
+    sqlite->store = (struct store){.type = &sqlite_store, .id = sqlite->file.id};
     return &sqlite->store;
 }
 
@@ -228,6 +228,11 @@ static enum journal_append_result sqlite_replace(struct store *store, const stru
 static bool sqlite_forget(struct store *store)
 {
     return sqlite_file_empty_wal(&((struct sqlite *)store)->file);
+}
+
+bool sqlite_retire(struct store *store, struct error *err)
+{
+    return sqlite_file_retire(&((struct sqlite *)store)->file, err);
 }
 
 const struct store_type sqlite_store = {

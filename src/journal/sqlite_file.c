@@ -185,6 +185,12 @@ static bool start_serving(struct sqlite_file *file, struct error *err)
         !claim(file, err))
         return false;
     sqlite3_db_config(file->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    int64_t moved = 0;
+    if (!ask(file->db, "SELECT count(*) FROM sqlite_schema WHERE name = 'moved'", &moved, err))
+        return false;
+    if (moved != 0)
+        return error_set(err,
+                         "it has been moved to another store, and would sell the same stock again");
     return run(file->db, serve_sql, err);
 }
 
@@ -261,4 +267,9 @@ bool sqlite_file_empty_wal(struct sqlite_file *file)
         sqlite3_wal_checkpoint_v2(file->db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
     sqlite3_busy_timeout(file->db, BUSY_MS);
     return result == SQLITE_OK;
+}
+
+bool sqlite_file_retire(struct sqlite_file *file, struct error *err)
+{
+    return run(file->db, "CREATE TABLE moved (nothing_here)", err);
 }

@@ -27,3 +27,5 @@ bool sqlite_file_empty_wal(struct sqlite_file *file);
 
 /* Makes the name of the file at `path` durable. */
 bool sqlite_sync_folder(const char *path, struct error *err);
+
+bool sqlite_file_retire(struct sqlite_file *file, struct error *err);

@@ -48,6 +48,12 @@ static inline struct slice batch_frame(const struct batch *batch, struct row row
 struct store {
     const struct store_type *type;
     uint64_t id;
+
+    /* A shared store sets these at every `read` that it answers, from the same view as the head. */
+    bool is_missing; /* There is no journal, or one with another id. The read is then DAMAGED. */
+    struct error
+        halt; /* Why it is halted, or empty. A failover that may have lost entries halts it. */
+    uint64_t resumes;
 };
 
 struct store_type {
@@ -81,9 +87,36 @@ struct store_type {
 
     /* As journal_forget. NULL if the store has no way to. */
     bool (*forget)(struct store *store);
+
+    /* Only a shared store has the rest, which are as in journal.h.
+     *
+     * It never waits for its server without a timeout, and connects again by itself at the next
+     * call. `now_ms` does no I/O: it goes by the server's clock as of the last answer. A read gives
+     * only rows whose replication is confirmed, and FAILS while a setting could lose an append. An
+     * append to a journal that is halted or missing is a CONFLICT, unless it is part of `create`.
+     */
+
+    /* Opens a new journal that is halted for `reason` yet takes this handle's appends. */
+    struct store *(*create)(const char *address, uint64_t id, const char *reason,
+                            struct error *err);
+    bool (*halt)(struct store *store, const char *reason, struct error *err);
+    bool (*resume)(struct store *store, struct error *err);
+    void (*await_turn)(struct store *store);
+    void (*end_turn)(struct store *store);
+    bool (*lease)(struct store *store, const char *name, int64_t time_ms);
 };
 
 extern const struct store_type sqlite_store;
+extern const struct store_type postgres_store;
+extern const struct store_type redis_store;
+
+/* By the start of the address. NULL, with `err` set, for a URL of another kind. */
+const struct store_type *store_type_of(const char *address, struct error *err);
+
+struct store *journal_store(const struct journal *journal);
 
 /* The journal in a store that is already open. Closing the journal closes the store. */
 struct journal *journal_over(struct store *store, enum journal_access access);
+
+/* Marks an SQLite journal as moved elsewhere. It can then be read, but never served. */
+bool sqlite_retire(struct store *store, struct error *err);

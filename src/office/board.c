@@ -36,11 +36,22 @@ static void release(void *shared)
     }
 }
 
+void board_clear(struct board *board)
+{
+    pthread_mutex_lock(&board->lock);
+    map_free(&board->notices, release);
+    pthread_mutex_unlock(&board->lock);
+    board_lock_control(board);
+    control_free(&board->control);
+    for (size_t table = 0; table < TABLE_COUNT; table++)
+        board->control.changes[table]++;
+    board_unlock_control(board);
+}
+
 void board_free(struct board *board)
 {
-    map_free(&board->notices, release);
+    board_clear(board);
     pthread_mutex_destroy(&board->lock);
-    control_free(&board->control);
     pthread_mutex_destroy(&board->control_lock);
     free(board);
 }

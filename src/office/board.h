@@ -10,6 +10,9 @@ struct board;
 struct board *board_new(void);
 void board_free(struct board *board);
 
+/* Takes down every notice and control row. */
+void board_clear(struct board *board);
+
 /* Posts a copy of `standing`. NULL takes the sale's notice down. */
 void board_post(struct board *board, struct slice name, const struct standing *standing);
 

@@ -21,14 +21,15 @@ void cabinet_open(struct cabinet *cabinet, struct board *board)
 
 static struct folder **slot_of(const struct cabinet *cabinet, uint32_t number)
 {
-    return shelf_at(&cabinet->folders, number - 1);
+    return shelf_at(&cabinet->folders, serial_of_sale(number) - 1);
 }
 
 struct folder *cabinet_find(const struct cabinet *cabinet, uint32_t number)
 {
+    uint32_t serial = serial_of_sale(number);
     struct folder *folder =
-        number == 0 || number > cabinet->folders.count ? NULL : *slot_of(cabinet, number);
-    return folder == &gone ? NULL : folder;
+        serial == 0 || serial > cabinet->folders.count ? NULL : *slot_of(cabinet, number);
+    return folder == NULL || folder == &gone || folder->sale->number != number ? NULL : folder;
 }
 
 void cabinet_take_out(struct cabinet *cabinet, struct folder *folder)
@@ -48,7 +49,7 @@ void cabinet_take_out_all(struct cabinet *cabinet)
 
 static struct folder **make_slot(struct cabinet *cabinet, uint32_t number)
 {
-    while (cabinet->folders.count < number)
+    while (cabinet->folders.count < serial_of_sale(number))
         *(struct folder **)shelf_add(&cabinet->folders) = NULL;
     return slot_of(cabinet, number);
 }
@@ -94,9 +95,9 @@ static void drop(struct cabinet *cabinet, struct folder *folder)
 
 void cabinet_close(struct cabinet *cabinet)
 {
-    for (uint32_t number = 1; number <= cabinet->folders.count; number++)
-        if (cabinet_find(cabinet, number) != NULL)
-            drop(cabinet, *slot_of(cabinet, number));
+    for (uint32_t serial = 1; serial <= cabinet->folders.count; serial++)
+        if (*slot_of(cabinet, serial) != NULL && *slot_of(cabinet, serial) != &gone)
+            drop(cabinet, *slot_of(cabinet, serial));
     finish_shredding(cabinet);
     shelf_free(&cabinet->folders);
     agenda_free(&cabinet->agenda);
@@ -114,7 +115,9 @@ static struct folder *add_from_heading(struct cabinet *cabinet, const struct jou
 /* An empty entry says that the sale has been deleted, further on, and is being erased. */
 static bool replay_into_sale(struct cabinet *cabinet, const struct journal_entry *entry)
 {
-    if (entry->stream > names_last_number(&cabinet->control))
+    uint32_t last = names_last_number(&cabinet->control);
+    if (entry->stream > last || shard_of_sale(entry->stream) != shard_of_sale(last) ||
+        serial_of_sale(entry->stream) == 0)
         return false;
     struct folder **slot = make_slot(cabinet, entry->stream);
     if (*slot == NULL && entry->body.size == 0)

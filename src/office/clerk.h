@@ -6,6 +6,7 @@
 #include "journal/journal.h"
 #include "office/board.h"
 #include "office/command.h"
+#include "office/tail.h"
 
 enum service {
     SERVICE_REPLAYING,
@@ -30,6 +31,16 @@ struct journal_head clerk_head(const struct clerk *clerk);
 
 /* Why it is interrupted or halted. */
 const struct error *clerk_trouble(const struct clerk *clerk);
+
+/* Whether it is halted, and will not start again by itself when an operator resumes the journal. */
+bool clerk_has_given_up(const struct clerk *clerk);
+
+/* What it found to be lost at its latest halt that lost anything. */
+const struct loss *clerk_loss(const struct clerk *clerk);
+
+/* Waits behind other nodes, if need be. Take a turn at once afterwards, with all that has gathered.
+ */
+void clerk_queue(struct clerk *clerk);
 
 /* Takes one turn, of bounded length. Moves the commands that it has finished with from `waiting` to
  * `finished`; the rest keep their order. */

@@ -26,6 +26,8 @@ struct office {
     size_t taken[LANE_COUNT]; /* How many the thread had left over when it last looked. */
     struct journal_head head;
     struct error trouble;
+    struct loss loss;
+    bool has_given_up;
     bool stopping;
 };
 
@@ -62,6 +64,11 @@ static bool gather(struct office *office, struct command_list waiting[LANE_COUNT
         office->taken[lane] = waiting[lane].count;
     if (idle_ms > 0 && count_all(office->posted) == 0 && !office->stopping)
         wait_until(&office->has_work, &office->lock, clock_steady_us() + idle_ms * 1000);
+    if (journal_is_shared(office->journal) && count_all(waiting) + count_all(office->posted) > 0) {
+        pthread_mutex_unlock(&office->lock);
+        clerk_queue(office->clerk);
+        pthread_mutex_lock(&office->lock);
+    }
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
         command_list_join(&waiting[lane], &office->posted[lane]);
         office->taken[lane] = waiting[lane].count;
@@ -71,15 +78,29 @@ static bool gather(struct office *office, struct command_list waiting[LANE_COUNT
     return !stopping;
 }
 
+static void copy_loss(struct loss *to, const struct loss *from)
+{
+    buffer_free(&to->entries);
+    *to = *from;
+    to->entries = (struct buffer){0};
+    buffer_add(&to->entries, buffer_slice(&from->entries));
+}
+
 static void publish_news(struct office *office)
 {
     enum service service = clerk_service(office->clerk);
     struct journal_head head = clerk_head(office->clerk);
-    if (service == office->service && head.number == office->head.number)
+    const struct loss *loss = clerk_loss(office->clerk);
+    if (service == office->service && head.number == office->head.number &&
+        service != SERVICE_HALTED)
         return;
     pthread_mutex_lock(&office->lock);
-    if (service != office->service)
+    if (service != SERVICE_SELLING)
         office->trouble = *clerk_trouble(office->clerk);
+    if (loss->last_entry != office->loss.last_entry ||
+        loss->entries.size != office->loss.entries.size)
+        copy_loss(&office->loss, loss);
+    office->has_given_up = clerk_has_given_up(office->clerk);
     office->service = service;
     office->head = head;
     pthread_mutex_unlock(&office->lock);
@@ -126,6 +147,7 @@ void office_stop(struct office *office)
     pthread_join(office->thread, NULL);
 
     clerk_free(office->clerk);
+    buffer_free(&office->loss.entries);
     board_free(office->board);
     journal_close(office->journal);
     pthread_cond_destroy(&office->has_news);
@@ -218,4 +240,21 @@ enum command_outcome office_call(struct office *office, struct command *command)
     sem_destroy(&caller.returned);
     command->sender = NULL;
     return command->outcome;
+}
+
+bool office_has_given_up(struct office *office)
+{
+    pthread_mutex_lock(&office->lock);
+    bool has_given_up = office->has_given_up;
+    pthread_mutex_unlock(&office->lock);
+    return has_given_up;
+}
+
+struct loss office_loss(struct office *office)
+{
+    struct loss loss = {0};
+    pthread_mutex_lock(&office->lock);
+    copy_loss(&loss, &office->loss);
+    pthread_mutex_unlock(&office->lock);
+    return loss;
 }

@@ -17,7 +17,7 @@ void office_post(struct office *office, enum lane lane, struct command_list *com
 
 enum service office_service(struct office *office);
 
-/* Waits up to `timeout_ms` for the replay to end. Sets `err` if the office has halted. */
+/* Waits up to `timeout_ms` for the replay to end. Sets `err` if the office is not selling. */
 enum service office_await_replay(struct office *office, int64_t timeout_ms, struct error *err);
 
 struct board *office_board(struct office *office);
@@ -34,3 +34,7 @@ void office_wake_waiters(struct office *office);
 
 /* Posts one command in the shop's lane and waits for it. Never call it on a loop. */
 enum command_outcome office_call(struct office *office, struct command *command);
+
+/* As clerk_has_given_up and clerk_loss. The caller frees the loss's entries. */
+bool office_has_given_up(struct office *office);
+struct loss office_loss(struct office *office);

@@ -163,8 +163,7 @@ static enum verdict judge_entry(const struct sale *sale, const struct claim *cla
         return VERDICT_WRONG_SECRET;
     if (standing_scheduled_phase(standing, now_ms) != PHASE_OPEN)
         return VERDICT_NOT_OPEN;
-    return claim->is_shunned || queue_lets_in(sale, claim->buyer) ? VERDICT_DONE
-                                                                  : VERDICT_NOT_ADMITTED;
+    return queue_lets_in(sale, claim->buyer) ? VERDICT_DONE : VERDICT_NOT_ADMITTED;
 }
 
 static bool has_had_too_many_orders(const struct history *history)

@@ -29,9 +29,14 @@ static void pack_sale_fact(struct buffer *out, const struct fact *fact)
         pack_text(out, fact->buyer);
         break;
     case FACT_ROOM_DRAWN:
+    case FACT_ROLL_CALLED:
     case FACT_PLACE_ADMITTED:
     case FACT_PLACE_LAPSED:
         pack_number(out, fact->place);
+        break;
+    case FACT_PLACE_SEEN:
+        pack_number(out, fact->place);
+        pack_number(out, (uint64_t)fact->ago_ms);
         break;
     case FACT_CLOSED:
         pack_number(out, fact->by_operator);
@@ -70,6 +75,7 @@ static void unpack_sale_fact(struct unpacker *in, struct fact *fact)
         fact->buyer = unpack_text(in, BUYER_BYTES);
         break;
     case FACT_ROOM_DRAWN:
+    case FACT_ROLL_CALLED:
     case FACT_PLACE_ADMITTED:
     case FACT_PLACE_LAPSED:
         fact->place = (uint32_t)unpack_number(in, SALE_PLACES_MAX);
@@ -79,6 +85,10 @@ static void unpack_sale_fact(struct unpacker *in, struct fact *fact)
         break;
     case FACT_HOLDS_EXTENDED:
         fact->until_ms = (int64_t)unpack_number(in, TIME_MAX_MS);
+        break;
+    case FACT_PLACE_SEEN:
+        fact->place = (uint32_t)unpack_number(in, SALE_PLACES_MAX);
+        fact->ago_ms = (int64_t)unpack_number(in, TIME_MAX_MS);
         break;
     case FACT_CLOSED:
         fact->by_operator = unpack_number(in, 1);

@@ -37,6 +37,8 @@ enum fact_type {
     FACT_PLACE_TAKEN = 66,
     FACT_PLACE_ADMITTED = 67,
     FACT_PLACE_LAPSED = 68,
+    FACT_ROLL_CALLED = 69, /* Every node is to say whom it has heard from. */
+    FACT_PLACE_SEEN = 70,
 };
 
 enum { URL_SECRET_BYTES = 16 };
@@ -65,9 +67,10 @@ struct fact {
     bool by_operator;        /* CLOSED: for good, and not because closes_at came */
     struct order order;      /* ORDER_* and PAYMENT_REFUSED: the order afterwards */
     struct payment refused;  /* PAYMENT_REFUSED */
+    int64_t ago_ms;          /* PLACE_SEEN */
     struct slice seed;       /* ROOM_SEALED */
     struct slice buyer;      /* PLACE_TAKEN */
-    uint32_t place; /* PLACE_ADMITTED and PLACE_LAPSED; for ROOM_DRAWN, how many there are */
+    uint32_t place; /* Later PLACE_*. ROOM_DRAWN and ROLL_CALLED: how many ranks they cover */
 };
 
 static inline bool fact_has_order(enum fact_type type)

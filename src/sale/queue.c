@@ -1,6 +1,7 @@
 #include "sale/queue.h"
 
 #include "sale/claim.h"
+#include "sale/presence.h"
 
 #include <sys/param.h>
 
@@ -88,7 +89,7 @@ static int64_t next_lapse_ms(const struct sale *sale, const struct moment *momen
                             moment);
 }
 
-static int64_t next_roll_call_ms(const struct sale *sale, const struct moment *moment)
+static int64_t next_unheard_ms(const struct sale *sale, const struct moment *moment)
 {
     return admission_due_ms(sale->room, sale->room->hints.unheard, terms_of(sale)->away_seconds,
                             moment);
@@ -99,14 +100,16 @@ int64_t queue_next_ms(const struct sale *sale, const struct moment *moment)
     if (sale->room == NULL)
         return TIME_NEVER;
     int64_t served = buyers_served(sale, moment->now_ms);
-    if ((served > 0) != (sale->room->hints.claims_since_ms != 0))
+    if ((served > 0) != (sale->room->hints.claims_since_ms != 0) ||
+        presence_owes_answer(sale->room, moment))
         return moment->now_ms;
     if (served == 0)
         return TIME_NEVER;
     int64_t lapse_ms = next_lapse_ms(sale, moment);
-    int64_t roll_call_ms = next_roll_call_ms(sale, moment);
+    int64_t unheard_ms = next_unheard_ms(sale, moment);
     int64_t admission_ms = next_admission_ms(sale, served);
-    return MIN(MIN(lapse_ms, roll_call_ms), admission_ms);
+    int64_t calling_ms = MIN(unheard_ms, admission_ms);
+    return MIN(lapse_ms, MAX(calling_ms, sale->room->hints.stalled_until_ms));
 }
 
 /* The fact comes before the hint moves, so that taking it back moves the hint back too. */
@@ -121,14 +124,27 @@ static void lapse_oldest(struct sale *sale, const struct moment *moment)
 }
 
 /* One who has not been heard from since their turn came has left, and need not be waited for. */
-static void call_roll(struct sale *sale, const struct moment *moment)
+static void check_unheard(struct sale *sale, const struct moment *moment)
 {
     struct room *room = sale->room;
     uint32_t number = room_admission(room, room->hints.unheard);
     const struct place *place = room_place(room, number);
-    if (place->status == PLACE_ADMITTED && place->seen_ms < claim_start_ms(room, place, moment))
+    int64_t start_ms = claim_start_ms(room, place, moment);
+    if (place->status == PLACE_ADMITTED && place->seen_ms < start_ms) {
+        int64_t due_ms = start_ms + terms_of(sale)->away_seconds * 1000;
+        if (presence_known_until_ms(sale, AMONG_ADMITTED, due_ms, moment) == 0)
+            return;
         record(sale, FACT_PLACE_LAPSED, number, moment);
+    }
     room->hints.unheard++;
+}
+
+/* Such a buyer would only keep an admission from someone who can use it. */
+static bool cannot_order(const struct sale *sale, const struct place *place,
+                         const struct moment *moment)
+{
+    struct slice buyer = {place->buyer, place->buyer_bytes};
+    return claim_is_at_limit(sale, buyer) || moment->is_banned(moment->bans, buyer, moment->now_ms);
 }
 
 static void call_next(struct sale *sale, const struct moment *moment)
@@ -137,12 +153,17 @@ static void call_next(struct sale *sale, const struct moment *moment)
     uint32_t rank = room->hints.front;
     uint32_t number = draw_place_at(&room->shuffle.draw, rank);
     const struct place *place = room_place(room, number);
-    int64_t away_ms = moment->now_ms - MAX(place->seen_ms, moment->in_service_since_ms);
-    if (place->status == PLACE_WAITING)
-        record(sale,
-               away_ms > terms_of(sale)->away_seconds * 1000 ? FACT_PLACE_LAPSED
-                                                             : FACT_PLACE_ADMITTED,
-               number, moment);
+    int64_t gone_ms =
+        MAX(place->seen_ms, moment->in_service_since_ms) + terms_of(sale)->away_seconds * 1000;
+    if (place->status == PLACE_WAITING) {
+        int64_t known_ms = moment->now_ms <= gone_ms
+                               ? moment->now_ms
+                               : presence_known_until_ms(sale, rank, 0, moment);
+        if (known_ms == 0)
+            return;
+        bool is_passed_over = known_ms > gone_ms || cannot_order(sale, place, moment);
+        record(sale, is_passed_over ? FACT_PLACE_LAPSED : FACT_PLACE_ADMITTED, number, moment);
+    }
     room->hints.front = rank + 1;
 }
 
@@ -157,11 +178,15 @@ size_t queue_tend(struct sale *sale, const struct moment *moment)
         hints->unheard = hints->oldest;
     }
     size_t looks = 0;
+    for (; looks < LOOKS_A_TICK && presence_owes_answer(sale->room, moment); looks++)
+        presence_answer(sale, moment);
     for (; served > 0 && looks < LOOKS_A_TICK; looks++) {
         if (next_lapse_ms(sale, moment) <= moment->now_ms)
             lapse_oldest(sale, moment);
-        else if (next_roll_call_ms(sale, moment) <= moment->now_ms)
-            call_roll(sale, moment);
+        else if (hints->stalled_until_ms > moment->now_ms)
+            return looks;
+        else if (next_unheard_ms(sale, moment) <= moment->now_ms)
+            check_unheard(sale, moment);
         else if (next_admission_ms(sale, served) <= moment->now_ms)
             call_next(sale, moment);
         else
@@ -181,7 +206,7 @@ static bool takes_newcomers(const struct sale *sale, int64_t now_ms)
 {
     if (standing_scheduled_phase(&sale->standing, now_ms) == PHASE_CLOSED)
         return false;
-    return sale->standing.opened || awaits_draw(sale);
+    return sale->standing.opened || (awaits_draw(sale) && terms_of(sale)->method == QUEUE_SHUFFLE);
 }
 
 enum verdict queue_join(struct sale *sale, struct slice buyer, bool shunned,
@@ -198,7 +223,9 @@ enum verdict queue_join(struct sale *sale, struct slice buyer, bool shunned,
         (latest != NO_PLACE &&
          room_place(sale->room, latest)->earlier_places + 1 >= BUYER_PLACES_MAX))
         return VERDICT_LIMIT_REACHED;
-    if (shunned || standing_phase(&sale->standing, moment->now_ms) == PHASE_SOLD_OUT ||
+    /* Nobody else is told "sold out" before the opening, so that would give a ban away. */
+    if ((shunned && sale->standing.opened) ||
+        standing_phase(&sale->standing, moment->now_ms) == PHASE_SOLD_OUT ||
         (sale->room != NULL && sale->room->places.count == SALE_PLACES_MAX))
         return VERDICT_SOLD_OUT;
 
@@ -248,7 +275,7 @@ bool queue_look(struct sale *sale, struct slice buyer, const struct moment *mome
     if (number == NO_PLACE)
         return false;
     struct place *place = room_place(room, number);
-    place->seen_ms = moment->now_ms;
+    presence_note(place, moment);
     *sighting = (struct sighting){.status = place->status, .wait_seconds = -1};
     if (place->status == PLACE_ADMITTED && room->hints.claims_since_ms != 0)
         sighting->expires_ms =

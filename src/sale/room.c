@@ -162,6 +162,44 @@ static bool seal_or_draw(struct room *room, const struct fact *fact, struct undo
     return true;
 }
 
+struct roll_note {
+    struct room *room;
+    struct roll_call before;
+    uint32_t seen; /* A place, or NO_PLACE. */
+};
+
+static void undo_roll(void *saved, bool kept)
+{
+    const struct roll_note *note = saved;
+    if (kept)
+        return;
+    note->room->roll = note->before;
+    if (note->seen != NO_PLACE)
+        room_place(note->room, note->seen)->is_seen_here = true;
+}
+
+static bool call_or_answer(struct room *room, const struct fact *fact, int64_t time_ms,
+                           struct undo *undo)
+{
+    bool answers = fact->type == FACT_PLACE_SEEN;
+    if (answers ? fact->place >= room->places.count : fact->place > room->places.count)
+        return false;
+    if (undo != NULL)
+        *(struct roll_note *)undo_note(undo, undo_roll, sizeof(struct roll_note)) =
+            (struct roll_note){room, room->roll, answers ? fact->place : NO_PLACE};
+    if (!answers) {
+        room->roll =
+            (struct roll_call){time_ms, fact->place, room->hints.front, room->hints.oldest};
+        return true;
+    }
+    struct place *place = room_place(room, fact->place);
+    if (time_ms - fact->ago_ms >= place->seen_ms) {
+        place->seen_ms = time_ms - fact->ago_ms;
+        place->is_seen_here = false;
+    }
+    return true;
+}
+
 bool room_apply(struct room *room, const struct fact *fact, int64_t time_ms, struct undo *undo)
 {
     switch (fact->type) {
@@ -180,6 +218,9 @@ bool room_apply(struct room *room, const struct fact *fact, int64_t time_ms, str
             return false;
         change_status(room, fact->place, PLACE_LAPSED, undo);
         return true;
+    case FACT_ROLL_CALLED:
+    case FACT_PLACE_SEEN:
+        return call_or_answer(room, fact, time_ms, undo);
     default:
         return seal_or_draw(room, fact, undo);
     }

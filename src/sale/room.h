@@ -21,17 +21,19 @@ enum place_status {
 struct place {
     const char *buyer;
     int64_t admitted_ms;
-    int64_t seen_ms; /* When this node last heard from the buyer. Not a fact. */
+    int64_t seen_ms; /* When the buyer was last heard from, as far as this node knows. */
     uint8_t buyer_bytes;
     uint8_t status;
     uint8_t earlier_places;
+    bool is_seen_here; /* Other nodes have not been told of `seen_ms`. */
 };
 
 /* How far queue.c has looked. These may lag, never lead, and no fact depends on them. */
 struct room_hints {
-    uint32_t front;          /* Nobody of a lower rank is waiting. */
-    uint32_t oldest;         /* No earlier admission stands. */
-    uint32_t unheard;        /* Earlier admissions have been checked for a buyer who never heard. */
+    uint32_t front;   /* Nobody of a lower rank is waiting. */
+    uint32_t oldest;  /* No earlier admission stands. */
+    uint32_t unheard; /* Earlier admissions have been checked for a buyer who never heard. */
+    int64_t stalled_until_ms; /* For the answers to a roll call. */
     int64_t claims_since_ms; /* When the admitted could last start to order; 0 while they cannot. */
 };
 
@@ -39,6 +41,14 @@ struct shuffle {
     enum shuffle_stage stage;
     char seed[DRAW_SEED_BYTES];
     struct draw draw;
+};
+
+/* The latest, on a shared journal. It covers the admitted, and those waiting below a rank. */
+struct roll_call {
+    int64_t time_ms;
+    uint32_t end_rank;
+    uint32_t next_rank; /* These two are hints: how far this node has got with its answer. */
+    uint32_t next_admission;
 };
 
 struct room {
@@ -49,6 +59,7 @@ struct room {
     uint32_t waiting;
     uint32_t admitted;
     struct shuffle shuffle;
+    struct roll_call roll;
     struct room_hints hints;
 };
 

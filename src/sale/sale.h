@@ -34,9 +34,12 @@ struct sale {
 struct moment {
     int64_t now_ms;
     int64_t in_service_since_ms; /* The end of the last outage. */
+    bool is_shared; /* Other nodes sell too, and hear from buyers that this one does not. */
     struct dice *dice;
     struct undo *undo;
-    size_t *work; /* A rule that reads many orders adds to this, which keeps the turn short. */
+    bool (*is_banned)(const void *context, struct slice buyer, int64_t now_ms);
+    const void *bans; /* Its context. */
+    size_t *work;     /* A rule that reads many orders adds to this, which keeps the turn short. */
 };
 
 struct sale *sale_new(uint32_t number, struct slice name);

@@ -180,7 +180,7 @@ enum server_state server_wait_ready(struct server *server, int64_t timeout_ms, s
     enum service service = office_await_replay(server->api.office, timeout_ms, err);
     if (service == SERVICE_REPLAYING)
         return SERVER_REPLAYING;
-    return service == SERVICE_HALTED ? SERVER_BROKEN : SERVER_READY;
+    return office_has_given_up(server->api.office) ? SERVER_BROKEN : SERVER_READY;
 }
 
 void server_stop(struct server *server)

@@ -94,6 +94,8 @@ static void end_place(struct waiting *waiting, uint32_t number)
 bool waiting_take_fact(struct account *account, const struct fact *fact, struct error *err)
 {
     struct waiting *waiting = &account->waiting;
+    if (fact->type == FACT_ROLL_CALLED || fact->type == FACT_PLACE_SEEN)
+        return true;
     if (fact->type == FACT_PLACE_TAKEN)
         return take_place(account, fact->buyer, err);
     if (fact->type == FACT_ROOM_DRAWN)

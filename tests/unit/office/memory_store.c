@@ -15,6 +15,7 @@ static enum journal_read_result read_rows(struct store *store, uint64_t after, s
     (void)err;
     struct memory_store *memory = (struct memory_store *)store;
     *head = memory->head;
+    memory->reads++;
     for (size_t i = after; i < batch_count(&memory->rows); i++) {
         if (batch->frames.size >= most_bytes)
             return JOURNAL_READ_MORE;
@@ -36,7 +37,8 @@ static enum journal_append_result append_rows(struct store *store, struct journa
     error_set(err, "the test broke the store");
     if (memory->fault == FAULT_LOSES_APPEND)
         return JOURNAL_UNKNOWN;
-    if (from.number != memory->head.number || from.checksum != memory->head.checksum)
+    if (store->halt.message[0] != '\0' || from.number != memory->head.number ||
+        from.checksum != memory->head.checksum)
         return JOURNAL_CONFLICT;
     for (size_t i = 0; i < batch_count(batch); i++)
         copy_row(&memory->rows, batch, i);
@@ -74,12 +76,32 @@ static enum journal_append_result replace_rows(struct store *store, const struct
     return memory->fault == FAULT_NONE ? JOURNAL_APPENDED : JOURNAL_UNKNOWN;
 }
 
+static bool halt(struct store *store, const char *reason, struct error *err)
+{
+    (void)err;
+    error_set(&store->halt, "%s", reason);
+    return true;
+}
+
+static bool resume(struct store *store, struct error *err)
+{
+    (void)err;
+    store->halt.message[0] = '\0';
+    store->resumes++;
+    return true;
+}
+
+static void count_turn(struct store *store)
+{
+    ((struct memory_store *)store)->turns++;
+}
+
 static int64_t now_ms(struct store *store)
 {
     return ((struct memory_store *)store)->now_ms;
 }
 
-static void leave_open(struct store *store)
+static void do_nothing(struct store *store)
 {
     (void)store;
 }
@@ -88,12 +110,16 @@ struct journal *memory_store_open(struct memory_store *memory, bool shared)
 {
     memory->type = (struct store_type){
         .shared = shared,
-        .close = leave_open,
+        .close = do_nothing,
         .now_ms = now_ms,
         .read = read_rows,
         .append = append_rows,
         .read_stream = read_stream,
         .replace = replace_rows,
+        .halt = halt,
+        .resume = resume,
+        .await_turn = count_turn,
+        .end_turn = do_nothing,
     };
     memory->store.type = &memory->type;
     return journal_over(&memory->store, JOURNAL_SERVE);

@@ -19,6 +19,8 @@ struct memory_store {
     int64_t now_ms;
     enum fault fault;
     size_t appends;
+    size_t reads;
+    size_t turns;                /* That were queued for. */
     void (*before_append)(void); /* Runs once, so that another node can get in first. */
 };
 

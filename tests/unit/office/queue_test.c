@@ -161,6 +161,23 @@ TEST(only_a_shuffled_room_fills_early_and_latecomers_go_behind)
     board_release(after);
 }
 
+TEST(one_who_reached_their_limit_in_a_presale_is_passed_over)
+{
+    DO(DEFINE, ITEM("ga", 2), .terms = {.opens_ms = NOON_MS + 1000, .queue.method = QUEUE_SHUFFLE},
+       .presale = {SLICE("fans"), NOON_MS, TIME_NEVER, 1});
+    join(0, 1);
+    EXPECT(DONE, CLAIM, .buyer = buyer(0), .is_invited = true);
+    wait_ms(1000);
+    assert_int_equal(look(0).status, PLACE_LAPSED);
+}
+
+TEST(a_room_changed_to_arrival_stops_filling_early)
+{
+    DO(DEFINE, ITEM("ga", 2), .terms = {.opens_ms = NOON_MS + 1000, .queue.method = QUEUE_SHUFFLE});
+    DO(DEFINE, ITEM("ga", 2), .terms = {.opens_ms = NOON_MS + 1000, .queue.method = QUEUE_ARRIVAL});
+    EXPECT(NOT_OPEN, JOIN, .buyer = "early");
+}
+
 static double chi_squared(uint32_t count, uint32_t bins)
 {
     enum { DRAWS = 4000 };
@@ -223,6 +240,8 @@ int main(void)
         RIG_TEST(a_spare_buyer_keeps_their_turn_while_there_is_nothing_to_order),
         RIG_TEST(places_survive_a_crash_and_nobody_is_skipped_for_it),
         RIG_TEST(only_a_shuffled_room_fills_early_and_latecomers_go_behind),
+        RIG_TEST(one_who_reached_their_limit_in_a_presale_is_passed_over),
+        RIG_TEST(a_room_changed_to_arrival_stops_filling_early),
         RIG_TEST(the_draw_favours_no_time_of_arrival),
         RIG_TEST(a_presale_has_its_own_time_and_quota_on_the_same_stock_and_limits),
     };

@@ -12,10 +12,12 @@ struct node node;
 
 void node_settle(struct node *which)
 {
-    do
+    do {
+        if (which->waiting[LANE_SHOP].count + which->waiting[LANE_BUYERS].count > 0)
+            clerk_queue(which->clerk);
         clerk_take_turn(which->clerk, which->waiting, &(struct command_list){0});
-    while (which->waiting[LANE_SHOP].count + which->waiting[LANE_BUYERS].count > 0 ||
-           clerk_idle_ms(which->clerk) == 0);
+    } while (which->waiting[LANE_SHOP].count + which->waiting[LANE_BUYERS].count > 0 ||
+             clerk_idle_ms(which->clerk) == 0);
 }
 
 void node_start(struct node *which, bool shared)
@@ -263,11 +265,20 @@ static void describe(struct command *command, struct turn *turn)
     }
 }
 
-struct buffer node_describe(struct node *which)
+static struct buffer node_describe(struct node *which)
 {
     struct description description = {.command.decide = describe, .board = which->board};
     command_list_add(&which->waiting[LANE_SHOP], &description.command);
     node_settle(which);
     assert_int_equal(description.command.outcome, COMMAND_DECIDED);
     return description.text;
+}
+
+void assert_nodes_agree(struct node *one, struct node *other)
+{
+    struct buffer a = node_describe(one);
+    struct buffer b = node_describe(other);
+    assert_true(slice_equal(buffer_slice(&a), buffer_slice(&b)));
+    buffer_free(&a);
+    buffer_free(&b);
 }

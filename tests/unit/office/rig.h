@@ -86,5 +86,5 @@ struct act act_out(struct act act);
 struct counts posted_counts(void);
 enum phase posted_phase(void);
 
-/* All that a node knows of every sale and order, for comparing. The caller frees it. */
-struct buffer node_describe(struct node *which);
+/* In all that they know of every sale, order and place. */
+void assert_nodes_agree(struct node *one, struct node *other);

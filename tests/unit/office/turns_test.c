@@ -20,13 +20,6 @@ static struct named_act *post_crowd(size_t count)
     return crowd;
 }
 
-static void assert_same(struct buffer a, struct buffer b)
-{
-    assert_true(slice_equal(buffer_slice(&a), buffer_slice(&b)));
-    buffer_free(&a);
-    buffer_free(&b);
-}
-
 TEST(a_crowd_costs_one_commit_and_losers_cost_none)
 {
     DO(DEFINE, ITEM("ga", 4));
@@ -159,28 +152,6 @@ TEST(a_clock_far_behind_the_journal_stops_sales_until_it_is_trusted)
     assert_int_equal(DO(CLAIM, .buyer = "b").order.created_ms, NOON_MS + 4000);
 }
 
-static struct node rival;
-
-static void rival_takes_the_last(void)
-{
-    struct act claim = {.deed = CLAIM, .buyer = "rival"};
-    node_post(&rival, &claim);
-    node_settle(&rival);
-    assert_int_equal(claim.verdict, VERDICT_DONE);
-}
-
-TEST(a_turn_that_another_node_beat_is_decided_again)
-{
-    node_stop(&node);
-    node_start(&node, true);
-    node_start(&rival, true);
-    DO(DEFINE, ITEM("ga", 1));
-    store.before_append = rival_takes_the_last;
-    EXPECT(SOLD_OUT, CLAIM, .buyer = "a");
-    assert_same(node_describe(&node), node_describe(&rival));
-    node_stop(&rival);
-}
-
 static struct act random_act(struct dice *dice)
 {
     static const enum deed deeds[] = {DEFINE, DEFINE, PAUSE,  RESUME, RESUME,     DELETE,
@@ -240,7 +211,7 @@ TEST(whatever_fails_memory_is_what_the_journal_says)
         play(seed);
         struct node fresh;
         node_start(&fresh, false);
-        assert_same(node_describe(&node), node_describe(&fresh));
+        assert_nodes_agree(&node, &fresh);
         node_stop(&fresh);
         rig_tear_down(NULL);
         rig_set_up(NULL);
@@ -259,7 +230,6 @@ int main(void)
         RIG_TEST(a_turns_time_does_not_follow_the_clock_a_little_way_back),
         RIG_TEST(a_clock_that_was_ahead_while_nothing_was_written_does_no_harm),
         RIG_TEST(a_clock_far_behind_the_journal_stops_sales_until_it_is_trusted),
-        RIG_TEST(a_turn_that_another_node_beat_is_decided_again),
         RIG_TEST(whatever_fails_memory_is_what_the_journal_says),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,143 @@
+/* selling.c - one turn: decide, append, and only then let the answers go. */
+#include "base/check.h"
+#include "office/clerk_state.h"
+#include "office/turn.h"
+#include "sale/schedule.h"
+
+enum {
+    /* Each lane, and the clock, stops taking on more once it has had this much of a turn. */
+    LANE_WORK = 4096,
+    CLOCK_WORK = 2048,
+    FORESIGHT_COMMANDS = 8,
+};
+
+static void decide_lane(struct turn *turn, struct command_list *waiting,
+                        struct command_list *decided)
+{
+    turn->moment.work = &turn->work;
+    struct command_list unseen = *waiting;
+    for (turn->work = 0; turn->work < LANE_WORK && waiting->count > 0; turn->work++) {
+        while (unseen.count > 0 && waiting->count - unseen.count < FORESIGHT_COMMANDS) {
+            struct command *coming = command_list_take(&unseen);
+            if (coming->foresee != NULL)
+                coming->foresee(coming, turn);
+        }
+        struct command *command = command_list_take(waiting);
+        command->outcome = COMMAND_DECIDED;
+        command->decide(command, turn);
+        command_list_add(decided, command);
+    }
+}
+
+static void keep_appointments(struct cabinet *cabinet, const struct moment *moment)
+{
+    for (size_t work = 0; work < CLOCK_WORK;) {
+        struct folder *folder = (struct folder *)agenda_first(&cabinet->agenda);
+        if (folder == NULL || folder->appointment.time_ms > moment->now_ms)
+            return;
+        agenda_set(&cabinet->agenda, &folder->appointment, TIME_NEVER);
+        cabinet_take_out(cabinet, folder);
+        do
+            work += sale_tick(folder->sale, moment);
+        while (work < CLOCK_WORK && sale_next_tick_ms(folder->sale, moment) <= moment->now_ms);
+    }
+}
+
+static void add_entry(struct clerk *clerk, uint32_t stream, const struct buffer *facts)
+{
+    struct journal_entry entry = {
+        .stream = stream, .time_ms = clerk->moment.now_ms, .body = buffer_slice(facts)};
+    if (facts->size > 0)
+        buffer_add(&clerk->entries, (struct slice){(const char *)&entry, sizeof entry});
+}
+
+static enum journal_append_result append_facts(struct clerk *clerk, bool is_current)
+{
+    clerk->entries.size = 0;
+    /* Control goes first, because it gives a new sale its number. */
+    add_entry(clerk, JOURNAL_CONTROL_STREAM, &clerk->cabinet.control.unwritten);
+    for (struct folder *folder = clerk->cabinet.out; folder != NULL; folder = folder->next_out)
+        add_entry(clerk, folder->sale->number, &folder->sale->unwritten);
+
+    size_t count = clerk->entries.size / sizeof(struct journal_entry);
+    clerk->wrote_last_turn = count > 0;
+    /* With no append to check our head, answers need a read before them, so the turn is taken
+     * again. */
+    if (count == 0)
+        return is_current ? JOURNAL_APPENDED : JOURNAL_CONFLICT;
+    return clerk_append(clerk, (void *)clerk->entries.data, count);
+}
+
+static void end_turn(struct clerk *clerk, bool durable)
+{
+    if (durable)
+        undo_keep(&clerk->undo);
+    else
+        undo_take_back(&clerk->undo);
+    if (durable && clerk->cabinet.control.unwritten.size > 0)
+        board_post_control(clerk->cabinet.board, buffer_slice(&clerk->cabinet.control.unwritten));
+    buffer_free(&clerk->cabinet.control.unwritten);
+    for (struct folder *folder = clerk->cabinet.out; folder != NULL; folder = folder->next_out) {
+        folder->changed = durable && folder->sale->unwritten.size > 0;
+        buffer_free(&folder->sale->unwritten);
+    }
+    cabinet_put_back(&clerk->cabinet, &clerk->moment);
+}
+
+void clerk_sell(struct clerk *clerk, bool is_current, struct command_list waiting[LANE_COUNT],
+                struct command_list *finished)
+{
+    clerk_read_clock(clerk);
+    if (!clerk_check_clock(clerk)) {
+        clerk_interrupt(clerk);
+        return;
+    }
+    clerk->trusts_clock = false;
+    struct control *control = &clerk->cabinet.control;
+    /* First, so that it acts only on notes that are durable. */
+    if (eraser_next_ms(&clerk->eraser, control) <= clerk->moment.now_ms)
+        eraser_step(&clerk->eraser, clerk->journal, control, &clerk->undo, clerk->moment.now_ms);
+
+    struct turn turn = {clerk->moment, &clerk->cabinet, .last_entry = clerk->head.number};
+    struct command_list decided[LANE_COUNT] = {0};
+
+    /* Payments come before expiry, and what expires is on sale to this turn's buyers. */
+    decide_lane(&turn, &waiting[LANE_SHOP], &decided[LANE_SHOP]);
+    keep_appointments(&clerk->cabinet, &clerk->moment);
+    decide_lane(&turn, &waiting[LANE_BUYERS], &decided[LANE_BUYERS]);
+
+    enum journal_append_result result = append_facts(clerk, is_current);
+    end_turn(clerk, result == JOURNAL_APPENDED);
+    for (size_t lane = 0; lane < LANE_COUNT; lane++) {
+        if (result == JOURNAL_APPENDED) {
+            command_list_join(finished, &decided[lane]);
+        } else {
+            command_list_join(&decided[lane], &waiting[lane]);
+            waiting[lane] = decided[lane];
+        }
+    }
+    /* On a shared journal a conflict only means that another node went first. */
+    if (result == JOURNAL_UNKNOWN ||
+        (result == JOURNAL_CONFLICT && !journal_is_shared(clerk->journal)))
+        clerk_interrupt(clerk);
+}
+
+/* With nobody else writing, what is in memory is still the truth, so reads can go on. */
+void clerk_refuse_changes(struct clerk *clerk, struct command_list *waiting,
+                          struct command_list *finished)
+{
+    bool can_read = clerk->service == SERVICE_INTERRUPTED && !journal_is_shared(clerk->journal);
+    struct command_list reads = {0};
+    for (struct command *command; (command = command_list_take(waiting)) != NULL;) {
+        command->outcome = COMMAND_UNAVAILABLE;
+        command_list_add(can_read && command->only_reads ? &reads : finished, command);
+    }
+    if (reads.count == 0)
+        return;
+    clerk_read_clock(clerk);
+    decide_lane(&(struct turn){.moment = clerk->moment, .cabinet = &clerk->cabinet}, &reads,
+                finished);
+    CHECK(clerk->undo.notes.size == 0);
+    cabinet_put_back(&clerk->cabinet, &clerk->moment);
+    *waiting = reads;
+}

@@ -1,0 +1,189 @@
+/* Two nodes on one journal. */
+#include "office/rig.h"
+
+#include <stdio.h>
+
+static struct node rival;
+
+static int set_up(void **state)
+{
+    rig_set_up(state);
+    node_stop(&node);
+    node_start(&node, true);
+    node_start(&rival, true);
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    node_stop(&rival);
+    return rig_tear_down(state);
+}
+
+#undef RIG_TEST
+#define RIG_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+static struct act at_rival(struct act act)
+{
+    node_post(&rival, &act);
+    node_settle(&rival);
+    return act;
+}
+#define RIVAL(...) at_rival((struct act){.deed = __VA_ARGS__})
+
+static void both_wait_ms(int64_t duration_ms)
+{
+    for (; duration_ms > 0; duration_ms -= 100) {
+        wait_ms(100);
+        node_settle(&rival);
+    }
+}
+
+static void rival_takes_the_last(void)
+{
+    assert_int_equal(RIVAL(CLAIM, .buyer = "rival").verdict, VERDICT_DONE);
+}
+
+TEST(a_turn_that_another_node_beat_is_decided_again)
+{
+    DO(DEFINE, ITEM("ga", 1));
+    store.before_append = rival_takes_the_last;
+    EXPECT(SOLD_OUT, CLAIM, .buyer = "a");
+    assert_nodes_agree(&node, &rival);
+}
+
+TEST(a_refusal_never_rests_on_old_news)
+{
+    DO(DEFINE, ITEM("ga", 1));
+    DO(CLAIM, .buyer = "a");
+    RIVAL(CANCEL);
+    EXPECT(DONE, CLAIM, .buyer = "b");
+    assert_int_equal(RIVAL(CLAIM, .buyer = "b").verdict, VERDICT_REPEAT);
+}
+
+TEST(a_lone_node_only_appends_and_a_loser_costs_one_read)
+{
+    DO(DEFINE, ITEM("ga", 2));
+    struct memory_store before = store;
+    DO(CLAIM, .buyer = "a");
+    DO(CLAIM, .buyer = "b");
+    assert_int_equal(store.reads, before.reads);
+
+    before = store;
+    EXPECT(SOLD_OUT, CLAIM, .buyer = "c");
+    assert_int_equal(RIVAL(CLAIM, .buyer = "d").verdict, VERDICT_SOLD_OUT);
+    assert_int_equal(store.reads, before.reads + 2);
+    assert_int_equal(store.appends + store.turns, before.appends + before.turns);
+}
+
+TEST(nodes_queue_only_while_both_are_writing)
+{
+    DO(DEFINE, ITEM("ga", 9));
+    RIVAL(CLAIM, .buyer = "a");
+    DO(CLAIM, .buyer = "b");
+    RIVAL(CLAIM, .buyer = "c");
+    assert_true(store.turns > 0);
+    both_wait_ms(1200);
+    size_t turns = store.turns;
+    DO(CLAIM, .buyer = "d");
+    DO(CLAIM, .buyer = "e");
+    assert_int_equal(store.turns, turns);
+}
+
+TEST(a_hold_expires_once_whichever_node_sees_it)
+{
+    DO(DEFINE, ITEM("ga", 1), .terms = {.hold_seconds = 1, .grace_seconds = 1});
+    DO(CLAIM, .buyer = "a");
+    both_wait_ms(2000);
+    assert_int_equal(RIVAL(LOOK).order.version, 2);
+    assert_nodes_agree(&node, &rival);
+}
+
+static void lose_all_since(const struct memory_store *earlier)
+{
+    store.head = earlier->head;
+    store.rows.rows.size = earlier->rows.rows.size;
+}
+
+TEST(lost_history_halts_every_node_until_an_operator_resumes_it)
+{
+    DO(DEFINE, ITEM("ga", 3));
+    node_settle(&rival);
+    struct memory_store earlier = store;
+    DO(CLAIM, .buyer = "a");
+    DO(CLAIM, .buyer = "b");
+    lose_all_since(&earlier);
+    RIVAL(CLAIM, .buyer = "unaware");
+
+    assert_int_equal(DO(CLAIM, .buyer = "c").command.outcome, COMMAND_UNAVAILABLE);
+    assert_int_equal(RIVAL(CLAIM, .buyer = "d").command.outcome, COMMAND_UNAVAILABLE);
+    assert_non_null(strstr(clerk_trouble(rival.clerk)->message, "entries 3 to 4, with 2 changes"));
+    assert_true(clerk_loss(node.clerk)->is_whole);
+    both_wait_ms(3000);
+    assert_int_equal(clerk_service(node.clerk), SERVICE_HALTED);
+
+    assert_true(journal_resume(rival.journal, &(struct error){0}));
+    both_wait_ms(300);
+    assert_int_equal(DO(CLAIM, .buyer = "a").order.id.number, 1);
+    assert_int_equal(clerk_loss(node.clerk)->order_changes, 2);
+    assert_nodes_agree(&node, &rival);
+}
+
+TEST(a_node_that_slept_through_a_halt_does_not_halt_the_others_again)
+{
+    DO(DEFINE, ITEM("ga", 3));
+    struct memory_store earlier = store;
+    DO(CLAIM, .buyer = "a");
+    node_settle(&rival);
+    lose_all_since(&earlier);
+    wait_ms(100);
+    journal_resume(node.journal, &(struct error){0});
+    wait_ms(300);
+    EXPECT(DONE, CLAIM, .buyer = "b");
+
+    both_wait_ms(300);
+    assert_int_equal(clerk_service(rival.clerk), SERVICE_SELLING);
+    assert_nodes_agree(&node, &rival);
+}
+
+TEST(a_buyer_who_polls_only_another_node_is_not_skipped)
+{
+    char names[300][8];
+    DO(DEFINE, ITEM("ga", 1), .terms.queue.method = QUEUE_ARRIVAL);
+    for (int i = 0; i < 300; i++) {
+        (void)snprintf(names[i], sizeof *names, "%d", i);
+        DO(JOIN, .buyer = names[i]);
+    }
+    DO(CLAIM, .buyer = "0");
+    size_t appends = store.appends;
+    for (int second = 0; second < 60; second++) {
+        both_wait_ms(1000);
+        RIVAL(POLL, .buyer = "200");
+        DO(POLL, .buyer = "299");
+    }
+    assert_int_equal(store.appends, appends);
+
+    DO(CANCEL);
+    both_wait_ms(1100);
+    for (int second = 0; second < 40; second++) {
+        assert_int_equal(RIVAL(POLL, .buyer = "200").sighting.status, PLACE_ADMITTED);
+        assert_int_equal(DO(POLL, .buyer = "299").sighting.status, PLACE_WAITING);
+        both_wait_ms(1000);
+    }
+    assert_nodes_agree(&node, &rival);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(a_turn_that_another_node_beat_is_decided_again),
+        RIG_TEST(a_refusal_never_rests_on_old_news),
+        RIG_TEST(a_lone_node_only_appends_and_a_loser_costs_one_read),
+        RIG_TEST(nodes_queue_only_while_both_are_writing),
+        RIG_TEST(a_hold_expires_once_whichever_node_sees_it),
+        RIG_TEST(lost_history_halts_every_node_until_an_operator_resumes_it),
+        RIG_TEST(a_node_that_slept_through_a_halt_does_not_halt_the_others_again),
+        RIG_TEST(a_buyer_who_polls_only_another_node_is_not_skipped),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
