@@ -4,7 +4,10 @@
 #include "base/memory.h"
 #include "sample.h"
 
+#include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static enum journal_read_result read_on(struct journal *journal, struct journal_head *place,
                                         size_t most_bytes, struct error *err)
@@ -210,6 +213,193 @@ TEST(a_large_entry_comes_back_whole)
     free(bytes);
 }
 
+TEST(a_journal_is_made_only_once)
+{
+    struct journal *journal = sample_open(*state, JOURNAL_SERVE);
+    struct journal_head head = {0};
+    struct error err;
+    sample_append(journal, &head, 2);
+
+    assert_false(journal_create(*state, NULL, &err));
+    sample_append(journal, &head, 1);
+    journal_close(journal);
+    assert_int_equal(sample_count(*state), 3);
+}
+
+TEST(opening_never_makes_a_journal)
+{
+    const char *store = *state;
+    const char *name = strstr(store, "journal=");
+    assert_non_null(name);
+    name += strlen("journal=");
+    char other[1024];
+    (void)snprintf(other, sizeof other, "%.*snot_%s", (int)(name - store), store, name);
+
+    struct error err;
+    assert_null(journal_open(other, JOURNAL_SERVE, &err));
+    assert_says(err, "onsale init");
+    assert_null(journal_open(other, JOURNAL_READ, &err));
+    assert_says(err, "onsale init");
+}
+
+TEST(a_halt_stops_every_handle_until_it_is_resumed)
+{
+    struct journal *writer = sample_open(*state, JOURNAL_SERVE);
+    struct journal *other = sample_open(*state, JOURNAL_SERVE);
+    struct journal_head head = {0};
+    struct journal_head place = {0};
+    struct error err;
+    sample_append(writer, &head, 2);
+    assert_true(journal_halt(other, "it's the first reason", &err));
+    assert_true(journal_halt(other, "a later one", &err));
+    assert_int_equal(sample_try(writer, &head, 1, &err), JOURNAL_CONFLICT);
+
+    struct journal *fresh = sample_open(*state, JOURNAL_READ);
+    assert_int_equal(read_on(fresh, &place, SIZE_MAX, &err), JOURNAL_READ_END);
+    assert_int_equal(place.number, 2);
+    assert_int_equal(journal_doubt(fresh), DOUBT_HALTED);
+    assert_string_equal(journal_halt_reason(fresh), "it's the first reason");
+    uint64_t resumes = journal_resumes(fresh);
+
+    assert_true(journal_resume(fresh, &err));
+    assert_int_equal(read_on(writer, &place, SIZE_MAX, &err), JOURNAL_READ_END);
+    assert_int_equal(journal_doubt(writer), DOUBT_NONE);
+    assert_true(journal_resumes(writer) > resumes);
+    sample_append(writer, &head, 1);
+    journal_close(fresh);
+    journal_close(other);
+    journal_close(writer);
+}
+
+TEST(a_lease_has_one_holder_until_it_is_given_up_or_runs_out)
+{
+    enum { LONG_MS = 600000, SHORT_MS = 20 };
+    struct journal *one = sample_open(*state, JOURNAL_READ);
+    struct journal *other = sample_open(*state, JOURNAL_READ);
+    assert_true(journal_lease(one, "shop", LONG_MS));
+    assert_true(journal_lease(one, "shop", LONG_MS));
+    assert_false(journal_lease(other, "shop", LONG_MS));
+    assert_true(journal_lease(other, "mail", LONG_MS));
+
+    (void)journal_lease(other, "shop", 0); /* It is not this handle's to give up. */
+    assert_false(journal_lease(other, "shop", LONG_MS));
+    (void)journal_lease(one, "shop", 0);
+    assert_true(journal_lease(other, "shop", SHORT_MS));
+
+    usleep(3 * SHORT_MS * 1000);
+    assert_true(journal_lease(one, "shop", LONG_MS));
+    assert_false(journal_lease(other, "shop", LONG_MS));
+    journal_close(other);
+    journal_close(one);
+}
+
+enum { RACERS = 3, WINS_EACH = 40 };
+
+struct racer {
+    pthread_t thread;
+    struct journal *journal;
+    uint32_t number;
+    bool queues;
+    struct journal_head won[WINS_EACH];
+    size_t wins;
+};
+
+/* cmocka cannot fail on another thread, so a racer that meets trouble just stops short. */
+static void *race(void *context)
+{
+    struct racer *racer = context;
+    struct journal_head head = {0};
+    struct error err;
+    enum journal_append_result result = JOURNAL_CONFLICT;
+    while (racer->wins < WINS_EACH && result != JOURNAL_UNKNOWN) {
+        if (racer->queues)
+            journal_await_turn(racer->journal);
+        if (!journal_read_all(racer->journal, &head, NULL, NULL, &err))
+            break;
+        struct journal_entry entry = {.stream = racer->number};
+        result = journal_append(racer->journal, &head, &entry, 1, &err);
+        if (racer->queues)
+            journal_end_turn(racer->journal);
+        if (result == JOURNAL_APPENDED)
+            racer->won[racer->wins++] = head;
+    }
+    return NULL;
+}
+
+static bool note_checksum(void *checksums, const struct journal_entry *entry, struct error *err)
+{
+    if (entry->head.number > (uint64_t)RACERS * WINS_EACH)
+        return error_set(err, "more entries than wins");
+    ((uint64_t *)checksums)[entry->head.number - 1] = entry->head.checksum;
+    return true;
+}
+
+static void run_race(const char *store, bool queues)
+{
+    struct racer racers[RACERS] = {0};
+    for (uint32_t i = 0; i < RACERS; i++)
+        racers[i] = (struct racer){
+            .journal = sample_open(store, JOURNAL_SERVE), .number = i, .queues = queues};
+    for (struct racer *racer = racers; racer < racers + RACERS; racer++)
+        assert_int_equal(pthread_create(&racer->thread, NULL, race, racer), 0);
+    for (struct racer *racer = racers; racer < racers + RACERS; racer++)
+        pthread_join(racer->thread, NULL);
+
+    uint64_t checksums[RACERS * WINS_EACH] = {0};
+    struct journal_head place = {0};
+    struct error err;
+    assert_true(journal_read_all(racers[0].journal, &place, note_checksum, checksums, &err));
+    for (struct racer *racer = racers; racer < racers + RACERS; racer++) {
+        assert_int_equal(racer->wins, WINS_EACH);
+        for (size_t i = 0; i < WINS_EACH; i++)
+            assert_int_equal(checksums[racer->won[i].number - 1], racer->won[i].checksum);
+        journal_close(racer->journal);
+    }
+}
+
+TEST(racing_handles_never_win_the_same_slot)
+{
+    run_race(*state, false);
+}
+
+TEST(handles_that_queue_all_get_their_turns)
+{
+    run_race(*state, true);
+}
+
+TEST(a_turn_that_is_never_ended_stops_nobody)
+{
+    struct journal *frozen = sample_open(*state, JOURNAL_SERVE);
+    struct journal *other = sample_open(*state, JOURNAL_SERVE);
+    struct journal_head head = {0};
+    journal_await_turn(frozen);
+
+    sample_append(other, &head, 1);
+    journal_await_turn(other);
+    sample_append(other, &head, 1);
+    journal_end_turn(other);
+
+    struct journal_head stale = {0};
+    struct error err;
+    assert_int_equal(sample_try(frozen, &stale, 1, &err), JOURNAL_CONFLICT);
+    journal_end_turn(frozen);
+    sample_append(frozen, &head, 1);
+    journal_close(other);
+    journal_close(frozen);
+}
+
+static bool is_shared(CMFixtureFunction setup, CMFixtureFunction teardown)
+{
+    void *state = NULL;
+    setup(&state);
+    struct journal *journal = sample_open(state, JOURNAL_SERVE);
+    bool shared = journal_is_shared(journal);
+    journal_close(journal);
+    if (teardown != NULL)
+        teardown(&state);
+    return shared;
+}
+
 int conformance_run(CMFixtureFunction setup, CMFixtureFunction teardown)
 {
 #define CASE(name) cmocka_unit_test_setup_teardown(name, setup, teardown)
@@ -224,5 +414,15 @@ int conformance_run(CMFixtureFunction setup, CMFixtureFunction teardown)
         CASE(a_refused_entry_is_named_and_not_passed),
         CASE(a_large_entry_comes_back_whole),
     };
-    return cmocka_run_group_tests(conformance, NULL, NULL);
+    const struct CMUnitTest sharing[] = {
+        CASE(a_journal_is_made_only_once),
+        CASE(opening_never_makes_a_journal),
+        CASE(a_halt_stops_every_handle_until_it_is_resumed),
+        CASE(a_lease_has_one_holder_until_it_is_given_up_or_runs_out),
+        CASE(racing_handles_never_win_the_same_slot),
+        CASE(handles_that_queue_all_get_their_turns),
+        CASE(a_turn_that_is_never_ended_stops_nobody),
+    };
+    int failed = cmocka_run_group_tests(conformance, NULL, NULL);
+    return failed + (is_shared(setup, teardown) ? cmocka_run_group_tests(sharing, NULL, NULL) : 0);
 }
