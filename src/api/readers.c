@@ -33,7 +33,6 @@ struct readers {
     struct desk desks[READING_KINDS];
     pthread_cond_t has_waiting;
     struct command_list waiting;
-    uint64_t known_entry;
     bool is_draining;
     bool is_stopping;
 };
@@ -47,7 +46,7 @@ static void make_ready(struct readers *readers, struct reading *reading)
 
 static void wait_or_make_ready(struct readers *readers, struct reading *reading, int64_t now_us)
 {
-    if (readers->is_draining || reading->seen_entry < readers->known_entry ||
+    if (readers->is_draining || reading->seen_entry != office_head(readers->office).number ||
         reading->wait_until_us <= now_us) {
         make_ready(readers, reading);
         return;
@@ -74,11 +73,10 @@ static void *watch(void *context)
             pthread_cond_wait(&readers->has_waiting, &readers->lock);
             continue;
         }
-        uint64_t known = readers->known_entry;
+        uint64_t known = ((struct reading *)readers->waiting.first)->seen_entry;
         pthread_mutex_unlock(&readers->lock);
-        known = office_await_entry(readers->office, known, WATCH_MS).number;
+        office_await_entry(readers->office, known, WATCH_MS);
         pthread_mutex_lock(&readers->lock);
-        readers->known_entry = known;
         review_waiting(readers);
     }
     pthread_mutex_unlock(&readers->lock);
@@ -101,6 +99,10 @@ static struct journal *usable_journal(struct desk *desk)
 static enum reading_next take_step(struct desk *desk, struct reading *reading, bool is_draining)
 {
     struct reader reader = {.journal = usable_journal(desk), .is_draining = is_draining};
+    /* A cursor or an order may have come from a node that is a moment ahead. */
+    if (!reading->has_caught_up && !office_catch_up(desk->readers->office))
+        reader.journal = NULL;
+    reading->has_caught_up = true;
     reader.head = office_head(desk->readers->office);
     reading->seen_entry = reader.head.number;
     enum reading_next next = reading->step(reading, &reader);

@@ -34,6 +34,7 @@ struct reading {
     struct errand *errand; /* For reading_answer. */
     int64_t wait_until_us; /* By the steady clock. */
     uint64_t seen_entry;
+    bool has_caught_up;
 };
 
 /* `store` is the value of --store, and must outlive them. */

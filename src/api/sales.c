@@ -104,6 +104,11 @@ static void decide_delete(struct errand *errand, struct turn *turn)
     struct sale *sale = find_sale(errand, turn);
     if (sale == NULL)
         return;
+    /* A deletion must be alone in its entry: erasing what came before it would change its id. */
+    if (sale->unwritten.size > 0) {
+        errand->status = 202;
+        return;
+    }
     enum verdict verdict = turn_delete_sale(turn, sale);
     if (verdict == VERDICT_DONE)
         errand->status = 204;
@@ -111,9 +116,16 @@ static void decide_delete(struct errand *errand, struct turn *turn)
         answer_sale(errand, turn, sale, verdict, (struct slice){0});
 }
 
+static bool is_put_off(struct errand *errand)
+{
+    return errand->status == 202;
+}
+
 void delete_sale(const struct http_request *request)
 {
-    errand_change(errand_new(request), decide_delete, NULL);
+    struct errand *errand = errand_new(request);
+    errand->goes_on = is_put_off;
+    errand_change(errand, decide_delete, NULL);
 }
 
 static void decide_change(struct errand *errand, struct turn *turn)

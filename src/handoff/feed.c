@@ -50,6 +50,7 @@ struct feed *feed_new(struct office *office, const char *store, const struct sin
                                    .file = &feed->file,
                                    .window = &feed->window,
                                    .taken.cursor = sink_cursor_of(progress->place)};
+    feed->window.clearings = board_clearings(office_board(office));
     feed->reported = *progress;
     feed->reported.error = (struct slice){0};
     feed->logged_error_ms = feed->window.error_ms = progress->error_ms;

@@ -7,6 +7,7 @@
 
 struct report {
     struct command command;
+    const struct board *board;
     const struct sink *sink;
     const struct sink_progress *progress;
     const struct window *window; /* Its thread is waiting for the office. */
@@ -42,11 +43,16 @@ static void decide(struct command *command, struct turn *turn)
     struct control *control = turn_control(turn);
     struct sink sink;
     memset(report->is_recorded, 0, sizeof report->is_recorded);
-    if (!sinks_find(control, report->sink->name, &sink) ||
+    if (board_clearings(report->board) != report->window->clearings ||
+        !sinks_find(control, report->sink->name, &sink) ||
         sink.generation != report->sink->generation)
         return;
 
     struct sink_progress progress = *report->progress;
+    /* A node that has lost the lease may report after its successor has. */
+    struct sink_place saved = sink_progress_get(control, sink.name).place;
+    if (sink_place_is_before(progress.place, saved))
+        progress.place = saved;
     uint32_t failures = sink_failures_count(control, sink.name);
     for (size_t i = 0; i < report->window->count; i++) {
         const struct parcel *parcel = report->window->parcels[i];
@@ -66,7 +72,7 @@ static void decide(struct command *command, struct turn *turn)
 bool report_send(struct office *office, const struct sink *sink,
                  const struct sink_progress *progress, struct window *window)
 {
-    struct report report = {{.decide = decide}, sink, progress, window, {0}};
+    struct report report = {{.decide = decide}, office_board(office), sink, progress, window, {0}};
     if (office_call(office, &report.command) != COMMAND_DECIDED)
         return false;
     for (size_t i = 0; i < window->count; i++)

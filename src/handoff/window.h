@@ -49,7 +49,8 @@ struct window {
     size_t count;
     size_t bytes;
     struct dice *dice;
-    bool failing; /* Nothing has been delivered since `error`. */
+    uint64_t clearings; /* The board's, when it was opened. */
+    bool failing;       /* Nothing has been delivered since `error`. */
     int64_t error_ms;
     struct error error;
     atomic_bool stopping; /* Any thread may set it. */

@@ -17,6 +17,7 @@ struct board {
     struct map notices;
     pthread_mutex_t control_lock;
     struct control control;
+    _Atomic uint64_t clearings;
 };
 
 struct board *board_new(void)
@@ -45,7 +46,13 @@ void board_clear(struct board *board)
     control_free(&board->control);
     for (size_t table = 0; table < TABLE_COUNT; table++)
         board->control.changes[table]++;
+    board->clearings++;
     board_unlock_control(board);
+}
+
+uint64_t board_clearings(const struct board *board)
+{
+    return board->clearings;
 }
 
 void board_free(struct board *board)

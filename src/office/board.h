@@ -13,6 +13,9 @@ void board_free(struct board *board);
 /* Takes down every notice and control row. */
 void board_clear(struct board *board);
 
+/* How often it has been cleared. What was copied before may be from a history that is lost. */
+uint64_t board_clearings(const struct board *board);
+
 /* Posts a copy of `standing`. NULL takes the sale's notice down. */
 void board_post(struct board *board, struct slice name, const struct standing *standing);
 

@@ -242,6 +242,23 @@ enum command_outcome office_call(struct office *office, struct command *command)
     return command->outcome;
 }
 
+bool office_is_shared(const struct office *office)
+{
+    return journal_is_shared(office->journal);
+}
+
+static void decide_nothing(struct command *command, struct turn *turn)
+{
+    (void)command;
+    (void)turn;
+}
+
+bool office_catch_up(struct office *office)
+{
+    struct command command = {.decide = decide_nothing, .only_reads = true};
+    return !office_is_shared(office) || office_call(office, &command) == COMMAND_DECIDED;
+}
+
 bool office_has_given_up(struct office *office)
 {
     pthread_mutex_lock(&office->lock);

@@ -35,6 +35,12 @@ void office_wake_waiters(struct office *office);
 /* Posts one command in the shop's lane and waits for it. Never call it on a loop. */
 enum command_outcome office_call(struct office *office, struct command *command);
 
+bool office_is_shared(const struct office *office);
+
+/* Waits until the board and the head show all that other nodes had written at the call. False if
+ * the store cannot be read. Never call it on a loop. */
+bool office_catch_up(struct office *office);
+
 /* As clerk_has_given_up and clerk_loss. The caller frees the loss's entries. */
 bool office_has_given_up(struct office *office);
 struct loss office_loss(struct office *office);
