@@ -4,7 +4,6 @@
 #include "api/answers.h"
 #include "api/credentials.h"
 #include "api/handlers.h"
-#include "control/bans.h"
 #include "wire/me_json.h"
 
 static void foresee_place(struct command *command, struct turn *turn)
@@ -30,11 +29,9 @@ static void decide_join(struct errand *errand, struct turn *turn)
     struct sale *sale = find_sale(errand, turn);
     if (sale == NULL)
         return;
-    bool is_banned = bans_has(turn_control(turn), errand->buyer, turn->moment.now_ms);
-    /* Shunning gives no new place, and leaves alone one that the buyer has. */
+    /* A bar gives no new place, and leaves alone one that the buyer has. */
     enum bar bar = credentials_judge(errand, sale, turn, true).bar;
-    enum verdict verdict =
-        queue_join(sale, errand->buyer, is_banned || bar != BAR_NONE, &turn->moment);
+    enum verdict verdict = queue_join(sale, errand->buyer, bar != BAR_NONE, &turn->moment);
     if (bar != BAR_NONE && verdict != VERDICT_REPEAT && verdict != VERDICT_NO_QUEUE) {
         answer_barred(errand, sale, bar);
         return;

@@ -113,11 +113,13 @@ void clerk_await_resume(struct clerk *clerk)
         return;
     enum journal_doubt doubt = journal_doubt(journal);
     seek_loss(clerk);
+    if (doubt == DOUBT_HALTED)
+        clerk->resumes = journal_resumes(journal);
     if (doubt == DOUBT_MISSING || doubt == DOUBT_HALTED)
         return;
     /* A node that slept through a halt and its resume must not halt the others afresh. */
-    if (doubt == DOUBT_DIVERGED && journal_resumes(journal) == clerk->resumes)
-        journal_halt(journal, clerk->trouble.message, &err);
-    else
+    if (doubt != DOUBT_DIVERGED || journal_resumes(journal) > clerk->resumes)
         start_again(clerk);
+    else if (journal_halt(journal, clerk->trouble.message, &err))
+        clerk->resumes = journal_resumes(journal); /* The loss may have taken resumes with it. */
 }

@@ -27,6 +27,7 @@ struct history {
 static bool pick_items(const struct definition *definition, const struct basket *basket,
                        struct picks *picks, struct shortfall *shortfall)
 {
+    CHECK(basket->count > 0);
     picks->basket = basket;
     for (size_t i = 0; i < basket->count; i++) {
         struct slice id = basket->wishes[i].item;
@@ -208,7 +209,6 @@ static void grant(struct sale *sale, const struct claim *claim, const struct pic
 enum verdict claim_place(struct sale *sale, const struct claim *claim, const struct moment *moment,
                          struct order *order, struct shortfall *shortfall)
 {
-    CHECK(claim->basket.count > 0);
     *shortfall = (struct shortfall){0};
 
     /* Retries go first: a buyer whose reply was lost may hold the last ticket, and the URL may have
@@ -217,7 +217,7 @@ enum verdict claim_place(struct sale *sale, const struct claim *claim, const str
     if (find_by_key(sale, latest, claim->key, order))
         return basket_matches(&claim->basket, order) ? VERDICT_REPEAT : VERDICT_KEY_REUSED;
 
-    struct picks picks;
+    struct picks picks = {0};
     enum verdict verdict = claim->is_barred
                                ? VERDICT_BARRED
                                : judge_entry(sale, claim, moment->now_ms, &picks.presale);

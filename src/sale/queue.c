@@ -209,7 +209,7 @@ static bool takes_newcomers(const struct sale *sale, int64_t now_ms)
     return sale->standing.opened || (awaits_draw(sale) && terms_of(sale)->method == QUEUE_SHUFFLE);
 }
 
-enum verdict queue_join(struct sale *sale, struct slice buyer, bool shunned,
+enum verdict queue_join(struct sale *sale, struct slice buyer, bool is_barred,
                         const struct moment *moment)
 {
     if (!has_room(sale))
@@ -224,7 +224,9 @@ enum verdict queue_join(struct sale *sale, struct slice buyer, bool shunned,
          room_place(sale->room, latest)->earlier_places + 1 >= BUYER_PLACES_MAX))
         return VERDICT_LIMIT_REACHED;
     /* Nobody else is told "sold out" before the opening, so that would give a ban away. */
-    if ((shunned && sale->standing.opened) ||
+    bool is_shunned =
+        sale->standing.opened && moment->is_banned(moment->bans, buyer, moment->now_ms);
+    if (is_barred || is_shunned ||
         standing_phase(&sale->standing, moment->now_ms) == PHASE_SOLD_OUT ||
         (sale->room != NULL && sale->room->places.count == SALE_PLACES_MAX))
         return VERDICT_SOLD_OUT;

@@ -15,8 +15,8 @@ struct sighting {
     int64_t expires_ms;   /* Of an admission; 0 while its clock is stopped. */
 };
 
-/* REPEAT if the buyer has a place already. A `shunned` buyer is told that it is sold out. */
-enum verdict queue_join(struct sale *sale, struct slice buyer, bool shunned,
+/* REPEAT if the buyer has a place already. One who is barred or banned gets none, and SOLD_OUT. */
+enum verdict queue_join(struct sale *sale, struct slice buyer, bool is_barred,
                         const struct moment *moment);
 
 enum verdict queue_leave(struct sale *sale, struct slice buyer, const struct moment *moment);

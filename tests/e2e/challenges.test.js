@@ -98,6 +98,14 @@ describe("proof of work", () => {
     await ann.hold(sale);
   });
 
+  it("is needed for a place in a room that is still to be shuffled", async (t) => {
+    const server = await startServer(t);
+    const sale = await server.createSale({ opens_at: LATER, challenge: WORK, queue: {} });
+    const ann = server.buyer("ann");
+    expectReply(await join(ann, sale), 403, "challenge_required");
+    assert.equal((await ann.read(`${sale.path}/me`)).queue, null);
+  });
+
   it("is needed in a presale, which goes round the waiting room", async (t) => {
     const server = await startServer(t);
     const code = "backstage-door";

@@ -209,7 +209,8 @@ TEST(a_listed_origin_may_call_and_read_errors)
     assert_int_equal(reply.status, 204);
     assert_has(reply, "Access-Control-Allow-Origin: " RIG_ORIGIN);
     assert_has(reply, "Access-Control-Allow-Methods: POST, OPTIONS");
-    assert_has(reply, "Access-Control-Allow-Headers: Authorization, Content-Type, Idempotency-Key");
+    assert_has(reply, "Access-Control-Allow-Headers: Authorization, Content-Type, Idempotency-Key, "
+                      "Access-Code, Sale-Pass");
     assert_has(reply, "Access-Control-Max-Age: 7200");
 
     reply = client_ask(client, POST("/upload") "Origin: " RIG_ORIGIN "\r\n\r\n");

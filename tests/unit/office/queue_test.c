@@ -193,9 +193,10 @@ static double chi_squared(uint32_t count, uint32_t bins)
     }
     double expected = (double)DRAWS / bins;
     double sum = 0;
-    for (uint32_t i = 0; i < bins * bins; i++)
-        sum += (seen[i / bins][i % bins] - expected) * (seen[i / bins][i % bins] - expected) /
-               expected;
+    for (uint32_t i = 0; i < bins * bins; i++) {
+        int found = seen[i / bins][i % bins];
+        sum += (found - expected) * (found - expected) / expected;
+    }
     return sum;
 }
 
