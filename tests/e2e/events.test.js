@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { describe, it } from "node:test";
 import { askFeed, readFeed } from "../support/events.js";
-import { atOnce, expectMistake, expectReply, startServer } from "../support/index.js";
+import { atOnce, expectMistake, expectReply, SQLITE_ONLY, startServer } from "../support/index.js";
 
 const WAITING_MAX = 128;
 
@@ -117,31 +117,35 @@ describe("the feed", { concurrency: 4 }, () => {
     assert.deepEqual(typesOf(found), ["sale.closed"]);
   });
 
-  it("refuses a cursor from another journal, or from history that a restore lost", async (t) => {
-    const [server, other] = await atOnce(2, () => startServer(t));
-    const [sale] = await Promise.all([server.openSale(), other.openSale()]);
-    const kept = (await readFeed(server)).next;
-    const partWay = expectReply(await askFeed(server, { limit: 1 }), 200).next;
-    for (const after of [kept, partWay]) {
-      expectReply(await askFeed(other, { after }), 410, "cursor_lost");
-    }
+  it(
+    "refuses a cursor from another journal, or from history that a restore lost",
+    SQLITE_ONLY,
+    async (t) => {
+      const [server, other] = await atOnce(2, () => startServer(t));
+      const [sale] = await Promise.all([server.openSale(), other.openSale()]);
+      const kept = (await readFeed(server)).next;
+      const partWay = expectReply(await askFeed(server, { limit: 1 }), 200).next;
+      for (const after of [kept, partWay]) {
+        expectReply(await askFeed(other, { after }), 410, "cursor_lost");
+      }
 
-    await server.stop();
-    copyFileSync(server.store, `${server.store}.copy`);
-    await server.start();
-    await server.buyer("ann").hold(sale);
-    const lost = (await readFeed(server)).next;
-    await server.stop();
-    copyFileSync(`${server.store}.copy`, server.store);
-    await server.start();
+      await server.stop();
+      copyFileSync(server.store, `${server.store}.copy`);
+      await server.start();
+      await server.buyer("ann").hold(sale);
+      const lost = (await readFeed(server)).next;
+      await server.stop();
+      copyFileSync(`${server.store}.copy`, server.store);
+      await server.start();
 
-    expectReply(await askFeed(server, { after: lost, wait: 60 }), 410, "cursor_lost");
-    for (const name of ["bob", "cy", "di"]) await server.buyer(name).hold(sale);
-    expectReply(await askFeed(server, { after: lost }), 410, "cursor_lost");
-    assert.equal((await readFeed(server, { after: kept })).events.length, 3);
-  });
+      expectReply(await askFeed(server, { after: lost, wait: 60 }), 410, "cursor_lost");
+      for (const name of ["bob", "cy", "di"]) await server.buyer(name).hold(sale);
+      expectReply(await askFeed(server, { after: lost }), 410, "cursor_lost");
+      assert.equal((await readFeed(server, { after: kept })).events.length, 3);
+    },
+  );
 
-  it("does not blame a good cursor for a damaged journal", async (t) => {
+  it("does not blame a good cursor for a damaged journal", SQLITE_ONLY, async (t) => {
     const server = await startServer(t);
     const sale = await server.openSale();
     await server.buyer("the-damaged-one").hold(sale);

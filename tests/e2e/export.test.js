@@ -15,6 +15,7 @@ import {
   expectReply,
   orderText,
   run,
+  SQLITE_ONLY,
   startServer,
   temporaryFolder,
   until,
@@ -161,7 +162,7 @@ describe("export", { concurrency: 4 }, () => {
     assert.deepEqual(await exportedOrders(server, "--sale", "try"), [dis]);
   });
 
-  it("replaces a file only with a whole export, and never the store", async (t) => {
+  it("replaces a file only with a whole export, and never the store", SQLITE_ONLY, async (t) => {
     const server = await startServer(t);
     await server.buyer("ann").hold(await server.openSale());
     const folder = temporaryFolder(t);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, it } from "node:test";
 import { operations } from "../support/contract.js";
-import { Client, expectMistake, expectReply, startServer } from "../support/index.js";
+import { Client, expectMistake, expectReply, SQLITE_ONLY, startServer } from "../support/index.js";
 
 async function keyFor(server, name, ...scopes) {
   const { token } = expectReply(await server.admin.post("/v1/keys", { name, scopes }), 201);
@@ -36,7 +36,7 @@ describe("admin keys", { concurrency: 4 }, () => {
     assert.deepEqual(await allowed(await keyFor(server, "ops", "operator")), notKeys);
   });
 
-  it("are stored hashed, outlive a crash, and stop when revoked", async (t) => {
+  it("are stored hashed, outlive a crash, and stop when revoked", SQLITE_ONLY, async (t) => {
     const server = await startServer(t);
     const order = await server.buyer("ann").hold(await server.openSale());
     const till = await keyFor(server, "till", "payments");

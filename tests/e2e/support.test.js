@@ -8,19 +8,26 @@ import {
   expectReply,
   fromNow,
   run,
+  SQLITE_ONLY,
   startServer,
   temporaryFolder,
   until,
   untilPast,
 } from "../support/index.js";
+import { readFeed } from "../support/events.js";
 import { addSink, startReceiver } from "../support/receiver.js";
 
 const ids = (orders) => orders.map((order) => order.id);
 
-function isOnDisk(server, text) {
-  return [server.store, `${server.store}-wal`].some(
-    (path) => existsSync(path) && readFileSync(path).includes(text),
-  );
+/** SQLite's files. For another store, whose own tests look at its files, all that can be read back. */
+async function storedBytes(server) {
+  if (server.store.includes("://")) return JSON.stringify(await readFeed(server));
+  const files = [server.store, `${server.store}-wal`].filter(existsSync);
+  return Buffer.concat(files.map((path) => readFileSync(path)));
+}
+
+async function isOnDisk(server, text) {
+  return (await storedBytes(server)).includes(text);
 }
 
 function untilErased(server) {
@@ -81,7 +88,7 @@ describe("support", { concurrency: 4 }, () => {
     const [others, mine] = await Promise.all([crowd(0), atOnce(2, (n) => ann.hold(sales[n]))]);
     await ann.edit(mine[0], { address: "2 Second Street" });
     await Promise.all([crowd(100), server.admin.pay(mine[0]), ann.cancel(mine[1])]);
-    assert.ok(isOnDisk(server, "First Street"));
+    assert.ok(await isOnDisk(server, "First Street"));
 
     const erase = async () =>
       expectReply(await server.admin.post("/v1/erasures", { buyer: "ann" }), 200);
@@ -92,7 +99,7 @@ describe("support", { concurrency: 4 }, () => {
     assert.deepEqual(await erase(), { orders: 0 });
 
     for (const text of ["First Street", "Second Street", "anns-card"])
-      assert.ok(!isOnDisk(server, text), text);
+      assert.ok(!(await isOnDisk(server, text)), text);
     await server.restart();
     const { status, address, payment_id } = await ann.reload(mine[0]);
     assert.deepEqual([status, address, payment_id], ["paid", "", `pay-${mine[0].id}`]);
@@ -114,7 +121,7 @@ describe("support", { concurrency: 4 }, () => {
     expectReply(await server.admin.post("/v1/erasures", { buyer: "ann" }), 200);
     await until(async () => (await server.admin.read("/v1/erasures")).orders === 0);
     assert.deepEqual(
-      [isOnDisk(server, "ann Street"), isOnDisk(server, "bob Street")],
+      [await isOnDisk(server, "ann Street"), await isOnDisk(server, "bob Street")],
       [false, true],
     );
     await until(() =>
@@ -131,19 +138,19 @@ describe("support", { concurrency: 4 }, () => {
     await atOnce(300, (n) => server.buyer(`b${n}`, { address }).hold(doomed));
     const order = await server.buyer("ann").hold(kept);
     await server.restart();
-    const before = statSync(server.store).size;
+    const before = (await storedBytes(server)).length;
 
     expectReply(await doomed.delete(), 204);
     await untilErased(server);
-    assert.ok(!isOnDisk(server, "Doomed Lane"));
+    assert.ok(!(await isOnDisk(server, "Doomed Lane")));
     await server.restart();
-    assert.ok(statSync(server.store).size < before / 2);
+    assert.ok((await storedBytes(server)).length < before / 2);
     expectReply(await server.admin.get(doomed.path), 404);
     assert.deepEqual(await server.admin.reload(order), order);
     await server.audit();
   });
 
-  it("restores a backup that was taken while selling", async (t) => {
+  it("restores a backup that was taken while selling", SQLITE_ONLY, async (t) => {
     const server = await startServer(t);
     const sale = await server.openSale({ stock: 300 });
     const copy = join(temporaryFolder(t), "copy.db");
@@ -161,20 +168,24 @@ describe("support", { concurrency: 4 }, () => {
     await restored.audit();
   });
 
-  it("never overwrites a file with a backup, or keeps a copy of a damaged journal", async (t) => {
-    const server = await startServer(t);
-    await server.buyer("a-buyer-to-damage").hold(await server.openSale());
-    await server.stop();
-    const folder = temporaryFolder(t);
-    writeFileSync(join(folder, "taken"), "mine");
-    const backUp = (name) => run(["backup", "--store", server.store, join(folder, name)]);
-    assert.equal((await backUp("taken")).code, 1);
-    assert.equal(readFileSync(join(folder, "taken"), "utf8"), "mine");
+  it(
+    "never overwrites a file with a backup, or keeps a copy of a damaged journal",
+    SQLITE_ONLY,
+    async (t) => {
+      const server = await startServer(t);
+      await server.buyer("a-buyer-to-damage").hold(await server.openSale());
+      await server.stop();
+      const folder = temporaryFolder(t);
+      writeFileSync(join(folder, "taken"), "mine");
+      const backUp = (name) => run(["backup", "--store", server.store, join(folder, name)]);
+      assert.equal((await backUp("taken")).code, 1);
+      assert.equal(readFileSync(join(folder, "taken"), "utf8"), "mine");
 
-    const bytes = readFileSync(server.store);
-    bytes[bytes.indexOf("a-buyer-to-damage")] ^= 1;
-    writeFileSync(server.store, bytes);
-    assert.match((await backUp("copy.db")).stderr, /entry \d+ does not match its seal/);
-    assert.deepEqual(readdirSync(folder), ["taken"]);
-  });
+      const bytes = readFileSync(server.store);
+      bytes[bytes.indexOf("a-buyer-to-damage")] ^= 1;
+      writeFileSync(server.store, bytes);
+      assert.match((await backUp("copy.db")).stderr, /entry \d+ does not match its seal/);
+      assert.deepEqual(readdirSync(folder), ["taken"]);
+    },
+  );
 });

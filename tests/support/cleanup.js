@@ -31,3 +31,13 @@ export function temporaryFolder(t) {
   cleanUp(t, () => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
+
+/** Runs `body` with a stand-in for a test's context, so that what it starts is cleaned up. */
+export async function session(body) {
+  const steps = [];
+  try {
+    return await body({ after: (step) => steps.push(step) });
+  } finally {
+    for (const step of steps) await step();
+  }
+}

@@ -3,7 +3,7 @@ import { atOnce, expectReply } from "./client.js";
 import { until } from "./until.js";
 
 const LANES = 24;
-const CUT_OFF = ["ECONNREFUSED", "ECONNRESET", "EPIPE"];
+export const CUT_OFF = ["ECONNREFUSED", "ECONNRESET", "EPIPE"];
 
 /** Buyers who order, while the shop pays for every second order, until the server goes away. */
 export class Crowd {
@@ -29,15 +29,15 @@ export class Crowd {
     try {
       for (;;) {
         const number = ++this.#buyers;
-        const order = this.#note(await server.buyer(`buyer-${number}`).order(this.sale), 201);
-        if (number % 2 === 0) this.#note(await server.admin.pay(order), 200);
+        const order = this.note(await server.buyer(`buyer-${number}`).order(this.sale), 201);
+        if (number % 2 === 0) this.note(await server.admin.pay(order), 200);
       }
     } catch (error) {
       if (!CUT_OFF.includes(error.code)) throw error;
     }
   }
 
-  #note(reply, status) {
+  note(reply, status) {
     const order = expectReply(reply, status);
     this.acknowledged.set(order.id, order);
     return order;

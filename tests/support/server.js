@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import http from "node:http";
-import { join } from "node:path";
-import { cleanUp, temporaryFolder } from "./cleanup.js";
+import { cleanUp } from "./cleanup.js";
 import { Admin, Buyer, Client, expectReply } from "./client.js";
 import { Command, run } from "./command.js";
 import { Sale } from "./sale.js";
+import { defaultStore } from "./stores.js";
 import { until } from "./until.js";
 
 const LISTENING = /listening on (http:\/\/\S+), admin on (http:\/\/\S+)/;
@@ -30,7 +30,7 @@ class Server {
 
   /** Starts on the same store and ports as before, with any changes to the options. */
   async start(changes = {}) {
-    const { flags = [], ...options } = Object.assign(this.options, changes);
+    const { flags = [], halted, ...options } = Object.assign(this.options, changes);
     const [listen, adminListen] = [this.url, this.adminUrl].map((url) => new URL(url).host);
     const where = ["--store", this.store, "--listen", listen, "--admin-listen", adminListen];
     this.command = new Command(["serve", ...where, ...flags], options);
@@ -41,7 +41,7 @@ class Server {
       assert.equal(this.command.ending, null, `the server did not start:\n${this.log}`);
       return LISTENING.exec(this.log);
     }, "the server to listen");
-    await this.untilReady();
+    if (!halted) await this.untilReady();
   }
 
   untilReady() {
@@ -60,8 +60,17 @@ class Server {
     await this.#end("SIGKILL");
   }
 
+  freeze() {
+    this.command.child.kill("SIGSTOP");
+  }
+
+  thaw() {
+    this.command.child.kill("SIGCONT");
+  }
+
   async #end(signal) {
     this.#running = false;
+    this.thaw();
     try {
       return await this.command.finish(signal);
     } finally {
@@ -104,11 +113,11 @@ class Server {
 
 /**
  * Starts a server that is ready to sell, and stops it with the test, which fails if the server has
- * crashed. Options: `flags`, those of Command, and `store`, which is a new SQLite file by default;
- * give another server's to start a second node.
+ * crashed. Options: `flags`, those of Command, `halted` if it will not be ready, and `store`, which
+ * is a new journal by default; give another server's to start a second node.
  */
 export async function startServer(t, { store, ...options } = {}) {
-  const server = new Server(store ?? join(temporaryFolder(t), "onsale.db"), options);
+  const server = new Server(store ?? (await defaultStore(t)), options);
   cleanUp(t, () => server.stop());
   await server.start();
   return server;
