@@ -28,7 +28,7 @@ function(folder name)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-folder(base Threads::Threads PkgConfig::libcrypto PkgConfig::nettle PkgConfig::libxxhash PkgConfig::hiredis)
+folder(base Threads::Threads PkgConfig::libcrypto PkgConfig::nettle PkgConfig::libxxhash PkgConfig::libpq PkgConfig::hiredis)
 folder(sale base)
 folder(control base)
 folder(wire sale control PkgConfig::jansson PkgConfig::yaml-0.1 csv)
@@ -40,6 +40,24 @@ folder(api office wire gate PkgConfig::zlib)
 folder(handoff office wire http PkgConfig::libpq PkgConfig::hiredis)
 folder(server api handoff)
 folder(cli server)
+
+# hiredis has TLS from 1.0, in a library of its own.
+pkg_check_modules(hiredis_ssl QUIET IMPORTED_TARGET hiredis_ssl libssl)
+if(hiredis_ssl_FOUND)
+  target_link_libraries(base PUBLIC PkgConfig::hiredis_ssl)
+  target_compile_definitions(base PUBLIC ONSALE_REDIS_TLS)
+endif()
+
+# Each of the Redis store's scripts becomes NAME.lua.inc, a list of its bytes.
+file(GLOB lua_paths CONFIGURE_DEPENDS src/journal/*.lua)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${lua_paths})
+foreach(path ${lua_paths})
+  get_filename_component(name ${path} NAME)
+  file(READ ${path} hex HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+  file(CONFIGURE OUTPUT lua/${name}.inc CONTENT "${bytes}\n")
+endforeach()
+target_include_directories(journal PRIVATE ${CMAKE_BINARY_DIR}/lua)
 
 # Every file under web/ is embedded, for base/web_files.h.
 file(GLOB_RECURSE web_paths CONFIGURE_DEPENDS web/*)

@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "base/hex.h"
+#include "base/redis_tls.h"
 
 #include <ctype.h>
 #include <hiredis/hiredis.h>
@@ -17,7 +18,7 @@ static bool read_escape(struct slice rest, char *byte)
     return hex_read((struct slice){digits, sizeof digits}, byte, 1);
 }
 
-static bool decode(struct slice text, char part[REDIS_PART_BYTES])
+bool redis_part_read(struct slice text, char part[REDIS_PART_BYTES])
 {
     size_t size = 0;
     for (size_t i = 0; i < text.size; i++) {
@@ -47,12 +48,12 @@ static bool read_number(struct slice text, uint64_t most, int *number)
 static bool read_credentials(struct slice text, struct redis_address *address)
 {
     if (text.size > 0 && memchr(text.data, ':', text.size) != NULL &&
-        !decode(slice_cut(&text, ':'), address->user))
+        !redis_part_read(slice_cut(&text, ':'), address->user))
         return false;
-    return decode(text, address->password);
+    return redis_part_read(text, address->password);
 }
 
-static bool read_host(struct slice text, struct redis_address *address)
+bool redis_host_read(struct slice text, struct redis_address *address)
 {
     struct slice host;
     if (slice_starts_with(text, SLICE("["))) {
@@ -62,30 +63,47 @@ static bool read_host(struct slice text, struct redis_address *address)
     } else {
         host = slice_cut(&text, ':');
     }
-    return host.size > 0 && decode(host, address->host) &&
+    return host.size > 0 && redis_part_read(host, address->host) &&
            read_number(text, UINT16_MAX, &address->port) && address->port > 0;
+}
+
+bool redis_database_read(struct slice text, struct redis_address *address)
+{
+    return read_number(text, INT32_MAX, &address->database);
+}
+
+bool redis_scheme_read(struct slice scheme, struct redis_address *address, struct error *err)
+{
+    *address = (struct redis_address){.port = DEFAULT_PORT};
+    address->uses_tls = slice_is(scheme, "rediss") || slice_is(scheme, "valkeys");
+    if (address->uses_tls)
+        return redis_tls_is_built(err);
+    return slice_is(scheme, "redis") || slice_is(scheme, "valkey") ||
+           error_set(err, "must start with redis://");
+}
+
+bool redis_credentials_take(struct slice *rest, struct redis_address *address, struct error *err)
+{
+    const char *at = rest->size > 0 ? memrchr(rest->data, '@', rest->size) : NULL;
+    if (at == NULL)
+        return true;
+    struct slice credentials = {rest->data, (size_t)(at - rest->data)};
+    *rest = slice_after(*rest, credentials.size + 1);
+    return read_credentials(credentials, address) ||
+           error_set(err,
+                     "its user or password is too long, or has a %% that is not written as %%25");
 }
 
 bool redis_address_read(struct slice url, struct redis_address *address, struct error *err)
 {
-    *address = (struct redis_address){.port = DEFAULT_PORT};
-    if (slice_starts_with(url, SLICE("rediss://")))
-        return error_set(err, "rediss:// needs TLS, which this build lacks for Redis; use redis:// "
-                              "on a private network or through a tunnel");
-    if (!slice_starts_with(url, SLICE("redis://")))
+    if (!redis_scheme_read(slice_cut(&url, ':'), address, err))
+        return false;
+    if (!slice_starts_with(url, SLICE("//")))
         return error_set(err, "must start with redis://");
-
-    struct slice rest = slice_after(url, SLICE("redis://").size);
-    const char *at = memrchr(rest.data, '@', rest.size);
-    if (at != NULL) {
-        size_t size = (size_t)(at - rest.data);
-        if (!read_credentials((struct slice){rest.data, size}, address))
-            return error_set(err, "its user or password is too long, or has a %% that is not "
-                                  "written as %%25");
-        rest = slice_after(rest, size + 1);
-    }
-    if (!read_host(slice_cut(&rest, '/'), address) ||
-        !read_number(rest, INT32_MAX, &address->database))
+    struct slice rest = slice_after(url, 2);
+    if (!redis_credentials_take(&rest, address, err))
+        return false;
+    if (!redis_host_read(slice_cut(&rest, '/'), address) || !redis_database_read(rest, address))
         return error_set(err, "must look like redis://USER:PASSWORD@HOST:6379/0");
     return true;
 }
@@ -116,16 +134,65 @@ static bool greet(redisContext *link, const struct redis_address *address, struc
            expect_ok(link, redisCommand(link, "SELECT %d", address->database), "database", err);
 }
 
+static struct timeval timeval_of(int64_t time_ms)
+{
+    return (struct timeval){time_ms / 1000, time_ms % 1000 * 1000};
+}
+
+bool redis_link_set_timeout(struct redisContext *link, int64_t timeout_ms)
+{
+    return redisSetTimeout(link, timeval_of(timeout_ms)) == REDIS_OK;
+}
+
 struct redisContext *redis_link_open(const struct redis_address *address, int64_t timeout_ms,
                                      struct error *err)
 {
-    struct timeval timeout = {timeout_ms / 1000, timeout_ms % 1000 * 1000};
-    redisContext *link = redisConnectWithTimeout(address->host, address->port, timeout);
+    redisContext *link =
+        redisConnectWithTimeout(address->host, address->port, timeval_of(timeout_ms));
     CHECK(link != NULL);
-    if (link->err != 0 || redisSetTimeout(link, timeout) != REDIS_OK)
+    if (link->err != 0 || !redis_link_set_timeout(link, timeout_ms))
         error_set(err, "cannot connect to Redis: %s", link->errstr);
-    else if (greet(link, address, err))
+    else if ((!address->uses_tls || redis_tls_start(link, address, err)) &&
+             greet(link, address, err))
         return link;
     redisFree(link);
     return NULL;
+}
+
+static void add_size(struct buffer *command, size_t size)
+{
+    buffer_add_byte(command, '$');
+    buffer_add_number(command, (int64_t)size);
+    buffer_add(command, SLICE("\r\n"));
+}
+
+static size_t width_of(int64_t number)
+{
+    size_t width = number <= 0;
+    for (; number != 0; number /= 10)
+        width++;
+    return width;
+}
+
+void redis_add_argument(struct buffer *command, struct slice bytes)
+{
+    add_size(command, bytes.size);
+    buffer_add(command, bytes);
+    buffer_add(command, SLICE("\r\n"));
+}
+
+void redis_add_number(struct buffer *command, int64_t number)
+{
+    add_size(command, width_of(number));
+    buffer_add_number(command, number);
+    buffer_add(command, SLICE("\r\n"));
+}
+
+void redis_add_labelled(struct buffer *command, int64_t label, struct slice bytes)
+{
+    add_size(command, width_of(label) + 1 + bytes.size);
+    buffer_add_number(command, label);
+    buffer_add_byte(command, ':');
+    buffer_add(command, bytes);
+    buffer_add(command, SLICE("\r\n"));
 }

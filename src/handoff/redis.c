@@ -45,15 +45,6 @@ static void stream_close(void *outlet)
     free(stream);
 }
 
-static void add_argument(struct buffer *command, struct slice text)
-{
-    buffer_add_byte(command, '$');
-    buffer_add_number(command, (int64_t)text.size);
-    buffer_add(command, SLICE("\r\n"));
-    buffer_add(command, text);
-    buffer_add(command, SLICE("\r\n"));
-}
-
 static void stream_wrap(void *outlet, struct parcel *parcel, const struct event *event)
 {
     struct stream *stream = outlet;
@@ -76,7 +67,7 @@ static void stream_wrap(void *outlet, struct parcel *parcel, const struct event 
     };
     buffer_add(&parcel->body, SLICE("*9\r\n"));
     for (size_t i = 0; i < COUNT_OF(arguments); i++)
-        add_argument(&parcel->body, arguments[i]);
+        redis_add_argument(&parcel->body, arguments[i]);
 }
 
 static bool lost(const struct stream *stream, struct error *err)
