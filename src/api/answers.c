@@ -1,5 +1,6 @@
 #include "api/answers.h"
 
+#include "api/handlers.h"
 #include "base/check.h"
 #include "base/json_text.h"
 #include "gate/guest.h"
@@ -136,12 +137,24 @@ static struct sale *unless_guest_is_foreign(struct errand *errand, struct sale *
     return NULL;
 }
 
+uint32_t find_home(const struct errand *errand, struct turn *turn)
+{
+    if (errand->command.shard != 0)
+        return 0;
+    uint32_t home = homes_find(turn_control(turn), errand->subject);
+    return home != 0 ? home : shards_home(shards_of(errand->api), errand->subject);
+}
+
 struct sale *find_sale(struct errand *errand, struct turn *turn)
 {
     struct sale *sale = turn_sale_named(turn, errand->subject);
     if (sale != NULL)
         return unless_guest_is_foreign(errand, sale);
-    answer_problem(errand, 404, "not_found", NO_SALE_DETAIL);
+    uint32_t home = find_home(errand, turn);
+    if (home != 0)
+        errand_redirect(errand, home);
+    else
+        answer_problem(errand, 404, "not_found", NO_SALE_DETAIL);
     return NULL;
 }
 

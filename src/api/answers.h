@@ -41,3 +41,6 @@ struct sale *find_sale(struct errand *errand, struct turn *turn);
 
 /* The same for an order and its sale. A buyer finds only their own. */
 struct sale *find_order(struct errand *errand, struct turn *turn, struct order *order);
+
+/* The shard to which the first should redirect an errand whose sale it lacks, or 0. */
+uint32_t find_home(const struct errand *errand, struct turn *turn);

@@ -21,7 +21,7 @@ struct api *api_new(uv_loop_t *loop, enum port port, const struct api_settings *
         api->streams = streams_new(api, loop);
         api->screener = screener_new(api, loop);
     }
-    courier_start(&api->courier, loop, settings->office,
+    courier_start(&api->courier, loop, settings->shards,
                   port == PORT_ADMIN ? LANE_SHOP : LANE_BUYERS, errand_receive);
     return api;
 }

@@ -5,16 +5,17 @@
 #include "api/warden.h"
 #include "gate/token.h"
 #include "http/route.h"
-#include "office/office.h"
+#include "office/shards.h"
 
 #include <uv.h>
 
 /* What all the loops share. It must outlive them. */
 struct api_settings {
-    struct office *office;
+    struct shards *shards;
     struct readers *readers;
     struct warden *warden;
-    size_t newcomers_max; /* Errands out from one loop that are not about an existing order. */
+    size_t newcomers_max; /* Errands out from one loop to one shard that are not about an existing
+                             order. */
     struct slice admin_token;
     struct token_rules tokens;
     const char *const *origins;

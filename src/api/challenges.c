@@ -70,15 +70,15 @@ static void decide_challenge(struct errand *errand, struct turn *turn)
 static void challenge_stranger(const struct http_request *request)
 {
     struct api *api = api_of(request);
-    struct office *office = api->settings->office;
-    bool is_replaying = office_service(office) == SERVICE_REPLAYING;
-    const struct standing *standing = board_read(office_board(office), request->parameters[0]);
+    const struct shards *shards = shards_of(api);
+    bool is_unread = !shards_can_read(shards, shards_home(shards, request->parameters[0]));
+    const struct standing *standing = shards_read_notice(shards, request->parameters[0]);
     struct slice secret = screener_secret(api->screener);
-    if (standing == NULL && !is_replaying) {
+    if (standing == NULL && !is_unread) {
         http_refuse(request->exchange, 404, "not_found", NO_SALE_DETAIL);
-    } else if (!is_replaying && !standing->stock.definition->screening.guests) {
+    } else if (!is_unread && !standing->stock.definition->screening.guests) {
         http_refuse(request->exchange, 401, "unauthorized", NO_GUESTS_DETAIL);
-    } else if (is_replaying || secret.size == 0) {
+    } else if (is_unread || secret.size == 0) {
         http_refuse(request->exchange, 503, "unavailable", UNAVAILABLE_DETAIL);
     } else {
         const struct definition *definition = standing->stock.definition;
@@ -205,8 +205,7 @@ static void read_proof(struct errand *errand, struct slice text, struct mistakes
 /* If the sale changes after this look, the office finds a proof that Turnstile has not passed. */
 static bool needs_turnstile(const struct errand *errand)
 {
-    const struct standing *standing =
-        board_read(office_board(errand->api->settings->office), errand->subject);
+    const struct standing *standing = shards_read_notice(shards_of(errand->api), errand->subject);
     if (standing == NULL)
         return false;
     const struct screening *screening = &standing->stock.definition->screening;

@@ -16,8 +16,10 @@ static void post(struct courier *courier)
 {
     courier->seen_count = 0;
     uv_idle_stop(&courier->keep_looking);
-    if (courier->outgoing.count > 0)
-        office_post(courier->office, courier->lane, &courier->outgoing);
+    courier->outgoing_count = 0;
+    for (uint32_t shard = 0; shard < SHARDS_MAX; shard++)
+        if (courier->outgoing[shard].count > 0)
+            shards_post(courier->shards, shard, courier->lane, &courier->outgoing[shard]);
 }
 
 /* While it is active, the loop looks at its sockets without waiting. */
@@ -29,17 +31,17 @@ static void on_idle(uv_idle_t *handle)
 static void on_before_waiting(uv_prepare_t *handle)
 {
     struct courier *courier = handle->data;
-    if (courier->outgoing.count == 0)
+    if (courier->outgoing_count == 0)
         return;
     int64_t now_us = clock_steady_us();
     if (courier->seen_count == 0)
         courier->first_seen_us = now_us;
-    if (courier->outgoing.count == courier->seen_count ||
+    if (courier->outgoing_count == courier->seen_count ||
         now_us - courier->first_seen_us > GATHER_US) {
         post(courier);
         return;
     }
-    courier->seen_count = courier->outgoing.count;
+    courier->seen_count = courier->outgoing_count;
     uv_idle_start(&courier->keep_looking, on_idle);
 }
 
@@ -67,11 +69,11 @@ static void on_arrival(uv_async_t *handle)
         courier->receive(command);
 }
 
-void courier_start(struct courier *courier, uv_loop_t *loop, struct office *office, enum lane lane,
+void courier_start(struct courier *courier, uv_loop_t *loop, struct shards *shards, enum lane lane,
                    void (*receive)(struct command *command))
 {
     *courier =
-        (struct courier){.sender = {deliver}, .office = office, .lane = lane, .receive = receive};
+        (struct courier){.sender = {deliver}, .shards = shards, .lane = lane, .receive = receive};
     pthread_mutex_init(&courier->lock, NULL);
     CHECK(uv_async_init(loop, &courier->arrival, on_arrival) == 0);
     CHECK(uv_prepare_init(loop, &courier->before_waiting) == 0);
@@ -84,8 +86,8 @@ void courier_start(struct courier *courier, uv_loop_t *loop, struct office *offi
 void courier_send(struct courier *courier, struct command *command)
 {
     command->sender = &courier->sender;
-    command_list_add(&courier->outgoing, command);
-    if (courier->outgoing.count == BATCH_COMMANDS)
+    command_list_add(&courier->outgoing[command->shard], command);
+    if (++courier->outgoing_count == BATCH_COMMANDS)
         post(courier);
 }
 
@@ -112,7 +114,7 @@ void courier_note_slow_return(struct courier *courier)
 
 void courier_close(struct courier *courier)
 {
-    CHECK(courier->outgoing.count == 0);
+    CHECK(courier->outgoing_count == 0);
     while (courier->deliveries > 0)
         sched_yield();
     uv_close((uv_handle_t *)&courier->before_waiting, NULL);

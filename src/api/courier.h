@@ -1,8 +1,8 @@
-/* courier.h - carries commands from one event loop to the office, and back, many at a time. Call
+/* courier.h - carries commands from one event loop to the offices, and back, many at a time. Call
  * these on the loop's thread. */
 #pragma once
 
-#include "office/office.h"
+#include "office/shards.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -12,10 +12,11 @@ enum { COURIER_SLOW_MAX = 8192 };
 
 struct courier {
     struct command_sender sender; /* First, so that the office leads back to the courier. */
-    struct office *office;
+    struct shards *shards;
     enum lane lane;
     void (*receive)(struct command *command);
-    struct command_list outgoing;
+    struct command_list outgoing[SHARDS_MAX];
+    size_t outgoing_count;
     size_t seen_count; /* Of `outgoing`, when the loop was last about to wait. */
     int64_t first_seen_us;
     uv_prepare_t before_waiting;
@@ -32,7 +33,7 @@ struct courier {
 };
 
 /* `receive` is called on the loop for each command that has come back. */
-void courier_start(struct courier *courier, uv_loop_t *loop, struct office *office, enum lane lane,
+void courier_start(struct courier *courier, uv_loop_t *loop, struct shards *shards, enum lane lane,
                    void (*receive)(struct command *command));
 
 void courier_send(struct courier *courier, struct command *command);

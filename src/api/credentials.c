@@ -150,7 +150,10 @@ struct clearance credentials_judge(const struct errand *errand, const struct sal
     if (credentials == NULL)
         return (struct clearance){BAR_UNCHECKED, 0};
     /* Lists go first, so that nobody is sent to verify an account in vain. */
-    if (!lists_let_in(&definition->screening.eligibility, turn_control(turn), errand->buyer))
+    bool is_let_in =
+        lists_let_in(&definition->screening.eligibility, turn_lock_above(turn), errand->buyer);
+    turn_unlock_above(turn);
+    if (!is_let_in)
         return (struct clearance){BAR_NOT_ELIGIBLE, 0};
 
     struct clearance clearance = judge_claims(credentials, sale, turn);

@@ -47,14 +47,37 @@ void erase_buyer(const struct http_request *request)
     sweep_send(errand, &mistakes);
 }
 
+struct notes {
+    size_t orders;
+    size_t sales;
+};
+
 static void decide_show(struct errand *errand, struct turn *turn)
 {
-    buffer_add_format(&errand->reply, "{\"orders\":%u,\"sales\":%u}",
-                      control_count(turn_control(turn), TABLE_ERASURES),
-                      control_count(turn_control(turn), TABLE_DELETIONS));
+    struct notes *notes = errand->extra;
+    notes[errand->command.shard] =
+        (struct notes){control_count(turn_control(turn), TABLE_ERASURES),
+                       control_count(turn_control(turn), TABLE_DELETIONS)};
+}
+
+static bool add_up(struct errand *errand)
+{
+    if (errand_walk_on(errand))
+        return true;
+    const struct notes *notes = errand->extra;
+    struct notes sum = {0};
+    for (size_t shard = 0; shard < SHARDS_MAX; shard++) {
+        sum.orders += notes[shard].orders;
+        sum.sales += notes[shard].sales;
+    }
+    buffer_add_format(&errand->reply, "{\"orders\":%zu,\"sales\":%zu}", sum.orders, sum.sales);
+    return false;
 }
 
 void show_erasures(const struct http_request *request)
 {
-    errand_read(errand_new(request), decide_show, NULL);
+    struct errand *errand = errand_new(request);
+    errand_attach(errand, SHARDS_MAX * sizeof(struct notes));
+    errand->goes_on = add_up;
+    errand_read(errand, decide_show, NULL);
 }

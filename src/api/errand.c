@@ -2,12 +2,33 @@
 
 #include "api/answers.h"
 #include "api/handlers.h"
+#include "base/check.h"
 #include "base/memory.h"
+#include "wire/order_json.h"
 
 #include <stdlib.h>
 
 /* Errands are used again, so that an order allocates nothing. */
 enum { SPARE_ERRANDS_MAX = 16 * 1024, SPARE_REPLY_BYTES = 1024 };
+
+enum { STATUS_REDIRECTED = 307 /* Never sent. */, LINGER_MS = 250 };
+
+static uint32_t shard_for(const struct http_request *request, const struct shards *shards)
+{
+    struct order_id id;
+    if (slice_starts_with(request->path, SLICE(SALE_PATHS)))
+        return shards_home(shards, request->parameters[0]);
+    return slice_starts_with(request->path, SLICE(ORDER_PATHS)) &&
+                   order_id_read(request->parameters[0], &id)
+               ? errand_shard_of_sale(shards, id.sale)
+               : 0;
+}
+
+uint32_t errand_shard_of_sale(const struct shards *shards, uint32_t number)
+{
+    uint32_t shard = shard_of_sale(number);
+    return shard < shards_count(shards) || shard < shards_total(shards) ? shard : 0;
+}
 
 struct errand *errand_new(const struct http_request *request)
 {
@@ -18,7 +39,9 @@ struct errand *errand_new(const struct http_request *request)
     errand->api = api;
     errand->exchange = request->exchange;
     errand->command.foresee = NULL;
+    errand->command.shard = (uint8_t)shard_for(request, shards_of(api));
     errand->goes_on = NULL;
+    errand->lingers = false;
     errand->is_newcomer =
         api->tokens != NULL && !slice_starts_with(request->path, SLICE(ORDER_PATHS));
     errand->is_delayed = api->delayed == request->exchange;
@@ -94,15 +117,15 @@ static void answer_overloaded(struct errand *errand)
 static void send_off(struct errand *errand)
 {
     struct api *api = errand->api;
-    if (errand->is_delayed
-            ? api->courier.slow.count == COURIER_SLOW_MAX
-            : errand->is_newcomer && api->newcomers == api->settings->newcomers_max) {
+    size_t *newcomers = &api->newcomers[errand->command.shard];
+    if (errand->is_delayed ? api->courier.slow.count == COURIER_SLOW_MAX
+                           : errand->is_newcomer && *newcomers == api->settings->newcomers_max) {
         answer_overloaded(errand);
         respond(errand);
     } else if (errand->is_delayed) {
         courier_send_slowly(&api->courier, &errand->command);
     } else {
-        api->newcomers += errand->is_newcomer;
+        *newcomers += errand->is_newcomer;
         courier_send(&api->courier, &errand->command);
     }
 }
@@ -131,19 +154,59 @@ void errand_read(struct errand *errand, errand_step *decide, const struct mistak
     dispatch(errand, decide, mistakes);
 }
 
+void errand_redirect(struct errand *errand, uint32_t shard)
+{
+    errand->status = STATUS_REDIRECTED;
+    errand->home = (uint8_t)shard;
+}
+
+bool errand_walk_on(struct errand *errand)
+{
+    if (errand->command.shard + 1U >= shards_total(shards_of(errand->api)))
+        return false;
+    errand->command.shard++;
+    return true;
+}
+
+static void free_timer(uv_handle_t *timer)
+{
+    free(timer);
+}
+
+static void on_lingered(uv_timer_t *timer)
+{
+    respond(timer->data);
+    uv_close((uv_handle_t *)timer, free_timer);
+}
+
+static void linger(struct errand *errand)
+{
+    uv_timer_t *timer = memory_new(sizeof *timer);
+    CHECK(uv_timer_init(errand->api->courier.arrival.loop, timer) == 0);
+    timer->data = errand;
+    uv_timer_start(timer, on_lingered, LINGER_MS, 0);
+}
+
 void errand_receive(struct command *command)
 {
     struct errand *errand = (struct errand *)command;
     if (errand->is_delayed)
         courier_note_slow_return(&errand->api->courier);
     else if (errand->is_newcomer)
-        errand->api->newcomers--;
+        errand->api->newcomers[command->shard]--;
     if (command->outcome == COMMAND_OVERLOADED) {
         answer_overloaded(errand);
     } else if (command->outcome == COMMAND_UNAVAILABLE) {
         answer_problem(errand, 503, "unavailable", UNAVAILABLE_DETAIL);
+    } else if (errand->status == STATUS_REDIRECTED) {
+        command->shard = errand->home;
+        send_off(errand);
+        return;
     } else if (errand->goes_on != NULL && errand->goes_on(errand)) {
         send_off(errand);
+        return;
+    } else if (errand->lingers && errand->status < 300) {
+        linger(errand);
         return;
     }
     respond(errand);

@@ -4,6 +4,7 @@
  * the answer, which is sent from the loop once the turn is durable. */
 #pragma once
 
+#include "control/names.h"
 #include "http/request.h"
 #include "office/command.h"
 #include "office/turn.h"
@@ -12,6 +13,7 @@
 
 struct api;
 struct errand;
+struct shards;
 
 typedef void errand_step(struct errand *errand, struct turn *turn);
 
@@ -32,6 +34,9 @@ struct errand {
     /* Runs on the loop, after a decision that stands. If it returns true the errand is sent again,
      * and otherwise it is answered. May be NULL. */
     bool (*goes_on)(struct errand *errand);
+
+    bool lingers; /* Its answer waits until other nodes have had time to read what it wrote. */
+    uint8_t home; /* See errand_redirect. */
 
     int status;
     struct buffer reply;
@@ -63,7 +68,11 @@ struct errand {
     };
 };
 
+/* It is bound for the shard of the sale or order in its path, and otherwise for the first. */
 struct errand *errand_new(const struct http_request *request);
+
+/* The shard of a sale's number; or the first, which has no such sale, if there is no such shard. */
+uint32_t errand_shard_of_sale(const struct shards *shards, uint32_t number);
 
 /* Zeroed room for inputs that the union has no place for. It is freed with the errand. */
 void *errand_attach(struct errand *errand, size_t bytes);
@@ -72,6 +81,19 @@ void *errand_attach(struct errand *errand, size_t bytes);
  * answer, and nothing is sent. */
 void errand_change(struct errand *errand, errand_step *decide, const struct mistakes *mistakes);
 void errand_read(struct errand *errand, errand_step *decide, const struct mistakes *mistakes);
+
+/* For `decide`, in place of an answer: has that shard decide it instead. */
+void errand_redirect(struct errand *errand, uint32_t shard);
+
+/* For `goes_on`: binds it for the next shard. False after the last. One that cannot be reached
+ * ends the walk with a 503. */
+bool errand_walk_on(struct errand *errand);
+
+/* The number before the first of its shard's sales. */
+static inline uint32_t errand_sales_start(const struct errand *errand)
+{
+    return (uint32_t)errand->command.shard << SERIAL_BITS;
+}
 
 /* For the courier. */
 void errand_receive(struct command *command);

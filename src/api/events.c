@@ -1,4 +1,5 @@
-/* events.c - the pull feed. */
+/* events.c - the pull feed. A page is filled in rounds, each of which reads every shard to its
+ * head. */
 #include "office/events.h"
 #include "api/answers.h"
 #include "api/handlers.h"
@@ -28,11 +29,17 @@ struct feed {
     uint64_t limit;
     int64_t asked_us;
 
-    struct cursor cursor;
+    struct cursors cursors;
+    uint32_t shards_read; /* In this round. */
     size_t step_bytes;
     uint64_t found;
     uint64_t doubted_entry; /* The one that could not be read from the client's cursor, or 0. */
 };
+
+static struct cursor *cursor_of(struct feed *feed)
+{
+    return &feed->cursors.of[feed->reading.shard];
+}
 
 static bool is_full(const struct feed *feed)
 {
@@ -63,8 +70,16 @@ static enum reading_next end_page(struct feed *feed)
 {
     struct buffer *reply = &feed->reading.errand->reply;
     buffer_add(reply, SLICE("],\"next\":\""));
-    cursor_write(reply, &feed->cursor);
+    cursors_write(reply, &feed->cursors);
     buffer_add(reply, SLICE("\"}"));
+    return READING_RETURNS;
+}
+
+static enum reading_next refuse_cursor(struct reading *reading)
+{
+    answer_problem(reading->errand, 410, "cursor_lost",
+                   "The cursor is not a place in this journal: it is from another store, or from "
+                   "history that a restore has lost. Reconcile, then read from the beginning.");
     return READING_RETURNS;
 }
 
@@ -79,21 +94,18 @@ static enum reading_next judge_cursor(struct reading *reading, const struct read
     struct event_scan scan = {MIN(feed->doubted_entry, reader->head.number), wants_entry,
                               take_event, feed};
     enum journal_read_result result =
-        events_scan(reader->journal, &feed->cursor, EVENTS_STEP_BYTES, &scan, &err);
+        events_scan(reader->journal, cursor_of(feed), EVENTS_STEP_BYTES, &scan, &err);
     if (result == JOURNAL_READ_MORE)
         return READING_GOES_ON;
     if (result != JOURNAL_READ_END)
         return reading_fail(reading, &err);
-    answer_problem(reading->errand, 410, "cursor_lost",
-                   "The cursor is not a place in this journal: it is from another store, or from "
-                   "history that a restore has lost. Reconcile, then read from the beginning.");
-    return READING_RETURNS;
+    return refuse_cursor(reading);
 }
 
 static enum reading_next doubt_cursor(struct feed *feed)
 {
-    feed->doubted_entry = feed->cursor.entry + 1;
-    feed->cursor = (struct cursor){0};
+    feed->doubted_entry = cursor_of(feed)->entry + 1;
+    *cursor_of(feed) = (struct cursor){0};
     feed->reading.step = judge_cursor;
     return READING_GOES_ON;
 }
@@ -103,6 +115,11 @@ static enum reading_next after_step(struct feed *feed, const struct reader *read
 {
     int64_t now_us = clock_steady_us();
     if (is_caught_up) {
+        feed->reading.shard = (feed->reading.shard + 1) % feed->cursors.count;
+        feed->shards_read = (feed->shards_read + 1) % feed->cursors.count;
+        if (feed->shards_read > 0)
+            return is_full(feed) ? end_page(feed) : READING_GOES_ON;
+        feed->starts_at_head = false;
         bool waits =
             feed->found == 0 && !reader->is_draining && now_us < feed->reading.wait_until_us;
         return waits ? READING_WAITS : end_page(feed);
@@ -122,21 +139,38 @@ static enum reading_next fill_page(struct reading *reading, const struct reader 
     if (reader->journal == NULL)
         return reading_fail(reading, NULL);
     if (feed->starts_at_head)
-        feed->cursor = cursor_after(reader->head);
-    feed->starts_at_head = false;
+        *cursor_of(feed) = cursor_after(reader->head);
+    if (feed->shards_read == 0)
+        reading->seen_news = reader->news;
 
-    struct cursor from = feed->cursor;
+    struct cursor from = *cursor_of(feed);
     struct event_scan scan = {reader->head.number, wants_entry, take_event, feed};
     enum journal_read_result result =
-        events_scan(reader->journal, &feed->cursor, feed->step_bytes, &scan, &err);
+        events_scan(reader->journal, cursor_of(feed), feed->step_bytes, &scan, &err);
     feed->step_bytes = MIN(feed->step_bytes * 2, EVENTS_STEP_BYTES);
     if (result == JOURNAL_READ_MORE || result == JOURNAL_READ_END)
         return after_step(feed, reader, result == JOURNAL_READ_END);
     if (feed->found > 0)
         return end_page(feed); /* The next request meets the trouble. */
-    bool has_moved = from.entry != feed->cursor.entry || from.events != feed->cursor.events;
+    bool has_moved = from.entry != cursor_of(feed)->entry || from.events != cursor_of(feed)->events;
     return result == JOURNAL_READ_DAMAGED && !has_moved ? doubt_cursor(feed)
                                                         : reading_fail(reading, &err);
+}
+
+/* It starts at the first shard, which by now has said how many there are. */
+static enum reading_next begin(struct reading *reading, const struct reader *reader)
+{
+    struct feed *feed = (struct feed *)reading;
+    uint32_t total = shards_total(reader->shards);
+    if (reader->journal == NULL)
+        return reading_fail(reading, NULL);
+    if (feed->cursors.count > total)
+        return refuse_cursor(reading);
+    feed->cursors.count = total;
+    /* As good as at random, so that a busy shard cannot fill every page. */
+    reading->shard = (uint32_t)(feed->asked_us % total);
+    reading->step = fill_page;
+    return reading->shard == 0 ? fill_page(reading, reader) : READING_GOES_ON;
 }
 
 static void read_start(struct feed *feed, struct slice query, struct mistakes *mistakes)
@@ -145,7 +179,7 @@ static void read_start(struct feed *feed, struct slice query, struct mistakes *m
     http_query_find(query, "after", &after);
     feed->starts_at_head = slice_is(buffer_slice(&after), "now");
     if (after.size > 0 && !feed->starts_at_head &&
-        !cursor_read(buffer_slice(&after), &feed->cursor))
+        !cursors_read(buffer_slice(&after), &feed->cursors))
         mistakes_add(mistakes, 0, "after", "must be the `next` of an earlier reply, or now");
     buffer_free(&after);
 }
@@ -190,7 +224,7 @@ void list_events(const struct http_request *request)
     struct errand *errand = errand_new(request);
     struct feed *feed = errand_attach(errand, sizeof *feed);
     uint64_t wait_seconds = 0;
-    *feed = (struct feed){.reading = {.kind = READING_FEED, .step = fill_page},
+    *feed = (struct feed){.reading = {.kind = READING_FEED, .step = begin},
                           .limit = PAGE_EVENTS,
                           .asked_us = clock_steady_us(),
                           .step_bytes = FIRST_STEP_BYTES};

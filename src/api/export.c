@@ -46,6 +46,12 @@ static enum reading_next step(struct reading *reading, const struct reader *read
     if (reader->journal == NULL || reader->is_draining)
         return READING_RETURNS;
     if (download->orders == NULL) {
+        /* Catching up may have shown that it lives elsewhere. */
+        uint32_t home = shards_home(reader->shards, download->choice.sale);
+        if (reading->shard == 0 && home != 0) {
+            reading->shard = home;
+            return READING_GOES_ON;
+        }
         download->choice.last_entry = reader->head.number;
         download->orders = latest_orders_new(download->choice);
     }
@@ -157,6 +163,7 @@ static void start(const struct http_request *request, enum order_status status)
     struct download *download = memory_zeroed(sizeof *download);
     download->reading =
         (struct reading){.kind = READING_EXPORT, .step = step, .on_return = signal_loop};
+    download->reading.shard = shards_home(shards_of(api), request->parameters[0]);
     download->owner = (struct http_stream_owner){on_room, on_cut};
     download->readers = api->settings->readers;
     download->exchange = request->exchange;

@@ -29,6 +29,7 @@ static void refuse_token(const struct http_request *request, const char *fault)
 bool need_buyer(const struct http_request *request)
 {
     struct api *api = api_of(request);
+    screener_refresh(api->screener);
     const char *fault =
         token_check(api->tokens, http_bearer_token(request), clock_now_ms(), &api->identity);
     if (fault != NULL) {
@@ -61,13 +62,13 @@ static bool need_scope(const struct http_request *request, unsigned scopes, cons
 {
     if (is_root(request))
         return true;
-    struct office *office = api_of(request)->settings->office;
+    const struct shards *shards = shards_of(api_of(request));
     /* Until the journal has been read, a good key may be missing and a revoked one there. */
-    if (office_service(office) == SERVICE_REPLAYING) {
+    if (shards_service(shards, 0) == SERVICE_REPLAYING) {
         http_refuse(request->exchange, 503, "unavailable", UNAVAILABLE_DETAIL);
         return false;
     }
-    unsigned granted = scopes_of_key(office_board(office), http_bearer_token(request));
+    unsigned granted = scopes_of_key(shards_board(shards, 0), http_bearer_token(request));
     if (granted == 0)
         http_refuse(request->exchange, 401, "unauthorized",
                     "Send the admin token or a key as a bearer token.");

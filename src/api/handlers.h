@@ -12,14 +12,15 @@
 
 /* Under overload, requests about an existing order keep room. */
 #define ORDER_PATHS "/v1/orders/"
+#define SALE_PATHS "/v1/sales/"
 
 struct api {
     const struct api_settings *settings;
     struct http_site site;
     struct courier courier;
     struct command_list spare_errands;
-    size_t newcomers;      /* See newcomers_max. */
-    struct buffer scratch; /* For a reply that is sent before its handler returns. */
+    size_t newcomers[SHARDS_MAX]; /* See newcomers_max. */
+    struct buffer scratch;        /* For a reply that is sent before its handler returns. */
 
     /* Only on the buyers' port. */
     struct token_checker *tokens;
@@ -34,6 +35,11 @@ struct api {
 static inline struct api *api_of(const struct http_request *request)
 {
     return request->context;
+}
+
+static inline struct shards *shards_of(const struct api *api)
+{
+    return api->settings->shards;
 }
 
 struct http_site buyer_site(void);

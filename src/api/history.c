@@ -76,6 +76,7 @@ void show_history(const struct http_request *request)
     struct errand *errand = errand_new(request);
     struct history *history = errand_attach(errand, sizeof *history);
     *history = (struct history){.reading = {.kind = READING_HISTORY, .step = search}, .id = id};
+    history->reading.shard = errand->command.shard;
     query_check_names(request, parameters, &mistakes);
     reading_answer(&history->reading, errand, &mistakes);
 }

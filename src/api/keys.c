@@ -20,6 +20,14 @@ void list_keys(const struct http_request *request)
     errand_read(errand_new(request), decide_list, NULL);
 }
 
+/* A guard goes by its own node's board, so the reply waits for every board to have the change. */
+static struct errand *errand_about_key(const struct http_request *request)
+{
+    struct errand *errand = errand_new(request);
+    errand->lingers = office_is_shared(shards_office(shards_of(errand->api), 0));
+    return errand;
+}
+
 static void decide_create(struct errand *errand, struct turn *turn)
 {
     struct key *key = errand->extra;
@@ -43,7 +51,7 @@ static void decide_create(struct errand *errand, struct turn *turn)
 
 void create_key(const struct http_request *request)
 {
-    struct errand *errand = errand_new(request);
+    struct errand *errand = errand_about_key(request);
     struct mistakes mistakes;
     key_read(request->body, errand_attach(errand, sizeof(struct key)), &errand->texts, &mistakes);
     errand_change(errand, decide_create, &mistakes);
@@ -59,5 +67,5 @@ static void decide_revoke(struct errand *errand, struct turn *turn)
 
 void revoke_key(const struct http_request *request)
 {
-    errand_change(errand_new(request), decide_revoke, NULL);
+    errand_change(errand_about_key(request), decide_revoke, NULL);
 }

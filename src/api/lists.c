@@ -19,15 +19,24 @@ enum {
 
 #define LIST_ENDED UINT64_MAX
 
+/* A place among sales is a sale's number. One among orders has an order's number below that. */
+enum { SALE_PLACE_BITS = 0, ORDER_PLACE_BITS = 32 };
+
 static struct errand *start_list(const struct http_request *request, const char *const *parameters,
-                                 bool (*goes_on)(struct errand *), struct mistakes *mistakes)
+                                 bool (*goes_on)(struct errand *), unsigned place_bits,
+                                 struct mistakes *mistakes)
 {
     struct errand *errand = errand_new(request);
     uint64_t limit = PAGE_ROWS;
     memset(&errand->list, 0, sizeof errand->list);
     query_check_names(request, parameters, mistakes);
     query_number(request, "limit", 1, PAGE_ROWS_MAX, &limit, mistakes);
-    query_number(request, "after", 0, INT64_MAX, &errand->list.from.next, mistakes);
+    uint32_t total = shards_total(shards_of(errand->api));
+    query_number(request, "after", 0, total > SHARDS_MAX / 2 ? LIST_ENDED - 1 : INT64_MAX,
+                 &errand->list.from.next, mistakes);
+    if (errand->subject.size == 0)
+        errand->command.shard =
+            (uint8_t)MIN(errand->list.from.next >> place_bits >> SERIAL_BITS, total - 1);
     errand->list.limit = limit;
     errand->goes_on = goes_on;
     return errand;
@@ -39,10 +48,13 @@ static void start_row(struct errand *errand)
         buffer_add_byte(&errand->reply, ',');
 }
 
-static bool gather_page(struct errand *errand, const char *name)
+static bool gather_page(struct errand *errand, const char *name, unsigned place_bits)
 {
     if (errand->status != 200)
         return false;
+    if (errand->list.reached.next == LIST_ENDED && errand->subject.size == 0 &&
+        errand_walk_on(errand))
+        errand->list.reached.next = (uint64_t)errand_sales_start(errand) << place_bits;
     struct listing reached = errand->list.from = errand->list.reached;
     buffer_add(&errand->gathered, buffer_slice(&errand->reply));
     if (reached.next != LIST_ENDED && reached.found < errand->list.limit)
@@ -81,14 +93,15 @@ static void decide_sales(struct errand *errand, struct turn *turn)
 
 static bool gather_sales(struct errand *errand)
 {
-    return gather_page(errand, "sales");
+    return gather_page(errand, "sales", SALE_PLACE_BITS);
 }
 
 void list_sales(const struct http_request *request)
 {
     static const char *const parameters[] = {"limit", "after", NULL};
     struct mistakes mistakes = {0};
-    struct errand *errand = start_list(request, parameters, gather_sales, &mistakes);
+    struct errand *errand =
+        start_list(request, parameters, gather_sales, SALE_PLACE_BITS, &mistakes);
     errand_read(errand, decide_sales, &mistakes);
 }
 
@@ -159,10 +172,9 @@ static uint32_t search_sale(struct errand *errand, const struct sale *sale, uint
     return NO_ORDER;
 }
 
-/* A place among orders is a sale's number and then an order's. */
 static uint64_t first_place_in(uint64_t sale)
 {
-    return sale << 32;
+    return sale << ORDER_PLACE_BITS;
 }
 
 static void search_sales(struct errand *errand, struct turn *turn, uint32_t first, uint32_t last)
@@ -187,7 +199,7 @@ static void search_sales(struct errand *errand, struct turn *turn, uint32_t firs
 static void decide_orders(struct errand *errand, struct turn *turn)
 {
     if (errand->subject.size == 0) {
-        search_sales(errand, turn, 1, turn_last_sale_number(turn));
+        search_sales(errand, turn, errand_sales_start(errand) + 1, turn_last_sale_number(turn));
         return;
     }
     const struct sale *sale = find_sale(errand, turn);
@@ -197,7 +209,7 @@ static void decide_orders(struct errand *errand, struct turn *turn)
 
 static bool gather_orders(struct errand *errand)
 {
-    return gather_page(errand, "orders");
+    return gather_page(errand, "orders", ORDER_PLACE_BITS);
 }
 
 void list_orders(const struct http_request *request)
@@ -205,7 +217,8 @@ void list_orders(const struct http_request *request)
     static const char *const parameters[] = {"limit",  "after",      "buyer",
                                              "status", "payment_id", NULL};
     struct mistakes mistakes = {0};
-    struct errand *errand = start_list(request, parameters, gather_orders, &mistakes);
+    struct errand *errand =
+        start_list(request, parameters, gather_orders, ORDER_PLACE_BITS, &mistakes);
     struct slice status;
     query_text(request, "buyer", &errand->texts, &errand->list.buyer, &mistakes);
     query_text(request, "payment_id", &errand->texts, &errand->list.payment_id, &mistakes);

@@ -1,4 +1,4 @@
-/* lost.c - what this node knows its store to have lost. */
+/* lost.c - what this node knows its stores to have lost. */
 #include "api/handlers.h"
 #include "wire/event_json.h"
 
@@ -21,19 +21,28 @@ static void write_events(struct buffer *out, const struct journal_entry *entry, 
     }
 }
 
-void show_loss(const struct http_request *request)
+/* Returns whether they are all that the shard has lost. */
+static bool write_loss(struct buffer *out, struct office *office, size_t *count)
 {
-    struct loss loss = office_loss(api_of(request)->settings->office);
-    struct buffer body = {0};
-    bool is_whole = loss.is_whole || loss.first_entry == 0;
-    buffer_add_format(&body, "{\"complete\":%s,\"events\":[", is_whole ? "true" : "false");
-    size_t count = 0;
+    struct loss loss = office_loss(office);
     struct journal_entry entry;
     for (struct slice rest = buffer_slice(&loss.entries); loss_next(&rest, &entry);)
-        write_events(&body, &entry, &count);
-    buffer_add(&body, SLICE("]}"));
+        write_events(out, &entry, count);
+    buffer_free(&loss.entries);
+    return loss.is_whole || loss.first_entry == 0;
+}
+
+void show_loss(const struct http_request *request)
+{
+    const struct shards *shards = shards_of(api_of(request));
+    struct buffer body = {0};
+    size_t count = 0;
+    bool is_whole = true;
+    buffer_add(&body, SLICE("{\"events\":["));
+    for (uint32_t shard = 0; shard < shards_count(shards); shard++)
+        is_whole &= write_loss(&body, shards_office(shards, shard), &count);
+    buffer_add_format(&body, "],\"complete\":%s}", is_whole ? "true" : "false");
     http_respond(request->exchange,
                  &(struct http_response){200, SLICE(HTTP_JSON HTTP_NO_STORE), buffer_slice(&body)});
     buffer_free(&body);
-    buffer_free(&loss.entries);
 }

@@ -3,7 +3,6 @@
 #include "api/credentials.h"
 #include "api/handlers.h"
 #include "base/hex.h"
-#include "control/bans.h"
 
 #include <stdio.h>
 
@@ -56,7 +55,7 @@ static void decide_claim(struct errand *errand, struct turn *turn)
     struct clearance clearance = credentials_judge(errand, sale, turn, order_spends_pass(sale));
     errand->claim.presales = clearance.presales;
     errand->claim.is_barred = clearance.bar != BAR_NONE;
-    errand->claim.is_shunned = bans_has(turn_control(turn), errand->buyer, turn->moment.now_ms);
+    errand->claim.is_shunned = turn_has_ban(turn, errand->buyer);
     enum verdict verdict = claim_place(sale, &errand->claim, &turn->moment, &order, &shortfall);
     if (!verdict_is_refusal(verdict)) {
         errand->status = verdict == VERDICT_DONE ? 201 : 200;

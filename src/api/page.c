@@ -82,7 +82,7 @@ static struct cached_page *add_page(struct page_cache *cache, struct slice sale,
     struct cached_page *page = memory_zeroed(sizeof *page);
     buffer_add(&page->sale, sale);
     page->definition = definition_share(definition);
-    page->baked = page_bake(sale, definition);
+    page->baked = page_bake(sale, definition, NULL);
     write_headers(page);
 
     cache->bytes += page_bytes(page);

@@ -5,6 +5,7 @@
 #include "base/check.h"
 #include "base/html_text.h"
 
+#include <nettle/base64.h>
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 #include <stdlib.h>
@@ -102,10 +103,13 @@ static void set_part_switches(json_t *values, unsigned parts)
     json_object_set_new(values, "has_challenge", json_boolean(parts & PAGE_CHALLENGE));
 }
 
-static void set_script_data(json_t *values, struct slice sale, unsigned parts)
+static void set_script_data(json_t *values, struct slice sale, unsigned parts,
+                            const struct page_host *host)
 {
     json_t *data = copy_members(values, script_members);
     json_object_set_new(data, "id", json_stringn(sale.data, sale.size));
+    if (host != NULL)
+        json_object_set_new(data, "api", json_string(host->api));
     json_object_set_new(data, "items",
                         copy_rows(json_object_get(values, "items"), script_item_members));
     if (parts & PAGE_QUEUE)
@@ -144,6 +148,84 @@ static void set_inline_element(json_t *values, struct buffer *policy, const char
     set_text(values, tag, &element);
 }
 
+/* Has the host keep the asset, and sets the value `name` to the link to it. */
+static void set_link(json_t *values, const char *name, const struct page_host *host,
+                     const struct page_asset *asset)
+{
+    struct buffer link = {0};
+    host->put(host->context, asset, &link);
+    set_text(values, name, &link);
+}
+
+static void set_source_link(json_t *values, const struct page_host *host, const char *extension,
+                            unsigned parts, void (*add_source)(struct buffer *, unsigned))
+{
+    struct buffer source = {0};
+    struct buffer gzipped = {0};
+    add_source(&source, parts);
+    add_gzipped(&gzipped, buffer_slice(&source));
+    set_link(values, extension, host,
+             &(struct page_asset){extension, buffer_slice(&source), buffer_slice(&gzipped)});
+    buffer_free(&source);
+    buffer_free(&gzipped);
+}
+
+/* Other kinds stay in the page. An SVG opened as a file could run scripts on the host's origin. */
+static const char *picture_extension(struct slice type)
+{
+    static const char *const extensions[] = {"png", "jpeg", "jpg", "gif", "webp", "avif"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (slice_is(type, extensions[i]))
+            return extensions[i];
+    return NULL;
+}
+
+static void set_picture_link(json_t *values, const struct page_host *host)
+{
+    const struct slice prefix = SLICE("data:image/");
+    const json_t *image = json_object_get(values, "image");
+    struct slice rest = {json_string_value(image), json_string_length(image)};
+    if (!slice_starts_with(rest, prefix))
+        return;
+    rest = slice_after(rest, prefix.size);
+    const char *extension = picture_extension(slice_cut(&rest, ';'));
+    slice_cut(&rest, ',');
+
+    struct buffer bytes = {0};
+    struct base64_decode_ctx decoder;
+    base64_decode_init(&decoder);
+    uint8_t *room = (uint8_t *)buffer_room(&bytes, rest.size);
+    if (extension != NULL &&
+        base64_decode_update(&decoder, &bytes.size, room, rest.size, rest.data))
+        set_link(values, "image", host,
+                 &(struct page_asset){.extension = extension, .bytes = buffer_slice(&bytes)});
+    buffer_free(&bytes);
+}
+
+/* Gives the page its style and script, and writes the policy that allows them. */
+static void set_sources(json_t *values, struct buffer *policy, unsigned parts,
+                        const struct page_host *host)
+{
+    buffer_add_format(policy,
+                      "default-src 'none'; connect-src %s; img-src * data:; base-uri 'none'; "
+                      "form-action 'none'",
+                      host != NULL ? host->api : "'self'");
+    if (host != NULL) {
+        set_source_link(values, host, "css", parts, page_source_style);
+        set_source_link(values, host, "js", parts, page_source_script);
+        set_picture_link(values, host);
+        buffer_add_text(policy, "; style-src 'self'; script-src 'self'");
+    } else {
+        buffer_add_text(policy, "; frame-ancestors 'self'");
+        set_inline_element(values, policy, "style", "", parts, page_source_style);
+        set_inline_element(values, policy, "script", " type=\"module\"", parts, page_source_script);
+    }
+    if (parts & PAGE_TURNSTILE) /* The policy so far ends with the sources of scripts. */
+        buffer_add_text(policy, " " TURNSTILE_ORIGIN "; frame-src " TURNSTILE_ORIGIN);
+    if (host != NULL) /* Not every host can be told to send a header. */
+        json_object_set_new(values, "policy", json_string(buffer_text(policy)));
+}
+
 static void set_stars(const json_t *reviews)
 {
     for (size_t i = 0; i < json_array_size(reviews); i++) {
@@ -171,7 +253,8 @@ static void set_controls(const json_t *items, const struct definition *definitio
     }
 }
 
-struct baked_page page_bake(struct slice sale, const struct definition *definition)
+struct baked_page page_bake(struct slice sale, const struct definition *definition,
+                            const struct page_host *host)
 {
     struct baked_page page = {0};
     json_t *values =
@@ -179,14 +262,8 @@ struct baked_page page_bake(struct slice sale, const struct definition *definiti
     CHECK(json_is_object(values));
     unsigned parts = parts_used(values, definition);
 
-    buffer_add_text(&page.policy, "default-src 'none'; connect-src 'self'; img-src * data:; "
-                                  "base-uri 'none'; form-action 'none'; frame-ancestors 'self'");
-    set_inline_element(values, &page.policy, "style", "", parts, page_source_style);
-    set_inline_element(values, &page.policy, "script", " type=\"module\"", parts,
-                       page_source_script);
-    if (parts & PAGE_TURNSTILE) /* The policy so far ends with the sources of scripts. */
-        buffer_add_text(&page.policy, " " TURNSTILE_ORIGIN "; frame-src " TURNSTILE_ORIGIN);
-    set_script_data(values, sale, parts);
+    set_sources(values, &page.policy, parts, host);
+    set_script_data(values, sale, parts, host);
     set_part_switches(values, parts);
     set_stars(json_object_get(values, "reviews"));
     set_controls(json_object_get(values, "items"), definition);

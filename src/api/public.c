@@ -1,4 +1,4 @@
-/* public.c - what anyone may see. These are answered on the loop, and never wait for the office. */
+/* public.c - what anyone may see. A sale that is on the board is answered on the loop. */
 #include "api/answers.h"
 #include "api/handlers.h"
 #include "base/clock.h"
@@ -7,24 +7,52 @@
 /* How far a cache's clock and delays may carry a reply beyond the second that it was allowed. */
 enum { CACHE_MARGIN_MS = 3000 };
 
-/* The sale's notice, or NULL once the request has been refused. */
-static const struct standing *read_notice(const struct http_request *request)
+static void decide_state(struct errand *errand, struct turn *turn)
 {
-    struct office *office = api_of(request)->settings->office;
-    enum service service = office_service(office);
-    if (service == SERVICE_REPLAYING || service == SERVICE_HALTED) {
+    const struct sale *sale = find_sale(errand, turn);
+    if (sale == NULL)
+        return;
+    struct standing standing = sale_standing(sale);
+    state_write_json(&errand->reply, sale->name, &standing, turn->moment.now_ms);
+}
+
+static void decide_page(struct errand *errand, struct turn *turn)
+{
+    if (find_sale(errand, turn) != NULL)
+        answer_problem(errand, 503, "unavailable", "The sale has just been made. Ask again.");
+}
+
+/* Another node may have made the sale a moment ago. Anyone can ask, so it goes by the slow way. */
+static void ask_office(const struct http_request *request, uint32_t shard, errand_step *decide)
+{
+    struct errand *errand = errand_new(request);
+    errand->command.shard = (uint8_t)shard;
+    errand->buyer = (struct slice){0};
+    errand->is_delayed = true;
+    errand_read(errand, decide, NULL);
+}
+
+/* The sale's notice, or NULL once the request has been seen to. */
+static const struct standing *read_notice(const struct http_request *request, errand_step *if_new)
+{
+    const struct shards *shards = shards_of(api_of(request));
+    uint32_t home = shards_home(shards, request->parameters[0]);
+    if (!shards_can_read(shards, home)) {
         http_refuse(request->exchange, 503, "unavailable", UNAVAILABLE_DETAIL);
         return NULL;
     }
-    const struct standing *standing = board_read(office_board(office), request->parameters[0]);
-    if (standing == NULL)
+    const struct standing *standing =
+        board_read(shards_board(shards, home), request->parameters[0]);
+    if (standing == NULL && office_is_shared(shards_office(shards, home)))
+        ask_office(request, home, if_new);
+    else if (standing == NULL)
         http_refuse(request->exchange, 404, "not_found", NO_SALE_DETAIL);
     return standing;
 }
 
 void show_page(const struct http_request *request)
 {
-    const struct standing *standing = read_notice(request);
+    const struct standing *standing = read_notice(request, decide_page);
     if (standing == NULL)
         return;
     page_serve(api_of(request)->pages, request, request->parameters[0], standing->stock.definition);
@@ -40,7 +68,7 @@ static bool may_be_cached(const struct standing *standing, int64_t now_ms)
 
 void show_state(const struct http_request *request)
 {
-    const struct standing *standing = read_notice(request);
+    const struct standing *standing = read_notice(request, decide_state);
     if (standing == NULL)
         return;
     int64_t now_ms = clock_now_ms();
@@ -72,9 +100,21 @@ void show_readiness(const struct http_request *request)
         [SERVICE_INTERRUPTED] = "The store cannot be written. The log says why.",
         [SERVICE_HALTED] = "The journal cannot be trusted. The log says why.",
     };
-    enum service service = office_service(api_of(request)->settings->office);
-    if (service == SERVICE_SELLING)
+    const struct shards *shards = shards_of(api_of(request));
+    uint32_t total = shards_total(shards);
+    struct buffer *detail = &api_of(request)->scratch;
+    detail->size = 0;
+    for (uint32_t shard = 0; shard < total; shard++) {
+        enum service service = shards_service(shards, shard);
+        if (service == SERVICE_SELLING)
+            continue;
+        if (total > 1)
+            buffer_add_format(detail, "%sShard %u: ", detail->size > 0 ? " " : "", shard + 1);
+        buffer_add_text(detail, shard < shards_count(shards) ? reasons[service]
+                                                             : "This node has no --store for it.");
+    }
+    if (detail->size == 0)
         respond_ok(request, SLICE("{\"status\":\"ready\"}"));
     else
-        http_refuse(request->exchange, 503, "unavailable", reasons[service]);
+        http_refuse(request->exchange, 503, "unavailable", buffer_text(detail));
 }

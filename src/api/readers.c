@@ -18,15 +18,14 @@ static const size_t places[READING_KINDS] = {
 struct desk {
     struct readers *readers;
     pthread_t thread;
-    struct journal *journal; /* Opened at its first use. */
+    struct journal *journals[SHARDS_MAX]; /* Each is opened at its first use. */
     pthread_cond_t has_work;
     struct command_list ready;
     size_t admitted;
 };
 
 struct readers {
-    struct office *office;
-    const char *store;
+    struct shards *shards;
     pthread_t watcher;
 
     pthread_mutex_t lock; /* For all that follows, but the desks' journals. */
@@ -37,6 +36,14 @@ struct readers {
     bool is_stopping;
 };
 
+static uint64_t count_entries(const struct shards *shards)
+{
+    uint64_t entries = 0;
+    for (uint32_t shard = 0; shard < shards_count(shards); shard++)
+        entries += office_head(shards_office(shards, shard)).number;
+    return entries;
+}
+
 static void make_ready(struct readers *readers, struct reading *reading)
 {
     struct desk *desk = &readers->desks[reading->kind];
@@ -46,7 +53,7 @@ static void make_ready(struct readers *readers, struct reading *reading)
 
 static void wait_or_make_ready(struct readers *readers, struct reading *reading, int64_t now_us)
 {
-    if (readers->is_draining || reading->seen_entry != office_head(readers->office).number ||
+    if (readers->is_draining || reading->seen_news != count_entries(readers->shards) ||
         reading->wait_until_us <= now_us) {
         make_ready(readers, reading);
         return;
@@ -62,10 +69,12 @@ static void review_waiting(struct readers *readers)
         wait_or_make_ready(readers, (struct reading *)command_list_take(&readers->waiting), now_us);
 }
 
-/* It listens to the office only while someone waits, so that otherwise a turn wakes nobody. */
+/* It listens to the office only while someone waits, so that otherwise a turn wakes nobody.
+ * News from any shard but the first is found at the next look. */
 static void *watch(void *context)
 {
     struct readers *readers = context;
+    struct office *first = shards_office(readers->shards, 0);
     pthread_setname_np(pthread_self(), "watcher");
     pthread_mutex_lock(&readers->lock);
     while (!readers->is_stopping) {
@@ -73,38 +82,42 @@ static void *watch(void *context)
             pthread_cond_wait(&readers->has_waiting, &readers->lock);
             continue;
         }
-        uint64_t known = ((struct reading *)readers->waiting.first)->seen_entry;
-        pthread_mutex_unlock(&readers->lock);
-        office_await_entry(readers->office, known, WATCH_MS);
-        pthread_mutex_lock(&readers->lock);
+        uint64_t known = office_head(first).number;
         review_waiting(readers);
+        pthread_mutex_unlock(&readers->lock);
+        office_await_entry(first, known, WATCH_MS);
+        pthread_mutex_lock(&readers->lock);
     }
     pthread_mutex_unlock(&readers->lock);
     return NULL;
 }
 
-static struct journal *usable_journal(struct desk *desk)
+static struct journal *usable_journal(struct desk *desk, struct reading *reading)
 {
+    const struct shards *shards = desk->readers->shards;
+    uint32_t shard = reading->shard;
     struct error err;
-    enum service service = office_service(desk->readers->office);
-    if (service == SERVICE_REPLAYING || service == SERVICE_HALTED)
+    if (!shards_can_read(shards, shard))
         return NULL;
-    if (desk->journal == NULL)
-        desk->journal = journal_open(desk->readers->store, JOURNAL_READ, &err);
-    if (desk->journal == NULL)
+    /* A cursor or an order may have come from a node that is a moment ahead. */
+    if ((reading->caught_up >> shard & 1) == 0 && !office_catch_up(shards_office(shards, shard)))
+        return NULL;
+    reading->caught_up |= 1U << shard;
+    if (desk->journals[shard] == NULL)
+        desk->journals[shard] = journal_open(shards_store(shards, shard), JOURNAL_READ, &err);
+    if (desk->journals[shard] == NULL)
         log_error("%s", err.message);
-    return desk->journal;
+    return desk->journals[shard];
 }
 
 static enum reading_next take_step(struct desk *desk, struct reading *reading, bool is_draining)
 {
-    struct reader reader = {.journal = usable_journal(desk), .is_draining = is_draining};
-    /* A cursor or an order may have come from a node that is a moment ahead. */
-    if (!reading->has_caught_up && !office_catch_up(desk->readers->office))
-        reader.journal = NULL;
-    reading->has_caught_up = true;
-    reader.head = office_head(desk->readers->office);
-    reading->seen_entry = reader.head.number;
+    const struct shards *shards = desk->readers->shards;
+    struct reader reader = {
+        .journal = usable_journal(desk, reading), .shards = shards, .is_draining = is_draining};
+    reader.news = count_entries(shards);
+    if (reader.journal != NULL)
+        reader.head = office_head(shards_office(shards, reading->shard));
     enum reading_next next = reading->step(reading, &reader);
     if (next == READING_RETURNS)
         reading->on_return(reading);
@@ -136,11 +149,10 @@ static void *work(void *context)
     return NULL;
 }
 
-struct readers *readers_start(struct office *office, const char *store)
+struct readers *readers_start(struct shards *shards)
 {
     struct readers *readers = memory_zeroed(sizeof *readers);
-    readers->office = office;
-    readers->store = store;
+    readers->shards = shards;
     pthread_mutex_init(&readers->lock, NULL);
     pthread_cond_init(&readers->has_waiting, NULL);
     for (struct desk *desk = readers->desks; desk < readers->desks + READING_KINDS; desk++) {
@@ -189,13 +201,14 @@ void readers_stop(struct readers *readers)
     readers->is_stopping = true;
     pthread_mutex_unlock(&readers->lock);
     pthread_cond_signal(&readers->has_waiting);
-    office_wake_waiters(readers->office);
+    office_wake_waiters(shards_office(readers->shards, 0));
     pthread_join(readers->watcher, NULL);
     for (struct desk *desk = readers->desks; desk < readers->desks + READING_KINDS; desk++) {
         pthread_cond_signal(&desk->has_work);
         pthread_join(desk->thread, NULL);
         CHECK(desk->admitted == 0);
-        journal_close(desk->journal);
+        for (size_t shard = 0; shard < SHARDS_MAX; shard++)
+            journal_close(desk->journals[shard]);
         pthread_cond_destroy(&desk->has_work);
     }
     pthread_cond_destroy(&readers->has_waiting);

@@ -3,7 +3,7 @@
  * Any thread may call these. */
 #pragma once
 
-#include "office/office.h"
+#include "office/shards.h"
 
 struct readers;
 struct errand;
@@ -11,16 +11,18 @@ struct errand;
 /* Each has a thread and a limit of its own, so that no kind can starve another. */
 enum reading_kind { READING_FEED, READING_HISTORY, READING_EXPORT, READING_KINDS };
 
-/* What a step has to work with. */
+/* What a step has to work with, of the reading's shard. */
 struct reader {
     struct journal *journal;  /* NULL if it cannot be read now. */
     struct journal_head head; /* Nothing beyond it may be shown. */
+    uint64_t news;            /* Changes whenever any shard's head does. */
+    const struct shards *shards;
     bool is_draining;
 };
 
 enum reading_next {
     READING_GOES_ON,
-    READING_WAITS, /* For an entry beyond the step's head, for `wait_until_us`, or for a drain. */
+    READING_WAITS, /* For news other than `seen_news`, for `wait_until_us`, or for a drain. */
     READING_RETURNS,
 };
 
@@ -33,12 +35,12 @@ struct reading {
     void (*on_return)(struct reading *reading);
     struct errand *errand; /* For reading_answer. */
     int64_t wait_until_us; /* By the steady clock. */
-    uint64_t seen_entry;
-    bool has_caught_up;
+    uint64_t seen_news;
+    uint32_t shard;     /* A step may change it for the next. */
+    uint32_t caught_up; /* A bit for each shard. */
 };
 
-/* `store` is the value of --store, and must outlive them. */
-struct readers *readers_start(struct office *office, const char *store);
+struct readers *readers_start(struct shards *shards);
 
 /* Takes one of a kind's places, if any is free. Give it back with readers_leave. */
 bool readers_admit(struct readers *readers, enum reading_kind kind);

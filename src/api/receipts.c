@@ -23,9 +23,10 @@ static struct slice bytes_of(const struct secret *seed)
     return (struct slice){seed->bytes, sizeof seed->bytes};
 }
 
-static bool find_posted_seed(const struct api *api, struct secret *seed)
+static bool find_posted_seed(const struct api *api, uint32_t shard, struct secret *seed)
 {
-    struct board *board = office_board(api->settings->office);
+    struct board *board =
+        shards_board(shards_of(api), shard < shards_count(shards_of(api)) ? shard : 0);
     bool found = secrets_find(board_lock_control(board), SECRET_RECEIPTS, seed);
     board_unlock_control(board);
     return found;
@@ -110,7 +111,7 @@ void show_receipt(const struct http_request *request)
     struct signing *signing = errand_attach(errand, sizeof *signing);
     errand->goes_on = finish_receipt;
     /* Once the key exists nothing is written, so winners can check out while the store is full. */
-    if (find_posted_seed(errand->api, &signing->seed))
+    if (find_posted_seed(errand->api, errand->command.shard, &signing->seed))
         errand_read(errand, decide_receipt, NULL);
     else
         errand_change(errand, decide_receipt, NULL);
@@ -131,7 +132,7 @@ void show_receipt_keys(const struct http_request *request)
 {
     struct api *api = api_of(request);
     struct secret seed;
-    if (!find_posted_seed(api, &seed)) {
+    if (!find_posted_seed(api, 0, &seed)) {
         struct errand *errand = errand_new(request);
         errand_attach(errand, sizeof seed);
         errand->goes_on = finish_keys;

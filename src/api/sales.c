@@ -25,10 +25,36 @@ static void answer_sale(struct errand *errand, const struct turn *turn, const st
 static bool list_is_found(struct errand *errand, struct turn *turn, const char *field,
                           struct slice name)
 {
-    if (name.size == 0 || lists_exists(turn_control(turn), name))
+    bool exists = lists_exists(turn_lock_above(turn), name);
+    turn_unlock_above(turn);
+    if (name.size == 0 || exists)
         return true;
     answer_mistake(errand, field, "there is no such list; load it first");
     return false;
+}
+
+/* Each in turn, passing over those that cannot take a sale now. */
+static uint32_t choose_home(const struct shards *shards, const struct control *first)
+{
+    uint32_t home = homes_placed(first) % shards_count(shards);
+    while (home != 0 && shards_service(shards, home) != SERVICE_SELLING)
+        home = (home + 1) % shards_count(shards);
+    return home;
+}
+
+/* Only the first places a name, so two nodes cannot put it on two shards. */
+static bool is_placed_elsewhere(struct errand *errand, struct turn *turn)
+{
+    if (errand->command.shard != 0)
+        return false;
+    uint32_t home = find_home(errand, turn);
+    if (home == 0)
+        home = choose_home(shards_of(errand->api), turn_control(turn));
+    if (home == 0)
+        return false;
+    homes_assign(turn_control(turn), errand->subject, home, turn->moment.undo);
+    errand_redirect(errand, home);
+    return true;
 }
 
 static void decide_put(struct errand *errand, struct turn *turn)
@@ -39,6 +65,8 @@ static void decide_put(struct errand *errand, struct turn *turn)
         return;
 
     struct sale *sale = turn_sale_named(turn, errand->subject);
+    if (sale == NULL && is_placed_elsewhere(errand, turn))
+        return;
     if (sale == NULL) {
         errand->status = 201;
         sale = turn_new_sale(turn, errand->subject);

@@ -7,9 +7,11 @@
 #include <stdlib.h>
 
 struct screener {
-    struct office *office;
+    struct shards *shards;
+    struct token_checker *tokens;
     uv_loop_t *loop;
     struct turnstile *turnstile;
+    uint64_t clearings; /* Of the first shard's board, since when the secret has been kept. */
     bool has_secret;
     struct secret secret;
 
@@ -24,8 +26,9 @@ struct screener {
 
 struct slice screener_secret(struct screener *screener)
 {
+    screener_refresh(screener);
     if (!screener->has_secret) {
-        struct board *board = office_board(screener->office);
+        struct board *board = shards_board(screener->shards, 0);
         screener->has_secret =
             secrets_find(board_lock_control(board), SECRET_CHALLENGES, &screener->secret);
         board_unlock_control(board);
@@ -36,15 +39,26 @@ struct slice screener_secret(struct screener *screener)
 static bool find_guest_secret(void *context, struct slice *secret)
 {
     struct screener *screener = context;
-    bool is_known = office_service(screener->office) != SERVICE_REPLAYING;
+    bool is_known = shards_service(screener->shards, 0) != SERVICE_REPLAYING;
     *secret = screener_secret(screener);
     return is_known || secret->size > 0;
+}
+
+void screener_refresh(struct screener *screener)
+{
+    uint64_t clearings = board_clearings(shards_board(screener->shards, 0));
+    if (clearings == screener->clearings)
+        return;
+    screener->clearings = clearings;
+    screener->has_secret = false;
+    token_checker_accept_guests(screener->tokens, find_guest_secret, screener);
 }
 
 struct screener *screener_new(struct api *api, uv_loop_t *loop)
 {
     struct screener *screener = memory_zeroed(sizeof *screener);
-    screener->office = api->settings->office;
+    screener->shards = shards_of(api);
+    screener->tokens = api->tokens;
     screener->loop = loop;
     screener->turnstile = turnstile_new(loop);
     token_checker_accept_guests(api->tokens, find_guest_secret, screener);
@@ -68,7 +82,7 @@ bool screener_may_ask(struct screener *screener, struct slice sale)
     if (now_ms == screener->last.time_ms && slice_equal(sale, screener->last.sale))
         return screener->last.asks;
 
-    const struct standing *standing = board_read(office_board(screener->office), sale);
+    const struct standing *standing = shards_read_notice(screener->shards, sale);
     if (standing == NULL)
         return true;
     screener->last.sale = slice_copy(sale, screener->last.room);

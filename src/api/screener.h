@@ -20,6 +20,9 @@ void screener_free(struct screener *screener);
 /* False only if, a millisecond ago at most, the sale asked nothing of its buyers. */
 bool screener_may_ask(struct screener *screener, struct slice sale);
 
+/* Forgets the secret, if it may be from a history that the store has lost. */
+void screener_refresh(struct screener *screener);
+
 /* What signs challenges, passes and guests' tokens. Empty until a sale has had a challenge. */
 struct slice screener_secret(struct screener *screener);
 

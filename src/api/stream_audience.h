@@ -74,6 +74,7 @@ struct round {
 struct audience {
     struct round round; /* First, so that its command leads here. */
     struct buffer name;
+    uint8_t shard;
     struct map followers;
     struct pace_line lines[PACE_COUNT];
     TAILQ_HEAD(, tab) tabs; /* Whichever was told longest ago is first. */

@@ -82,7 +82,8 @@ void round_send(struct audience *audience, struct courier *courier)
     }
     if (round->count == 0)
         return;
-    round->command = (struct command){.decide = decide, .only_reads = true};
+    round->command =
+        (struct command){.decide = decide, .only_reads = true, .shard = audience->shard};
     courier_send(courier, &round->command);
 }
 

@@ -35,18 +35,12 @@ static void free_if_deserted(struct streams *streams, struct audience *audience)
     audience_free(audience);
 }
 
-static bool is_readable(struct office *office)
-{
-    enum service service = office_service(office);
-    return service != SERVICE_REPLAYING && service != SERVICE_HALTED;
-}
-
 /* True if it has more to do at once. */
 static bool tend(struct streams *streams, struct audience *audience)
 {
-    struct office *office = streams->courier.office;
-    if (streams->is_closing || !is_readable(office) ||
-        !audience_watch(audience, office_board(office)))
+    const struct shards *shards = streams->courier.shards;
+    if (streams->is_closing || !shards_can_read(shards, audience->shard) ||
+        !audience_watch(audience, shards_board(shards, audience->shard)))
         audience_dismiss(audience);
     bool has_more = audience_tell(audience);
     round_send(audience, &streams->courier);
@@ -77,20 +71,21 @@ static void on_round_back(struct command *command)
         round_send(audience, &streams->courier);
 }
 
-static struct audience *audience_of(struct streams *streams, struct slice name)
+static struct audience *audience_of(struct streams *streams, struct slice name, uint32_t shard)
 {
     struct audience *audience = map_get(&streams->audiences, name);
     if (audience == NULL) {
         audience = audience_new(name);
         map_put(&streams->audiences, name, audience);
     }
+    audience->shard = (uint8_t)shard;
     return audience;
 }
 
 static void admit(const struct http_request *request, struct audience *audience)
 {
     struct api *api = api_of(request);
-    if (!audience_watch(audience, office_board(api->settings->office))) {
+    if (!audience_watch(audience, shards_board(shards_of(api), audience->shard))) {
         http_refuse(request->exchange, 404, "not_found", NO_SALE_DETAIL);
     } else if (audience_tabs_of(audience, api->identity.buyer) >= BUYER_TABS_MAX) {
         http_refuse(request->exchange, 429, "too_many_requests",
@@ -105,7 +100,8 @@ static void admit(const struct http_request *request, struct audience *audience)
 void open_stream(const struct http_request *request)
 {
     struct streams *streams = api_of(request)->streams;
-    if (!is_readable(streams->courier.office)) {
+    uint32_t home = shards_home(streams->courier.shards, request->parameters[0]);
+    if (!shards_can_read(streams->courier.shards, home)) {
         http_refuse(request->exchange, 503, "unavailable", UNAVAILABLE_DETAIL);
         return;
     }
@@ -114,7 +110,7 @@ void open_stream(const struct http_request *request)
                     "There is no room for another stream. Poll instead.");
         return;
     }
-    struct audience *audience = audience_of(streams, request->parameters[0]);
+    struct audience *audience = audience_of(streams, request->parameters[0], home);
     admit(request, audience);
     round_send(audience, &streams->courier);
     free_if_deserted(streams, audience);
@@ -125,7 +121,7 @@ void open_stream(const struct http_request *request)
 struct streams *streams_new(struct api *api, uv_loop_t *loop)
 {
     struct streams *streams = memory_zeroed(sizeof *streams);
-    courier_start(&streams->courier, loop, api->settings->office, LANE_BUYERS, on_round_back);
+    courier_start(&streams->courier, loop, shards_of(api), LANE_BUYERS, on_round_back);
     CHECK(uv_timer_init(loop, &streams->timer) == 0);
     streams->timer.data = streams;
     return streams;

@@ -20,15 +20,21 @@ static void decide(struct errand *errand, struct turn *turn)
             sweep->visit_deleted(errand, turn, (uint32_t)reached->next);
         turn_add_work(turn, 1);
     }
-    if (reached->next == turn_last_sale_number(turn))
-        buffer_add_format(&errand->reply, "{\"%s\":%zu}", sweep->counted, reached->found);
+    sweep->is_shard_done = reached->next >= turn_last_sale_number(turn);
 }
 
 static bool goes_on(struct errand *errand)
 {
     struct sweep *sweep = errand->extra;
     sweep->from = sweep->reached;
-    return errand->reply.size == 0;
+    if (!sweep->is_shard_done)
+        return true;
+    if (errand_walk_on(errand)) {
+        sweep->from.next = errand_sales_start(errand);
+        return true;
+    }
+    buffer_add_format(&errand->reply, "{\"%s\":%zu}", sweep->counted, sweep->reached.found);
+    return false;
 }
 
 void sweep_send(struct errand *errand, const struct mistakes *mistakes)

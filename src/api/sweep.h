@@ -1,5 +1,6 @@
-/* sweep.h - does something to every sale, over as many trips to the office as it takes to keep each
- * turn short. Each sale's part is durable by itself, so it must be safe to repeat. */
+/* sweep.h - does something to every sale on every shard, over as many trips to the office as it
+ * takes to keep each turn short. Each sale's part is durable by itself, so it must be safe to
+ * repeat. */
 #pragma once
 
 #include "api/errand.h"
@@ -13,6 +14,7 @@ struct sweep {
     struct extension extension;
     struct listing from;
     struct listing reached;
+    bool is_shard_done;
 };
 
 /* The errand's sweep, for the handler to fill in and for `visit` to read. */

@@ -36,6 +36,7 @@ struct warden {
     struct warden_rules rules;
     struct limiter *buyers;                /* Or NULL. */
     struct limiter *addresses[COST_COUNT]; /* The same. */
+    struct shared_limits *shared;          /* The same. */
     pthread_t thread;
 
     pthread_mutex_t lock; /* For all that follows. */
@@ -99,9 +100,13 @@ static void *run(void *context)
     return NULL;
 }
 
-static struct limiter *limiter_if_on(const struct limiter_rules *rules)
+static struct limiter *limiter_if_on(struct warden *warden, const struct limiter_rules *rules,
+                                     const char *name)
 {
-    return rules->per_second > 0 ? limiter_new(rules) : NULL;
+    struct limiter *limiter = rules->per_second > 0 ? limiter_new(rules) : NULL;
+    if (limiter != NULL && warden->shared != NULL)
+        shared_limits_add(warden->shared, limiter, name);
+    return limiter;
 }
 
 struct warden *warden_start(struct office *office, const struct warden_rules *rules)
@@ -109,9 +114,10 @@ struct warden *warden_start(struct office *office, const struct warden_rules *ru
     struct warden *warden = memory_zeroed(sizeof *warden);
     warden->office = office;
     warden->rules = *rules;
-    warden->buyers = limiter_if_on(&rules->buyers);
-    for (size_t cost = 0; cost < COST_COUNT; cost++)
-        warden->addresses[cost] = limiter_if_on(&rules->addresses);
+    warden->shared = rules->redis != NULL ? shared_limits_start(rules->redis) : NULL;
+    warden->buyers = limiter_if_on(warden, &rules->buyers, "buyer");
+    warden->addresses[COST_BAD_TOKEN] = limiter_if_on(warden, &rules->addresses, "bad-token");
+    warden->addresses[COST_SIGN_UP] = limiter_if_on(warden, &rules->addresses, "sign-up");
     pthread_mutex_init(&warden->lock, NULL);
     pthread_cond_init(&warden->has_work, NULL);
     CHECK(pthread_create(&warden->thread, NULL, run, warden) == 0);
@@ -129,6 +135,7 @@ void warden_stop(struct warden *warden)
     pthread_cond_destroy(&warden->has_work);
     pthread_mutex_destroy(&warden->lock);
     buffer_free(&warden->reported);
+    shared_limits_stop(warden->shared);
     limiter_free(warden->buyers);
     for (size_t cost = 0; cost < COST_COUNT; cost++)
         limiter_free(warden->addresses[cost]);

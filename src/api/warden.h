@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gate/address.h"
-#include "gate/limiter.h"
+#include "gate/shared_limits.h"
 
 struct office;
 
@@ -13,6 +13,7 @@ struct warden_rules {
     int64_t ban_seconds;
     struct limiter_rules addresses;
     struct proxies proxies;
+    const struct redis_address *redis; /* Where nodes count together, or NULL. */
 };
 
 struct warden;

@@ -4,6 +4,7 @@
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "office/latest_orders.h"
+#include "office/stores.h"
 #include "wire/order_csv.h"
 #include "wire/order_json.h"
 
@@ -15,8 +16,8 @@
 #define DRAFT_SUFFIX ".partial"
 
 struct job {
-    struct journal *journal;
-    struct latest_orders *orders;
+    struct stores stores;
+    struct latest_orders *orders[SHARDS_MAX];
     bool is_csv;
 };
 
@@ -39,12 +40,14 @@ static bool write_orders(const struct job *job, FILE *file, const char *name, st
     bool is_written = true;
     if (job->is_csv)
         order_csv_write_header(&piece);
-    for (; is_written && result == JOURNAL_READ_MORE; piece.size = 0) {
-        result = latest_orders_write(job->orders, job->journal,
+    for (uint32_t shard = 0; is_written && result == JOURNAL_READ_MORE; piece.size = 0) {
+        result = latest_orders_write(job->orders[shard], job->stores.journals[shard],
                                      job->is_csv ? order_write_csv : write_json_line, &piece, err);
         is_written =
             (fwrite(buffer_text(&piece), 1, piece.size, file) == piece.size && fflush(file) == 0) ||
             cannot_write(name, err);
+        if (result == JOURNAL_READ_END && ++shard < job->stores.count)
+            result = JOURNAL_READ_MORE;
     }
     buffer_free(&piece);
     return is_written && result == JOURNAL_READ_END;
@@ -94,49 +97,59 @@ static bool is_part_of_store(const struct stat *file, const char *store)
     return is_part;
 }
 
-static bool check_output(const char *path, const char *store, struct error *err)
+static bool check_output(const char *path, const struct stores *stores, struct error *err)
 {
     struct stat file;
     if (path == NULL || lstat(path, &file) != 0)
         return true;
     if (!S_ISREG(file.st_mode))
         return error_set(err, "%s is not a plain file; leave out --output and redirect", path);
-    return !is_part_of_store(&file, store) ||
-           error_set(err, "%s is part of the store; give --output another name", path);
+    for (uint32_t shard = 0; shard < stores->count; shard++)
+        if (is_part_of_store(&file, stores->names[shard]))
+            return error_set(err, "%s is part of the store; give --output another name", path);
+    return true;
 }
 
-static bool survey(const struct job *job, struct slice sale, struct error *err)
+static bool survey(struct job *job, struct order_choice choice, struct error *err)
 {
-    enum journal_read_result result = JOURNAL_READ_MORE;
-    while (result == JOURNAL_READ_MORE)
-        result = latest_orders_survey(job->orders, job->journal, err);
-    return result == JOURNAL_READ_END &&
-           (sale.size == 0 || latest_orders_found_sale(job->orders) ||
-            error_set(err, "there is no sale named %.*s", SLICE_ARGS(sale)));
+    bool is_found = choice.sale.size == 0;
+    for (uint32_t shard = 0; shard < job->stores.count; shard++) {
+        job->orders[shard] = latest_orders_new(choice);
+        enum journal_read_result result = JOURNAL_READ_MORE;
+        while (result == JOURNAL_READ_MORE)
+            result = latest_orders_survey(job->orders[shard], job->stores.journals[shard], err);
+        if (result != JOURNAL_READ_END)
+            return stores_blame(&job->stores, shard, err);
+        is_found |= latest_orders_found_sale(job->orders[shard]);
+    }
+    return stores_are_whole(&job->stores, err) &&
+           (is_found || error_set(err, "there is no sale named %.*s", SLICE_ARGS(choice.sale)));
 }
 
-static int run(const char *store, struct order_choice choice, bool is_csv, const char *output)
+static int run(const struct option_list *stores, struct order_choice choice, bool is_csv,
+               const char *output)
 {
     struct error err;
-    struct job job = {journal_open(store, JOURNAL_READ, &err), latest_orders_new(choice), is_csv};
-    bool is_done = job.journal != NULL && check_output(output, store, &err) &&
-                   survey(&job, choice.sale, &err) &&
+    struct job job = {.is_csv = is_csv};
+    bool is_done = stores_open(&job.stores, stores->values, stores->count, JOURNAL_READ, &err) &&
+                   check_output(output, &job.stores, &err) && survey(&job, choice, &err) &&
                    (output != NULL ? write_file(&job, output, &err)
                                    : write_orders(&job, stdout, "the output", &err));
-    latest_orders_free(job.orders);
-    journal_close(job.journal);
+    for (uint32_t shard = 0; shard < job.stores.count; shard++)
+        latest_orders_free(job.orders[shard]);
+    stores_close(&job.stores);
     return is_done ? EXIT_SUCCESS : terminal_fail("%s", err.message);
 }
 
 int export_main(int argc, char **argv)
 {
-    const char *store = NULL;
+    struct option_list stores = {0};
     const char *sale = NULL;
     const char *status = NULL;
     const char *format = "csv";
     const char *output = NULL;
     const struct option_row options[] = {
-        {"store", "STORE", "The journal to read, such as onsale.db (required)", .text = &store},
+        {"store", "STORE", "The journal to read, once for each shard (required)", .list = &stores},
         {"sale", "NAME", "Only this sale; otherwise all but the rehearsals", .text = &sale},
         {"status", "STATUS", "Only orders that now have this status", .text = &status},
         {"format", "FORMAT", "csv for a spreadsheet, or jsonl for a program", .text = &format},
@@ -152,7 +165,7 @@ int export_main(int argc, char **argv)
     options_read(&usage, argc, argv);
 
     struct order_choice choice = {slice_of(sale != NULL ? sale : ""), 0, EVENTS_TO_HEAD};
-    if (store == NULL)
+    if (stores.count == 0)
         options_refuse("export", "--store is required");
     if (sale != NULL && choice.sale.size == 0)
         options_refuse("export", "--sale is empty; give it a name or leave it out");
@@ -160,5 +173,5 @@ int export_main(int argc, char **argv)
         options_refuse("export", "--status must be " ORDER_STATUS_NAMES);
     if (strcmp(format, "csv") != 0 && strcmp(format, "jsonl") != 0)
         options_refuse("export", "--format must be csv or jsonl");
-    return run(store, choice, strcmp(format, "csv") == 0, output);
+    return run(&stores, choice, strcmp(format, "csv") == 0, output);
 }

@@ -23,6 +23,7 @@ enum {
 /* The settings, and the memory that they point to. */
 struct choices {
     struct server_settings settings;
+    struct option_list stores;
     struct option_list origins;
     char origin_texts[OPTION_LIST_MAX][ORIGIN_BYTES];
     struct option_list proxies;
@@ -76,7 +77,8 @@ static void read_choices(struct choices *choices, int argc, char **argv)
     int64_t refresh_seconds = settings->jwks_refresh_ms / 1000;
 
     const struct option_row rows[] = {
-        {"store", "FILE", "The journal", .text = &settings->store},
+        {"store", "STORE", "The journal (default onsale.db); repeat it for shards",
+         .list = &choices->stores},
         {"listen", "HOST:PORT", "The buyers' port", .text = &settings->listen},
         {"admin-listen", "HOST:PORT", "The admin port", .text = &settings->admin_listen},
         {"allow-origin", "ORIGIN", "A site whose pages may call the buyers' port; repeatable",
@@ -127,6 +129,8 @@ static void read_choices(struct choices *choices, int argc, char **argv)
     };
     options_read(&usage, argc, argv);
 
+    settings->shards = choices->stores.values;
+    settings->shard_count = choices->stores.count;
     read_origins(choices);
     read_proxies(choices);
     check_token_choices(settings);

@@ -23,6 +23,8 @@ enum control_table {
     TABLE_BANS = 9,
     TABLE_LISTS = 10,
     TABLE_LIST_MEMBERS = 11,
+    TABLE_ROSTER = 12,
+    TABLE_HOMES = 13,
     TABLE_COUNT
 };
 

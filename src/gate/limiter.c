@@ -10,6 +10,11 @@
 
 enum { BUCKETS = 8192, WAYS = 3, LINE_BYTES = 64, SECOND_US = 1000 * 1000 };
 
+enum {
+    REQUESTS_A_REPORT = 8,
+    DEBT_BURSTS_MAX = 16, /* So that no charge shuts anyone out for long. */
+};
+
 /* A second in which as many were refused as the rate allows is a strike. Any other second takes a
  * strike away. */
 struct record {
@@ -23,6 +28,7 @@ struct bucket {
     _Alignas(LINE_BYTES) uint64_t hashes[WAYS];
     int64_t rested_us[WAYS]; /* When the whole burst is available again. */
     struct record records[WAYS];
+    uint8_t unreported[WAYS];
     atomic_bool is_locked;
 };
 
@@ -31,6 +37,8 @@ _Static_assert(sizeof(struct bucket) == LINE_BYTES, "a bucket is one cache line"
 struct limiter {
     struct limiter_rules rules;
     int64_t gap_us;
+    limiter_reporter *reporter; /* Or NULL. */
+    void *reporter_context;
     struct bucket buckets[BUCKETS];
 };
 
@@ -94,21 +102,52 @@ static enum rate note_refusal(struct record *record, const struct limiter_rules 
     return RATE_HAMMERING;
 }
 
+/* The way of `hash`, with a clean sheet if its owner is new or has been resting for a second. */
+static size_t current_way(struct bucket *bucket, uint64_t hash, int64_t steady_us)
+{
+    size_t way = take_way(bucket, hash);
+    if (bucket->rested_us[way] + SECOND_US <= steady_us) {
+        bucket->records[way] = (struct record){.second = (uint8_t)(steady_us / SECOND_US)};
+        bucket->unreported[way] = 0;
+    }
+    return way;
+}
+
 enum rate limiter_count(struct limiter *limiter, struct slice who, int64_t steady_us)
 {
     uint64_t hash = index_wide_hash(who);
     struct bucket *bucket = lock_bucket(limiter, hash);
-    size_t way = take_way(bucket, hash);
-    if (bucket->rested_us[way] + SECOND_US <= steady_us)
-        bucket->records[way] = (struct record){.second = (uint8_t)(steady_us / SECOND_US)};
+    size_t way = current_way(bucket, hash, steady_us);
     bucket->rested_us[way] = MAX(bucket->rested_us[way], steady_us);
     enum rate rate = RATE_WITHIN;
     if (bucket->rested_us[way] - steady_us <= (limiter->rules.burst - 1) * limiter->gap_us)
         bucket->rested_us[way] += limiter->gap_us;
     else
         rate = note_refusal(&bucket->records[way], &limiter->rules, steady_us);
+    bool is_due = rate == RATE_WITHIN && ++bucket->unreported[way] % REQUESTS_A_REPORT == 0;
     unlock_bucket(bucket);
+
+    if (is_due && limiter->reporter != NULL)
+        limiter->reporter(limiter->reporter_context, who, REQUESTS_A_REPORT * limiter->gap_us);
     return rate;
+}
+
+void limiter_report_to(struct limiter *limiter, limiter_reporter *reporter, void *context)
+{
+    limiter->reporter = reporter;
+    limiter->reporter_context = context;
+}
+
+void limiter_charge(struct limiter *limiter, struct slice who, int64_t debt_us, int64_t steady_us)
+{
+    int64_t most_us =
+        DEBT_BURSTS_MAX * MAX(limiter->rules.burst, REQUESTS_A_REPORT) * limiter->gap_us;
+    int64_t rested_us = steady_us + MIN(debt_us, most_us);
+    uint64_t hash = index_wide_hash(who);
+    struct bucket *bucket = lock_bucket(limiter, hash);
+    size_t way = current_way(bucket, hash, steady_us);
+    bucket->rested_us[way] = MAX(bucket->rested_us[way], rested_us);
+    unlock_bucket(bucket);
 }
 
 void limiter_forget(struct limiter *limiter, struct slice who)

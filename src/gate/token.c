@@ -47,6 +47,9 @@ struct token_checker *token_checker_new(const struct token_rules *rules)
 void token_checker_accept_guests(struct token_checker *checker, guest_secret_finder *find,
                                  void *context)
 {
+    if (checker->guest_secret != NULL)
+        hs256_key_free(checker->guest_secret);
+    checker->guest_secret = NULL;
     checker->find_guest_secret = find;
     checker->guest_context = context;
 }

@@ -39,7 +39,7 @@ struct feed {
 };
 
 struct feed *feed_new(struct office *office, const char *store, const struct sink *sink,
-                      const struct sink_progress *progress)
+                      const struct sink_progress *progress, uint32_t shard_count)
 {
     struct feed *feed = memory_zeroed(sizeof *feed);
     feed->sink = (struct sink){.name = arena_copy(&feed->texts, sink->name),
@@ -50,6 +50,7 @@ struct feed *feed_new(struct office *office, const char *store, const struct sin
                                    .file = &feed->file,
                                    .window = &feed->window,
                                    .taken.cursor = sink_cursor_of(progress->place)};
+    feed->window.shard_count = shard_count;
     feed->window.clearings = board_clearings(office_board(office));
     feed->reported = *progress;
     feed->reported.error = (struct slice){0};

@@ -8,7 +8,7 @@ struct feed;
 
 /* Copies what it needs of `sink` and `progress`, and does nothing until it is started. */
 struct feed *feed_new(struct office *office, const char *store, const struct sink *sink,
-                      const struct sink_progress *progress);
+                      const struct sink_progress *progress, uint32_t shard_count);
 void feed_start(struct feed *feed);
 
 const struct sink *feed_sink(const struct feed *feed);

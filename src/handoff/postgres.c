@@ -1,14 +1,15 @@
 /* postgres.c - each order as it now stands, in a table of the shop's. One statement writes a batch,
  * and repeating it changes nothing. */
 #include "base/memory.h"
+#include "base/postgres_link.h"
 #include "handoff/outlet.h"
-#include "handoff/postgres_link.h"
 #include "handoff/postgres_rows.h"
 
 #include <stdlib.h>
 
 struct table {
     const struct sink_file *file;
+    struct window *window;
     struct postgres_link link;
     struct buffer name; /* Quoted. */
     struct buffer upsert;
@@ -34,11 +35,33 @@ static void *table_open(const struct sink_file *file, struct window *window)
 {
     struct table *table = memory_zeroed(sizeof *table);
     table->file = file;
-    table->link = (struct postgres_link){window, file->timeout_seconds * 1000, NULL};
+    table->window = window;
+    /* The server gives a statement up first, and can say why. */
+    table->link = (struct postgres_link){.connect_ms = file->timeout_seconds * 1000,
+                                         .reply_ms = (file->timeout_seconds + 1) * 1000,
+                                         .stopping = &window->stopping};
     table->batch_max = WINDOW_PARCELS_MAX;
     quote_name(&table->name, file->table);
     rows_write_upsert(&table->upsert, buffer_text(&table->name));
     return table;
+}
+
+static bool connect_to_shop(struct table *table, struct error *err)
+{
+    struct buffer text = {0};
+    buffer_add(&text, table->file->url);
+    PGresult *result = NULL;
+    if (postgres_connect(&table->link, buffer_text(&text), err)) {
+        /* Or statements that wait for a lock would pile up, one for each reconnection. */
+        text.size = 0;
+        buffer_add(&text, SLICE("SET statement_timeout = "));
+        buffer_add_number(&text, table->file->timeout_seconds * 1000);
+        result = postgres_run(&table->link, buffer_text(&text), NULL, 0, err);
+    }
+    bool is_connected = postgres_succeeded(result, err);
+    PQclear(result);
+    buffer_free(&text);
+    return is_connected;
 }
 
 static void table_close(void *outlet)
@@ -122,7 +145,7 @@ static bool blames_a_row(const PGresult *result, struct error *err)
 
 static bool write_batch(struct table *table, struct error *err)
 {
-    struct window *window = table->link.window;
+    struct window *window = table->window;
     struct parcel *batch[WINDOW_PARCELS_MAX];
     size_t count = 0;
     for (size_t i = 0; i < window->count && count < table->batch_max; i++)
@@ -154,9 +177,8 @@ static bool write_batch(struct table *table, struct error *err)
 static bool table_deliver(void *outlet, struct error *err)
 {
     struct table *table = outlet;
-    bool is_ready =
-        table->link.connection != NULL ||
-        (postgres_connect(&table->link, table->file->url, err) && prepare_table(table, err));
+    bool is_ready = table->link.connection != NULL ||
+                    (connect_to_shop(table, err) && prepare_table(table, err));
     if (is_ready && write_batch(table, err))
         return true;
     postgres_hang_up(&table->link);

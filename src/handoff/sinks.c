@@ -17,6 +17,8 @@ enum { LOOK_MS = 100, LEASE_MS = 3000, RENEW_US = 1000 * 1000, ASK_US = 250 * 10
 #define LEASE_NAME "sinks"
 
 struct sinks {
+    const struct shards *shards;
+    uint32_t shard;
     struct office *office;
     const char *store;
     pthread_t thread;
@@ -84,7 +86,8 @@ static void start_missing(struct sinks *sinks)
         if (is_fed(sinks, sink.name) || !is_current(control, &sink))
             continue;
         struct sink_progress progress = sink_progress_get(control, sink.name);
-        sinks->feeds[sinks->count++] = feed_new(sinks->office, sinks->store, &sink, &progress);
+        sinks->feeds[sinks->count++] =
+            feed_new(sinks->office, sinks->store, &sink, &progress, shards_count(sinks->shards));
     }
     board_unlock_control(office_board(sinks->office));
     for (; running < sinks->count; running++)
@@ -121,8 +124,7 @@ static bool hold_lease(struct sinks *sinks)
 static bool should_feed(struct sinks *sinks)
 {
     /* Until the replay ends, the board shows sinks and cursors as they once were. */
-    enum service service = office_service(sinks->office);
-    if (service == SERVICE_REPLAYING || service == SERVICE_HALTED)
+    if (!shards_can_read(sinks->shards, sinks->shard))
         return false;
     struct board *board = office_board(sinks->office);
     bool has_sinks = control_count(board_lock_control(board), TABLE_SINKS) > 0;
@@ -152,11 +154,13 @@ static void *run(void *context)
     return NULL;
 }
 
-struct sinks *sinks_start(struct office *office, const char *store)
+struct sinks *sinks_start(const struct shards *shards, uint32_t shard)
 {
     struct sinks *sinks = memory_zeroed(sizeof *sinks);
-    sinks->office = office;
-    sinks->store = store;
+    sinks->shards = shards;
+    sinks->shard = shard;
+    sinks->office = shards_office(shards, shard);
+    sinks->store = shards_store(shards, shard);
     sinks->stop_signal = eventfd(0, EFD_CLOEXEC);
     CHECK(sinks->stop_signal >= 0);
     CHECK(pthread_create(&sinks->thread, NULL, run, sinks) == 0);

@@ -2,12 +2,12 @@
  * path. */
 #pragma once
 
-#include "office/office.h"
+#include "office/shards.h"
 
 struct sinks;
 
-/* `store` is the value of --store, and must outlive them. */
-struct sinks *sinks_start(struct office *office, const char *store);
+/* For one shard's events. Of the nodes that share its journal, one at a time does the feeding. */
+struct sinks *sinks_start(const struct shards *shards, uint32_t shard);
 
 /* Saves how far each has got, and ends promptly even if a receiver hangs. The office still runs. */
 void sinks_stop(struct sinks *sinks);

@@ -12,6 +12,7 @@
 #include <nettle/base64.h>
 #include <nettle/hmac.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum {
     SPELL_US = 20 * 1000, /* The longest that one call of deliver lasts, and the longest burst. */
@@ -29,6 +30,7 @@ struct webhook {
     struct hmac_sha256_ctx mac;
     struct buffer headers;
     struct map last_of_order; /* Of the parcels that are waiting or being sent. */
+    size_t calls_max;         /* This shard's share of the sink's concurrency. */
     uint64_t accepted;
     uint32_t failures_in_a_row;
     const struct attempts *last_counted; /* Among them. Only ever compared. */
@@ -41,11 +43,12 @@ static void *webhook_open(const struct sink_file *file, struct window *window)
     struct webhook *hook = memory_zeroed(sizeof *hook);
     hook->file = file;
     hook->window = window;
+    hook->calls_max = MAX((size_t)file->concurrency / window->shard_count, 1);
     hmac_sha256_set_key(&hook->mac, file->key.size, file->key.bytes);
     struct buffer url = {0};
     buffer_add(&url, file->url);
     hook->caller =
-        http_caller_new(buffer_text(&url), (size_t)file->concurrency, file->timeout_seconds * 1000);
+        http_caller_new(buffer_text(&url), hook->calls_max, file->timeout_seconds * 1000);
     buffer_free(&url);
     return hook;
 }
@@ -125,7 +128,8 @@ static void post(struct webhook *hook, struct parcel *parcel)
     http_caller_post(hook->caller, headers, buffer_slice(&parcel->body), parcel);
     parcel->state = PARCEL_SENDING;
     parcel->attempts.accepted_at_try = hook->accepted;
-    hook->paced_us += (1000000 + hook->file->per_second - 1) / hook->file->per_second;
+    hook->paced_us += ((int64_t)hook->window->shard_count * 1000000 + hook->file->per_second - 1) /
+                      hook->file->per_second;
 }
 
 static bool is_ready(const struct parcel *parcel, int64_t now_us)
@@ -152,7 +156,7 @@ static bool may_post(const struct webhook *hook, int64_t now_us)
 {
     bool is_down = hook->failures_in_a_row >= OUTAGE_FAILURES;
     return now_us >= hook->paced_us && now_us >= hook->rests_us &&
-           http_caller_busy(hook->caller) < (is_down ? 1 : (size_t)hook->file->concurrency);
+           http_caller_busy(hook->caller) < (is_down ? 1 : hook->calls_max);
 }
 
 static void post_what_is_due(struct webhook *hook, int64_t now_us)

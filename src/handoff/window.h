@@ -49,8 +49,9 @@ struct window {
     size_t count;
     size_t bytes;
     struct dice *dice;
-    uint64_t clearings; /* The board's, when it was opened. */
-    bool failing;       /* Nothing has been delivered since `error`. */
+    uint32_t shard_count; /* So many windows share the receiver's pace. */
+    uint64_t clearings;   /* The board's, when it was opened. */
+    bool failing;         /* Nothing has been delivered since `error`. */
     int64_t error_ms;
     struct error error;
     atomic_bool stopping; /* Any thread may set it. */

@@ -17,6 +17,8 @@ struct board {
     struct map notices;
     pthread_mutex_t control_lock;
     struct control control;
+    unsigned tables;
+    struct board *above;
     _Atomic uint64_t clearings;
 };
 
@@ -25,7 +27,19 @@ struct board *board_new(void)
     struct board *board = memory_zeroed(sizeof *board);
     pthread_mutex_init(&board->lock, NULL);
     pthread_mutex_init(&board->control_lock, NULL);
+    board->tables = BOARD_TABLES;
     return board;
+}
+
+void board_put_under(struct board *board, struct board *first)
+{
+    board->above = first;
+    first->tables |= 1 << TABLE_LISTS | 1 << TABLE_LIST_MEMBERS;
+}
+
+struct board *board_above(const struct board *board)
+{
+    return board->above;
 }
 
 static void release(void *shared)
@@ -99,7 +113,7 @@ void board_release(const struct standing *standing)
 void board_post_control(struct board *board, struct slice facts)
 {
     board_lock_control(board);
-    control_replay(&board->control, facts, BOARD_TABLES);
+    control_replay(&board->control, facts, board->tables);
     board_unlock_control(board);
 }
 

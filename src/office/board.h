@@ -10,6 +10,13 @@ struct board;
 struct board *board_new(void);
 void board_free(struct board *board);
 
+/* Makes it the board of a shard under `first`, which then holds the lists of buyers too. Call it
+ * before either is used. */
+void board_put_under(struct board *board, struct board *first);
+
+/* The first shard's board, or NULL if this is it. */
+struct board *board_above(const struct board *board);
+
 /* Takes down every notice and control row. */
 void board_clear(struct board *board);
 
@@ -27,7 +34,7 @@ void board_release(const struct standing *standing);
 enum {
     BOARD_TABLES = 1 << TABLE_KEYS | 1 << TABLE_SECRETS | 1 << TABLE_SINKS |
                    1 << TABLE_SINK_CURSORS | 1 << TABLE_SINK_FAILURES | 1 << TABLE_BANS |
-                   1 << TABLE_ERASURES
+                   1 << TABLE_ERASURES | 1 << TABLE_ROSTER | 1 << TABLE_HOMES
 };
 
 /* Applies the body of a control entry that is durable. */

@@ -1,8 +1,8 @@
 #include "office/clerk.h"
 
 #include "base/memory.h"
-#include "control/bans.h"
 #include "office/clerk_state.h"
+#include "office/turn.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -18,19 +18,14 @@ enum {
         1000, /* A node that has seen no other write for this long acts as if it were alone. */
 };
 
-static bool is_banned(const void *control, struct slice buyer, int64_t now_ms)
-{
-    return bans_has(control, buyer, now_ms);
-}
-
 struct clerk *clerk_new(struct journal *journal, struct board *board, const uint8_t *seed)
 {
     struct clerk *clerk = memory_zeroed(sizeof *clerk);
     clerk->journal = journal;
     clerk->moment = (struct moment){
         .dice = dice_new(seed), .undo = &clerk->undo, .is_shared = journal_is_shared(journal)};
-    clerk->moment.is_banned = is_banned;
-    clerk->moment.bans = &clerk->cabinet.control;
+    clerk->moment.is_banned = cabinet_has_ban;
+    clerk->moment.bans = &clerk->cabinet;
     cabinet_open(&clerk->cabinet, board);
     return clerk;
 }

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 struct turn;
 struct command_sender;
@@ -26,6 +27,7 @@ struct command {
      * changes nothing, and may be NULL. */
     void (*foresee)(struct command *command, struct turn *turn);
     bool only_reads; /* Then it can be answered while the journal cannot be written. */
+    uint8_t shard;   /* Whose office a courier takes it to. */
     enum command_outcome outcome;
 };
 

@@ -122,11 +122,12 @@ static void *run(void *context)
     return NULL;
 }
 
-struct office *office_start(struct journal *journal, size_t waiting_max, bool trusts_clock)
+struct office *office_start(struct journal *journal, struct board *board, size_t waiting_max,
+                            bool trusts_clock)
 {
     struct office *office = memory_zeroed(sizeof *office);
     office->journal = journal;
-    office->board = board_new();
+    office->board = board;
     office->clerk = clerk_new(journal, office->board, NULL);
     if (trusts_clock)
         clerk_trust_clock(office->clerk);
@@ -148,7 +149,6 @@ void office_stop(struct office *office)
 
     clerk_free(office->clerk);
     buffer_free(&office->loss.entries);
-    board_free(office->board);
     journal_close(office->journal);
     pthread_cond_destroy(&office->has_news);
     pthread_cond_destroy(&office->has_work);
@@ -167,10 +167,14 @@ void office_post(struct office *office, enum lane lane, struct command_list *com
         command_list_add(posted, command_list_take(commands));
     pthread_mutex_unlock(&office->lock);
     pthread_cond_signal(&office->has_work);
+    office_turn_away(commands, COMMAND_OVERLOADED);
+}
 
+void office_turn_away(struct command_list *commands, enum command_outcome outcome)
+{
     struct command *command = commands->first;
     for (size_t i = 0; i < commands->count; i++, command = command->next)
-        command->outcome = COMMAND_OVERLOADED;
+        command->outcome = outcome;
     send_back(commands);
 }
 

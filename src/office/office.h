@@ -6,14 +6,19 @@
 
 struct office;
 
-/* Takes over the journal, and starts to replay it. `waiting_max` is for each lane. */
-struct office *office_start(struct journal *journal, size_t waiting_max, bool trusts_clock);
+/* Takes over the journal, borrows the board, and starts to replay. `waiting_max` is for each lane.
+ */
+struct office *office_start(struct journal *journal, struct board *board, size_t waiting_max,
+                            bool trusts_clock);
 
 /* Nothing may be posted, or still be out, from here on. Closes the journal. */
 void office_stop(struct office *office);
 
 /* Empties `commands`. Each comes back through its sender, perhaps before this returns. */
 void office_post(struct office *office, enum lane lane, struct command_list *commands);
+
+/* Sends them all back undecided. */
+void office_turn_away(struct command_list *commands, enum command_outcome outcome);
 
 enum service office_service(struct office *office);
 

@@ -1,5 +1,6 @@
 #include "office/turn.h"
 
+#include "control/bans.h"
 #include "control/erasures.h"
 #include "control/names.h"
 #include "office/cabinet.h"
@@ -48,4 +49,28 @@ enum verdict turn_delete_sale(struct turn *turn, struct sale *sale)
 struct control *turn_control(struct turn *turn)
 {
     return &turn->cabinet->control;
+}
+
+const struct control *turn_lock_above(struct turn *turn)
+{
+    struct board *above = board_above(turn->cabinet->board);
+    return above == NULL ? turn_control(turn) : board_lock_control(above);
+}
+
+void turn_unlock_above(struct turn *turn)
+{
+    struct board *above = board_above(turn->cabinet->board);
+    if (above != NULL)
+        board_unlock_control(above);
+}
+
+bool cabinet_has_ban(const void *cabinet, struct slice buyer, int64_t now_ms)
+{
+    const struct cabinet *own = cabinet;
+    struct board *above = board_above(own->board);
+    if (above == NULL)
+        return bans_has(&own->control, buyer, now_ms);
+    bool has_ban = bans_has(board_lock_control(above), buyer, now_ms);
+    board_unlock_control(above);
+    return has_ban;
 }

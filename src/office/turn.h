@@ -29,6 +29,18 @@ enum verdict turn_delete_sale(struct turn *turn, struct sale *sale);
 
 struct control *turn_control(struct turn *turn);
 
+/* The tables that hold bans and lists, which are the first shard's. Unlock them at once. */
+const struct control *turn_lock_above(struct turn *turn);
+void turn_unlock_above(struct turn *turn);
+
+/* For a moment's is_banned. */
+bool cabinet_has_ban(const void *cabinet, struct slice buyer, int64_t now_ms);
+
+static inline bool turn_has_ban(const struct turn *turn, struct slice buyer)
+{
+    return cabinet_has_ban(turn->cabinet, buyer, turn->moment.now_ms);
+}
+
 /* A command that costs more than an order says so, which keeps turns short. */
 static inline void turn_add_work(struct turn *turn, size_t orders_worth)
 {

@@ -7,6 +7,7 @@
 #include "handoff/sinks.h"
 #include "server/loop.h"
 
+#include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -17,6 +18,8 @@ enum {
     ADMIN_CONNECTIONS_MAX = 1024,
     OWN_FILES = 32, /* The store, the listeners and the standard streams, with some to spare. */
     FILES_PER_LOOP = 6,
+    FILES_PER_SHARD = 8, /* After the first. */
+    READY_LOOK_MS = 2,
     SPARE_SHARE = 8,          /* One part in this many is kept for buyers who have an order, */
     SPARE_CONNECTIONS = 1024, /* but of connections only this many, or a quarter of that part. */
     HANDOFF_FILES_MAX = 1024, /* For the readers, the sinks and the connections that they make. */
@@ -25,7 +28,7 @@ enum {
 struct server {
     struct api_settings api;
     struct keyring *keyring; /* Or NULL. */
-    struct sinks *sinks;
+    struct sinks *sinks[SHARDS_MAX];
     struct http_listener *listeners[2]; /* By enum port. */
     size_t loop_count;                  /* The first is the admin port's. */
     struct loop *loops[];
@@ -70,7 +73,8 @@ static bool listen_on_both(struct server *server, const struct server_settings *
                            struct error *err)
 {
     size_t files = raise_file_limit();
-    size_t own = OWN_FILES + FILES_PER_LOOP * server->loop_count;
+    size_t own = OWN_FILES + FILES_PER_LOOP * server->loop_count +
+                 FILES_PER_SHARD * (MAX(settings->shard_count, 1) - 1);
     if (files < own + 8)
         return error_set(err, "the limit of %zu open files is too low; raise it (ulimit -Hn)",
                          files);
@@ -95,7 +99,7 @@ static bool listen_on_both(struct server *server, const struct server_settings *
 }
 
 static void start_threads(struct server *server, const struct server_settings *settings,
-                          struct journal *journal)
+                          const struct stores *stores)
 {
     sigset_t all;
     sigset_t before;
@@ -103,7 +107,7 @@ static void start_threads(struct server *server, const struct server_settings *s
     pthread_sigmask(SIG_BLOCK, &all, &before);
 
     server->api = (struct api_settings){
-        .office = office_start(journal, settings->waiting_commands, settings->trusts_clock),
+        .shards = shards_start(stores, settings->waiting_commands, settings->trusts_clock),
         .admin_token = slice_of(settings->admin_token),
         .tokens = {.keyring = server->keyring,
                    .issuer = settings->issuer,
@@ -117,9 +121,10 @@ static void start_threads(struct server *server, const struct server_settings *s
         keyring_start(server->keyring);
     size_t shared = settings->waiting_commands - settings->waiting_commands / SPARE_SHARE;
     server->api.newcomers_max = MAX(shared / settings->threads, 1);
-    server->api.warden = warden_start(server->api.office, &settings->gate);
-    server->api.readers = readers_start(server->api.office, settings->store);
-    server->sinks = sinks_start(server->api.office, settings->store);
+    server->api.warden = warden_start(shards_office(server->api.shards, 0), &settings->gate);
+    server->api.readers = readers_start(server->api.shards);
+    for (uint32_t shard = 0; shard < stores->count; shard++)
+        server->sinks[shard] = sinks_start(server->api.shards, shard);
     for (size_t i = 0; i < server->loop_count; i++) {
         enum port port = i == 0 ? PORT_ADMIN : PORT_BUYERS;
         server->loops[i] = loop_new(server->listeners[port], port, &server->api);
@@ -153,13 +158,15 @@ struct server *server_start(const struct server_settings *settings, struct error
     }
 
     /* The store goes first: that another server has it says more than that a port is taken. */
-    struct journal *journal = journal_open(settings->store, JOURNAL_SERVE, err);
-    if (journal == NULL || !listen_on_both(server, settings, err)) {
-        journal_close(journal);
+    struct stores stores;
+    const char *const *names = settings->shard_count > 0 ? settings->shards : &settings->store;
+    if (!stores_open(&stores, names, MAX(settings->shard_count, 1), JOURNAL_SERVE, err) ||
+        !listen_on_both(server, settings, err)) {
+        stores_close(&stores);
         server_free(server);
         return NULL;
     }
-    start_threads(server, settings, journal);
+    start_threads(server, settings, &stores);
     log_info("listening on http://%s, admin on http://%s", server_address(server),
              server_admin_address(server));
     return server;
@@ -175,12 +182,24 @@ const char *server_admin_address(const struct server *server)
     return http_listener_address(server->listeners[PORT_ADMIN]);
 }
 
+static bool is_replaying(const struct shards *shards)
+{
+    for (uint32_t shard = 0; shard < shards_count(shards); shard++)
+        if (shards_service(shards, shard) == SERVICE_REPLAYING)
+            return true;
+    return false;
+}
+
 enum server_state server_wait_ready(struct server *server, int64_t timeout_ms, struct error *err)
 {
-    enum service service = office_await_replay(server->api.office, timeout_ms, err);
-    if (service == SERVICE_REPLAYING)
-        return SERVER_REPLAYING;
-    return office_has_given_up(server->api.office) ? SERVER_BROKEN : SERVER_READY;
+    for (int64_t waited_ms = 0;; waited_ms += READY_LOOK_MS) {
+        bool is_ready = !is_replaying(server->api.shards);
+        if (shards_are_broken(server->api.shards, err))
+            return SERVER_BROKEN;
+        if (is_ready || waited_ms >= timeout_ms)
+            return is_ready ? SERVER_READY : SERVER_REPLAYING;
+        poll(NULL, 0, READY_LOOK_MS);
+    }
 }
 
 void server_stop(struct server *server)
@@ -192,7 +211,8 @@ void server_stop(struct server *server)
         loop_join(server->loops[i]);
     readers_stop(server->api.readers);
     warden_stop(server->api.warden);
-    sinks_stop(server->sinks);
-    office_stop(server->api.office);
+    for (uint32_t shard = 0; shard < shards_count(server->api.shards); shard++)
+        sinks_stop(server->sinks[shard]);
+    shards_stop(server->api.shards);
     server_free(server);
 }

@@ -1,4 +1,4 @@
-/* server.h - one running node: its office, its loops and its two ports. */
+/* server.h - one running node: its offices, its loops and its two ports. */
 #pragma once
 
 #include "api/warden.h"
@@ -10,6 +10,8 @@
 /* Every pointer must outlive the server. */
 struct server_settings {
     const char *store;
+    const char *const *shards; /* If there are any, they take the place of `store`. */
+    size_t shard_count;
     const char *listen;
     const char *admin_listen;
     const char *admin_token;

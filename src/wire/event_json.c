@@ -134,18 +134,39 @@ void event_write_json(struct buffer *out, const struct event *event)
 
 enum { CURSOR_WORDS = 4 };
 
-void cursor_write(struct buffer *out, const struct cursor *cursor)
+static void cursor_write(struct buffer *out, const struct cursor *cursor)
 {
     uint64_t words[CURSOR_WORDS] = {htobe64(cursor->entry), htobe64(cursor->events),
                                     htobe64(cursor->checksum), htobe64(cursor->next_checksum)};
     hex_write(out, (struct slice){(const char *)words, sizeof words});
 }
 
-bool cursor_read(struct slice text, struct cursor *cursor)
+static bool cursor_read(struct slice text, struct cursor *cursor)
 {
     uint64_t words[CURSOR_WORDS] = {0};
     bool is_hex = hex_read(text, (char *)words, sizeof words);
     *cursor = (struct cursor){be64toh(words[0]), be64toh(words[2]), (uint32_t)be64toh(words[1]),
                               be64toh(words[3])};
     return is_hex && be64toh(words[1]) <= UINT32_MAX && cursor->entry < INT64_MAX;
+}
+
+void cursors_write(struct buffer *out, const struct cursors *cursors)
+{
+    for (uint32_t shard = 0; shard < cursors->count; shard++) {
+        if (shard > 0)
+            buffer_add_byte(out, '.');
+        cursor_write(out, &cursors->of[shard]);
+    }
+}
+
+bool cursors_read(struct slice text, struct cursors *cursors)
+{
+    *cursors = (struct cursors){0};
+    if (text.size == 0 || text.data[text.size - 1] == '.')
+        return false;
+    while (text.size > 0)
+        if (cursors->count == SHARDS_MAX ||
+            !cursor_read(slice_cut(&text, '.'), &cursors->of[cursors->count++]))
+            return false;
+    return true;
 }

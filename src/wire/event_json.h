@@ -1,6 +1,7 @@
 /* event_json.h - events and cursors as the shop sees them. Any thread. */
 #pragma once
 
+#include "control/names.h"
 #include "sale/event.h"
 
 /* Such as "order.paid". Empty if the number is not that of an event's type. */
@@ -15,5 +16,14 @@ void event_id_write(struct buffer *out, const struct event *event);
 /* {"id", "type", "timestamp", "data"} */
 void event_write_json(struct buffer *out, const struct event *event);
 
-void cursor_write(struct buffer *out, const struct cursor *cursor);
-bool cursor_read(struct slice text, struct cursor *cursor);
+/* A place in each shard's journal. Those beyond `count` are zeroed, which is the beginning, so a
+ * text that was written before a shard was added stays good. */
+struct cursors {
+    uint32_t count;
+    struct cursor of[SHARDS_MAX];
+};
+
+enum { CURSORS_TEXT_BYTES = SHARDS_MAX * 65 };
+
+void cursors_write(struct buffer *out, const struct cursors *cursors);
+bool cursors_read(struct slice text, struct cursors *cursors);

@@ -6,11 +6,10 @@
 
 #include <stdlib.h>
 
-static void write_cursor(struct buffer *out, struct sink_place place)
+static void write_cursor(struct buffer *out, const struct cursors *cursors)
 {
-    struct cursor cursor = sink_cursor_of(place);
     buffer_add(out, SLICE("\"cursor\":\""));
-    cursor_write(out, &cursor);
+    cursors_write(out, cursors);
     buffer_add_byte(out, '"');
 }
 
@@ -27,29 +26,55 @@ static void write_last_error(struct buffer *out, const struct sink_progress *pro
     buffer_add_byte(out, '}');
 }
 
-void sink_write_json(struct buffer *out, const struct control *control, const struct sink *sink,
+/* The sum has no place; those are in `cursors`. */
+static struct sink_progress add_up(const struct sink_tables *tables, struct slice name,
+                                   struct cursors *cursors)
+{
+    struct sink_progress sum = {0};
+    cursors->count = tables->count;
+    for (uint32_t shard = 0; shard < tables->count; shard++) {
+        struct sink_progress part = sink_progress_get(tables->of[shard], name);
+        cursors->of[shard] = sink_cursor_of(part.place);
+        if (part.backlog > 0 && (sum.backlog == 0 || part.oldest_ms < sum.oldest_ms))
+            sum.oldest_ms = part.oldest_ms;
+        sum.backlog += part.backlog;
+        sum.failing |= part.failing;
+        if (part.error_ms >= sum.error_ms) {
+            sum.error_ms = part.error_ms;
+            sum.error = part.error;
+        }
+    }
+    return sum;
+}
+
+void sink_write_json(struct buffer *out, const struct sink_tables *tables, const struct sink *sink,
                      int64_t now_ms)
 {
-    struct sink_progress progress = sink_progress_get(control, sink->name);
+    struct cursors cursors;
+    struct sink_progress progress = add_up(tables, sink->name, &cursors);
+    uint32_t failures = 0;
+    for (uint32_t shard = 0; shard < tables->count; shard++)
+        failures += sink_failures_count(tables->of[shard], sink->name);
     buffer_add(out, SLICE("{\"name\":"));
     json_add_string(out, sink->name);
     buffer_add_byte(out, ',');
     buffer_add(out, (struct slice){sink->shown.data + 1, sink->shown.size - 2});
     buffer_add(out, SLICE(",\"status\":{"));
-    write_cursor(out, progress.place);
+    write_cursor(out, &cursors);
     buffer_add(out, SLICE(",\"backlog\":"));
     buffer_add_number(out, (int64_t)progress.backlog);
     buffer_add(out, SLICE(",\"oldest_age_seconds\":"));
     bool is_late = progress.backlog > 0 && now_ms > progress.oldest_ms;
     buffer_add_number(out, is_late ? (now_ms - progress.oldest_ms) / 1000 : 0);
     buffer_add(out, SLICE(",\"failures\":"));
-    buffer_add_number(out, sink_failures_count(control, sink->name));
+    buffer_add_number(out, failures);
     buffer_add_format(out, ",\"failing\":%s,\"last_error\":", progress.failing ? "true" : "false");
     write_last_error(out, &progress);
     buffer_add(out, SLICE("}}"));
 }
 
-static void write_failure(struct buffer *out, const struct sink_failure *failure)
+static void write_failure(struct buffer *out, const struct sink_failure *failure,
+                          const struct cursors *cursors)
 {
     buffer_add(out, SLICE("{\"event_id\":"));
     json_add_string(out, failure->event_id);
@@ -65,7 +90,7 @@ static void write_failure(struct buffer *out, const struct sink_failure *failure
     buffer_add(out, SLICE(",\"reason\":"));
     json_add_string(out, failure->reason);
     buffer_add_text(out, failure->replaying ? ",\"replaying\":true," : ",\"replaying\":false,");
-    write_cursor(out, failure->before);
+    write_cursor(out, cursors);
     buffer_add_byte(out, '}');
 }
 
@@ -76,7 +101,9 @@ static int compare_failures(const void *a, const void *b)
     return sink_place_is_before(second, first) - sink_place_is_before(first, second);
 }
 
-void sink_failures_write_json(struct buffer *out, const struct control *control, struct slice name)
+/* On the other shards a failure's cursor is the sink's own, so going back to it moves only one. */
+static void write_failures(struct buffer *out, const struct control *control, struct slice name,
+                           struct cursors cursors, uint32_t shard)
 {
     struct sink_failure *list = memory_new((sink_failures_count(control, name) + 1) * sizeof *list);
     size_t count = 0;
@@ -84,12 +111,22 @@ void sink_failures_write_json(struct buffer *out, const struct control *control,
         count++;
     qsort(list, count, sizeof *list, compare_failures);
 
-    buffer_add(out, SLICE("{\"failures\":["));
     for (size_t i = 0; i < count; i++) {
-        if (i > 0)
+        if (out->data[out->size - 1] != '[')
             buffer_add_byte(out, ',');
-        write_failure(out, &list[i]);
+        cursors.of[shard] = sink_cursor_of(list[i].before);
+        write_failure(out, &list[i], &cursors);
     }
-    buffer_add(out, SLICE("]}"));
     free(list);
+}
+
+void sink_failures_write_json(struct buffer *out, const struct sink_tables *tables,
+                              struct slice name)
+{
+    struct cursors cursors;
+    add_up(tables, name, &cursors);
+    buffer_add(out, SLICE("{\"failures\":["));
+    for (uint32_t shard = 0; shard < tables->count; shard++)
+        write_failures(out, tables->of[shard], name, cursors, shard);
+    buffer_add(out, SLICE("]}"));
 }

@@ -2,7 +2,7 @@
 
 #include "cli/audit/orders.h"
 #include "cli/audit/waiting.h"
-#include "journal/journal.h"
+#include "office/stores.h"
 #include "wire/order_json.h"
 
 #include <inttypes.h>
@@ -114,18 +114,28 @@ static bool settle_all(struct findings *findings)
     return true;
 }
 
-bool checker_run(const char *store, struct findings *findings)
+static bool check_journal(struct journal *journal, struct findings *findings)
+{
+    struct journal_head place = {0};
+    findings->time_ms = 0;
+    bool sound = journal_read_all(journal, &place, take_entry, findings, &findings->fault);
+    findings->entries += place.number;
+    findings->entry = sound ? 0 : place.number + 1;
+    return sound;
+}
+
+bool checker_run(const char *const *names, size_t count, struct findings *findings)
 {
     *findings = (struct findings){0};
-    struct journal *journal = journal_open(store, JOURNAL_READ, &findings->fault);
-    if (journal == NULL)
+    struct stores stores;
+    if (!stores_open(&stores, names, count, JOURNAL_READ, &findings->fault))
         return false;
-
-    struct journal_head place = {0};
-    bool sound = journal_read_all(journal, &place, take_entry, findings, &findings->fault);
-    journal_close(journal);
-    findings->entries = place.number;
-    findings->entry = sound ? 0 : place.number + 1;
+    /* Only within one set are the sales' numbers distinct. One shard can be checked by itself. */
+    bool sound = count == 1 || stores_are_whole(&stores, &findings->fault);
+    for (uint32_t shard = 0; sound && shard < count; shard++)
+        sound = check_journal(stores.journals[shard], findings) ||
+                stores_blame(&stores, shard, &findings->fault);
+    stores_close(&stores);
     return sound && settle_all(findings);
 }
 

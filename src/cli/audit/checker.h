@@ -17,5 +17,5 @@ struct findings {
 };
 
 /* False if there is a fault. Free the findings either way. */
-bool checker_run(const char *store, struct findings *findings);
+bool checker_run(const char *const *names, size_t count, struct findings *findings);
 void findings_free(struct findings *findings);

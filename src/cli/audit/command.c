@@ -9,10 +9,10 @@
 
 int audit_main(int argc, char **argv)
 {
-    const char *store = NULL;
+    struct option_list stores = {0};
     bool json = false;
     const struct option_row options[] = {
-        {"store", "STORE", "The journal to check, such as onsale.db (required)", .text = &store},
+        {"store", "STORE", "The journal to check, once for each shard (required)", .list = &stores},
         {"json", NULL, "Print the result as JSON", .flag = &json},
     };
     const struct usage usage = {
@@ -25,11 +25,12 @@ int audit_main(int argc, char **argv)
             "and with 1 at the first fault or if the journal cannot be read.",
     };
     options_read(&usage, argc, argv);
-    if (store == NULL)
+    if (stores.count == 0)
         options_refuse("audit", "--store is required");
 
     struct buffer report = {0};
-    bool passed = audit_store(store, json ? AUDIT_JSON : AUDIT_TEXT, &report);
+    bool passed =
+        audit_stores(stores.values, stores.count, json ? AUDIT_JSON : AUDIT_TEXT, &report);
     fputs(buffer_text(&report), passed || json ? stdout : stderr);
     buffer_free(&report);
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;

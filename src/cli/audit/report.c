@@ -163,14 +163,20 @@ static void write_fault(struct buffer *out, const struct findings *findings,
     buffer_add_text(out, "}}\n");
 }
 
-bool audit_store(const char *store, enum audit_format format, struct buffer *report)
+bool audit_stores(const char *const *stores, size_t count, enum audit_format format,
+                  struct buffer *report)
 {
     struct findings findings;
-    bool passed = checker_run(store, &findings);
+    bool passed = checker_run(stores, count, &findings);
     if (passed)
         write_pass(report, &findings, format);
     else
         write_fault(report, &findings, format);
     findings_free(&findings);
     return passed;
+}
+
+bool audit_store(const char *store, enum audit_format format, struct buffer *report)
+{
+    return audit_stores(&store, 1, format, report);
 }

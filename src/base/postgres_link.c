@@ -1,0 +1,229 @@
+#include "base/postgres_link.h"
+
+#include "base/check.h"
+#include "base/clock.h"
+
+#include <poll.h>
+#include <sys/param.h>
+
+enum {
+    GLANCE_MS = 50, /* How often a wait looks at `stopping`. */
+    OPTIONS_MAX = 96,
+    SLOWEST_BYTES_PER_US = 20,
+    PROGRESS_US = 5000, /* Earned by each piece of a long reply. */
+};
+
+static void note_warning(void *context, const PGresult *notice)
+{
+    struct postgres_link *link = context;
+    const char *severity = PQresultErrorField(notice, PG_DIAG_SEVERITY_NONLOCALIZED);
+    if (severity != NULL && strcmp(severity, "WARNING") == 0)
+        error_set(&link->warning, "%s", PQresultErrorField(notice, PG_DIAG_MESSAGE_PRIMARY));
+}
+
+static bool await(const struct postgres_link *link, short events, int64_t deadline_us)
+{
+    struct pollfd wanted = {.fd = PQsocket(link->connection), .events = events};
+    do {
+        int64_t left_ms = (deadline_us - clock_steady_us()) / 1000;
+        if (poll(&wanted, 1, (int)MAX(0, MIN(left_ms, GLANCE_MS))) > 0)
+            return true;
+    } while (clock_steady_us() + 1000 < deadline_us &&
+             (link->stopping == NULL || !*link->stopping));
+    return false;
+}
+
+static bool too_late(struct error *err)
+{
+    return error_set(err, "PostgreSQL did not answer in time");
+}
+
+static bool is_host_list(const PQconninfoOption *option)
+{
+    struct slice name = slice_of(option->keyword);
+    return option->val != NULL && strchr(option->val, ',') != NULL &&
+           (slice_is(name, "host") || slice_is(name, "hostaddr") || slice_is(name, "port"));
+}
+
+static size_t count_hosts(const PQconninfoOption *options)
+{
+    size_t most = 1;
+    for (; options->keyword != NULL; options++) {
+        size_t count = 1;
+        for (const char *at = is_host_list(options) ? options->val : ""; *at != '\0'; at++)
+            count += *at == ',';
+        most = MAX(most, count);
+    }
+    return most;
+}
+
+static const char *pick(const char *list, size_t index, struct buffer *out)
+{
+    struct slice rest = slice_of(list);
+    for (size_t i = 0; i < index; i++)
+        slice_cut(&rest, ',');
+    buffer_add(out, slice_cut(&rest, ','));
+    return buffer_text(out);
+}
+
+/* libpq gets one host at a time, because without blocking it never gives a silent one up. */
+static void start_connecting(struct postgres_link *link, const PQconninfoOption *options)
+{
+    const char *names[OPTIONS_MAX] = {"client_encoding", "fallback_application_name",
+                                      "target_session_attrs"};
+    const char *values[OPTIONS_MAX] = {"UTF8", "onsale", "read-write"};
+    struct buffer picked[OPTIONS_MAX] = {0};
+    size_t count = 3;
+    for (; options->keyword != NULL; options++) {
+        if (options->val == NULL || strcmp(options->keyword, "target_session_attrs") == 0 ||
+            strcmp(options->keyword, "client_encoding") == 0)
+            continue;
+        CHECK(count + 1 < OPTIONS_MAX);
+        names[count] = options->keyword;
+        values[count] =
+            is_host_list(options) ? pick(options->val, link->host, &picked[count]) : options->val;
+        count++;
+    }
+    link->connection = PQconnectStartParams(names, values, 0);
+    CHECK(link->connection != NULL);
+    PQsetNoticeReceiver(link->connection, note_warning, link);
+    for (size_t i = 0; i < count; i++)
+        buffer_free(&picked[i]);
+}
+
+static bool finish_connecting(struct postgres_link *link, struct error *err)
+{
+    int64_t deadline_us = clock_steady_us() + link->connect_ms * 1000;
+    PostgresPollingStatusType step = PGRES_POLLING_WRITING;
+    while (step != PGRES_POLLING_OK) {
+        if (step == PGRES_POLLING_FAILED || PQstatus(link->connection) == CONNECTION_BAD) {
+            const char *words = PQerrorMessage(link->connection);
+            return error_set(err, "cannot connect to PostgreSQL: %.*s", (int)strcspn(words, "\n"),
+                             words);
+        }
+        if (!await(link, step == PGRES_POLLING_READING ? POLLIN : POLLOUT, deadline_us))
+            return too_late(err);
+        step = PQconnectPoll(link->connection);
+    }
+    PQsetnonblocking(link->connection, 1);
+    return true;
+}
+
+bool postgres_connect(struct postgres_link *link, const char *url, struct error *err)
+{
+    /* libpq's own complaint about a URL would quote it, password and all. */
+    PQconninfoOption *options = PQconninfoParse(url, NULL);
+    if (options == NULL)
+        return error_set(err, "the URL has an unknown parameter, or a %% not written as %%25");
+    size_t hosts = count_hosts(options);
+    for (size_t tried = 0; tried < hosts; tried++) {
+        struct error cause;
+        start_connecting(link, options);
+        if (finish_connecting(link, &cause))
+            break;
+        error_set(err, "%s%s%s", tried > 0 ? err->message : "", tried > 0 ? "; " : "",
+                  cause.message);
+        postgres_hang_up(link);
+        link->host = (link->host + 1) % hosts;
+    }
+    PQconninfoFree(options);
+    return link->connection != NULL;
+}
+
+void postgres_hang_up(struct postgres_link *link)
+{
+    PQfinish(link->connection);
+    link->connection = NULL;
+}
+
+bool postgres_is_alive(const struct postgres_link *link)
+{
+    return PQstatus(link->connection) == CONNECTION_OK && !await(link, POLLIN, 0);
+}
+
+static bool lost(const struct postgres_link *link, struct error *err)
+{
+    const char *words = PQerrorMessage(link->connection);
+    return error_set(err, "lost the connection to PostgreSQL: %.*s", (int)strcspn(words, "\n"),
+                     words);
+}
+
+bool postgres_send(struct postgres_link *link, const char *sql, const struct buffer *parameters,
+                   int count, struct error *err)
+{
+    const char *values[POSTGRES_PARAMETERS_MAX] = {0};
+    int sizes[POSTGRES_PARAMETERS_MAX] = {0};
+    int is_binary[POSTGRES_PARAMETERS_MAX] = {0};
+    CHECK(count <= POSTGRES_PARAMETERS_MAX);
+    link->warning.message[0] = '\0';
+    link->deadline_us = clock_steady_us() + link->reply_ms * 1000;
+    for (int i = 0; i < count; i++) {
+        values[i] = parameters[i].size > 0 ? parameters[i].data : "";
+        sizes[i] = (int)parameters[i].size;
+        is_binary[i] = 1;
+        link->deadline_us += sizes[i] / SLOWEST_BYTES_PER_US;
+    }
+    return (count == 0 ? PQsendQuery(link->connection, sql)
+                       : PQsendQueryParams(link->connection, sql, count, NULL, values, sizes,
+                                           is_binary, 1)) ||
+           lost(link, err);
+}
+
+bool postgres_has_reply(struct postgres_link *link, int64_t wait_ms)
+{
+    bool has_reply = await(link, POLLIN, clock_steady_us() + wait_ms * 1000);
+    link->deadline_us = clock_steady_us() + link->reply_ms * 1000;
+    return has_reply;
+}
+
+static bool await_result(struct postgres_link *link, struct error *err)
+{
+    for (;; link->deadline_us += PROGRESS_US) {
+        int unsent = PQflush(link->connection);
+        if (unsent < 0)
+            return lost(link, err);
+        if (unsent == 0 && !PQisBusy(link->connection))
+            return true;
+        if (!await(link, unsent > 0 ? POLLIN | POLLOUT : POLLIN, link->deadline_us))
+            return too_late(err);
+        if (!PQconsumeInput(link->connection))
+            return lost(link, err);
+    }
+}
+
+/* The commit comes after the statement's own result and can fail, so the last one counts. */
+PGresult *postgres_receive(struct postgres_link *link, struct error *err)
+{
+    PGresult *last = NULL;
+    while (await_result(link, err)) {
+        PGresult *next = PQgetResult(link->connection);
+        if (next == NULL)
+            return last;
+        PQclear(last);
+        last = next;
+    }
+    PQclear(last);
+    return NULL;
+}
+
+PGresult *postgres_run(struct postgres_link *link, const char *sql, const struct buffer *parameters,
+                       int count, struct error *err)
+{
+    return postgres_send(link, sql, parameters, count, err) ? postgres_receive(link, err) : NULL;
+}
+
+bool postgres_succeeded(const PGresult *result, struct error *err)
+{
+    if (result == NULL)
+        return false;
+    if (PQresultStatus(result) == PGRES_COMMAND_OK || PQresultStatus(result) == PGRES_TUPLES_OK)
+        return true;
+    const char *words = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+    return error_set(err, "PostgreSQL: %s", words != NULL ? words : PQresultErrorMessage(result));
+}
+
+bool postgres_refused_with(const PGresult *result, const char *state)
+{
+    const char *found = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    return found != NULL && strcmp(found, state) == 0;
+}
