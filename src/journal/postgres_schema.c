@@ -26,15 +26,15 @@ static const char tables[] =
     "CREATE TABLE ~.leases (\n"
     "  name text PRIMARY KEY, holder bigint NOT NULL, until timestamptz NOT NULL);\n"
     "CREATE TABLE ~.barriers (slot int PRIMARY KEY);\n"
-    "CREATE SEQUENCE ~.confirmed MINVALUE 0;\n";
+    "CREATE SEQUENCE ~.confirmed MINVALUE 0 OWNED BY ~.head.confirmed;\n";
 
 /* A commit whose wait for the standby is cancelled succeeds, and only a warning tells. */
 static const char helpers[] =
-    "CREATE FUNCTION ~.now_ms() RETURNS bigint LANGUAGE sql AS $$\n"
+    "CREATE OR REPLACE FUNCTION ~.now_ms() RETURNS bigint LANGUAGE sql AS $$\n"
     "  SELECT (date_part('epoch', clock_timestamp()) * 1000)::bigint $$;\n"
-    "CREATE FUNCTION ~.timeline() RETURNS text LANGUAGE sql AS $$\n"
+    "CREATE OR REPLACE FUNCTION ~.timeline() RETURNS text LANGUAGE sql AS $$\n"
     "  SELECT left(pg_walfile_name(pg_current_wal_lsn()), 8) $$;\n"
-    "CREATE FUNCTION ~.commit_durably() RETURNS void LANGUAGE plpgsql AS $$ BEGIN\n"
+    "CREATE OR REPLACE FUNCTION ~.commit_durably() RETURNS void LANGUAGE plpgsql AS $$ BEGIN\n"
     "  IF current_setting('synchronous_commit') NOT IN ('on', 'remote_apply') THEN\n"
     "    PERFORM set_config('synchronous_commit', 'on', true);\n"
     "  END IF;\n"
@@ -42,7 +42,8 @@ static const char helpers[] =
     "    PERFORM set_config('client_min_messages', 'warning', true);\n"
     "  END IF;\n"
     "END $$;\n"
-    "CREATE FUNCTION ~.check_settings(trusts boolean) RETURNS void LANGUAGE plpgsql AS $$\n"
+    "CREATE OR REPLACE FUNCTION ~.check_settings(trusts boolean)\n"
+    "RETURNS void LANGUAGE plpgsql AS $$\n"
     "DECLARE fault text := CASE\n"
     "  WHEN NOT trusts AND current_setting('fsync') = 'off' THEN 'fsync is off'\n"
     "  WHEN NOT trusts AND current_setting('full_page_writes') = 'off'\n"
@@ -57,13 +58,13 @@ static const char helpers[] =
 /* `sure_standbys` are those that every commit waits for: all that the setting lists, or none if it
  * leaves a choice. One that is dropped would still believe itself complete, so that halts too. */
 static const char failover[] =
-    "CREATE FUNCTION ~.sure_standbys(setting text) RETURNS text[] LANGUAGE sql AS $$\n"
+    "CREATE OR REPLACE FUNCTION ~.sure_standbys(setting text) RETURNS text[] LANGUAGE sql AS $$\n"
     "  SELECT CASE WHEN cardinality(names) <= coalesce(parts[1]::int, 1) AND '*' <> ALL (names)\n"
     "    THEN names ELSE '{}' END\n"
     "  FROM regexp_match(lower(setting), '^\\s*(?:first|any)?\\s*(\\d+)\\s*\\((.*)\\)') parts,\n"
     "    LATERAL (SELECT ARRAY(SELECT btrim(name, ' \"') FROM unnest(string_to_array(\n"
     "      coalesce(parts[2], lower(setting)), ',')) name)) list (names) $$;\n"
-    "CREATE FUNCTION ~.review(trusts boolean) RETURNS void LANGUAGE sql AS $$\n"
+    "CREATE OR REPLACE FUNCTION ~.review(trusts boolean) RETURNS void LANGUAGE sql AS $$\n"
     "  SELECT ~.commit_durably();\n"
     "  UPDATE ~.head SET timeline = ~.timeline(), standbys = setting, halt = CASE\n"
     "    WHEN halt <> '' THEN halt\n"
@@ -81,12 +82,12 @@ static const char failover[] =
  * hold one writes a barrier, so that its own commit waits for the standbys. Barriers share a few
  * rows, which limits how many backends a dead standby can strand. */
 static const char reading[] =
-    "CREATE FUNCTION ~.read(serves boolean, trusts boolean, of_stream bigint, after bigint,\n"
-    "  most_bytes bigint) RETURNS TABLE (number bigint, stream bigint, frame bytea, format "
-    "bigint,\n"
-    "  id bigint, checksum bigint, resumes bigint, halt text, now_ms bigint, has_standbys "
+    "CREATE OR REPLACE FUNCTION ~.read(serves boolean, trusts boolean, of_stream bigint,\n"
+    "  after bigint, most_bytes bigint)\n"
+    "RETURNS TABLE (number bigint, stream bigint, frame bytea, format bigint, id bigint,\n"
+    "  checksum bigint, resumes bigint, halt text, now_ms bigint, has_standbys "
     "boolean)\n" PLANNED_ONCE "AS $$\n"
-    "DECLARE h ~.head; found_rows refcursor; last bigint := 0;\n"
+    "DECLARE h record; found_rows refcursor; last bigint := 0;\n"
     "BEGIN\n"
     "  IF serves THEN PERFORM ~.check_settings(trusts); END IF;\n"
     "  SELECT * INTO h FROM ~.head x ORDER BY x.number DESC LIMIT 1;\n"
@@ -129,7 +130,7 @@ static const char reading[] =
 /* Each gives the time if it made its change, and otherwise NULL. A node appends only on a head that
  * it knows to be confirmed. */
 static const char writing[] =
-    "CREATE FUNCTION ~.append(journal bigint, trusts boolean, creating boolean,\n"
+    "CREATE OR REPLACE FUNCTION ~.append(journal bigint, trusts boolean, creating boolean,\n"
     "  from_number bigint, from_checksum bigint, to_number bigint, to_checksum bigint,\n"
     "  numbers bigint[], streams bigint[], frames bytea[]) RETURNS bigint\n" PLANNED_ONCE
     "AS $$ BEGIN\n"
@@ -142,7 +143,8 @@ static const char writing[] =
     "  INSERT INTO ~.entries SELECT unnest(numbers), unnest(streams), unnest(frames);\n"
     "  RETURN ~.now_ms();\n"
     "END $$;\n"
-    "CREATE FUNCTION ~.replace(journal bigint, numbers bigint[], sizes bigint[], frames bytea[])\n"
+    "CREATE OR REPLACE FUNCTION ~.replace(\n"
+    "  journal bigint, numbers bigint[], sizes bigint[], frames bytea[])\n"
     "RETURNS bigint\n" PLANNED_ONCE "AS $$ BEGIN\n"
     "  PERFORM ~.commit_durably();\n"
     "  UPDATE ~.head SET erased_by = (txid_current() % 4294967296)::text::xid WHERE id = journal;\n"
@@ -155,15 +157,15 @@ static const char writing[] =
     "    WHERE number = n AND number = ANY (numbers);\n"
     "  RETURN ~.now_ms();\n"
     "END $$;\n"
-    "CREATE FUNCTION ~.set_halt(journal bigint, reason text) RETURNS bigint\n" PLANNED_ONCE
-    "AS $$ BEGIN\n"
+    "CREATE OR REPLACE FUNCTION ~.set_halt(journal bigint, reason text) RETURNS "
+    "bigint\n" PLANNED_ONCE "AS $$ BEGIN\n"
     "  PERFORM ~.commit_durably();\n"
     "  UPDATE ~.head SET halt = CASE WHEN halt = '' OR reason = '' THEN reason ELSE halt END,\n"
     "    resumes = resumes + (reason = '')::int WHERE id = journal;\n"
     "  RETURN CASE WHEN FOUND THEN ~.now_ms() END;\n"
     "END $$;\n"
-    "CREATE FUNCTION ~.lease(asker bigint, wanted text, time_ms bigint) RETURNS "
-    "bigint\n" PLANNED_ONCE "AS $$ BEGIN\n"
+    "CREATE OR REPLACE FUNCTION ~.lease(asker bigint, wanted text, time_ms bigint)\n"
+    "RETURNS bigint\n" PLANNED_ONCE "AS $$ BEGIN\n"
     "  PERFORM set_config('synchronous_commit', 'local', true);\n"
     "  INSERT INTO ~.leases AS l\n"
     "    VALUES (wanted, asker, clock_timestamp() + time_ms * interval '1 ms')\n"

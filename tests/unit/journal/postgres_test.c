@@ -1,0 +1,209 @@
+/* The PostgreSQL store, against a real server on a socket in a temporary folder. */
+#include "base/clock.h"
+#include "base/postgres_link.h"
+#include "conformance.h"
+#include "sample.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* The server ends when this program's end of the pipe closes, even by a crash. */
+static const char server_script[] =
+    "cd \"$0\" && bin=$(printf '%s\\n' /usr/lib/postgresql/*/bin | sort -V | tail -1) || exit 1\n"
+    "as=; if [ $(id -u) = 0 ]; then chown postgres .; as='runuser -u postgres --'; fi\n"
+    "$as $bin/initdb -D data -U shop -A trust -E UTF8 --no-locale --no-sync >/dev/null &&\n"
+    "$as $bin/pg_ctl -s -D data -l data/log -o \"-h '' -p 5432 -k $0\" start && echo && read _\n"
+    "$as $bin/pg_ctl -s -D data -m immediate stop; rm -r \"$0\"";
+
+static char folder[] = "/tmp/onsale-XXXXXX";
+static char url[256];
+static char schema[32];
+static struct postgres_link admin = {.connect_ms = 60000, .reply_ms = 60000};
+
+static int start_server(void)
+{
+    int to_server[2];
+    int from_server[2];
+    assert_non_null(mkdtemp(folder));
+    assert_int_equal(pipe(to_server) | pipe(from_server), 0);
+    if (fork() == 0) {
+        dup2(to_server[0], STDIN_FILENO);
+        dup2(from_server[1], STDOUT_FILENO);
+        close(to_server[1]);
+        execl("/bin/sh", "sh", "-c", server_script, folder, NULL);
+        _exit(1);
+    }
+    close(from_server[1]);
+    char ready = 0;
+    struct error err;
+    assert_int_equal(read(from_server[0], &ready, 1), 1);
+    (void)snprintf(url, sizeof url, "postgres://shop@:5432/postgres?host=%s", folder);
+    assert_true(postgres_connect(&admin, url, &err));
+    return to_server[1];
+}
+
+/* Gives the first value of the last statement, as a number. */
+static long run(const char *sql)
+{
+    struct error err;
+    PGresult *result = postgres_run(&admin, sql, NULL, 0, &err);
+    if (!postgres_succeeded(result, &err))
+        fail_msg("%s", err.message);
+    long value = PQntuples(result) > 0 ? strtol(PQgetvalue(result, 0, 0), NULL, 10) : 0;
+    PQclear(result);
+    return value;
+}
+
+static int make_journal(void **state)
+{
+    static int count;
+    char sql[64];
+    struct error err;
+    (void)snprintf(schema, sizeof schema, "test%d", ++count);
+    (void)snprintf(url, sizeof url, "postgres://shop@:5432/postgres?host=%s&journal=%s", folder,
+                   schema);
+    if (!journal_create(url, NULL, &err))
+        fail_msg("%s", err.message);
+    (void)snprintf(sql, sizeof sql, "SET search_path = %s", schema);
+    run(sql);
+    *state = url;
+    return 0;
+}
+
+TEST(a_malformed_url_is_refused_without_its_password)
+{
+    const char *endings[] = {"journal=a\"b", "journal=", "assume_durable=yes", "colour=red"};
+    const char *reasons[] = {"`journal`", "`journal`", "`assume_durable`", "unknown parameter"};
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+        char address[512];
+        struct error err;
+        (void)snprintf(address, sizeof address, "%s&password=hunter2&%s", url, endings[i]);
+        assert_null(journal_open(address, JOURNAL_READ, &err));
+        assert_says(err, reasons[i]);
+        assert_null(strstr(err.message, "hunter2"));
+    }
+}
+
+TEST(an_unlogged_table_is_refused_by_the_append_itself)
+{
+    struct journal *journal = sample_open(*state, JOURNAL_SERVE);
+    struct journal_head head = {0};
+    struct error err;
+    run("ALTER TABLE entries SET UNLOGGED");
+    assert_int_equal(sample_try(journal, &head, 1, &err), JOURNAL_UNKNOWN);
+    assert_says(err, "entries is UNLOGGED");
+    assert_null(journal_open(*state, JOURNAL_SERVE, &err));
+    assert_int_equal(sample_count(*state), 0);
+
+    run("ALTER TABLE entries SET LOGGED");
+    sample_append(journal, &head, 1);
+    journal_close(journal);
+}
+
+TEST(a_later_format_is_refused)
+{
+    struct error err;
+    run("UPDATE head SET format = 2");
+    assert_null(journal_open(*state, JOURNAL_READ, &err));
+    assert_says(err, "format 2");
+}
+
+TEST(only_standbys_that_every_commit_waits_for_are_sure)
+{
+    assert_int_equal(run("SELECT count(*) FROM (VALUES ('', '{}'), ('b', '{b}'), ('\"B\"', '{b}'),"
+                         " ('*', '{}'), ('b, c', '{}'), ('FIRST 1 (b)', '{b}'),"
+                         " ('ANY 1 (b, c)', '{}'), ('any 2(b,c)', '{b,c}'), ('2 (b, *)', '{}'),"
+                         " ('2 (b, c, d)', '{}')) cases (setting, sure)"
+                         " WHERE sure_standbys(setting) = sure::text[]"),
+                     10);
+}
+
+static bool empty_it(void *context, const struct journal_entry *entry, struct error *err)
+{
+    (void)err;
+    if (entry->body.size > 0)
+        journal_stage_shorter(context, SLICE(""));
+    return true;
+}
+
+TEST(what_is_erased_is_forgotten_only_once_no_transaction_can_see_it)
+{
+    static const char secret[20000] = "12 Secret Street";
+    struct journal *journal = sample_open(*state, JOURNAL_SERVE);
+    struct journal_entry entry = {.stream = 7, .body = {secret, sizeof secret}};
+    struct journal_head head = {0};
+    struct error err;
+    uint64_t after = 0;
+    assert_int_equal(journal_append(journal, &head, &entry, 1, &err), JOURNAL_APPENDED);
+    run("CREATE EXTENSION pgstattuple");
+    const char *kept_bytes = "SELECT tuple_len + dead_tuple_len FROM pg_class,"
+                             " pgstattuple(reltoastrelid) WHERE oid = 'entries'::regclass";
+
+    run("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
+    assert_int_equal(journal_read_stream(journal, 7, &after, SIZE_MAX, empty_it, journal, &err),
+                     JOURNAL_READ_END);
+    assert_int_equal(journal_write_staged(journal, &err), JOURNAL_APPENDED);
+    assert_false(journal_forget(journal));
+    run("COMMIT");
+    assert_true(run(kept_bytes) > (long)sizeof secret);
+
+    int64_t deadline_us = clock_steady_us() + 60000000;
+    while (!journal_forget(journal))
+        assert_true(clock_steady_us() < deadline_us);
+    assert_int_equal(run(kept_bytes), 0);
+    journal_close(journal);
+}
+
+/* Plans are kept, and these were made for empty tables. */
+TEST(reading_costs_the_same_however_long_the_journal_and_its_dead_heads)
+{
+    run("ANALYZE head, entries; SELECT count(*) FROM read(true, false, 5, -1, 1000)");
+    run("BEGIN; INSERT INTO entries SELECT n, n, 'x' FROM generate_series(1, 20000) n;"
+        "DO $$ BEGIN FOR n IN 19700..20000 LOOP UPDATE head SET number = n; END LOOP; END $$");
+    const char *scanned = "SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class"
+                          " WHERE relnamespace = current_schema::regnamespace";
+    long before = run(scanned);
+    assert_int_equal(run("SELECT count(*) FROM read(true, false, 5, 0, 1000)"), 2);
+    assert_int_equal(run("SELECT count(*) FROM read(true, false, -1, 100, 3)"), 4);
+    assert_in_range(run(scanned) - before, 1, 20);
+    run("COMMIT");
+}
+
+TEST(a_lock_that_is_never_let_go_is_waited_for_only_once)
+{
+    struct journal *journal = sample_open(*state, JOURNAL_SERVE);
+    struct journal_head head = {0};
+    run("SELECT pg_advisory_lock('head'::regclass::int, 0)");
+    for (int turn = 0; turn < 5; turn++) {
+        journal_await_turn(journal);
+        sample_append(journal, &head, 1);
+        journal_end_turn(journal);
+    }
+    assert_in_range(run("SELECT count(*) FROM regexp_matches(pg_read_file('log'),"
+                        " 'STATEMENT: +BEGIN ISOLATION', 'g')"),
+                    1, 2);
+    journal_close(journal);
+}
+
+int main(void)
+{
+#define CASE(name) cmocka_unit_test_setup(name, make_journal)
+    const struct CMUnitTest tests[] = {
+        CASE(a_malformed_url_is_refused_without_its_password),
+        CASE(an_unlogged_table_is_refused_by_the_append_itself),
+        CASE(a_later_format_is_refused),
+        CASE(only_standbys_that_every_commit_waits_for_are_sure),
+        CASE(what_is_erased_is_forgotten_only_once_no_transaction_can_see_it),
+        CASE(reading_costs_the_same_however_long_the_journal_and_its_dead_heads),
+        CASE(a_lock_that_is_never_let_go_is_waited_for_only_once),
+    };
+    int server = start_server();
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    failed += conformance_run(make_journal, NULL);
+    postgres_hang_up(&admin);
+    close(server);
+    wait(NULL);
+    return failed;
+}
