@@ -28,6 +28,8 @@ struct choices {
     char origin_texts[OPTION_LIST_MAX][ORIGIN_BYTES];
     struct option_list proxies;
     struct network networks[OPTION_LIST_MAX];
+    const char *rate_redis;
+    struct redis_address rate_address;
 };
 
 static void read_origins(struct choices *choices)
@@ -54,6 +56,16 @@ static void read_proxies(struct choices *choices)
                            "not \"%s\"",
                            choices->proxies.values[i]);
     choices->settings.gate.proxies = (struct proxies){choices->networks, choices->proxies.count};
+}
+
+static void read_rate_redis(struct choices *choices)
+{
+    if (choices->rate_redis == NULL)
+        return;
+    struct error err;
+    if (!redis_address_read(slice_of(choices->rate_redis), &choices->rate_address, &err))
+        options_refuse("serve", "--rate-redis: %s", err.message);
+    choices->settings.gate.redis = &choices->rate_address;
 }
 
 /* A file needs both too, since it may be a copy of a shared provider's keys. */
@@ -102,6 +114,8 @@ static void read_choices(struct choices *choices, int argc, char **argv)
          .number = &gate->buyers.per_second, 0, LIMITER_RATE_MAX},
         {"rate-burst", "N", "Requests at once from one buyer", .number = &gate->buyers.burst, 1,
          BURST_MAX},
+        {"rate-redis", "URL", "A Redis in which nodes count requests together",
+         .text = &choices->rate_redis},
         {"ban-after", "SECONDS", "Time at twice the rate that earns a ban; 0 for never",
          .number = &gate->buyers.hammering_seconds, 0, LIMITER_SECONDS_MAX},
         {"ban-for", "SECONDS", "How long such a ban lasts", .number = &gate->ban_seconds, 1,
@@ -133,6 +147,7 @@ static void read_choices(struct choices *choices, int argc, char **argv)
     settings->shard_count = choices->stores.count;
     read_origins(choices);
     read_proxies(choices);
+    read_rate_redis(choices);
     check_token_choices(settings);
     settings->jwks_refresh_ms = refresh_seconds * 1000;
     settings->threads = (size_t)threads;
