@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { cleanUp, temporaryFolder } from "./cleanup.js";
 import { Daemon, freePort } from "./daemon.js";
+import { until } from "./until.js";
 
 const VERSIONS = "/usr/lib/postgresql";
 const PASSWORD = "pg-hunter2";
@@ -44,6 +45,25 @@ class Postgres extends Daemon {
     const flags = Object.entries(config).map(([name, value]) => `--${name}=${value}`);
     const ready = /ready to accept (read-only )?connections/;
     return this.launch(program("postgres"), ["-D", this.data, ...flags], ready, this.options);
+  }
+
+  /** Starts a streaming standby of this server, under a name of its own. */
+  async startStandby(t, name) {
+    const config = { ...this.config, cluster_name: name };
+    const standby = new Postgres(temporaryFolder(t), await freePort(), config);
+    cleanUp(t, () => standby.stop());
+    if (this.options.uid) chownSync(standby.folder, this.options.uid, this.options.gid);
+    const copy = ["-d", this.url, "-D", standby.data, "-R", "-N", "-c", "fast"];
+    await execute(program("pg_basebackup"), copy, standby.options);
+    await standby.start();
+    return standby;
+  }
+
+  /** Changes a setting of the running server, and waits until it holds. */
+  async set(name, value) {
+    await this.run(`ALTER SYSTEM SET ${name} = '${value}'`);
+    await this.run("SELECT pg_reload_conf()");
+    await until(async () => (await this.run(`SHOW ${name}`)) === value, `${name} to change`);
   }
 
   /** Runs statements, and gives what psql prints. */

@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { chmodSync, chownSync } from "node:fs";
+import { join } from "node:path";
+import { describe, it } from "node:test";
+import { atOnce, expectReply, run, startServer, tally, until } from "../support/index.js";
+import { startPgBouncer } from "../support/pgbouncer.js";
+import { startPostgres } from "../support/postgres.js";
+import { newJournal, succeed, unusedJournal } from "../support/stores.js";
+
+/** Runs a command that must fail, and gives what it says. */
+async function refusal(command, store) {
+  const { code, stderr } = await run([command, "--store", store]);
+  assert.equal(code, 1, stderr);
+  assert.doesNotMatch(stderr, /hunter2/);
+  return stderr;
+}
+
+function makeCertificate(postgres, name) {
+  const [key, certificate] = ["key", "crt"].map((end) => join(postgres.data, `${name}.${end}`));
+  const kind = ["-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes"];
+  const subject = ["-subj", `/CN=${name}`, "-addext", "subjectAltName=IP:127.0.0.1"];
+  const files = ["-keyout", key, "-out", certificate];
+  execFileSync("openssl", ["req", ...kind, ...subject, ...files], { stdio: "ignore" });
+  chmodSync(key, 0o600);
+  const { uid, gid } = postgres.options;
+  if (uid) for (const file of [key, certificate]) chownSync(file, uid, gid);
+  return certificate;
+}
+
+describe("a journal in PostgreSQL", () => {
+  it("on one server", async (t) => {
+    const postgres = await startPostgres(t);
+
+    await t.test("is made by init alone, and only once", async () => {
+      assert.match(await refusal("serve", unusedJournal(postgres.url)), /onsale init/);
+      const store = await newJournal(postgres.url);
+      assert.match(await refusal("init", store), /already a journal/);
+      assert.match(await refusal("serve", store.replace("hunter2", "hunter22")), /password/);
+    });
+
+    for (const setting of ["fsync", "full_page_writes"]) {
+      await t.test(`is refused while ${setting} is off, unless vouched for`, async (t) => {
+        const node = await startServer(t, { store: await newJournal(postgres.url) });
+        const sale = await node.openSale();
+        const named = new RegExp(`${setting} is off`);
+
+        await postgres.set(setting, "off");
+        expectReply(await node.buyer("early").order(sale), 503);
+        await until(() => named.test(node.log));
+        assert.match(await refusal("serve", node.store), named);
+        assert.match(await refusal("init", unusedJournal(postgres.url)), named);
+        await succeed("init", "--store", unusedJournal(`${postgres.url}?assume_durable=true`));
+        await node.audit();
+
+        await postgres.set(setting, "on");
+        await node.untilReady();
+        await node.buyer("late").hold(sale);
+        assert.equal((await sale.counts()).held, 1);
+      });
+    }
+
+    await t.test("is shared through PgBouncer in transaction mode", async (t) => {
+      const store = await newJournal(await startPgBouncer(t, postgres));
+      const nodes = await atOnce(2, () => startServer(t, { store }));
+      const sale = await nodes[0].openSale({ stock: 60 });
+      const buyAgain = async (n) => {
+        const replies = [];
+        for (let i = 0; i < 20; i++)
+          replies.push(await nodes[n % 2].buyer(`${n}-${i}`).order(sale));
+        return replies;
+      };
+      await until(async () => (await nodes[1].visitor.get(`${sale.path}/state`)).status === 200);
+      assert.deepEqual(tally((await atOnce(4, buyAgain)).flat()), { 201: 60, sold_out: 20 });
+      await nodes[1].audit();
+    });
+
+    await t.test("is reached over TLS, if the certificate is the right one", async (t) => {
+      const [right, wrong] = ["server", "other"].map((name) => makeCertificate(postgres, name));
+      await postgres.set("ssl", "on");
+      const trusting = (root) => `${postgres.url}?sslmode=verify-full&sslrootcert=${root}`;
+      assert.match(await refusal("init", trusting(wrong)), /certificate verify failed/);
+
+      const node = await startServer(t, { store: await newJournal(trusting(right)) });
+      await node.buyer("ann").hold(await node.openSale());
+      const encrypted = `SELECT bool_and(ssl) FROM pg_stat_ssl JOIN pg_stat_activity USING (pid)
+        WHERE application_name = 'onsale'`;
+      assert.equal(await postgres.run(encrypted), "t");
+    });
+  });
+});
