@@ -100,11 +100,11 @@ test("a cancelled or expired hold can be tried again, and a late payment is expl
 test("an order from another tab is found when the limit refuses this one", async (t) => {
   const { server, sale, buyer, page } = await visitOpenSale(t);
   await buyer.lit();
-  await page.route(/\/me$/, (route) => route.abort());
+  await page.route(/\/me\?/, (route) => route.abort());
   await server.buyer("ann").hold(sale);
   await buyer.buy();
   await buyer.sees("You’ve reached the limit");
-  await page.unroute(/\/me$/);
+  await page.unroute(/\/me\?/);
   await buyer.sees("It’s yours!");
 });
 

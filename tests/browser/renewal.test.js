@@ -82,7 +82,7 @@ test("in the last moments the page stays, and shows its token to the server agai
   const { buyer, page } = await countdown(t, 29, { token: token(3000, 100), prepare });
   await buyer.sees("On sale soon");
   await tick(page);
-  const [check] = await Promise.all([page.waitForRequest(/\/me$/), skip(24.1)]);
+  const [check] = await Promise.all([page.waitForRequest(/\/me\?/), skip(24.1)]);
   assert.match(check.headers().authorization, /^Bearer ey/);
   assert.equal(trips.length, 0);
 });

@@ -60,7 +60,7 @@ test("the stream alone tells of the line, the waiting list and the sell-out", as
 
 test("with the stream refused, a buyer leaves, joins, lapses and joins again", async (t) => {
   const { server, sale, bob } = await saleWithBobIn(t);
-  const prepare = (page) => page.route(/\/stream$/, (route) => route.fulfill({ status: 503 }));
+  const prepare = (page) => page.route(/\/stream\?/, (route) => route.fulfill({ status: 503 }));
   const buyer = await visit(t, sale, { prepare });
   await buyer.tap("Join the waiting room");
   buyer.page.once("dialog", (dialog) => dialog.accept());
@@ -105,7 +105,7 @@ test("behind two buffering proxies, the first poll after the admission shows it"
 
   await leave(bob, sale);
   let polls = 0;
-  page.on("request", (request) => (polls += request.url().endsWith("/me")));
+  page.on("request", (request) => (polls += request.url().includes("/me?")));
   await buyer.sees("It’s your turn!");
   assert.ok(polls <= 1, `${polls} polls`);
   await buyer.win();
@@ -118,7 +118,7 @@ test("seven tabs share one stream, all see the admission, and buying works", asy
   const prepare = (page) => {
     page
       .context()
-      .on("request", (request) => /stream$/.test(request.url()) && streams.add(request));
+      .on("request", (request) => /stream\?/.test(request.url()) && streams.add(request));
     page.context().on("requestfailed", (request) => streams.delete(request));
   };
   const buyer = await visit(t, sale, { prepare });

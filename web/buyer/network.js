@@ -1,5 +1,6 @@
 // Requests, and how long to wait between them.
 
+import { apiOrigin } from "./sale.js";
 import { session, signOut } from "./session.js";
 
 /** After this many failures in a row, the page shows "ended" while it goes on trying. */
@@ -18,6 +19,13 @@ export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /**
+ * A URL that nobody has asked for before, so that not even a cache that ignores tokens and
+ * Cache-Control can answer it with an old reply, or with another buyer's.
+ * @param {string} path
+ */
+export const uncached = (path) => `${path}?v=${randomId()}`;
+
+/**
  * @typedef {{body?: any, ok?: boolean, retryMs: number, isLimited?: boolean}} Reply Without a body,
  *   nothing is known: the request may or may not have had its effect, and is to be sent again.
  * @param {string} path
@@ -29,7 +37,7 @@ export async function request(path, options) {
   setTimeout(() => abort.abort(), 8000);
   let retryMs = 0;
   try {
-    const reply = await fetch(path, { ...options, signal: abort.signal });
+    const reply = await fetch(apiOrigin + path, { ...options, signal: abort.signal });
     retryMs = Math.min(Number(reply.headers.get("Retry-After")) || 0, 300) * 1000;
     if (reply.status === 401) signOut();
     if (reply.status === 429) return { retryMs, isLimited: true };
@@ -51,7 +59,7 @@ export const bearer = () => (session.token ? { Authorization: `Bearer ${session.
  * @param {Record<string, string>} [headers]
  */
 export const asBuyer = (path, method = "GET", body, headers) =>
-  request(path, {
+  request(method === "GET" ? uncached(path) : path, {
     method,
     body: JSON.stringify(body),
     headers: {

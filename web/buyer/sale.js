@@ -7,9 +7,12 @@ import { byId } from "./dom.js";
  * @typedef {{id: string, name: string, opens_at: string, closes_at?: string}} Presale
  * @type {{id: string, opens_at: string, currency: string, limit_per_buyer: number, items: Item[],
  *   login_url?: string, checkout_url?: string, language?: string, cache_state?: boolean,
- *   queue?: {method: string}, presales?: Presale[]}}
+ *   queue?: {method: string}, presales?: Presale[], api?: string}}
  */
 export const sale = JSON.parse(byId("sale").textContent);
+
+/** A published page is on another origin than the server. */
+export const apiOrigin = sale.api ?? "";
 
 export const salePath = `/v1/sales/${sale.id}`;
 

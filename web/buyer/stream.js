@@ -2,9 +2,9 @@
 
 import { setClock } from "./clock.js";
 import { draft, model } from "./model.js";
-import { bearer, jitter, randomId } from "./network.js";
+import { bearer, jitter, randomId, uncached } from "./network.js";
 import { parts } from "./parts.js";
-import { salePath } from "./sale.js";
+import { apiOrigin, salePath } from "./sale.js";
 import { session } from "./session.js";
 import { learnMe, learnState, refreshOrders, refreshState } from "./watch.js";
 
@@ -60,7 +60,8 @@ function learnEvent(event, data) {
  * @param {() => void} onLife
  */
 async function readStream(signal, onLife) {
-  const reply = await fetch(`${salePath}/stream`, { headers: bearer(), signal, cache: "no-store" });
+  const url = apiOrigin + uncached(`${salePath}/stream`);
+  const reply = await fetch(url, { headers: bearer(), signal, cache: "no-store" });
   if (!reply.ok || !reply.body) return;
   const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
   let [unread, event] = ["", ""];
