@@ -1,0 +1,234 @@
+// deploy/nginx, through a real nginx. Where a test must see what reaches a node, or have one fail
+// in a certain way, the node is a stand-in.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import http from "node:http";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gunzipSync } from "node:zlib";
+import { checkReply } from "../support/contract.js";
+import { Daemon, freePort } from "../support/daemon.js";
+import {
+  ADMIN_TOKEN,
+  atOnce,
+  buyerToken,
+  cleanUp,
+  expectReply,
+  ONSALE,
+  ROOT,
+  startServer,
+  tally,
+  until,
+} from "../support/index.js";
+import { connectSecurely, startEdge } from "../support/nginx.js";
+
+const ACCESS = "/v1/sales/tour/access";
+
+const order = (ask, path, token) =>
+  ask(path, {
+    method: "POST",
+    token,
+    body: { quantity: 1 },
+    headers: { "idempotency-key": "key", "content-type": "application/json" },
+  });
+
+/** Three stand-ins that say who they are, and keep what they were asked. Set `fault` to fail. */
+async function startStandIns(t) {
+  const nodes = await atOnce(3, async (index) => {
+    const node = { asked: [] };
+    const server = http.createServer((request, response) => {
+      node.asked.push(request);
+      if (node.fault) return node.fault(response);
+      response.setHeader("content-type", "application/json");
+      response.end(JSON.stringify({ node: index }));
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    cleanUp(t, () => server.close().closeAllConnections());
+    return Object.assign(node, { url: `http://127.0.0.1:${server.address().port}` });
+  });
+  const edge = await startEdge(t, nodes);
+  const nodeOf = async (token) => expectReply(await edge.ask(ACCESS, { token }), 200).node;
+  return { nodes, edge, nodeOf };
+}
+
+async function startReal(t, fields, flags) {
+  const server = await startServer(t, { flags });
+  const sale = await server.openSale(fields);
+  const edge = await startEdge(t, [server]);
+  return { server, sale, edge, ask: edge.ask };
+}
+
+test("a buyer keeps their node through renewals, wherever the token has its sub", async (t) => {
+  const { nodes, nodeOf } = await startStandIns(t);
+  const encode = (value) => Buffer.from(JSON.stringify(value)).toString("base64url");
+  for (const iss of [undefined, "a", "ab", "abc"]) {
+    const used = new Set();
+    for (let n = 0; n < 40; n++) {
+      const sub = `${["", "u", "auth0|", "會員"][n % 4]}${n * n}`;
+      const [first, ...renewed] = await atOnce(3, (renewal) => {
+        const claims = { iss, iat: 1e9 + renewal, sub, jti: `${renewal}`, exp: 2e9 + renewal };
+        return nodeOf(`e30.${encode(claims)}.${`${renewal}${n}`.repeat(22)}`);
+      });
+      assert.deepEqual(renewed, [first, first], `${sub} after ${iss}`);
+      used.add(first);
+    }
+    assert.equal(used.size, 3);
+  }
+  assert.equal(new Set(await atOnce(40, () => nodeOf(undefined))).size, 3);
+
+  const asked = nodes.flatMap((node) => node.asked);
+  const connections = new Set(asked.map((request) => request.socket));
+  assert.ok(connections.size < asked.length / 5, "connections to nodes are kept");
+});
+
+test("only the buyers of a failed node move, and only safe requests are sent twice", async (t) => {
+  const { nodes, edge, nodeOf } = await startStandIns(t);
+  const tokens = Array.from({ length: 40 }, (_, n) => buyerToken(`buyer-${n}`));
+  const before = await Promise.all(tokens.map(nodeOf));
+  const token = tokens[before.indexOf(0)];
+
+  nodes[0].fault = (response) => response.writeHead(503).end();
+  for (const [n, node] of (await Promise.all(tokens.map(nodeOf))).entries()) {
+    assert.ok(before[n] === 0 ? node !== 0 : node === before[n]);
+  }
+
+  nodes[0].fault = (response) => response.destroy();
+  expectReply(await order(edge.ask, "/v1/sales/tour/orders/secret", token), 200);
+  assert.equal(nodes[0].asked.at(-1).headers["idempotency-key"], "key");
+  const edit = await edge.ask("/v1/orders/1", { method: "PATCH", token, body: {} });
+  expectReply(edit, 503, "unavailable");
+  const patched = nodes.map((node) => node.asked.some(({ method }) => method === "PATCH"));
+  assert.deepEqual(patched, [true, false, false]);
+
+  nodes[0].fault = () => {};
+  expectReply(await order(edge.ask, "/v1/sales/tour/orders/secret", token), 200);
+  nodes[0].fault = undefined;
+  assert.equal(await nodeOf(token), 0);
+});
+
+test("a noisy token is slowed, and the 500 buyers who share its address are not", async (t) => {
+  const { edge } = await startStandIns(t);
+  const token = buyerToken("noisy");
+  let ask;
+  const askAs = (whose) => ask("/v1/sales/tour/me", { token: whose });
+  const refusal = await until(async () => {
+    ask = edge.connect(); // nginx ends a connection after 1,000 requests.
+    return (await atOnce(100, () => askAs(token))).find(({ status }) => status !== 200);
+  });
+  expectReply(refusal, 429, "too_many_requests");
+  checkReply({ port: "buyer", method: "GET", path: "/v1/sales/tour/me" }, refusal);
+
+  for (let hundred = 0; hundred < 5; hundred++) {
+    ask = edge.connect();
+    const replies = await atOnce(100, (n) => askAs(buyerToken(`student-${hundred}-${n}`)));
+    assert.deepEqual(tally(replies), { 200: 100 });
+  }
+  // Had the noise been made with a forged token, its victim would not be slowed.
+  expectReply(await askAs(buyerToken("noisy", { jti: "the real one" })), 200);
+});
+
+test("a node is told the peer's address, after whatever the peer claims", async (t) => {
+  const { nodes, edge } = await startStandIns(t);
+  const reply = await edge.ask(ACCESS, { headers: { "x-forwarded-for": "192.0.2.1" } });
+  assert.equal(nodes[reply.body.node].asked[0].headers["x-forwarded-for"], "192.0.2.1, 127.0.0.1");
+});
+
+test("repeated reads are kept for a moment, for the token that made them alone", async (t) => {
+  const { sale, ask } = await startReal(t);
+  const [token, other] = [buyerToken("ann"), buyerToken("bob")];
+  const held = expectReply(await order(ask, sale.orderUrl, token), 201);
+  const [me, own] = [`${sale.path}/me`, `/v1/orders/${held.id}`];
+  const forged = buyerToken("ann", {}, { secret: "another" });
+
+  assert.equal(expectReply(await ask(me, { token }), 200).orders.length, 1);
+  assert.deepEqual(expectReply(await ask(me, { token: other }), 200).orders, []);
+  expectReply(await ask(me, { token: forged }), 401);
+  expectReply(await ask(me), 401);
+  assert.match((await ask(own, { token })).headers["cache-control"], /no-store/);
+  expectReply(await ask(own, { token: other }), 404);
+
+  expectReply(await ask(`${own}/cancel`, { method: "POST", token }), 200);
+  assert.equal((await ask(`${own}?v=1`, { token })).body.status, "cancelled");
+  await until(async () => (await ask(own, { token })).body.status === "cancelled");
+});
+
+test("most repeats of a read never reach a node", async (t) => {
+  const { nodes, edge } = await startStandIns(t);
+  const token = buyerToken("ann");
+  for (let n = 0; n < 30; n++) expectReply(await edge.ask("/v1/sales/tour/me", { token }), 200);
+  assert.ok(nodes.flatMap((node) => node.asked).length < 15);
+});
+
+test("a stream is not held back, the state is not kept, and admin is out of reach", async (t) => {
+  const { sale, ask } = await startReal(t);
+  let heard = "";
+  const stream = ask.open(`${sale.path}/stream`, { token: buyerToken("ann") });
+  stream.on("data", (text) => (heard += text)).on("error", () => {});
+  await until(() => heard.includes("event: me"));
+  assert.equal((await ask(`${sale.path}/state`)).body.phase, "open");
+  await sale.steer("pause");
+  assert.equal((await ask(`${sale.path}/state`)).body.phase, "paused");
+  await until(() => heard.includes('"paused"'));
+
+  for (const path of ["/", "/metrics", "/readyz", "/v1/sales", sale.path, "/v1/events"]) {
+    expectReply(await ask(path, { token: ADMIN_TOKEN }), 404);
+  }
+});
+
+test("with no node left there is the cached page, the ended page, and no verdict", async (t) => {
+  const { server, sale, ask } = await startReal(t);
+  const page = await ask(`/s/${sale.id}`);
+  assert.match(page.text, /Spring tour/);
+  await server.stop();
+
+  const kept = await ask(`/s/${sale.id}?from=ad`, { headers: { "accept-encoding": "gzip" } });
+  assert.equal(gunzipSync(kept.bytes).toString(), page.text);
+  assert.match(kept.headers["content-security-policy"], /script-src/);
+
+  const ended = await ask("/s/never-seen");
+  assert.match(expectReply(ended, 503), /This sale has ended/);
+  assert.match(ended.headers["content-type"], /text\/html/);
+  assert.equal(ended.headers["cache-control"], "no-store");
+
+  const refused = await order(ask, sale.orderUrl, buyerToken("ann"));
+  expectReply(refused, 503, "unavailable");
+  checkReply({ port: "buyer", method: "POST", path: sale.orderUrl }, refused);
+  assert.equal(refused.headers["access-control-allow-origin"], "*");
+});
+
+test("a node's own 5xx for a page becomes the ended page too", async (t) => {
+  const { nodes, edge } = await startStandIns(t);
+  for (const status of [500, 503]) {
+    for (const node of nodes) node.fault = (response) => response.writeHead(status).end();
+    assert.match(expectReply(await edge.ask("/s/tour"), 503), /This sale has ended/);
+  }
+});
+
+for (const store of ["postgres", "redis"]) {
+  test(`scripts/cluster ${store} sells with two nodes dead, and leaves nothing behind`, async (t) => {
+    const cluster = new Daemon();
+    cleanUp(t, () => cluster.stop());
+    const env = { ...process.env, ONSALE, PORT: await freePort(), STORE_PORT: await freePort() };
+    await cluster.launch(join(ROOT, "scripts/cluster"), [store], /Ctrl-C/, { env });
+    const [, url, token] = /(https:\S+)\/s\/sample#token=(\S+)/.exec(cluster.log);
+    const certificate = /Certificate: (.*)/.exec(cluster.log)[1];
+    const pids = [...cluster.log.matchAll(/process (\d+)/g)].map((match) => Number(match[1]));
+    const ask = connectSecurely(t, url, certificate);
+
+    const path = await until(async () => (await ask("/v1/sales/sample/state")).body.order_url);
+    const placed = () =>
+      until(async () => {
+        const reply = await order(ask, path, token);
+        return reply.status < 300 && reply.body;
+      });
+    const held = await placed();
+    for (const pid of pids.slice(1)) process.kill(pid, "SIGKILL");
+    assert.equal((await placed()).id, held.id);
+    assert.match((await ask("/s/sample")).text, /A sample sale/);
+
+    await cluster.stop();
+    assert.equal(existsSync(certificate), false);
+    assert.throws(() => process.kill(pids[0], 0), { code: "ESRCH" });
+  });
+}
