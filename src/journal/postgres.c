@@ -170,8 +170,10 @@ static enum journal_append_result change(struct postgres *pg, enum call call, st
 {
     PGresult *result = postgres_call(pg, call, err);
     enum journal_append_result outcome = JOURNAL_APPENDED;
+    /* Where the default isolation level is stricter, losing a race is an error. */
+    bool lost_race = postgres_refused_with(result, "40001");
     if (!postgres_succeeded(result, err))
-        outcome = finds_no_journal(result) ? JOURNAL_CONFLICT : JOURNAL_UNKNOWN;
+        outcome = lost_race || finds_no_journal(result) ? JOURNAL_CONFLICT : JOURNAL_UNKNOWN;
     else if (PQgetisnull(result, 0, 0))
         outcome = JOURNAL_CONFLICT;
     else

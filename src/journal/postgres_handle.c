@@ -14,6 +14,10 @@ enum {
     KEPT_BYTES = 4 * 1024 * 1024,
 };
 
+#define LOCK_TIMEOUT "55P03"
+#define IN_RECOVERY "55000"
+#define READ_ONLY "25006"
+
 static const char *const call_sql[CALLS] = {
     [CALL_READ] = "SELECT * FROM ~.read($1, $2, $3, $4, $5)",
     [CALL_APPEND] = "SELECT ~.append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
@@ -124,21 +128,50 @@ static void clear_parameters(struct postgres *pg)
     }
 }
 
+/* A node that is frozen or cut off just before the last bytes of a request has made its change but
+ * not committed it. It keeps its locks, and none of the server's timeouts runs in that state. */
+static bool evict_frozen_node(struct postgres *pg)
+{
+    const char *sql = postgres_sql(
+        pg, "SELECT pg_terminate_backend(pid) FROM pg_stat_activity JOIN pg_locks USING (pid)"
+            " WHERE datname = current_database() AND usename = session_user"
+            " AND application_name = current_setting('application_name')"
+            " AND relation IN ('~.head'::regclass, '~.barriers'::regclass, '~.leases'::regclass)"
+            " AND mode = 'RowExclusiveLock' AND wait_event = 'ClientRead'"
+            " AND xact_start < now() - interval '1s'");
+    struct error ignored;
+    PGresult *result = postgres_run(&pg->link, sql, NULL, 0, &ignored);
+    bool has_evicted = postgres_succeeded(result, &ignored) && PQntuples(result) > 0;
+    if (result == NULL)
+        postgres_hang_up(&pg->link);
+    PQclear(result);
+    return has_evicted;
+}
+
+static PGresult *try_call(struct postgres *pg, enum call call, struct error *err)
+{
+    if (!postgres_reach(pg, &pg->link, err))
+        return NULL;
+    return postgres_run(&pg->link, buffer_text(&pg->calls[call]), pg->parameters,
+                        pg->parameter_count, err);
+}
+
 PGresult *postgres_call(struct postgres *pg, enum call call, struct error *err)
 {
-    PGresult *result = NULL;
-    if (postgres_reach(pg, &pg->link, err))
-        result = postgres_run(&pg->link, buffer_text(&pg->calls[call]), pg->parameters,
-                              pg->parameter_count, err);
+    PGresult *result = try_call(pg, call, err);
+    if (postgres_refused_with(result, LOCK_TIMEOUT) && evict_frozen_node(pg)) {
+        PQclear(result);
+        result = try_call(pg, call, err);
+    }
     clear_parameters(pg);
     if (result != NULL && pg->link.warning.message[0] != '\0') {
         error_set(err, "PostgreSQL did not confirm the commit: %s", pg->link.warning.message);
         PQclear(result);
         return NULL;
     }
-    /* Behind a pooler, the server may have become a standby. Another host may be the primary. */
-    if (result == NULL || postgres_refused_with(result, "55000") ||
-        postgres_refused_with(result, "25006"))
+    /* Behind a pooler, the server may have become a standby, and another host the primary. */
+    if (result == NULL || postgres_refused_with(result, IN_RECOVERY) ||
+        postgres_refused_with(result, READ_ONLY))
         postgres_hang_up(&pg->link);
     return result;
 }

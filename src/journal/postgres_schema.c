@@ -5,7 +5,7 @@
 /* The work is in functions because each backend keeps their plans, also behind a pooler that would
  * lose a prepared statement. A plan made while a table was small must still suit it when large. */
 #define PLANNED_ONCE                                                                      \
-    "LANGUAGE plpgsql SET lock_timeout = '2s' SET plan_cache_mode = force_generic_plan\n" \
+    "LANGUAGE plpgsql SET lock_timeout = '1s' SET plan_cache_mode = force_generic_plan\n" \
     "SET enable_seqscan = off SET enable_sort = off SET jit = off "
 
 /* The head is found through its index, newest first. Its dead versions then cost nothing, even

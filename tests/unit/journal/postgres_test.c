@@ -187,6 +187,26 @@ TEST(a_lock_that_is_never_let_go_is_waited_for_only_once)
     journal_close(journal);
 }
 
+TEST(a_node_frozen_between_its_change_and_its_commit_is_evicted)
+{
+    struct journal *journal = sample_open(*state, JOURNAL_SERVE);
+    struct postgres_link frozen = {.connect_ms = 60000, .reply_ms = 60000};
+    struct journal_head head = {0};
+    struct error err;
+    char text[128];
+    (void)snprintf(text, sizeof text, "postgres://shop@:5432/postgres?host=%s", folder);
+    assert_true(postgres_connect(&frozen, text, &err));
+    (void)snprintf(text, sizeof text, "BEGIN; UPDATE %s.head SET number = 1", schema);
+    PGresult *result = postgres_run(&frozen, text, NULL, 0, &err);
+    assert_true(postgres_succeeded(result, &err));
+    PQclear(result);
+
+    sample_append(journal, &head, 1);
+    assert_false(postgres_is_alive(&frozen));
+    postgres_hang_up(&frozen);
+    journal_close(journal);
+}
+
 int main(void)
 {
 #define CASE(name) cmocka_unit_test_setup(name, make_journal)
@@ -198,6 +218,7 @@ int main(void)
         CASE(what_is_erased_is_forgotten_only_once_no_transaction_can_see_it),
         CASE(reading_costs_the_same_however_long_the_journal_and_its_dead_heads),
         CASE(a_lock_that_is_never_let_go_is_waited_for_only_once),
+        CASE(a_node_frozen_between_its_change_and_its_commit_is_evicted),
     };
     int server = start_server();
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
