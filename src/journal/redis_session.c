@@ -17,8 +17,9 @@ enum {
 };
 
 static const char journal_source[] = {
-#include "redis_journal.lua.inc"
 #include "redis_primary.lua.inc"
+/* In this order: it builds on the first. */
+#include "redis_journal.lua.inc"
     0};
 static const char turn_source[] = {
 #include "redis_turn.lua.inc"
