@@ -4,6 +4,7 @@ import { describe, it } from "node:test";
 import { askFeed, historyTypes, readFeed } from "../support/events.js";
 import {
   atOnce,
+  Client,
   definition,
   expectReply,
   run,
@@ -12,7 +13,9 @@ import {
   until,
 } from "../support/index.js";
 import { addSink, startReceiver } from "../support/receiver.js";
+import { Sale } from "../support/sale.js";
 import { orderWith, signUp, solve } from "../support/screening.js";
+import { newJournal, snapshot, STORES } from "../support/stores.js";
 
 const flagsFor = (stores) => stores.flatMap((store) => ["--store", store]);
 const shardOf = (order) => parseInt(order.id[0], 16);
@@ -124,6 +127,15 @@ describe("shards", { concurrency: 3 }, () => {
     expectReply(await sink.delete(), 404);
   });
 
+  it("share a webhook's rate", async (t) => {
+    const [{ server }, receiver] = await Promise.all([setUp(t, 12), startReceiver(t)]);
+    const start = Date.now();
+    await addSink(server, { ...receiver.definition, events: ["order.held"], per_second: 10 });
+    await receiver.untilAccepted(12);
+    // Each shard has four events, and may send one every 300 ms.
+    assert.ok(receiver.tries.at(-1).at - start >= 850);
+  });
+
   it("can be added to one store, with its sinks and cursors", async (t) => {
     const stores = newFiles(t, "a", "b");
     const [server, receiver] = await Promise.all([startOn(t, [stores[0]]), startReceiver(t)]);
@@ -171,4 +183,77 @@ describe("shards", { concurrency: 3 }, () => {
     await server.start();
     expectReply(await server.admin.putSale("later", definition()), 201);
   });
+});
+
+it("two nodes on two networked shards sell on from either while the other is down", async (t) => {
+  const daemons = await atOnce(2, () => STORES.postgres.start(t));
+  const stores = await Promise.all(daemons.map((daemon) => newJournal(daemon.url)));
+  const [[one, two], receiver] = await Promise.all([
+    atOnce(2, () => startOn(t, stores)),
+    startReceiver(t),
+  ]);
+  await addSink(one, { ...receiver.definition, events: ["order.held"] });
+
+  const sales = [];
+  for (const id of ["first", "second"]) {
+    await one.createSale({ id, limit_per_buyer: 5 });
+    const sale = new Sale(two, id);
+    assert.equal((await sale.state()).phase, "open");
+    sales.push(await sale.opened());
+  }
+  const ann = two.buyer("ann");
+  const orders = await atOnce(2, (n) => ann.hold(sales[n]));
+  assert.deepEqual(orders.map(shardOf), [0, 1]);
+  assert.deepEqual(await historyTypes(one, orders[1]), ["order.held"]);
+  await receiver.untilAccepted(2);
+  assert.equal(receiver.accepted.length, 2);
+
+  for (const down of [1, 0]) {
+    await STORES.postgres.crash(daemons[down]);
+    const readiness = await until(async () => {
+      const reply = await two.admin.get("/readyz");
+      return reply.status === 503 && reply.body.detail;
+    }, "the outage to show");
+    assert.match(readiness, new RegExp(`^Shard ${down + 1}: `));
+    await ann.hold(sales[1 - down]);
+    expectReply(await ann.order(sales[down]), 503);
+    const paths = ["/v1/sales", "/v1/orders", "/v1/events", "/v1/sinks", sales[down].path];
+    for (const path of [...paths, `/v1/orders/${orders[down].id}`])
+      expectReply(await two.admin.get(path), 503);
+    await daemons[down].start();
+    await Promise.all([one.untilReady(), two.untilReady()]);
+  }
+  await receiver.untilAccepted(4);
+
+  const key = await one.admin.post("/v1/keys", { name: "till", scopes: ["payments"] });
+  await new Client(two, "admin", expectReply(key, 201).token).reload(orders[1]);
+});
+
+it("a first shard that goes back in time halts alone, and finds the others' sales again", async (t) => {
+  const daemon = await STORES.postgres.start(t);
+  const first = await newJournal(daemon.url);
+  const restore = await snapshot(t, daemon);
+  const [server, receiver] = await Promise.all([
+    startOn(t, [first, ...newFiles(t, "b")]),
+    startReceiver(t),
+  ]);
+  const { sales, orders } = await sell(server, 2);
+  const sink = await addSink(server, { ...receiver.definition, events: ["order.held"] });
+  await receiver.untilAccepted(2);
+
+  await restore();
+  await until(() => /sales are halted/.test(server.log), "the halt");
+  await server.buyer("bo").hold(sales[1]);
+  const { events } = await server.admin.read("/v1/lost");
+  assert.ok(events.some((event) => event.data.id === orders[0].id));
+
+  await until(async () => (await run(["resume", "--accept-loss", "--store", first])).code === 0);
+  await server.untilReady();
+  expectReply(await server.admin.get(sales[0].path), 404);
+  expectReply(await sales[1].put(), 200);
+  assert.equal((await sales[1].counts()).held, 2);
+
+  expectReply(await sink.put(), 200);
+  await sell(server, 1);
+  await receiver.untilAccepted(4);
 });
