@@ -20,6 +20,7 @@ import {
   startServer,
   tally,
   until,
+  untilPast,
 } from "../support/index.js";
 import { connectSecurely, startEdge } from "../support/nginx.js";
 
@@ -52,8 +53,8 @@ async function startStandIns(t) {
   return { nodes, edge, nodeOf };
 }
 
-async function startReal(t, fields, flags) {
-  const server = await startServer(t, { flags });
+async function startReal(t, fields) {
+  const server = await startServer(t);
   const sale = await server.openSale(fields);
   const edge = await startEdge(t, [server]);
   return { server, sale, edge, ask: edge.ask };
@@ -174,6 +175,17 @@ test("a stream is not held back, the state is not kept, and admin is out of reac
   for (const path of ["/", "/metrics", "/readyz", "/v1/sales", sale.path, "/v1/events"]) {
     expectReply(await ask(path, { token: ADMIN_TOKEN }), 404);
   }
+});
+
+test("the state is shared for a second if the sale allows it", async (t) => {
+  const { sale, ask } = await startReal(t, { cache_state: true });
+  const now = async () => (await ask(`${sale.path}/state?v=1`)).body.now;
+  const first = await until(async () => {
+    const seen = await now();
+    await untilPast(seen, 10);
+    return (await now()) === seen && seen;
+  });
+  await until(async () => (await now()) > first);
 });
 
 test("with no node left there is the cached page, the ended page, and no verdict", async (t) => {
