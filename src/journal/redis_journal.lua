@@ -67,9 +67,11 @@ end
 
 -- Each row's number, former size and value.
 function requests.replace()
+  local sizes = {} -- A row may come twice.
   for i = FIRST, #ARGV, 3 do
     local size = tonumber(ARGV[i + 1]) + ARGV[i + 2]:find(":", 1, true)
-    if redis.call("HSTRLEN", FRAMES, ARGV[i]) ~= size then return "conflict" end
+    if (sizes[ARGV[i]] or redis.call("HSTRLEN", FRAMES, ARGV[i])) ~= size then return "conflict" end
+    sizes[ARGV[i]] = #ARGV[i + 2]
   end
   for i = FIRST, #ARGV, 3 do
     redis.call("HSET", FRAMES, ARGV[i], ARGV[i + 2])
@@ -98,7 +100,8 @@ function requests.confirm()
   for _, name in ipairs(online) do
     if offsets[name] >= tonumber(offset) then count = count + 1 end
   end
-  if history ~= ARGV[FIRST] or count < tonumber(state.replicas) or
+  local has_dropped_heir = roll ~= state.roll and state.halt ~= ""
+  if history ~= ARGV[FIRST] or has_dropped_heir or count < tonumber(state.replicas) or
     not have_all_reached(state.owed, tonumber(offset)) then
     return "short"
   end

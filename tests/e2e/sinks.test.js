@@ -19,7 +19,7 @@ describe("a sink", { concurrency: 4 }, () => {
       ["url", { ...hook, url: `ftp://shop:hunter2@${host}/` }],
       ["url", { ...hook, url: `http://***@${host}/` }],
       ["url", { type: "postgres", url: `postgres://shop:hunter2/x@${host}/shop` }],
-      ["url", { type: "redis", url: `rediss://:hunter2@${host}` }],
+      ["url", { type: "redis", url: `http://:hunter2@${host}` }],
       ["url", { type: "redis", url: `redis://:hunter2@${host}/first` }],
       ["table", { type: "postgres", url: `postgres://${host}`, table: "a.b.c" }],
       ["stream", { ...hook, stream: "orders" }],

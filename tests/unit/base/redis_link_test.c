@@ -30,7 +30,9 @@ static void refuses_other_urls_without_quoting_them(void **state)
         "",
         "redis://",
         "http://hunter2",
+#ifndef ONSALE_REDIS_TLS
         "rediss://:hunter2@cache",
+#endif
         "redis://:hunter2@",
         "redis://:hunter2%@cache",
         "redis://:hunter2%00@cache",
