@@ -7,11 +7,17 @@ SHELL_FILES = .ci/run $(filter-out %.js,$(wildcard scripts/*))
 
 NODE_TEST = node --test --test-reporter=spec --test-concurrency=$(JOBS)
 CTEST = ctest -j $(JOBS) --output-on-failure --no-tests=error --timeout 120
-THREADED_E2E = tests/e2e/stampede.test.js tests/e2e/shutdown.test.js
+e2e_files = $(patsubst %,tests/e2e/%.test.js,$(1))
+THREADED_E2E = $(call e2e_files,stampede shutdown)
+# These are run again on each networked store. The rest start their own stores, are about SQLite's
+# files, or are settled before any store is asked.
+ANY_STORE_E2E = $(call e2e_files,bans baskets cli crash eligibility events export history holds \
+	keys limits orders payment queue receipt retry sales sinks stampede stock stream support time \
+	webhooks)
 
 # Each step already uses every core.
 .NOTPARALLEL:
-.PHONY: all demo bench test lint types unit e2e browser format clean build-tools test-tools
+.PHONY: all demo bench test lint types unit e2e stores browser format clean build-tools test-tools
 
 all: build/build.ninja
 	@cmake --build build -j $(JOBS)
@@ -23,7 +29,7 @@ bench: test-tools all
 	@cmake --build build --target load
 	for script in $(filter-out bench/rig.js,$(wildcard bench/*.js)); do node $$script || exit; done
 
-test: lint types unit e2e browser
+test: lint types unit e2e stores browser
 
 lint: test-tools build/asan/build.ninja
 	@echo clang-format
@@ -54,6 +60,10 @@ e2e: test-tools build/asan/build.ninja build/tsan/build.ninja
 	ONSALE=$(CURDIR)/build/asan/onsale scripts/sanitized $(NODE_TEST) tests/e2e/*.test.js
 	cmake --build build/tsan -j $(JOBS)
 	ONSALE=$(CURDIR)/build/tsan/onsale scripts/sanitized $(NODE_TEST) $(THREADED_E2E)
+
+stores: test-tools all
+	node tests/support/on-store.js postgres $(NODE_TEST) $(ANY_STORE_E2E)
+	node tests/support/on-store.js redis $(NODE_TEST) $(ANY_STORE_E2E)
 
 browser: test-tools all
 	CHROMIUM="$$(scripts/find-chromium)" $(NODE_TEST) tests/browser/*.test.js

@@ -9,17 +9,18 @@ import { run } from "./command.js";
 import { startPostgres } from "./postgres.js";
 import { startRedis } from "./redis.js";
 
-const DROP_TABLES = `DO $$ DECLARE name text; BEGIN
-  FOR name IN SELECT relid::regclass FROM pg_stat_user_tables LOOP
-    EXECUTE 'DROP TABLE IF EXISTS ' || name || ' CASCADE';
-  END LOOP; END $$`;
+/** If dropping deadlocks with a node, the long timeout makes the node the one to give way. */
+function dropSchema(postgres, store) {
+  const schema = new URL(store).searchParams.get("journal");
+  return postgres.run(`SET deadlock_timeout = '1min'; DROP SCHEMA ${schema} CASCADE`);
+}
 
 /** `start` gives a server with durable settings. `crash` ends it with no chance to save. */
 export const STORES = {
   postgres: {
     start: (t) => startPostgres(t, { max_connections: 300 }),
     crash: (postgres) => postgres.stop("SIGQUIT"),
-    empty: (postgres) => postgres.run(DROP_TABLES),
+    empty: dropSchema,
   },
   redis: {
     start: (t) => startRedis(t, { appendonly: "yes", appendfsync: "always" }),
