@@ -25,7 +25,7 @@ describe("the API reference", { concurrency: 4 }, () => {
     const server = await startServer(t);
     const noRoute = (await server.admin.get("/nowhere")).body;
 
-    for (const { port, method, path, isGuarded } of operations) {
+    for (const { port, method, path, responses, isGuarded } of operations) {
       const sale = await server.openSale({ secret_url: path.includes("{secret}") });
       const ann = server.buyer("ann");
       const values = {
@@ -36,7 +36,8 @@ describe("the API reference", { concurrency: 4 }, () => {
       const url = path.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
       const anonymous = await new Client(server, port).request(method, url);
-      assert.equal(anonymous.status === 401, isGuarded, `${method} ${path}`);
+      const mayBeRefused = !isGuarded && 401 in responses;
+      if (!mayBeRefused) assert.equal(anonymous.status === 401, isGuarded, `${method} ${path}`);
       if (path.endsWith("/stream")) continue; // Its reply has no end.
       const { status, body } = await (port === "admin" ? server.admin : ann).request(method, url);
       assert.ok(![401, 405].includes(status), `${method} ${path} gave ${status}`);

@@ -147,7 +147,11 @@ describe("the stream", { concurrency: 6 }, () => {
     const late = server.buyer("late");
     await late.hold(sale);
     streams[0].close();
-    await until(async () => (await openStream(t, late, sale)).status === 200);
+    await until(async () => {
+      const attempt = await openStream(t, late, sale);
+      attempt.close?.();
+      return attempt.status === 200;
+    });
   });
 
   it("passes through an nginx that is left to its defaults", async (t) => {
