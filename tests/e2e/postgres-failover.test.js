@@ -36,7 +36,7 @@ async function failOver(primary, standby) {
   await standby.run("SELECT pg_promote()");
 }
 
-describe("PostgreSQL with a standby", { concurrency: 3 }, () => {
+describe("PostgreSQL with a standby", { concurrency: 4 }, () => {
   it("shows nothing that a synchronous one lacks, and fails over to it unaided", async (t) => {
     // The server's own settings would neither wait for the standby nor warn.
     const careless = { synchronous_commit: "off", client_min_messages: "error" };
@@ -64,6 +64,18 @@ describe("PostgreSQL with a standby", { concurrency: 3 }, () => {
     assert.equal((await fresh.admin.read(sale.path)).counts.held, 40);
     await fresh.buyer("after").hold(sale);
     await fresh.audit();
+  });
+
+  it("lets contending nodes tell each other what a synchronous one has", async (t) => {
+    const strict = { default_transaction_isolation: "repeatable read" };
+    const { primary, store, node, sale } = await sellForty(t, strict, true);
+    const nodes = [node, await startServer(t, { store })];
+    await atOnce(4, async (n) => {
+      for (let i = 0; i < 15; i++) await nodes[n % 2].buyer(`${n}-${i}`).hold(sale);
+    });
+    assert.equal((await sale.counts()).held, 100);
+    const told = "SELECT last_value > 0 FROM pg_sequences WHERE sequencename = 'confirmed'";
+    assert.equal(await primary.run(told), "t");
   });
 
   it("halts even a fresh node once an asynchronous one is promoted", async (t) => {

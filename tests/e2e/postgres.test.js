@@ -75,6 +75,21 @@ describe("a journal in PostgreSQL", () => {
       await nodes[1].audit();
     });
 
+    await t.test("gives 503 while its backend is frozen, and then finds another", async (t) => {
+      const store = `${await newJournal(postgres.url)}&application_name=doomed`;
+      const node = await startServer(t, { store });
+      const sale = await node.openSale();
+      const backends = "SELECT pid FROM pg_stat_activity WHERE application_name = 'doomed'";
+      for (const { pid } of await postgres.rows(backends)) {
+        process.kill(pid, "SIGSTOP");
+        t.after(() => process.kill(pid, "SIGCONT"));
+      }
+      expectReply(await node.buyer("early").order(sale), 503);
+      await until(() => /did not answer in time/.test(node.log));
+      await node.untilReady();
+      await node.buyer("late").hold(sale);
+    });
+
     await t.test("is reached over TLS, if the certificate is the right one", async (t) => {
       const [right, wrong] = ["server", "other"].map((name) => makeCertificate(postgres, name));
       await postgres.set("ssl", "on");

@@ -62,7 +62,7 @@ static int make_journal(void **state)
     char sql[64];
     struct error err;
     (void)snprintf(schema, sizeof schema, "test%d", ++count);
-    (void)snprintf(url, sizeof url, "postgres://shop@:5432/postgres?host=%s&journal=%s", folder,
+    (void)snprintf(url, sizeof url, "postgres://clerk@:5432/postgres?host=%s&journal=%s", folder,
                    schema);
     if (!journal_create(url, NULL, &err))
         fail_msg("%s", err.message);
@@ -194,7 +194,7 @@ TEST(a_node_frozen_between_its_change_and_its_commit_is_evicted)
     struct journal_head head = {0};
     struct error err;
     char text[128];
-    (void)snprintf(text, sizeof text, "postgres://shop@:5432/postgres?host=%s", folder);
+    (void)snprintf(text, sizeof text, "postgres://clerk@:5432/postgres?host=%s", folder);
     assert_true(postgres_connect(&frozen, text, &err));
     (void)snprintf(text, sizeof text, "BEGIN; UPDATE %s.head SET number = 1", schema);
     PGresult *result = postgres_run(&frozen, text, NULL, 0, &err);
@@ -221,6 +221,7 @@ int main(void)
         CASE(a_node_frozen_between_its_change_and_its_commit_is_evicted),
     };
     int server = start_server();
+    run("CREATE ROLE clerk LOGIN; GRANT CREATE ON DATABASE postgres TO clerk"); /* No superuser. */
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     failed += conformance_run(make_journal, NULL);
     postgres_hang_up(&admin);
