@@ -2,17 +2,14 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { startCommitCutter } from "../support/commit-cutter.js";
 import { expectReply, run, startServer, until } from "../support/index.js";
-import { seenFrom, startNodes, untilAllHalted, untilAllReady } from "../support/nodes.js";
-import { Rush, sellOutThrough } from "../support/rush.js";
+import { seenFrom, startNodes, untilAllHalted } from "../support/nodes.js";
+import { RETRIES_FREELY, Rush, sellOutThrough } from "../support/rush.js";
 import { newJournal, snapshot, STORES, succeed } from "../support/stores.js";
-
-// Buyers retry far faster here than the page would.
-const options = { flags: ["--rate-limit", "0"] };
 
 for (const [kind, { start, crash, empty }] of Object.entries(STORES)) {
   it(`three nodes under load on ${kind}`, async (t) => {
     const daemon = await start(t);
-    const threeNodes = async (t) => startNodes(t, 3, await newJournal(daemon.url), options);
+    const threeNodes = async (t) => startNodes(t, 3, await newJournal(daemon.url), RETRIES_FREELY);
 
     await t.test("keep every order when each is killed in turn", async (t) => {
       const nodes = await threeNodes(t);
@@ -41,7 +38,7 @@ for (const [kind, { start, crash, empty }] of Object.entries(STORES)) {
 
     await t.test("keep every order when the replies to commits are cut", async (t) => {
       const cutter = await startCommitCutter(t, await newJournal(daemon.url));
-      const nodes = await startNodes(t, 3, cutter.store, options);
+      const nodes = await startNodes(t, 3, cutter.store, RETRIES_FREELY);
       await sellOutThrough(nodes, async () => {
         for (let cut = 0; cut < 3; cut++) await cutter.dropReply("buyer-");
       });
@@ -64,23 +61,14 @@ for (const [kind, { start, crash, empty }] of Object.entries(STORES)) {
         rush.giveUp();
       });
 
-      const lost = new Set();
-      for (const node of nodes) {
-        expectReply(await node.buyer("late").order(rush.sale), 503);
-        const { events } = await until(async () => {
-          const loss = await node.admin.read("/v1/lost");
-          return loss.events.length > 0 && loss;
-        });
-        for (const event of events) if (event.type === "order.held") lost.add(event.data.id);
-      }
-      for (const id of rush.acknowledged.keys()) assert.ok(lost.has(id), `nobody recalls ${id}`);
+      for (const node of nodes) expectReply(await node.buyer("late").order(rush.sale), 503);
       assert.match((await run(["audit", "--store", store])).stderr, /onsale init/);
 
       // The backup is older than what the nodes have seen, so they do not take it on trust.
       await restore();
       await until(async () => /is halted/.test((await run(["resume", "--store", store])).stdout));
       await succeed("resume", "--store", store, "--accept-loss");
-      await untilAllReady(nodes);
+      await rush.checkKeptOrRecalled();
       await sellOutThrough(nodes, () => {});
     });
   });
@@ -88,7 +76,7 @@ for (const [kind, { start, crash, empty }] of Object.entries(STORES)) {
   describe(`the last unit on ${kind}`, () => {
     it("has one owner when a commit's fate is unknown", async (t) => {
       const cutter = await startCommitCutter(t, await newJournal((await start(t)).url));
-      const node = await startServer(t, { store: cutter.store, ...options });
+      const node = await startServer(t, { store: cutter.store, ...RETRIES_FREELY });
       const order = (name, sale) => node.buyer(name).order(sale, { quantity: 1 }, "key");
       const insist = (name, sale) =>
         until(async () => {

@@ -96,7 +96,7 @@ describe("holds", { concurrency: 4 }, () => {
     const sale = await server.openSale({ hold_seconds: 2, grace_seconds: 1 });
     const order = await server.buyer("ann").hold(sale);
 
-    const soonest = fromNow(900);
+    const soonest = fromNow(899); // A node hears the time from its store a little late.
     const extended = expectReply(await server.admin.extend(order, { seconds: 900 }), 200);
     const lapsed = await sale.untilStatus(await server.buyer("bob").hold(sale), "expired");
 

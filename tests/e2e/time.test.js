@@ -27,7 +27,7 @@ describe("time", { concurrency: 4 }, () => {
         assert.equal((await sale.state()).opens_at, instant);
       }
 
-      const before = fromNow(0);
+      const before = fromNow(-1); // A node hears the time from its store a little late.
       const order = await server.buyer("ann").hold(await server.openSale());
       assert.ok(before <= order.created_at && order.created_at <= fromNow(0), order.created_at);
       assert.equal(Date.parse(order.expires_at) - Date.parse(order.created_at), 600_000);

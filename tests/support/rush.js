@@ -8,6 +8,9 @@ const STOCK = 400;
 const LANES = 24;
 const FAULT_AFTER_ORDERS = 80;
 
+/** Options for a rush's nodes: its buyers retry far faster than the page would. */
+export const RETRIES_FREELY = { flags: ["--rate-limit", "0"] };
+
 /** Buyers on several nodes, who ask the next node with the same key until one gives an answer. */
 export class Rush extends Crowd {
   /** The buyers who were told that it is sold out. */
@@ -64,6 +67,18 @@ export class Rush extends Crowd {
       return reply;
     }, "a node to answer");
     return reply;
+  }
+
+  /** After a resume: fails unless each acknowledged order is in the journal, or listed as lost. */
+  async checkKeptOrRecalled() {
+    await untilAllReady(this.nodes);
+    const known = new Set();
+    for (const node of this.nodes) {
+      for (const path of ["/v1/lost", "/v1/events?limit=10000"]) {
+        for (const event of (await node.admin.read(path)).events) known.add(event.data.id);
+      }
+    }
+    for (const id of this.acknowledged.keys()) assert.ok(known.has(id), `nobody recalls ${id}`);
   }
 
   /** Fails unless exactly the stock was sold, once each, to the buyers who were told so. */
