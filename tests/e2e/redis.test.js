@@ -167,7 +167,7 @@ describe("a journal in Redis", { concurrency: 3 }, () => {
     const sentinel = await startSentinel(t, primary);
     const { node, sale } = await sellForty(t, `redis+sentinel://${sentinel}/sales?replicas=1`);
     await primary.stop("SIGKILL");
-    await until(() => /MASTER MODE enabled/.test(replica.log));
+    await until(() => /(MASTER|PRIMARY) MODE enabled/.test(replica.log));
     await primary.start({ replicaof: ["127.0.0.1", replica.port] });
     await until(async () => (await order(node, sale, 1))[0].status === 201);
     assert.ok((await held(node, sale)) >= 41);
