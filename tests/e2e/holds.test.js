@@ -5,6 +5,9 @@ import { atOnce, expectReply, fromNow, startServer, untilPast } from "../support
 
 const BRIEF = { hold_seconds: 1, grace_seconds: 0 };
 
+/** A node hears the time from a networked store a little late. */
+const CLOCK_SLACK_MS = 500;
+
 describe("holds", { concurrency: 4 }, () => {
   it("brings held stock back with no traffic at all", async (t) => {
     const server = await startServer(t);
@@ -96,7 +99,7 @@ describe("holds", { concurrency: 4 }, () => {
     const sale = await server.openSale({ hold_seconds: 2, grace_seconds: 1 });
     const order = await server.buyer("ann").hold(sale);
 
-    const soonest = fromNow(899); // A node hears the time from its store a little late.
+    const soonest = fromNow(900 - CLOCK_SLACK_MS / 1000);
     const extended = expectReply(await server.admin.extend(order, { seconds: 900 }), 200);
     const lapsed = await sale.untilStatus(await server.buyer("bob").hold(sale), "expired");
 
@@ -133,7 +136,7 @@ describe("holds", { concurrency: 4 }, () => {
     await server.restart();
     assert.deepEqual(await server.admin.reload(order), order);
 
-    const pausedMs = Date.now() - paused;
+    const pausedMs = Date.now() - paused - CLOCK_SLACK_MS;
     await sale.steer("resume");
     const resumed = await server.admin.reload(order);
     assert.equal(resumed.version, order.version + 1);
