@@ -120,6 +120,8 @@ async function loseHistory(t, daemon) {
   const store = await newJournal(daemon.url);
   const nodes = await startNodes(t, 2, store);
   const sale = await openOnAll(nodes, { stock: 3 });
+  const receiver = await startReceiver(t);
+  await addSink(nodes[0], { ...receiver.definition, events: ["order.held"] });
   const kept = await nodes[0].buyer("kept").hold(sale);
   const goodCursor = (await readFeed(nodes[0])).next;
   const goBack = await snapshot(t, daemon);
@@ -127,6 +129,7 @@ async function loseHistory(t, daemon) {
   const [lost] = await nodes[0].buyer("lost").orders(sale);
   const lostCursor = (await until(() => readFeed(nodes[0]).catch(() => null))).next;
   await until(async () => (await nodes[1].admin.get(`/v1/orders/${lost.id}`)).status === 200);
+  await receiver.untilAccepted(2);
   await goBack();
 
   await untilAllHalted(nodes);
@@ -146,6 +149,7 @@ async function loseHistory(t, daemon) {
   assert.deepEqual(await (await seenFrom(nodes[2], sale)).orders(), [kept]);
   const replies = await atOnce(9, (n) => nodes[n % 3].buyer(`b${n}`).order(sale));
   assert.deepEqual(tally(replies), { 201: 1, sold_out: 8 });
+  await receiver.untilAccepted(3);
   for (const node of nodes) {
     expectReply(await askFeed(node, { after: lostCursor }), 410, "cursor_lost");
     expectReply(await askFeed(node, { after: goodCursor }), 200);
