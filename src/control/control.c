@@ -1,45 +1,33 @@
 #include "control/control.h"
 
-#include "base/memory.h"
-
 #include <stdlib.h>
 
 /* This number is in journals. */
 enum { RECORD_PUT = 1 };
 
-/* Each value is one allocation: a slice, then its bytes. */
-static struct slice *value_new(struct slice bytes)
-{
-    if (bytes.size == 0)
-        return NULL;
-    struct slice *value = memory_new(sizeof *value + bytes.size);
-    *value = slice_copy(bytes, (char *)(value + 1));
-    return value;
-}
-
 void control_free(struct control *control)
 {
     for (size_t i = 0; i < TABLE_COUNT; i++)
-        map_free(&control->tables[i], free);
+        rows_free(&control->tables[i]);
     buffer_free(&control->unwritten);
 }
 
 struct slice control_get(const struct control *control, enum control_table table, struct slice key)
 {
-    const struct slice *value = map_get(&control->tables[table], key);
-    return value == NULL ? (struct slice){0} : *value;
+    const struct stored_row *row = rows_find(&control->tables[table], key);
+    return row == NULL ? (struct slice){0} : row_value(row);
 }
 
 struct control_row control_row_at(const struct control *control, enum control_table table,
                                   uint32_t position)
 {
-    const struct map_entry *entry = map_at(&control->tables[table], position);
-    return (struct control_row){entry->key, *(const struct slice *)entry->value};
+    const struct stored_row *row = rows_at(&control->tables[table], position);
+    return (struct control_row){row_key(row), row_value(row)};
 }
 
 struct put_note {
-    struct map *table;
-    struct slice *before;
+    struct row_table *table;
+    struct stored_row *before;
     size_t key_bytes;
     char key[];
 };
@@ -48,7 +36,7 @@ static void undo_put(void *saved, bool kept)
 {
     struct put_note *note = saved;
     struct slice key = {note->key, note->key_bytes};
-    free(kept ? note->before : map_put(note->table, key, note->before));
+    free(kept ? note->before : rows_swap(note->table, key, note->before));
 }
 
 void control_put(struct control *control, enum control_table table, struct slice key,
@@ -63,7 +51,7 @@ void control_put(struct control *control, enum control_table table, struct slice
     struct put_note *note = undo_note(undo, undo_put, sizeof *note + key.size);
     note->table = &control->tables[table];
     note->key_bytes = slice_copy(key, note->key).size;
-    note->before = map_put(note->table, key, value_new(value));
+    note->before = rows_swap(note->table, key, row_new(key, value));
 }
 
 uint64_t control_get_number(const struct control *control, enum control_table table,
@@ -95,7 +83,7 @@ bool control_replay(struct control *control, struct slice body, unsigned tables)
             return false;
         if ((tables & 1U << table) == 0)
             continue;
-        free(map_put(&control->tables[table], key, value_new(value)));
+        free(rows_swap(&control->tables[table], key, row_new(key, value)));
         control->changes[table]++;
     }
     return true;

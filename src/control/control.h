@@ -5,9 +5,9 @@
  * meaning of its values, are in a file of their own. */
 #pragma once
 
-#include "base/map.h"
 #include "base/pack.h"
 #include "base/undo.h"
+#include "control/table.h"
 
 /* These numbers are in journals. */
 enum control_table {
@@ -32,7 +32,7 @@ enum control_table {
 enum { TABLES_ALL = (1 << TABLE_COUNT) - 1 };
 
 struct control {
-    struct map tables[TABLE_COUNT];
+    struct row_table tables[TABLE_COUNT];
     uint64_t changes[TABLE_COUNT]; /* How many facts control_replay has applied to each. */
     struct buffer unwritten; /* The facts recorded in this turn: the body of its next entry. */
 };
@@ -54,7 +54,7 @@ void control_put_number(struct control *control, enum control_table table, struc
 
 static inline uint32_t control_count(const struct control *control, enum control_table table)
 {
-    return map_count(&control->tables[table]);
+    return control->tables[table].rows.count;
 }
 
 struct control_row {

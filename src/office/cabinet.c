@@ -3,33 +3,74 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "control/names.h"
+#include "office/archive.h"
 #include "sale/schedule.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
 
-/* Giving a sale this large back to the system would be a pause of its own. */
-enum { SHRED_ASIDE_ORDERS = 100 * 1000 };
+enum {
+    SHRED_ASIDE_ORDERS = 100 * 1000, /* Freeing a sale this large would be a pause of its own. */
+    ENTRY_BYTES = 256,               /* What reading an entry costs, beside its body. */
+};
 
-/* Stands in the place of a deleted sale, whose entries may be only part erased. */
+/* These two stand in a sale's slot. The entries of one that is gone may be only part erased. */
 static struct folder gone;
+static struct folder put_away;
 
 void cabinet_open(struct cabinet *cabinet, struct board *board)
 {
-    *cabinet = (struct cabinet){.folders.item_bytes = sizeof(struct folder *), .board = board};
+    *cabinet = (struct cabinet){.slots.item_bytes = sizeof(struct folder *), .board = board};
 }
 
-static struct folder **slot_of(const struct cabinet *cabinet, uint32_t number)
+static bool is_given(const struct cabinet *cabinet, uint32_t number)
 {
-    return shelf_at(&cabinet->folders, serial_of_sale(number) - 1);
+    uint32_t last = names_last_number(&cabinet->control);
+    return number <= last && shard_of_sale(number) == shard_of_sale(last) &&
+           serial_of_sale(number) > 0;
+}
+
+static struct folder **slot_of(struct cabinet *cabinet, uint32_t number)
+{
+    while (cabinet->slots.count < serial_of_sale(number))
+        *(struct folder **)shelf_add(&cabinet->slots) = NULL;
+    return shelf_at(&cabinet->slots, serial_of_sale(number) - 1);
+}
+
+static struct folder *in_slot(const struct cabinet *cabinet, uint32_t number)
+{
+    uint32_t serial = serial_of_sale(number);
+    return serial == 0 || serial > cabinet->slots.count
+               ? NULL
+               : *(struct folder **)shelf_at(&cabinet->slots, serial - 1);
 }
 
 struct folder *cabinet_find(const struct cabinet *cabinet, uint32_t number)
 {
-    uint32_t serial = serial_of_sale(number);
-    struct folder *folder =
-        serial == 0 || serial > cabinet->folders.count ? NULL : *slot_of(cabinet, number);
-    return folder == NULL || folder == &gone || folder->sale->number != number ? NULL : folder;
+    struct folder *folder = in_slot(cabinet, number);
+    return folder != NULL && folder->number == number ? folder : NULL;
+}
+
+bool cabinet_is_put_away(const struct cabinet *cabinet, uint32_t number)
+{
+    return in_slot(cabinet, number) == &put_away && is_given(cabinet, number);
+}
+
+void cabinet_put_away_up_to(struct cabinet *cabinet, uint32_t last_number)
+{
+    while (cabinet->slots.count < serial_of_sale(last_number))
+        *(struct folder **)shelf_add(&cabinet->slots) = &put_away;
+}
+
+struct folder *cabinet_new_folder(struct cabinet *cabinet, uint32_t number)
+{
+    CHECK(cabinet_find(cabinet, number) == NULL);
+    struct folder *folder = memory_new(sizeof *folder);
+    *folder = (struct folder){.number = number, .next = cabinet->first_folder};
+    if (folder->next != NULL)
+        folder->next->previous = folder;
+    cabinet->folder_count++;
+    return cabinet->first_folder = *slot_of(cabinet, number) = folder;
 }
 
 void cabinet_take_out(struct cabinet *cabinet, struct folder *folder)
@@ -47,23 +88,6 @@ void cabinet_take_out_all(struct cabinet *cabinet)
         cabinet_take_out(cabinet, (struct folder *)cabinet->agenda.heap[place]);
 }
 
-static struct folder **make_slot(struct cabinet *cabinet, uint32_t number)
-{
-    while (cabinet->folders.count < serial_of_sale(number))
-        *(struct folder **)shelf_add(&cabinet->folders) = NULL;
-    return slot_of(cabinet, number);
-}
-
-struct folder *cabinet_add(struct cabinet *cabinet, uint32_t number, struct slice name)
-{
-    CHECK(*make_slot(cabinet, number) == NULL);
-    struct folder *folder = memory_zeroed(sizeof *folder);
-    folder->sale = sale_new(number, name);
-    *slot_of(cabinet, number) = folder;
-    cabinet_take_out(cabinet, folder);
-    return folder;
-}
-
 static void *shred(void *sale)
 {
     sale_free(sale);
@@ -77,12 +101,8 @@ static void finish_shredding(struct cabinet *cabinet)
     cabinet->shredding = false;
 }
 
-static void drop(struct cabinet *cabinet, struct folder *folder)
+static void free_sale(struct cabinet *cabinet, struct sale *sale)
 {
-    struct sale *sale = folder->sale;
-    *slot_of(cabinet, sale->number) = sale->standing.deleted ? &gone : NULL;
-    agenda_set(&cabinet->agenda, &folder->appointment, TIME_NEVER);
-    free(folder);
     if (book_count(&sale->book) + (sale->room != NULL ? sale->room->places.count : 0) >=
         SHRED_ASIDE_ORDERS) {
         finish_shredding(cabinet);
@@ -93,83 +113,138 @@ static void drop(struct cabinet *cabinet, struct folder *folder)
     sale_free(sale);
 }
 
+static void drop(struct cabinet *cabinet, struct folder *folder, struct folder *mark)
+{
+    *slot_of(cabinet, folder->number) = mark;
+    *(folder->previous != NULL ? &folder->previous->next : &cabinet->first_folder) = folder->next;
+    if (folder->next != NULL)
+        folder->next->previous = folder->previous;
+    cabinet->folder_count--;
+    agenda_set(&cabinet->agenda, &folder->appointment, TIME_NEVER);
+    if (folder->sale != NULL)
+        free_sale(cabinet, folder->sale);
+    free(folder);
+}
+
+void cabinet_put_away(struct cabinet *cabinet, struct folder *folder)
+{
+    drop(cabinet, folder, &put_away);
+}
+
 void cabinet_close(struct cabinet *cabinet)
 {
-    for (uint32_t serial = 1; serial <= cabinet->folders.count; serial++)
-        if (*slot_of(cabinet, serial) != NULL && *slot_of(cabinet, serial) != &gone)
-            drop(cabinet, *slot_of(cabinet, serial));
+    while (cabinet->first_folder != NULL)
+        drop(cabinet, cabinet->first_folder, NULL);
     finish_shredding(cabinet);
-    shelf_free(&cabinet->folders);
+    for (size_t i = 0; i < RESTERS_MAX; i++)
+        buffer_free(&cabinet->resters[i].name);
+    buffer_free(&cabinet->control_numbers);
+    shelf_free(&cabinet->slots);
     agenda_free(&cabinet->agenda);
     control_free(&cabinet->control);
 }
 
-static struct folder *add_from_heading(struct cabinet *cabinet, const struct journal_entry *entry)
+static bool refuse_entry(struct error *err)
 {
-    struct unpacker in = {.rest = entry->body};
-    struct fact first;
-    bool has_heading = fact_next(&in, entry->stream, &first) && first.type == FACT_HEADING;
-    return has_heading ? cabinet_add(cabinet, entry->stream, first.heading.name) : NULL;
+    return error_set(err, "it holds a fact that is from a later version, or that cannot have "
+                          "happened; `onsale audit` says more");
+}
+
+void folder_count_entry(struct folder *folder, size_t body_bytes)
+{
+    folder->entries++;
+    folder->unmarked_bytes += ENTRY_BYTES + body_bytes;
+    folder->changed = true;
 }
 
 /* An empty entry says that the sale has been deleted, further on, and is being erased. */
-static bool replay_into_sale(struct cabinet *cabinet, const struct journal_entry *entry)
+bool folder_replay(struct folder *folder, const struct journal_entry *entry, struct error *err)
 {
-    uint32_t last = names_last_number(&cabinet->control);
-    if (entry->stream > last || shard_of_sale(entry->stream) != shard_of_sale(last) ||
-        serial_of_sale(entry->stream) == 0)
-        return false;
-    struct folder **slot = make_slot(cabinet, entry->stream);
-    if (*slot == NULL && entry->body.size == 0)
-        *slot = &gone;
-    if (*slot == &gone || (*slot != NULL && (*slot)->sale->standing.deleted))
+    folder_count_entry(folder, entry->body.size);
+    folder->is_erased |= entry->body.size == 0;
+    if (folder->is_erased)
         return true;
-
-    struct folder *folder = *slot != NULL ? *slot : add_from_heading(cabinet, entry);
-    if (folder == NULL)
-        return false;
-    cabinet_take_out(cabinet, folder);
-    folder->changed = true;
-    folder->sale->standing.deleted = entry->body.size == 0;
-    return sale_replay(folder->sale, entry->body, entry->time_ms);
+    if (folder->sale == NULL) {
+        struct unpacker in = {.rest = entry->body};
+        struct fact first;
+        if (!fact_next(&in, entry->stream, &first) || first.type != FACT_HEADING)
+            return refuse_entry(err);
+        folder->sale = sale_new(entry->stream, first.heading.name);
+    }
+    return sale_replay(folder->sale, entry->body, entry->time_ms) || refuse_entry(err);
 }
 
-static bool replay_into_control(struct cabinet *cabinet, const struct journal_entry *entry)
+static bool replay_into_sale(struct cabinet *cabinet, const struct journal_entry *entry,
+                             struct error *err)
 {
+    struct folder *folder = cabinet_find(cabinet, entry->stream);
+    if (folder == NULL && !is_given(cabinet, entry->stream))
+        return refuse_entry(err);
+    if (in_slot(cabinet, entry->stream) == &gone)
+        return true;
+    /* The entry may have reopened it, and reading it back will come to this one too. */
+    if (cabinet_is_put_away(cabinet, entry->stream))
+        folder = archive_fetch(cabinet, entry->stream);
+    if (folder == NULL)
+        folder = cabinet_new_folder(cabinet, entry->stream);
+    if (folder->is_fetching || folder->is_broken)
+        return true;
+    cabinet_take_out(cabinet, folder);
+    return folder_replay(folder, entry, err);
+}
+
+bool cabinet_replay_control(struct cabinet *cabinet, const struct journal_entry *entry,
+                            struct error *err)
+{
+    cabinet->control_entries++;
     board_post_control(cabinet->board, entry->body);
-    return control_replay(&cabinet->control, entry->body, TABLES_ALL);
+    return control_replay(&cabinet->control, entry->body, TABLES_ALL) || refuse_entry(err);
 }
 
 bool cabinet_replay(void *context, const struct journal_entry *entry, struct error *err)
 {
     struct cabinet *cabinet = context;
     cabinet->latest_ms = entry->time_ms;
-    bool applied = entry->stream == JOURNAL_CONTROL_STREAM ? replay_into_control(cabinet, entry)
-                                                           : replay_into_sale(cabinet, entry);
-    return applied || error_set(err, "it holds a fact that is from a later version, or that cannot "
-                                     "have happened; `onsale audit` says more");
+    if (entry->stream != JOURNAL_CONTROL_STREAM)
+        return replay_into_sale(cabinet, entry, err);
+    return entry->head.number <= cabinet->control_read_until ||
+           cabinet_replay_control(cabinet, entry, err);
+}
+
+static void throw_away(struct cabinet *cabinet, struct folder *folder, struct folder *mark)
+{
+    /* The name may have gone to a new sale since. */
+    uint32_t named =
+        folder->sale != NULL ? names_find(&cabinet->control, folder->sale->name) : UINT32_MAX;
+    if (named == 0 || named == folder->number)
+        board_post(cabinet->board, folder->sale->name, NULL);
+    cabinet->finished_bytes += folder->unmarked_bytes;
+    drop(cabinet, folder, mark);
 }
 
 static void put_back(struct cabinet *cabinet, struct folder *folder, const struct moment *moment)
 {
     struct sale *sale = folder->sale;
-    if (sale_definition(sale) == NULL || sale->standing.deleted) {
-        /* The name may have gone to a new sale since. */
-        uint32_t named = names_find(&cabinet->control, sale->name);
-        if (named == 0 || named == sale->number)
-            board_post(cabinet->board, sale->name, NULL);
-        drop(cabinet, folder);
+    bool is_deleted = folder->is_erased || sale->standing.deleted;
+    if (is_deleted || sale_definition(sale) == NULL) {
+        throw_away(cabinet, folder, is_deleted ? &gone : NULL);
         return;
     }
     if (folder->changed) {
         struct standing standing = sale_standing(sale);
         board_post(cabinet->board, sale->name, &standing);
     }
-    folder->changed = folder->is_out = false;
+    folder->changed = false;
+
+    int64_t next_ms = sale_next_tick_ms(sale, moment);
+    bool is_finished = sale->standing.closed && sale->standing.stock.all.held == 0;
+    folder->is_resting &= is_finished;
+    if (is_finished && (next_ms = archive_rest(cabinet, folder, moment->now_ms)) == TIME_NEVER)
+        return;
+    folder->is_out = false;
 
     /* One that is overdue keeps its place, and one that has just been seen to goes behind those
      * that are waiting, so that a mass expiry cannot hold up another sale's opening. */
-    int64_t next_ms = sale_next_tick_ms(sale, moment);
     bool is_waiting =
         folder->appointment.place != 0 && folder->appointment.time_ms <= moment->now_ms;
     if (!is_waiting)

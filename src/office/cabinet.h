@@ -1,5 +1,5 @@
 /* cabinet.h - all that one journal's entries add up to: the control tables, and a folder for each
- * sale. It belongs to the office's thread. */
+ * sale that is in memory. It belongs to the office's thread. */
 #pragma once
 
 #include "control/control.h"
@@ -12,28 +12,73 @@
 
 struct folder {
     struct appointment appointment; /* First, so that the agenda leads back to the folder. */
-    struct sale *sale;
+    struct sale *sale;              /* NULL until its first entry has been read. */
+    struct folder *next, *previous; /* Of all the cabinet's. */
     struct folder *next_out;
+    uint32_t number;
+    uint32_t entries;
     bool is_out;
-    bool changed; /* Durably, since it was last put back. */
+    bool changed;   /* Durably, since it was last put back. */
+    bool is_erased; /* An empty entry has said that it was deleted. */
+
+    /* For archive.h. */
+    bool is_used; /* By a command, since it was last put back. */
+    bool is_resting;
+    bool is_fetching;
+    bool is_broken;
+    uint32_t marked_entries; /* How many the bookmark says that it has. */
+    size_t unmarked_bytes;   /* Of its entries, not yet counted towards a bookmark. */
+    int64_t used_ms;
+    uint64_t fetched_until;
+    struct folder *next_fetching;
+};
+
+/* So many finished sales stay in memory, for a minute each, and so many keep their notices. */
+enum { RESTERS_MAX = 1024 };
+
+struct rester {
+    uint32_t number;
+    struct buffer name;
 };
 
 struct cabinet {
     struct control control;
-    struct shelf folders; /* Pointers, by sale number less one. NULL once deleted. */
-    struct folder *out;   /* Those that have been looked at since they were last put back. */
+    struct shelf slots; /* A folder or a mark, by the sale's serial less one. */
+    struct folder *first_folder;
+    size_t folder_count;
+    struct folder *out; /* Those that have been looked at since they were last put back. */
     struct agenda agenda;
     struct board *board;
     int64_t latest_ms; /* The time of the last entry. */
+    uint64_t control_entries;
     pthread_t shredder;
     bool shredding;
+
+    /* For archive.h. */
+    struct folder *fetching, *last_fetching;
+    bool has_fetched; /* The clerk clears it. */
+    bool has_read_control;
+    uint64_t control_read_until; /* At the start, ahead of the rest. */
+    struct buffer control_numbers;
+    uint64_t marked_entry;
+    size_t finished_bytes; /* What a new bookmark would save a start from reading. */
+    size_t rester_count;
+    struct rester resters[RESTERS_MAX];
 };
 
 void cabinet_open(struct cabinet *cabinet, struct board *board);
 void cabinet_close(struct cabinet *cabinet);
 
-/* NULL if there is no such sale. */
+/* NULL if there is no such sale, or it is put away. */
 struct folder *cabinet_find(const struct cabinet *cabinet, uint32_t number);
+bool cabinet_is_put_away(const struct cabinet *cabinet, uint32_t number);
+
+/* An empty folder, for a number that has none. */
+struct folder *cabinet_new_folder(struct cabinet *cabinet, uint32_t number);
+
+/* Frees a folder that is not out. Its notice stays on the board. */
+void cabinet_put_away(struct cabinet *cabinet, struct folder *folder);
+void cabinet_put_away_up_to(struct cabinet *cabinet, uint32_t last_number);
 
 /* Call it before anything that may change the folder's sale. */
 void cabinet_take_out(struct cabinet *cabinet, struct folder *folder);
@@ -41,11 +86,14 @@ void cabinet_take_out(struct cabinet *cabinet, struct folder *folder);
 /* All those with an appointment, so that it is set again. */
 void cabinet_take_out_all(struct cabinet *cabinet);
 
-/* A folder, taken out, for the next sale number. Its sale has no definition yet. */
-struct folder *cabinet_add(struct cabinet *cabinet, uint32_t number, struct slice name);
-
-/* A journal_visitor: applies an entry that is already durable. */
+/* Each applies an entry that is already durable. The first is a journal_visitor. */
 bool cabinet_replay(void *cabinet, const struct journal_entry *entry, struct error *err);
+bool cabinet_replay_control(struct cabinet *cabinet, const struct journal_entry *entry,
+                            struct error *err);
+bool folder_replay(struct folder *folder, const struct journal_entry *entry, struct error *err);
+
+/* For an entry that the folder's sale has just recorded. */
+void folder_count_entry(struct folder *folder, size_t body_bytes);
 
 /* Posts what has changed, sets each sale's next appointment, and drops the sales that were deleted
  * or never came to be. Call it only when nothing in the cabinet is waiting to be durable. */

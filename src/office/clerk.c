@@ -1,6 +1,7 @@
 #include "office/clerk.h"
 
 #include "base/memory.h"
+#include "office/archive.h"
 #include "office/clerk_state.h"
 #include "office/turn.h"
 
@@ -110,11 +111,32 @@ static bool replay(void *context, const struct journal_entry *entry, struct erro
     return cabinet_replay(&clerk->cabinet, entry, err);
 }
 
+static enum journal_read_result read_on(struct clerk *clerk)
+{
+    struct cabinet *cabinet = &clerk->cabinet;
+    enum journal_read_result result = JOURNAL_READ_END;
+    if (!clerk->has_skipped_ahead)
+        result = archive_skip_ahead(cabinet, clerk->journal, &clerk->head, &clerk->trouble);
+    if (result != JOURNAL_READ_END)
+        return result;
+    if (!clerk->has_skipped_ahead)
+        tail_start(&clerk->tail, clerk->head);
+    clerk->has_skipped_ahead = true;
+
+    result = journal_read(clerk->journal, &clerk->head, REPLAY_STEP_BYTES, replay, clerk,
+                          &clerk->trouble);
+    if (result == JOURNAL_READ_END && clerk->head.number < cabinet->control_read_until) {
+        error_set(&clerk->trouble, "journal entry %" PRIu64 " lies beyond the journal's head",
+                  cabinet->control_read_until);
+        return JOURNAL_READ_DAMAGED;
+    }
+    return result;
+}
+
 bool clerk_catch_up(struct clerk *clerk)
 {
     struct journal *journal = clerk->journal;
-    enum journal_read_result result =
-        journal_read(journal, &clerk->head, REPLAY_STEP_BYTES, replay, clerk, &clerk->trouble);
+    enum journal_read_result result = read_on(clerk);
     bool is_starting = clerk->service == SERVICE_REPLAYING;
     if (result != JOURNAL_READ_FAILED && journal_doubt(journal) == DOUBT_HALTED) {
         error_set(&clerk->trouble, "%s. See `onsale resume --help`", journal_halt_reason(journal));
@@ -146,6 +168,7 @@ enum journal_append_result clerk_append(struct clerk *clerk, struct journal_entr
     if (result != JOURNAL_APPENDED)
         return result;
     clerk->cabinet.latest_ms = clerk->moment.now_ms;
+    clerk->cabinet.control_entries += entries[0].stream == JOURNAL_CONTROL_STREAM;
     for (size_t i = 0; i < count && journal_is_shared(clerk->journal); i++) {
         entries[i].head = journal_appended_head(clerk->journal, i);
         tail_add(&clerk->tail, &entries[i]);
@@ -167,6 +190,28 @@ void clerk_queue(struct clerk *clerk)
         return;
     journal_await_turn(clerk->journal);
     clerk->has_turn = true;
+}
+
+static void read_back(struct clerk *clerk)
+{
+    if (archive_read_back(&clerk->cabinet, clerk->journal, clerk->head.number, false,
+                          &clerk->trouble) == JOURNAL_READ_FAILED)
+        clerk_interrupt(clerk);
+    cabinet_put_back(&clerk->cabinet, &clerk->moment);
+}
+
+static void unpark(struct clerk *clerk, struct command_list waiting[LANE_COUNT])
+{
+    clerk->cabinet.has_fetched = false;
+    for (size_t lane = 0; lane < LANE_COUNT; lane++) {
+        command_list_join(&clerk->parked[lane], &waiting[lane]);
+        command_list_join(&waiting[lane], &clerk->parked[lane]);
+    }
+}
+
+size_t clerk_parked(const struct clerk *clerk, enum lane lane)
+{
+    return clerk->parked[lane].count;
 }
 
 static void sell_if_caught_up(struct clerk *clerk, struct command_list waiting[LANE_COUNT],
@@ -192,6 +237,10 @@ void clerk_take_turn(struct clerk *clerk, struct command_list waiting[LANE_COUNT
     else if (may_try && clerk->service == SERVICE_HALTED && !clerk->has_given_up)
         clerk_await_resume(clerk);
 
+    if (clerk->service == SERVICE_SELLING && clerk->cabinet.fetching != NULL)
+        read_back(clerk);
+    if (clerk->cabinet.has_fetched || clerk->service != SERVICE_SELLING)
+        unpark(clerk, waiting);
     if (clerk->service == SERVICE_SELLING)
         sell_if_caught_up(clerk, waiting, finished);
     if (clerk->has_turn)
@@ -206,7 +255,9 @@ static int64_t ms_until_due(struct clerk *clerk)
     const struct appointment *first = agenda_first(&clerk->cabinet.agenda);
     int64_t erasing_ms = eraser_next_ms(&clerk->eraser, &clerk->cabinet.control);
     int64_t due_ms = first != NULL ? MIN(first->time_ms, erasing_ms) : erasing_ms;
-    return due_ms <= clerk->moment.now_ms ? 0 : due_ms - journal_now_ms(clerk->journal);
+    return due_ms <= clerk->moment.now_ms || clerk->cabinet.fetching != NULL
+               ? 0
+               : due_ms - journal_now_ms(clerk->journal);
 }
 
 int64_t clerk_idle_ms(struct clerk *clerk)

@@ -47,5 +47,8 @@ void clerk_queue(struct clerk *clerk);
 void clerk_take_turn(struct clerk *clerk, struct command_list waiting[LANE_COUNT],
                      struct command_list *finished);
 
+/* How many commands it is keeping while their sales are read back. */
+size_t clerk_parked(const struct clerk *clerk, enum lane lane);
+
 /* How long until the next turn is due, if no command comes. */
 int64_t clerk_idle_ms(struct clerk *clerk);

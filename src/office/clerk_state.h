@@ -13,7 +13,9 @@ struct clerk {
     struct eraser eraser;
     struct moment moment;
     struct undo undo;
-    struct buffer entries; /* Of struct journal_entry. */
+    struct buffer entries;                  /* Of struct journal_entry. */
+    struct command_list parked[LANE_COUNT]; /* Until a sale has been read back. */
+    bool has_skipped_ahead;
     int64_t clock_lag_ms;
     bool trusts_clock;
 

@@ -61,7 +61,7 @@ static bool gather(struct office *office, struct command_list waiting[LANE_COUNT
     int64_t idle_ms = count_all(waiting) > 0 ? 0 : clerk_idle_ms(office->clerk);
     pthread_mutex_lock(&office->lock);
     for (size_t lane = 0; lane < LANE_COUNT; lane++)
-        office->taken[lane] = waiting[lane].count;
+        office->taken[lane] = waiting[lane].count + clerk_parked(office->clerk, (enum lane)lane);
     if (idle_ms > 0 && count_all(office->posted) == 0 && !office->stopping)
         wait_until(&office->has_work, &office->lock, clock_steady_us() + idle_ms * 1000);
     if (journal_is_shared(office->journal) && count_all(waiting) + count_all(office->posted) > 0) {
@@ -71,7 +71,7 @@ static bool gather(struct office *office, struct command_list waiting[LANE_COUNT
     }
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
         command_list_join(&waiting[lane], &office->posted[lane]);
-        office->taken[lane] = waiting[lane].count;
+        office->taken[lane] = waiting[lane].count + clerk_parked(office->clerk, (enum lane)lane);
     }
     bool stopping = office->stopping;
     pthread_mutex_unlock(&office->lock);

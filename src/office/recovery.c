@@ -66,7 +66,7 @@ static void start_again(struct clerk *clerk)
     tail_free(&clerk->tail);
     clerk->head = (struct journal_head){0};
     clerk->resumes = journal_resumes(clerk->journal);
-    clerk->has_sought_loss = false;
+    clerk->has_sought_loss = clerk->has_skipped_ahead = false;
     clerk->service = SERVICE_REPLAYING;
     clerk->retry_ms = 0;
 }

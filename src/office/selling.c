@@ -1,5 +1,6 @@
 /* selling.c - one turn: decide, append, and only then let the answers go. */
 #include "base/check.h"
+#include "office/archive.h"
 #include "office/clerk_state.h"
 #include "office/turn.h"
 #include "sale/schedule.h"
@@ -12,7 +13,7 @@ enum {
 };
 
 static void decide_lane(struct turn *turn, struct command_list *waiting,
-                        struct command_list *decided)
+                        struct command_list *decided, struct command_list *parked)
 {
     turn->moment.work = &turn->work;
     struct command_list unseen = *waiting;
@@ -23,9 +24,10 @@ static void decide_lane(struct turn *turn, struct command_list *waiting,
                 coming->foresee(coming, turn);
         }
         struct command *command = command_list_take(waiting);
-        command->outcome = COMMAND_DECIDED;
+        turn->miss = MISS_NONE;
         command->decide(command, turn);
-        command_list_add(decided, command);
+        command->outcome = turn->miss == MISS_NONE ? COMMAND_DECIDED : COMMAND_UNAVAILABLE;
+        command_list_add(turn->miss == MISS_FETCHING ? parked : decided, command);
     }
 }
 
@@ -78,7 +80,8 @@ static void end_turn(struct clerk *clerk, bool durable)
         board_post_control(clerk->cabinet.board, buffer_slice(&clerk->cabinet.control.unwritten));
     buffer_free(&clerk->cabinet.control.unwritten);
     for (struct folder *folder = clerk->cabinet.out; folder != NULL; folder = folder->next_out) {
-        folder->changed = durable && folder->sale->unwritten.size > 0;
+        if (durable && folder->sale->unwritten.size > 0)
+            folder_count_entry(folder, folder->sale->unwritten.size);
         buffer_free(&folder->sale->unwritten);
     }
     cabinet_put_back(&clerk->cabinet, &clerk->moment);
@@ -94,7 +97,8 @@ void clerk_sell(struct clerk *clerk, bool is_current, struct command_list waitin
     }
     clerk->trusts_clock = false;
     struct control *control = &clerk->cabinet.control;
-    /* First, so that it acts only on notes that are durable. */
+    archive_mark(&clerk->cabinet, clerk->head, &clerk->undo);
+    /* Before any command, so that it acts only on notes that are durable. */
     if (eraser_next_ms(&clerk->eraser, control) <= clerk->moment.now_ms)
         eraser_step(&clerk->eraser, clerk->journal, control, &clerk->undo, clerk->moment.now_ms);
 
@@ -102,9 +106,9 @@ void clerk_sell(struct clerk *clerk, bool is_current, struct command_list waitin
     struct command_list decided[LANE_COUNT] = {0};
 
     /* Payments come before expiry, and what expires is on sale to this turn's buyers. */
-    decide_lane(&turn, &waiting[LANE_SHOP], &decided[LANE_SHOP]);
+    decide_lane(&turn, &waiting[LANE_SHOP], &decided[LANE_SHOP], &clerk->parked[LANE_SHOP]);
     keep_appointments(&clerk->cabinet, &clerk->moment);
-    decide_lane(&turn, &waiting[LANE_BUYERS], &decided[LANE_BUYERS]);
+    decide_lane(&turn, &waiting[LANE_BUYERS], &decided[LANE_BUYERS], &clerk->parked[LANE_BUYERS]);
 
     enum journal_append_result result = append_facts(clerk, is_current);
     end_turn(clerk, result == JOURNAL_APPENDED);
@@ -136,7 +140,7 @@ void clerk_refuse_changes(struct clerk *clerk, struct command_list *waiting,
         return;
     clerk_read_clock(clerk);
     decide_lane(&(struct turn){.moment = clerk->moment, .cabinet = &clerk->cabinet}, &reads,
-                finished);
+                finished, finished);
     CHECK(clerk->undo.notes.size == 0);
     cabinet_put_back(&clerk->cabinet, &clerk->moment);
     *waiting = reads;

@@ -9,6 +9,11 @@ void tail_free(struct tail *tail)
     *tail = (struct tail){0};
 }
 
+void tail_start(struct tail *tail, struct journal_head place)
+{
+    tail->start = tail->newer_start = tail->end = place;
+}
+
 void tail_add(struct tail *tail, const struct journal_entry *entry)
 {
     if (tail->newer.size >= TAIL_BYTES) {

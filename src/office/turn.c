@@ -3,16 +3,37 @@
 #include "control/bans.h"
 #include "control/erasures.h"
 #include "control/names.h"
-#include "office/cabinet.h"
+#include "office/archive.h"
 #include "sale/schedule.h"
+
+struct sale *turn_sale_in_memory(struct turn *turn, uint32_t number)
+{
+    struct folder *folder = cabinet_find(turn->cabinet, number);
+    if (folder == NULL || folder->is_fetching || folder->is_broken || folder->is_erased ||
+        folder->sale->standing.deleted)
+        return NULL;
+    cabinet_take_out(turn->cabinet, folder);
+    folder->is_used = true;
+    return folder->sale;
+}
+
+void turn_fetch_ahead(struct turn *turn, uint32_t number, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (cabinet_is_put_away(turn->cabinet, number + i))
+            archive_fetch(turn->cabinet, number + i);
+}
 
 struct sale *turn_sale_numbered(struct turn *turn, uint32_t number)
 {
-    struct folder *folder = cabinet_find(turn->cabinet, number);
-    if (folder == NULL || folder->sale->standing.deleted)
-        return NULL;
-    cabinet_take_out(turn->cabinet, folder);
-    return folder->sale;
+    struct sale *sale = turn_sale_in_memory(turn, number);
+    if (sale != NULL)
+        return sale;
+    turn_fetch_ahead(turn, number, 1);
+    const struct folder *folder = cabinet_find(turn->cabinet, number);
+    if (folder != NULL && (folder->is_fetching || folder->is_broken))
+        turn->miss = folder->is_broken ? MISS_BROKEN : MISS_FETCHING;
+    return NULL;
 }
 
 struct sale *turn_sale_named(struct turn *turn, struct slice name)
@@ -30,8 +51,13 @@ uint32_t turn_last_sale_number(const struct turn *turn)
 
 struct sale *turn_new_sale(struct turn *turn, struct slice name)
 {
-    uint32_t number = names_assign(turn_control(turn), name, turn->moment.undo);
-    return number == 0 ? NULL : cabinet_add(turn->cabinet, number, name)->sale;
+    uint32_t number =
+        turn->miss != MISS_NONE ? 0 : names_assign(turn_control(turn), name, turn->moment.undo);
+    if (number == 0)
+        return NULL;
+    struct folder *folder = cabinet_new_folder(turn->cabinet, number);
+    cabinet_take_out(turn->cabinet, folder);
+    return folder->sale = sale_new(number, name);
 }
 
 enum verdict turn_delete_sale(struct turn *turn, struct sale *sale)

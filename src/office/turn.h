@@ -6,17 +6,33 @@
 
 struct cabinet;
 
+enum turn_miss {
+    MISS_NONE,
+    MISS_FETCHING, /* Its answer is dropped, and it is decided again once a sale has been read back.
+                    */
+    MISS_BROKEN,   /* It gets COMMAND_UNAVAILABLE. */
+};
+
 struct turn {
     struct moment moment;
     struct cabinet *cabinet;
     uint64_t last_entry;     /* Before this turn. */
     struct sale *last_named; /* In a stampede, nearly every command names the same sale. */
+    enum turn_miss miss;     /* Of the command in hand. */
     size_t work;             /* So far, in orders' worth. */
 };
 
-/* Each is NULL if there is no such sale. */
+/* Each is NULL if there is no such sale. It is also NULL, with `miss` set, for a finished sale that
+ * is not in memory, so a command must change nothing on the strength of a NULL. One that works
+ * through many sales can clear a MISS_FETCHING, and end its trip there. */
 struct sale *turn_sale_named(struct turn *turn, struct slice name);
 struct sale *turn_sale_numbered(struct turn *turn, uint32_t number);
+
+/* The same, but it leaves a finished sale where it is. */
+struct sale *turn_sale_in_memory(struct turn *turn, uint32_t number);
+
+/* Starts reading back those of the next `count` sales that are not in memory. */
+void turn_fetch_ahead(struct turn *turn, uint32_t number, uint32_t count);
 
 /* Sales are numbered from 1 to this, with gaps where they were deleted. */
 uint32_t turn_last_sale_number(const struct turn *turn);

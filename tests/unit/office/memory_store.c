@@ -1,9 +1,12 @@
 #include "office/memory_store.h"
 
+size_t memory_store_rows_moved;
+
 static void copy_row(struct batch *to, const struct batch *from, size_t index)
 {
     struct row row = batch_row(from, index);
     size_t offset = to->frames.size;
+    memory_store_rows_moved++;
     buffer_add(&to->frames, batch_frame(from, row));
     batch_end_row(to, row.number, row.stream, offset);
 }

@@ -26,3 +26,5 @@ struct memory_store {
 
 struct journal *memory_store_open(struct memory_store *memory, bool shared);
 void memory_store_free(struct memory_store *memory);
+
+extern size_t memory_store_rows_moved; /* Read or written. */

@@ -245,6 +245,8 @@ static void describe(struct command *command, struct turn *turn)
     out->size = 0;
     for (uint32_t number = 1; number <= turn_last_sale_number(turn); number++) {
         const struct sale *sale = turn_sale_numbered(turn, number);
+        if (turn->miss != MISS_NONE)
+            return;
         if (sale == NULL)
             continue;
         assert_ptr_equal(sale, turn_sale_named(turn, sale->name));

@@ -1,0 +1,64 @@
+#include "control/table.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+struct stored_row *row_new(struct slice key, struct slice value)
+{
+    if (value.size == 0)
+        return NULL;
+    struct stored_row *row = memory_new(sizeof *row + key.size + value.size);
+    row->key_bytes = (uint32_t)slice_copy(key, row->bytes).size;
+    row->value_bytes = (uint32_t)slice_copy(value, row->bytes + key.size).size;
+    return row;
+}
+
+static uint32_t find(const struct row_table *table, struct slice key, uint32_t hash)
+{
+    struct index_search search = index_search(&table->index, hash);
+    uint32_t position = index_next(&search);
+    while (position != INDEX_NONE && !slice_equal(row_key(rows_at(table, position)), key))
+        position = index_next(&search);
+    return position;
+}
+
+const struct stored_row *rows_find(const struct row_table *table, struct slice key)
+{
+    uint32_t position = find(table, key, index_hash(key));
+    return position == INDEX_NONE ? NULL : rows_at(table, position);
+}
+
+struct stored_row *rows_swap(struct row_table *table, struct slice key, struct stored_row *row)
+{
+    uint32_t hash = index_hash(key);
+    uint32_t position = find(table, key, hash);
+    if (position == INDEX_NONE) {
+        table->rows.item_bytes = sizeof(struct stored_row *);
+        if (row != NULL) {
+            index_move(&table->index, hash, INDEX_NONE, table->rows.count);
+            *(struct stored_row **)shelf_add(&table->rows) = row;
+        }
+        return NULL;
+    }
+    struct stored_row **place = shelf_at(&table->rows, position);
+    struct stored_row *earlier = *place;
+    *place = row;
+    if (row == NULL) {
+        uint32_t last = table->rows.count - 1;
+        index_move(&table->index, hash, position, INDEX_NONE);
+        *place = *(struct stored_row **)shelf_at(&table->rows, last);
+        if (position != last)
+            index_move(&table->index, index_hash(row_key(*place)), last, position);
+        table->rows.count = last;
+    }
+    return earlier;
+}
+
+void rows_free(struct row_table *table)
+{
+    for (uint32_t i = 0; i < table->rows.count; i++)
+        free((void *)rows_at(table, i));
+    shelf_free(&table->rows);
+    index_free(&table->index);
+}

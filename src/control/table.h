@@ -1,0 +1,43 @@
+/* table.h - one control table. A row is one allocation, since there is a row for every sale's name
+ * that has not been deleted. A zeroed table is empty. */
+#pragma once
+
+#include "base/index.h"
+#include "base/shelf.h"
+
+struct stored_row {
+    uint32_t key_bytes;
+    uint32_t value_bytes;
+    char bytes[];
+};
+
+struct row_table {
+    struct index index;
+    struct shelf rows; /* Of pointers. When one is removed, the last takes its place. */
+};
+
+/* NULL for an empty value. Release it with free(). */
+struct stored_row *row_new(struct slice key, struct slice value);
+
+static inline struct slice row_key(const struct stored_row *row)
+{
+    return (struct slice){row->bytes, row->key_bytes};
+}
+
+static inline struct slice row_value(const struct stored_row *row)
+{
+    return (struct slice){row->bytes + row->key_bytes, row->value_bytes};
+}
+
+static inline const struct stored_row *rows_at(const struct row_table *table, uint32_t position)
+{
+    return *(struct stored_row **)shelf_at(&table->rows, position);
+}
+
+/* NULL if the key has none. */
+const struct stored_row *rows_find(const struct row_table *table, struct slice key);
+
+/* Takes over `row`, which may be NULL, and hands back the one that the key had. */
+struct stored_row *rows_swap(struct row_table *table, struct slice key, struct stored_row *row);
+
+void rows_free(struct row_table *table);
