@@ -137,7 +137,7 @@ static enum verdict perform(struct act *act, struct turn *turn)
 {
     struct slice name = slice_of(act->sale ? act->sale : "gig");
     struct sale *sale = turn_sale_named(turn, name);
-    if (sale == NULL && act->deed != DEFINE)
+    if (sale == NULL && (act->deed != DEFINE || turn->miss != MISS_NONE))
         return VERDICT_COUNT;
     switch (act->deed) {
     case DEFINE:
