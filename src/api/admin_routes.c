@@ -52,6 +52,8 @@ static const struct http_route routes[] = {
     {METHOD_PUT,    "/v1/lists/{name}",            need_operator, LIST_BYTES,  put_buyer_list},
     {METHOD_DELETE, "/v1/lists/{name}",            need_operator, 0,           delete_buyer_list},
     {METHOD_GET,    "/v1/lost",                    need_support,  0,           show_loss},
+    {METHOD_POST,   "/v1/sales",                   need_operator, LIST_BYTES,  put_sales},
+    {METHOD_GET,    "/v1/sales/{sale}/winners",    need_support,  0,           show_winners},
 };
 /* clang-format on */
 

@@ -24,6 +24,7 @@ static const struct http_route routes[] = {
     {METHOD_POST,   "/v1/sales/{sale}/challenge",       NULL,          EMPTY_BYTES, new_challenge},
     {METHOD_POST,   "/v1/sales/{sale}/pass",            need_buyer,    ORDER_BYTES, redeem_challenge},
     {METHOD_POST,   "/v1/sales/{sale}/guests",          need_patience, ORDER_BYTES, sign_up_guest},
+    {METHOD_GET,    "/v1/sales/{sale}/winners",         need_buyer,    0,           show_winners},
 };
 /* clang-format on */
 

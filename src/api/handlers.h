@@ -144,3 +144,9 @@ void delete_buyer_list(const struct http_request *request);
 
 /* lost.c */
 void show_loss(const struct http_request *request);
+
+/* bulk.c */
+void put_sales(const struct http_request *request);
+
+/* winners.c */
+void show_winners(const struct http_request *request);
