@@ -18,15 +18,7 @@ const LOAD = process.env.LOAD ?? join(ROOT, "build/load");
 /** For a benchmark whose buyers order again and again. */
 export const NO_RATE_LIMIT = ["--rate-limit", "0"];
 
-/** Runs `body` with a stand-in for a test's context, so that what it starts is cleaned up. */
-export async function session(body) {
-  const steps = [];
-  try {
-    return await body({ after: (step) => steps.push(step) });
-  } finally {
-    for (const step of steps) await step();
-  }
-}
+export { session } from "../tests/support/cleanup.js";
 
 export function startPinnedServer(t, options) {
   return startServer(t, { through: ["taskset", "-c", "0"], ...options });

@@ -113,8 +113,9 @@ void clerk_await_resume(struct clerk *clerk)
         return;
     enum journal_doubt doubt = journal_doubt(journal);
     seek_loss(clerk);
+    /* The first resume is `onsale init`'s own, and not an operator's word about any loss. */
     if (doubt == DOUBT_HALTED)
-        clerk->resumes = journal_resumes(journal);
+        clerk->resumes = journal_resumes(journal) > 0 ? journal_resumes(journal) : 1;
     if (doubt == DOUBT_MISSING || doubt == DOUBT_HALTED)
         return;
     /* A node that slept through a halt and its resume must not halt the others afresh. */
