@@ -109,12 +109,31 @@ static bool finish_connecting(struct postgres_link *link, struct error *err)
     return true;
 }
 
+/* An @ or a / in a password spills part of it into fields that libpq's errors quote. */
+static bool has_spilt_password(const PQconninfoOption *options)
+{
+    for (; options->keyword != NULL; options++) {
+        const char *value = options->val != NULL ? options->val : "";
+        bool is_place =
+            strcmp(options->keyword, "host") == 0 || strcmp(options->keyword, "dbname") == 0;
+        if ((is_place && strchr(value, '@') != NULL) ||
+            (strcmp(options->keyword, "port") == 0 && value[strspn(value, "0123456789,")] != '\0'))
+            return true;
+    }
+    return false;
+}
+
 bool postgres_connect(struct postgres_link *link, const char *url, struct error *err)
 {
     /* libpq's own complaint about a URL would quote it, password and all. */
     PQconninfoOption *options = PQconninfoParse(url, NULL);
     if (options == NULL)
         return error_set(err, "the URL has an unknown parameter, or a %% not written as %%25");
+    if (has_spilt_password(options)) {
+        PQconninfoFree(options);
+        return error_set(err,
+                         "the URL cannot be read; in a password, write @ as %%40 and / as %%2F");
+    }
     size_t hosts = count_hosts(options);
     for (size_t tried = 0; tried < hosts; tried++) {
         struct error cause;

@@ -27,6 +27,8 @@ function requests.read()
   local number, left = tonumber(ARGV[FIRST]), tonumber(ARGV[FIRST + 1])
   local last = tonumber(state.head:match("%d+"))
   if number < last then await_unless_confirmed() end
+  -- A former heir is let go only by a confirmation, which an idle journal would never ask for.
+  if state.owed ~= state.heirs then awaited = replicas_awaited() end
   while number < last do
     number = number + 1
     left = left - (add_row(number) or 0)

@@ -30,6 +30,7 @@ struct clerk {
     int64_t rival_seen_ms; /* When it last read what another node had written. */
     uint64_t resumes; /* The journal's, when what is in memory was last known to be its history. */
     bool has_sought_loss;
+    bool was_missing;
     struct tail tail;
     struct loss loss;
 };

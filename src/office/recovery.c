@@ -77,10 +77,12 @@ static void seek_loss(struct clerk *clerk)
     if (clerk->has_sought_loss || !tail_find_loss(&clerk->tail, clerk->journal, &loss))
         return;
     clerk->has_sought_loss = true;
-    if (loss.first_entry == 0)
+    if (loss.first_entry == 0 && !clerk->was_missing)
         return;
     buffer_free(&clerk->loss.entries);
     clerk->loss = loss;
+    if (loss.first_entry == 0)
+        return;
     error_set(&clerk->trouble,
               "the store has lost journal entries %" PRIu64 " to %" PRIu64 "%s, with %" PRIu64
               " changes to orders. GET /v1/lost on the node that logged this lists them",
@@ -112,7 +114,11 @@ void clerk_await_resume(struct clerk *clerk)
     if (journal_read(journal, &place, 1, NULL, NULL, &err) == JOURNAL_READ_FAILED)
         return;
     enum journal_doubt doubt = journal_doubt(journal);
+    /* While the journal was missing, all of it was lost. A backup may have brought some back. */
+    if (clerk->was_missing && doubt != DOUBT_MISSING)
+        clerk->has_sought_loss = false;
     seek_loss(clerk);
+    clerk->was_missing = doubt == DOUBT_MISSING || (clerk->was_missing && !clerk->has_sought_loss);
     /* The first resume is `onsale init`'s own, and not an operator's word about any loss. */
     if (doubt == DOUBT_HALTED)
         clerk->resumes = journal_resumes(journal) > 0 ? journal_resumes(journal) : 1;
