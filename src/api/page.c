@@ -5,8 +5,14 @@
 
 #include <stdlib.h>
 
-/* Past either, the page asked for least recently goes, and is baked again when next asked for. */
+/* Past either, the page with the least claim to stay goes, and is baked again when next asked for.
+ */
 enum { CACHE_PAGES_MAX = 256, CACHE_BYTES_MAX = 32 * 1024 * 1024 };
+
+/* Each use lets a page outlast this many more requests for others, up to a ceiling. So thousands of
+ * pages that are each opened by a few push out one another, and not one that a crowd has asked for.
+ */
+enum { CREDIT_A_USE = 64, CREDIT_MAX = 256 * 1024 };
 
 struct cached_page {
     struct buffer sale;
@@ -18,7 +24,8 @@ struct cached_page {
     size_t unchanged_header_bytes;
     size_t plain_header_bytes;
 
-    uint64_t last_use;
+    uint64_t credit;
+    uint64_t stays_until; /* By the cache's count of uses. */
 };
 
 struct page_cache {
@@ -67,13 +74,13 @@ static void drop_page(struct page_cache *cache, size_t place)
     free(page);
 }
 
-static size_t least_recently_used(const struct page_cache *cache)
+static size_t first_to_go(const struct page_cache *cache)
 {
-    size_t oldest = 0;
+    size_t first = 0;
     for (size_t i = 1; i < cache->count; i++)
-        if (cache->pages[i]->last_use < cache->pages[oldest]->last_use)
-            oldest = i;
-    return oldest;
+        if (cache->pages[i]->stays_until < cache->pages[first]->stays_until)
+            first = i;
+    return first;
 }
 
 static struct cached_page *add_page(struct page_cache *cache, struct slice sale,
@@ -87,7 +94,7 @@ static struct cached_page *add_page(struct page_cache *cache, struct slice sale,
 
     cache->bytes += page_bytes(page);
     while (cache->count == CACHE_PAGES_MAX || (cache->count > 0 && cache->bytes > CACHE_BYTES_MAX))
-        drop_page(cache, least_recently_used(cache));
+        drop_page(cache, first_to_go(cache));
     cache->pages[cache->count++] = page;
     return page;
 }
@@ -123,7 +130,9 @@ void page_serve(struct page_cache *cache, const struct http_request *request, st
                 const struct definition *definition)
 {
     struct cached_page *page = current_page(cache, sale, definition);
-    page->last_use = ++cache->uses;
+    if (page->credit < CREDIT_MAX)
+        page->credit += CREDIT_A_USE;
+    page->stays_until = ++cache->uses + page->credit;
 
     struct http_response response = {.status = 200, .headers = buffer_slice(&page->headers)};
     if (http_has_etag(request, buffer_slice(&page->baked.etag))) {

@@ -1,19 +1,15 @@
 #include "api/page_bake.h"
 
+#include "api/page_frame.h"
 #include "api/page_source.h"
 #include "api/page_template.h"
 #include "base/check.h"
 #include "base/html_text.h"
 
 #include <nettle/base64.h>
-#include <openssl/evp.h>
-#include <openssl/sha.h>
 #include <stdlib.h>
 
-#define ZLIB_CONST
-#include <zlib.h>
-
-enum { STARS_MAX = 5, GZIP_WINDOW_BITS = MAX_WBITS + 16 };
+enum { STARS_MAX = 5 };
 
 /* The members that web/buyer/sale.js reads. Stock is not among them: only the state tells of it. */
 static const char *const script_members[] = {
@@ -25,27 +21,11 @@ static const char *const script_queue_members[] = {"method", NULL};
 /* Who is invited, by claim or by code, is the server's secret. */
 static const char *const script_presale_members[] = {"id", "name", "opens_at", "closes_at", NULL};
 
+/* So is who may grab, and the sender's id. The amount is told only to those who may grab. */
+static const char *const script_packet_members[] = {"sender_name", "greeting", "shares", "split",
+                                                    NULL};
+
 #define TURNSTILE_ORIGIN "https://challenges.cloudflare.com"
-
-static void add_sha256_base64(struct buffer *out, struct slice bytes)
-{
-    unsigned char digest[SHA256_DIGEST_LENGTH];
-    CHECK(EVP_Digest(bytes.data, bytes.size, digest, NULL, EVP_sha256(), NULL) == 1);
-    unsigned char *room = (unsigned char *)buffer_room(out, 2 * sizeof digest);
-    out->size += (size_t)EVP_EncodeBlock(room, digest, sizeof digest);
-}
-
-static void add_gzipped(struct buffer *out, struct slice bytes)
-{
-    z_stream stream = {.next_in = (const Bytef *)bytes.data, .avail_in = (uInt)bytes.size};
-    CHECK(deflateInit2(&stream, Z_BEST_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS, MAX_MEM_LEVEL,
-                       Z_DEFAULT_STRATEGY) == Z_OK);
-    stream.avail_out = (uInt)deflateBound(&stream, bytes.size);
-    stream.next_out = (Bytef *)buffer_room(out, stream.avail_out);
-    CHECK(deflate(&stream, Z_FINISH) == Z_STREAM_END);
-    out->size += stream.total_out;
-    deflateEnd(&stream);
-}
 
 /* Frees `text`. */
 static void set_text(json_t *object, const char *name, struct buffer *text)
@@ -75,6 +55,8 @@ static json_t *copy_rows(const json_t *rows, const char *const *names)
 
 static unsigned parts_used(const json_t *values, const struct definition *definition)
 {
+    if (json_is_object(json_object_get(values, "red_packet")))
+        return PAGE_PACKET;
     unsigned parts = 0;
     if (definition->queue.method != QUEUE_NONE)
         parts |= PAGE_QUEUE;
@@ -110,8 +92,13 @@ static void set_script_data(json_t *values, struct slice sale, unsigned parts,
     json_object_set_new(data, "id", json_stringn(sale.data, sale.size));
     if (host != NULL)
         json_object_set_new(data, "api", json_string(host->api));
-    json_object_set_new(data, "items",
-                        copy_rows(json_object_get(values, "items"), script_item_members));
+    if (parts & PAGE_PACKET)
+        json_object_set_new(
+            data, "red_packet",
+            copy_members(json_object_get(values, "red_packet"), script_packet_members));
+    else
+        json_object_set_new(data, "items",
+                            copy_rows(json_object_get(values, "items"), script_item_members));
     if (parts & PAGE_QUEUE)
         json_object_set_new(data, "queue",
                             copy_members(json_object_get(values, "queue"), script_queue_members));
@@ -130,24 +117,6 @@ static void set_script_data(json_t *values, struct slice sale, unsigned parts,
     set_text(values, "data", &element);
 }
 
-/* Sets the value `tag` to a whole script or style element, and lets the policy allow just that. */
-static void set_inline_element(json_t *values, struct buffer *policy, const char *tag,
-                               const char *attributes, unsigned parts,
-                               void (*add_source)(struct buffer *, unsigned))
-{
-    struct buffer element = {0};
-    buffer_add_format(&element, "<%s%s>", tag, attributes);
-    size_t start = element.size;
-    add_source(&element, parts);
-
-    buffer_add_format(policy, "; %s-src 'sha256-", tag);
-    add_sha256_base64(policy, slice_after(buffer_slice(&element), start));
-    buffer_add_byte(policy, '\'');
-
-    buffer_add_format(&element, "</%s>", tag);
-    set_text(values, tag, &element);
-}
-
 /* Has the host keep the asset, and sets the value `name` to the link to it. */
 static void set_link(json_t *values, const char *name, const struct page_host *host,
                      const struct page_asset *asset)
@@ -163,7 +132,7 @@ static void set_source_link(json_t *values, const struct page_host *host, const 
     struct buffer source = {0};
     struct buffer gzipped = {0};
     add_source(&source, parts);
-    add_gzipped(&gzipped, buffer_slice(&source));
+    gzip_add_whole(&gzipped, buffer_slice(&source));
     set_link(values, extension, host,
              &(struct page_asset){extension, buffer_slice(&source), buffer_slice(&gzipped)});
     buffer_free(&source);
@@ -202,7 +171,7 @@ static void set_picture_link(json_t *values, const struct page_host *host)
     buffer_free(&bytes);
 }
 
-/* Gives the page its style and script, and writes the policy that allows them. */
+/* Writes the policy that allows the style and script. A published page gets links to them. */
 static void set_sources(json_t *values, struct buffer *policy, unsigned parts,
                         const struct page_host *host)
 {
@@ -217,8 +186,7 @@ static void set_sources(json_t *values, struct buffer *policy, unsigned parts,
         buffer_add_text(policy, "; style-src 'self'; script-src 'self'");
     } else {
         buffer_add_text(policy, "; frame-ancestors 'self'");
-        set_inline_element(values, policy, "style", "", parts, page_source_style);
-        set_inline_element(values, policy, "script", " type=\"module\"", parts, page_source_script);
+        buffer_add(policy, buffer_slice(&page_frame_of(parts)->sources));
     }
     if (parts & PAGE_TURNSTILE) /* The policy so far ends with the sources of scripts. */
         buffer_add_text(policy, " " TURNSTILE_ORIGIN "; frame-src " TURNSTILE_ORIGIN);
@@ -253,6 +221,35 @@ static void set_controls(const json_t *items, const struct definition *definitio
     }
 }
 
+/* Only the sale's own part is filled in, compressed and hashed. */
+static void fill_frame(struct baked_page *page, const json_t *values, unsigned parts)
+{
+    const struct page_frame *frame = page_frame_of(parts);
+    struct gzip_piece own = {0};
+    page_template_fill(&own.plain, buffer_slice(&frame->template), values);
+    gzip_piece_compress(&own);
+
+    const struct gzip_piece *pieces[] = {&frame->top, &own, &frame->bottom};
+    gzip_add_pieces(&page->gzipped, pieces, COUNT_OF(pieces));
+    for (size_t i = 0; i < COUNT_OF(pieces); i++)
+        buffer_add(&page->html, buffer_slice(&pieces[i]->plain));
+
+    buffer_add(&own.plain, buffer_slice(&frame->version));
+    buffer_add_byte(&page->etag, '"');
+    page_add_hash(&page->etag, buffer_slice(&own.plain));
+    buffer_add_byte(&page->etag, '"');
+    gzip_piece_free(&own);
+}
+
+static void fill_published(struct baked_page *page, const json_t *values, unsigned parts)
+{
+    struct buffer template = {0};
+    page_source_html(&template, parts);
+    page_template_fill(&page->html, buffer_slice(&template), values);
+    buffer_free(&template);
+    gzip_add_whole(&page->gzipped, buffer_slice(&page->html));
+}
+
 struct baked_page page_bake(struct slice sale, const struct definition *definition,
                             const struct page_host *host)
 {
@@ -268,16 +265,11 @@ struct baked_page page_bake(struct slice sale, const struct definition *definiti
     set_stars(json_object_get(values, "reviews"));
     set_controls(json_object_get(values, "items"), definition);
 
-    struct buffer template = {0};
-    page_source_html(&template);
-    page_template_fill(&page.html, buffer_slice(&template), values);
-    buffer_free(&template);
+    if (host != NULL)
+        fill_published(&page, values, parts);
+    else
+        fill_frame(&page, values, parts);
     json_decref(values);
-
-    add_gzipped(&page.gzipped, buffer_slice(&page.html));
-    buffer_add_byte(&page.etag, '"');
-    add_sha256_base64(&page.etag, buffer_slice(&page.html));
-    buffer_add_byte(&page.etag, '"');
     return page;
 }
 

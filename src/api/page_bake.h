@@ -7,7 +7,7 @@ struct baked_page {
     struct buffer html;
     struct buffer gzipped;
     struct buffer policy; /* The Content-Security-Policy that allows its script and style. */
-    struct buffer etag;   /* With its quotes. */
+    struct buffer etag;   /* With its quotes. A published page has none. */
 };
 
 struct page_asset {

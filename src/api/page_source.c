@@ -3,29 +3,33 @@
 #include "base/check.h"
 #include "base/web_files.h"
 
-enum { EVERY_PAGE = 0 };
+enum { EVERY_SALE = 0 };
+
+/* Every page starts with these. */
+static const char *const common_scripts[] = {
+    "buyer/words.js",    "buyer/dom.js",   "buyer/sale.js",    "buyer/session.js",
+    "buyer/language.js", "buyer/clock.js", "buyer/network.js",
+};
+
+static const char *const packet_scripts[] = {
+    "packet/words.js", "packet/packet.js", "packet/grab.js", "packet/view.js", "packet/main.js",
+};
 
 /* Each comes after those that it imports. A part also sees the views of the parts before it. */
 static const struct {
     const char *path;
     unsigned parts; /* Any of these needs it. */
 } scripts[] = {
-    {"buyer/words.js", EVERY_PAGE},
-    {"buyer/dom.js", EVERY_PAGE},
-    {"buyer/sale.js", EVERY_PAGE},
-    {"buyer/session.js", EVERY_PAGE},
-    {"buyer/language.js", EVERY_PAGE},
-    {"buyer/clock.js", EVERY_PAGE},
-    {"buyer/network.js", EVERY_PAGE},
-    {"buyer/parts.js", EVERY_PAGE},
-    {"buyer/model.js", EVERY_PAGE},
-    {"buyer/basket.js", EVERY_PAGE},
-    {"buyer/watch.js", EVERY_PAGE},
-    {"buyer/ordering.js", EVERY_PAGE},
-    {"buyer/choices.js", EVERY_PAGE},
-    {"buyer/receipt.js", EVERY_PAGE},
-    {"buyer/renewal.js", EVERY_PAGE},
-    {"buyer/view.js", EVERY_PAGE},
+    {"buyer/sale_words.js", EVERY_SALE},
+    {"buyer/parts.js", EVERY_SALE},
+    {"buyer/model.js", EVERY_SALE},
+    {"buyer/basket.js", EVERY_SALE},
+    {"buyer/watch.js", EVERY_SALE},
+    {"buyer/ordering.js", EVERY_SALE},
+    {"buyer/choices.js", EVERY_SALE},
+    {"buyer/receipt.js", EVERY_SALE},
+    {"buyer/renewal.js", EVERY_SALE},
+    {"buyer/view.js", EVERY_SALE},
     {"buyer/access.js", PAGE_ELIGIBILITY | PAGE_PRESALES},
     {"buyer/presale.js", PAGE_PRESALES},
     {"buyer/room_words.js", PAGE_QUEUE},
@@ -36,7 +40,7 @@ static const struct {
     {"buyer/work.js", PAGE_WORK},
     {"buyer/turnstile.js", PAGE_TURNSTILE},
     {"buyer/guest.js", PAGE_GUESTS},
-    {"buyer/main.js", EVERY_PAGE},
+    {"buyer/main.js", EVERY_SALE},
 };
 
 /* What is left out, from one mark to the next. Inside a string they mean nothing. */
@@ -118,21 +122,28 @@ static void add_file(struct buffer *out, const char *path, const struct syntax *
     }
 }
 
-void page_source_html(struct buffer *out)
+void page_source_html(struct buffer *out, unsigned parts)
 {
-    add_file(out, "buyer/page.html", &html);
+    add_file(out, parts == PAGE_PACKET ? "packet/page.html" : "buyer/page.html", &html);
 }
 
 void page_source_style(struct buffer *out, unsigned parts)
 {
-    add_file(out, "buyer/page.css", &css);
-    if (parts != 0)
+    add_file(out, parts == PAGE_PACKET ? "packet/page.css" : "buyer/page.css", &css);
+    if (parts != 0 && parts != PAGE_PACKET)
         add_file(out, "buyer/parts.css", &css);
 }
 
 void page_source_script(struct buffer *out, unsigned parts)
 {
+    for (size_t i = 0; i < COUNT_OF(common_scripts); i++)
+        add_file(out, common_scripts[i], &javascript);
+    if (parts == PAGE_PACKET) {
+        for (size_t i = 0; i < COUNT_OF(packet_scripts); i++)
+            add_file(out, packet_scripts[i], &javascript);
+        return;
+    }
     for (size_t i = 0; i < COUNT_OF(scripts); i++)
-        if (scripts[i].parts == EVERY_PAGE || (scripts[i].parts & parts) != 0)
+        if (scripts[i].parts == EVERY_SALE || (scripts[i].parts & parts) != 0)
             add_file(out, scripts[i].path, &javascript);
 }

@@ -1,4 +1,5 @@
-/* page_source.h - the files of web/buyer, without what only their readers need. Any thread.
+/* page_source.h - the files of web/buyer and web/packet, less what only their readers need. Any
+ * thread.
  *
  * This is no parser, so the scripts keep to three rules: top-level names differ across the files,
  * no template literal holds another, and no regular expression holds a quote, a space or the start
@@ -15,10 +16,12 @@ enum page_part {
     PAGE_WORK = 1 << 3,
     PAGE_TURNSTILE = 1 << 4,
     PAGE_GUESTS = 1 << 5,
+    PAGE_PACKET = 1 << 6, /* A page of another kind, which has no other part. */
+    PAGE_PART_SETS = 1 << 7,
     PAGE_CHALLENGE = PAGE_WORK | PAGE_TURNSTILE,
 };
 
-void page_source_html(struct buffer *out);
+void page_source_html(struct buffer *out, unsigned parts);
 void page_source_style(struct buffer *out, unsigned parts);
 
 /* The scripts as one module. */

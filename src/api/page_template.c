@@ -8,8 +8,7 @@ struct tag {
     struct slice name;
 };
 
-/* Returns what comes before `mark` (everything, if there is none), and moves `rest` past it. */
-static struct slice take_until(struct slice *rest, struct slice mark)
+struct slice page_template_take(struct slice *rest, struct slice mark)
 {
     const char *found = memmem(rest->data, rest->size, mark.data, mark.size);
     struct slice before = {rest->data, found != NULL ? (size_t)(found - rest->data) : rest->size};
@@ -19,7 +18,7 @@ static struct slice take_until(struct slice *rest, struct slice mark)
 
 static struct tag take_tag(struct slice *rest)
 {
-    struct slice words = take_until(rest, SLICE("}}"));
+    struct slice words = page_template_take(rest, SLICE("}}"));
     struct slice first = slice_cut(&words, ' ');
     return words.size > 0 ? (struct tag){first, words} : (struct tag){.name = first};
 }
@@ -29,7 +28,7 @@ static struct slice take_block(struct slice *rest)
 {
     struct slice block = {rest->data, 0};
     for (int depth = 1; depth > 0;) {
-        struct slice text = take_until(rest, SLICE("{{"));
+        struct slice text = page_template_take(rest, SLICE("{{"));
         CHECK(rest->size > 0);
         block.size = (size_t)(text.data - block.data) + text.size;
 
@@ -51,7 +50,7 @@ static bool is_present(const json_t *value)
 void page_template_fill(struct buffer *out, struct slice template, const json_t *values)
 {
     while (template.size > 0) {
-        buffer_add(out, take_until(&template, SLICE("{{")));
+        buffer_add(out, page_template_take(&template, SLICE("{{")));
         if (template.size == 0)
             return;
 

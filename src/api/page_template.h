@@ -13,3 +13,6 @@
 
 /* Values are never read as template text, whatever they hold. */
 void page_template_fill(struct buffer *out, struct slice template, const json_t *values);
+
+/* Returns what comes before `mark` (everything, if there is none), and moves `rest` past it. */
+struct slice page_template_take(struct slice *rest, struct slice mark);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
+import "../../web/buyer/sale_words.js";
 import { WORDS } from "../../web/buyer/words.js";
 import { fromNow, startServer } from "../support/index.js";
 import { FULL_SALE, visit, visitOpenSale } from "./visit.js";

@@ -31,7 +31,7 @@ const locale = () => navigator.languages.find((tag) => languageOf(tag) === langu
  * @param {unknown} [value]
  */
 export const say = (word, value) =>
-  WORDS[word]?.[LANGUAGES.indexOf(language)].replace("#", `${value}`) ?? "";
+  WORDS[word]?.[LANGUAGES.indexOf(language)].replace("#", () => `${value}`) ?? "";
 
 /** @param {number} ms */
 export const formatTime = (ms) =>

@@ -10,7 +10,6 @@ import { buy, cancelOrder, isCooling, saveDetails, sendAttempt } from "./orderin
 import { checkoutLink, freshReceipt } from "./receipt.js";
 import { tendToken } from "./renewal.js";
 import { sale } from "./sale.js";
-import { tokenInUrl } from "./session.js";
 import { draw, drawWords } from "./view.js";
 import { refreshOrders, refreshState } from "./watch.js";
 
@@ -64,8 +63,6 @@ addEventListener("visibilitychange", catchUp);
 addEventListener("model", draw);
 addEventListener("model", freshReceipt);
 addEventListener("pageshow", () => (model.leaving = false));
-// A token for a page that is already open arrives without a load.
-addEventListener("hashchange", () => tokenInUrl() && location.reload());
 
 setInterval(() => {
   if (hasSlept()) catchUp();

@@ -23,7 +23,7 @@ export const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("-
  * Cache-Control can answer it with an old reply, or with another buyer's.
  * @param {string} path
  */
-export const uncached = (path) => `${path}?v=${randomId()}`;
+export const uncached = (path) => `${path}${path.includes("?") ? "&" : "?"}v=${randomId()}`;
 
 /**
  * @typedef {{body?: any, ok?: boolean, retryMs: number, isLimited?: boolean}} Reply Without a body,

@@ -7,7 +7,8 @@ import { byId } from "./dom.js";
  * @typedef {{id: string, name: string, opens_at: string, closes_at?: string}} Presale
  * @type {{id: string, opens_at: string, currency: string, limit_per_buyer: number, items: Item[],
  *   login_url?: string, checkout_url?: string, language?: string, cache_state?: boolean,
- *   queue?: {method: string}, presales?: Presale[], api?: string}}
+ *   queue?: {method: string}, presales?: Presale[], api?: string,
+ *   red_packet?: {sender_name?: string, greeting?: string, shares?: number, split?: string}}}
  */
 export const sale = JSON.parse(byId("sale").textContent);
 

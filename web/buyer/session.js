@@ -26,7 +26,7 @@ export function remember(name, value) {
   }
 }
 
-export const tokenInUrl = () => new URLSearchParams(location.hash.slice(1)).get("token");
+const tokenInUrl = () => new URLSearchParams(location.hash.slice(1)).get("token");
 
 /**
  * The claims only fill in the form and name what is stored. It is the server that checks them.
@@ -48,6 +48,9 @@ function readSession() {
 }
 
 export const session = readSession();
+
+// A token for a page that is already open arrives without a load.
+addEventListener("hashchange", () => tokenInUrl() && location.reload());
 
 export function signOut() {
   delete session.token;

@@ -1,0 +1,57 @@
+// Turns any number of taps into few requests, all with one idempotency key.
+
+import { asBuyer, insist, PATIENCE, randomId, sleep } from "../buyer/network.js";
+import { recall, remember, session } from "../buyer/session.js";
+import { changed, currentView, learnBar, packet, refreshState, refreshTally } from "./packet.js";
+
+/** One turn of the coin, in page.css. */
+const SPIN_MS = 700;
+
+/** After an answer that settles nothing, taps do nothing for this long. */
+const COOL_DOWN_MS = 1000;
+
+const grabName = `grab/${session.claims.sub}`;
+
+/** @type {{key: string, isUnanswered?: boolean}} */
+const attempt = recall(grabName) ?? { key: randomId() };
+let coolsAtMs = 0;
+
+/** @param {boolean} isUnanswered */
+const saveAttempt = (isUnanswered) => remember(grabName, Object.assign(attempt, { isUnanswered }));
+
+const sendGrab = () =>
+  insist(
+    () => asBuyer(`${packet.state.order_url}`, "POST", {}, { "Idempotency-Key": attempt.key }),
+    (failures) => {
+      packet.isSlow = failures >= PATIENCE;
+      changed();
+    },
+  );
+
+export async function grab() {
+  if (currentView() !== "ready" || performance.now() < coolsAtMs) return;
+  // Stored before it is sent, so that a reload carries on with it.
+  saveAttempt(true);
+  packet.isOpening = true;
+  changed();
+
+  const spin = sleep(matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : SPIN_MS);
+  const { ok, body } = await sendGrab();
+  // The tap of a buyer who was signed out stays, and is sent when they are back.
+  if (body) saveAttempt(false);
+  if (ok) packet.share = body.amount;
+  else if (body?.code === "sold_out") packet.state.phase = "sold_out";
+  else learnBar(body);
+  if (!ok) refreshState();
+  if (!packet.bar) refreshTally();
+
+  await spin;
+  coolsAtMs = performance.now() + COOL_DOWN_MS;
+  packet.isOpening = packet.isSlow = false;
+  changed();
+}
+
+/** Sends a tap from before a reload, once the packet is seen to be open. */
+export function resumeGrab() {
+  if (attempt.isUnanswered) grab();
+}

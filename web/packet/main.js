@@ -1,0 +1,35 @@
+// Connects the controls, and starts the page.
+
+import { all, byId } from "../buyer/dom.js";
+import { setLanguage } from "../buyer/language.js";
+import { grab, resumeGrab } from "./grab.js";
+import { askForShare, isOpened, packet, refreshState, refreshTally } from "./packet.js";
+import { draw, drawWords } from "./view.js";
+
+byId("open").onclick = grab;
+
+byId("more").onclick = () => {
+  packet.pagesWanted++;
+  refreshTally();
+};
+
+byId("language").onchange = () => {
+  setLanguage(all("#language")[0].value);
+  drawWords();
+  draw();
+};
+
+function catchUp() {
+  if (document.hidden || packet.tally?.finished) return;
+  refreshState();
+  if (isOpened()) refreshTally();
+}
+
+addEventListener("online", catchUp);
+addEventListener("visibilitychange", catchUp);
+addEventListener("packet", draw);
+addEventListener("packet", resumeGrab);
+
+drawWords();
+draw();
+askForShare();
