@@ -6,6 +6,8 @@ export const settings = {
   shopUrl: "",
   /** The origin of onsale's buyers' port, which serves the sale pages. */
   saleUrl: "",
+  /** Where `onsale publish` has put the pages, if anywhere: the address before `/s/`. */
+  publishedUrl: process.env.PUBLISHED_URL ?? "",
   adminUrl: "",
   /** An admin key with only the `payments` scope. */
   paymentsKey: "",
