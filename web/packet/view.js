@@ -67,7 +67,8 @@ function messageOf(view) {
   if (packet.isSlow) return say("busy");
   if (view === "early") return say("earlyText", formatTime(Date.parse(`${packet.state.opens_at}`)));
   const { split = "random", shares } = sale.red_packet ?? {};
-  return ["ready", "opening", "signedOut"].includes(view) ? say(split, shares) : say(`${view}Text`);
+  if (!["ready", "opening", "signedOut"].includes(view)) return say(`${view}Text`);
+  return shares === 1 ? "" : say(split, shares);
 }
 
 /** @param {string} view */
