@@ -10,7 +10,7 @@
 
 #include <curl/curl.h>
 
-enum { DAY_MS = 24 * 3600 * 1000, CLAIMS_BYTES_PER_WORK = 64 };
+enum { DAY_MS = 24 * 3600 * 1000, CLAIMS_BYTES_PER_WORK = 64, BUYERS_BYTES_PER_WORK = 2048 };
 
 struct credentials {
     struct slice claims; /* As JSON. */
@@ -119,6 +119,24 @@ static bool is_invited(const struct invitation *invitation, const struct credent
     return slice_equal_secret(sha256_slice(&code), sha256_slice(&credentials->code));
 }
 
+static json_t *read_claims(const struct credentials *credentials, struct turn *turn)
+{
+    turn_add_work(turn, credentials->claims.size / CLAIMS_BYTES_PER_WORK);
+    return json_loadb(credentials->claims.data, credentials->claims.size, 0, NULL);
+}
+
+static bool may_grab(const struct packet_terms *packet, const struct errand *errand,
+                     struct turn *turn)
+{
+    turn_add_work(turn, packet->buyers.size / BUYERS_BYTES_PER_WORK);
+    if (!packet_is_private(packet) || packet_lists(packet, errand->buyer))
+        return true;
+    json_t *claims = read_claims(errand->extra, turn);
+    bool is_met = claim_is_met(claims, packet->claim.name, packet->claim.value);
+    json_decref(claims);
+    return is_met;
+}
+
 static struct clearance judge_claims(const struct credentials *credentials, const struct sale *sale,
                                      struct turn *turn)
 {
@@ -129,8 +147,7 @@ static struct clearance judge_claims(const struct credentials *credentials, cons
     if (presales == 0 && eligibility->claim_count == 0 && eligibility->min_account_days == 0)
         return clearance;
 
-    json_t *claims = json_loadb(credentials->claims.data, credentials->claims.size, 0, NULL);
-    turn_add_work(turn, credentials->claims.size / CLAIMS_BYTES_PER_WORK);
+    json_t *claims = read_claims(credentials, turn);
     if (!is_verified(eligibility, claims, turn->moment.now_ms))
         clearance.bar = BAR_UNVERIFIED;
     for (size_t i = 0; i < presales; i++)
@@ -153,10 +170,13 @@ struct clearance credentials_judge(const struct errand *errand, const struct sal
     bool is_let_in =
         lists_let_in(&definition->screening.eligibility, turn_lock_above(turn), errand->buyer);
     turn_unlock_above(turn);
-    if (!is_let_in)
+    if (!is_let_in || !may_grab(&definition->packet, errand, turn))
         return (struct clearance){BAR_NOT_ELIGIBLE, 0};
 
-    struct clearance clearance = judge_claims(credentials, sale, turn);
+    /* A banned buyer has no rate limit to speak of, and so could guess at a code. */
+    struct credentials shown = *credentials;
+    shown.has_code = shown.has_code && !turn_has_ban(turn, errand->buyer);
+    struct clearance clearance = judge_claims(&shown, sale, turn);
     if (clearance.bar == BAR_NONE && spends_pass &&
         definition->screening.challenge.type != CHALLENGE_NONE) {
         struct slip_terms terms = slip_terms_of_buyer(SLIP_PASS, sale, errand->buyer, turn);

@@ -5,6 +5,7 @@
 #include "base/hex.h"
 
 #include <stdio.h>
+#include <sys/param.h>
 
 /* The IETF draft has the key in quotes; most clients send it bare. Empty if it is no key. */
 static struct slice read_key(struct slice key)
@@ -50,6 +51,13 @@ static void decide_claim(struct errand *errand, struct turn *turn)
     struct sale *sale = find_sale(errand, turn);
     if (sale == NULL)
         return;
+    struct wish *first = &errand->claim.basket.wishes[0];
+    if (first->quantity == 0 && !definition_is_packet(sale_definition(sale))) {
+        answer_mistake(errand, "quantity", "is required");
+        return;
+    }
+    first->quantity = MAX(first->quantity, 1);
+
     struct order order;
     struct shortfall shortfall;
     struct clearance clearance = credentials_judge(errand, sale, turn, order_spends_pass(sale));

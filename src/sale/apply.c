@@ -43,6 +43,7 @@ static bool change_standing(struct sale *sale, const struct fact *fact, int64_t 
     case FACT_OPENED:
         slice_copy(fact->url_secret, standing->url_secret);
         standing->opened = true;
+        standing->opened_ms = time_ms;
         standing->closed = false;
         return true;
     case FACT_POSTPONED:

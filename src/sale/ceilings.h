@@ -18,6 +18,9 @@ enum {
     BASKET_LINES_MAX = 20,
     HOLD_SECONDS_MAX = 30 * 24 * 3600, /* Also the longest extension. */
     GRACE_SECONDS_MAX = 3600,
+    PACKET_SHARES_MAX = 10 * 1000,
+    PACKET_BUYERS_MAX = 500,
+    PACKET_SECONDS_MAX = 30 * 24 * 3600,
 
     BUYER_BYTES = 255, /* OpenID Connect's limit for `sub`. */
     KEY_BYTES = 255,

@@ -2,11 +2,12 @@
 
 #include "base/check.h"
 #include "sale/queue.h"
+#include "sale/schedule.h"
 
 /* In hexadecimal, so that no spreadsheet takes an id for a number. */
 #define SECRET_HAS_A_LETTER (UINT64_C(0xd) << 60)
 
-enum { COMPARISONS_PER_WORK = 64 };
+enum { COMPARISONS_PER_WORK = 64, ROLLS_PER_WORK = 128 };
 
 /* A basket whose items have been found in the definition. */
 struct picks {
@@ -162,7 +163,9 @@ static enum verdict judge_entry(const struct sale *sale, const struct claim *cla
         return pick_presale(standing, claim->presales, now_ms, presale);
     if (!knows_the_url(standing, claim->url_secret))
         return VERDICT_WRONG_SECRET;
-    if (standing_scheduled_phase(standing, now_ms) != PHASE_OPEN)
+    /* A red packet that closed because it ran out is judged on its stock. */
+    if (standing_scheduled_phase(standing, now_ms) != PHASE_OPEN &&
+        !standing_is_shared_out(standing))
         return VERDICT_NOT_OPEN;
     return queue_lets_in(sale, claim->buyer) ? VERDICT_DONE : VERDICT_NOT_ADMITTED;
 }
@@ -172,15 +175,43 @@ static bool has_had_too_many_orders(const struct history *history)
     return history->orders >= BUYER_ORDERS_MAX || history->lapsed_orders >= BUYER_LAPSED_ORDERS_MAX;
 }
 
+static int64_t draw_share(const struct stock *stock, const struct moment *moment)
+{
+    const struct packet_terms *packet = &stock->definition->packet;
+    int64_t shares = stock_on_sale(stock, 0);
+    *moment->work += packet->split == SPLIT_RANDOM ? (size_t)shares / ROLLS_PER_WORK : 0;
+    return packet_draw_share(packet->split, packet->amount - stock->won, shares, moment->dice);
+}
+
+/* Nothing is delivered or paid, so no details of the buyer are kept. */
+static void record_win(struct sale *sale, struct fact *fact, const struct moment *moment)
+{
+    fact->type = FACT_ORDER_WON;
+    fact->order.status = ORDER_WON;
+    fact->order.address = fact->order.payment_method = (struct slice){0};
+    sale_record(sale, fact, moment);
+    sale_close_if_shared_out(sale, moment);
+}
+
+static void record_purchase(struct sale *sale, struct fact *fact, const struct moment *moment)
+{
+    bool is_free = order_total(&fact->order) == 0;
+    fact->type = is_free ? FACT_ORDER_PAID : FACT_ORDER_HELD;
+    fact->order.status = is_free ? ORDER_PAID : ORDER_HELD;
+    sale_record(sale, fact, moment);
+}
+
 static void grant(struct sale *sale, const struct claim *claim, const struct picks *picks,
                   const struct moment *moment, struct order *order)
 {
     const struct definition *definition = sale_definition(sale);
+    bool is_packet = definition_is_packet(definition);
     char room[ORDER_LINES_BYTES + PACKED_NUMBER_BYTES + 1]; /* So the buffer never has to grow. */
     struct buffer lines = {.data = room, .capacity = sizeof room};
     for (size_t i = 0; i < claim->basket.count; i++) {
         const struct item *item = &definition->items[picks->items[i]];
-        line_pack(&lines, &(struct line){item->id, claim->basket.wishes[i].quantity, item->price});
+        int64_t price = is_packet ? draw_share(&sale->standing.stock, moment) : item->price;
+        line_pack(&lines, &(struct line){item->id, claim->basket.wishes[i].quantity, price});
     }
 
     int64_t deadline_ms =
@@ -199,10 +230,10 @@ static void grant(struct sale *sale, const struct claim *claim, const struct pic
         .payment_method = claim->payment_method,
         .address = claim->address,
     };
-    bool is_free = order_total(&fact.order) == 0;
-    fact.type = is_free ? FACT_ORDER_PAID : FACT_ORDER_HELD;
-    fact.order.status = is_free ? ORDER_PAID : ORDER_HELD;
-    sale_record(sale, &fact, moment);
+    if (is_packet)
+        record_win(sale, &fact, moment);
+    else
+        record_purchase(sale, &fact, moment);
     sale_read_order(sale, fact.order.id.number, order);
 }
 
@@ -214,6 +245,10 @@ enum verdict claim_place(struct sale *sale, const struct claim *claim, const str
     /* Retries go first: a buyer whose reply was lost may hold the last ticket, and the URL may have
      * changed since. */
     uint32_t latest = book_latest(&sale->book, claim->buyer);
+    if (latest != NO_ORDER && definition_is_packet(sale_definition(sale))) {
+        sale_read_order(sale, latest, order); /* There is one share a buyer, whatever the key. */
+        return VERDICT_REPEAT;
+    }
     if (find_by_key(sale, latest, claim->key, order))
         return basket_matches(&claim->basket, order) ? VERDICT_REPEAT : VERDICT_KEY_REUSED;
 

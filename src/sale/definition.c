@@ -16,12 +16,13 @@ enum part {
     PART_QUEUE = 4,
     PART_PRESALE = 5,
     PART_SCREENING = 6,
+    PART_PACKET = 7,
 };
 
 enum { FLAG_SECRET_URL = 1, FLAG_CACHE_STATE = 2, FLAG_REHEARSAL = 4, FLAGS_ALL = 7 };
 
-/* One allocation: this, then the items, the presales, and the packed bytes that the slices point
- * into. */
+/* One allocation: this, then the items, the presales, the claims, and the packed bytes that the
+ * slices point into. */
 struct shared {
     struct definition definition;
     atomic_size_t shares;
@@ -138,6 +139,13 @@ static void pack_screening(struct buffer *out, const struct screening *screening
     pack_record_end(out, start);
 }
 
+static void pack_packet(struct buffer *out, const struct packet_terms *packet)
+{
+    size_t start = pack_record_start(out, PART_PACKET);
+    packet_pack(out, packet);
+    pack_record_end(out, start);
+}
+
 void definition_pack(struct buffer *out, const struct definition *definition)
 {
     pack_terms(out, definition);
@@ -149,18 +157,36 @@ void definition_pack(struct buffer *out, const struct definition *definition)
         pack_queue(out, &definition->queue);
     if (!screening_is_empty(&definition->screening))
         pack_screening(out, &definition->screening);
+    if (definition_is_packet(definition))
+        pack_packet(out, &definition->packet);
     size_t start = pack_record_start(out, PART_DOCUMENT);
     pack_text(out, definition->document);
     pack_record_end(out, start);
 }
 
-static size_t count_parts(struct slice packed, enum part part)
+struct census {
+    size_t items, presales, claims;
+};
+
+static struct census count_parts(struct slice packed)
 {
-    size_t count = 0;
+    struct census census = {0};
     struct unpacker fields;
-    for (struct unpacker in = {.rest = packed}; in.rest.size > 0;)
-        count += unpack_record(&in, &fields) == part;
-    return count;
+    for (struct unpacker in = {.rest = packed}; in.rest.size > 0;) {
+        uint8_t part = unpack_record(&in, &fields);
+        census.items += part == PART_ITEM;
+        census.presales += part == PART_PRESALE;
+        census.claims += part == PART_SCREENING ? screening_count_claims(fields) : 0;
+    }
+    return census;
+}
+
+static bool can_be_shared_out(const struct definition *packet)
+{
+    int64_t shares = packet->items[0].stock;
+    return packet->item_count == 1 && shares > 0 && shares <= PACKET_SHARES_MAX &&
+           shares <= packet->packet.amount && packet->limit_per_buyer == 1 &&
+           packet->presale_count == 0 && packet->queue.method == QUEUE_NONE;
 }
 
 static bool unpack_parts(struct slice packed, struct definition *definition)
@@ -183,6 +209,9 @@ static bool unpack_parts(struct slice packed, struct definition *definition)
         case PART_SCREENING:
             screening_unpack(&fields, &definition->screening);
             break;
+        case PART_PACKET:
+            packet_unpack(&fields, &definition->packet);
+            break;
         case PART_DOCUMENT:
             definition->document = unpack_text(&fields, SALE_DOCUMENT_BYTES);
             break;
@@ -192,24 +221,29 @@ static bool unpack_parts(struct slice packed, struct definition *definition)
         if (!unpack_finished(&fields))
             return false;
     }
-    definition->screens_buyers =
-        definition->presale_count > 0 || !screening_is_empty(&definition->screening);
-    return definition->limit_per_buyer > 0;
+    definition->screens_buyers = definition->presale_count > 0 ||
+                                 !screening_is_empty(&definition->screening) ||
+                                 packet_is_private(&definition->packet);
+    return definition_is_packet(definition) ? can_be_shared_out(definition)
+                                            : definition->limit_per_buyer > 0;
 }
 
 const struct definition *definition_unpack(struct slice packed)
 {
-    size_t items = count_parts(packed, PART_ITEM);
-    size_t presales = count_parts(packed, PART_PRESALE);
-    if (items == 0 || items > SALE_ITEMS_MAX || presales > SALE_PRESALES_MAX)
+    struct census census = count_parts(packed);
+    if (census.items == 0 || census.items > SALE_ITEMS_MAX || census.presales > SALE_PRESALES_MAX)
         return NULL;
 
-    struct shared *shared = memory_zeroed(sizeof *shared + items * sizeof(struct item) +
-                                          presales * sizeof(struct presale) + packed.size);
+    struct shared *shared =
+        memory_zeroed(sizeof *shared + census.items * sizeof(struct item) +
+                      census.presales * sizeof(struct presale) +
+                      census.claims * sizeof(struct required_claim) + packed.size);
     atomic_init(&shared->shares, 1);
     shared->definition.items = shared->items;
-    shared->definition.presales = (struct presale *)&shared->items[items];
-    shared->definition.packed = slice_copy(packed, (char *)&shared->definition.presales[presales]);
+    shared->definition.presales = (struct presale *)&shared->items[census.items];
+    struct required_claim *claims = (void *)&shared->definition.presales[census.presales];
+    shared->definition.screening.eligibility.claims = claims;
+    shared->definition.packed = slice_copy(packed, (char *)&claims[census.claims]);
     if (unpack_parts(shared->definition.packed, &shared->definition))
         return &shared->definition;
     free(shared);

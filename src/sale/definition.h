@@ -5,7 +5,7 @@
 #include "base/pack.h"
 #include "base/timestamp.h"
 #include "sale/ceilings.h"
-#include "sale/screening.h"
+#include "sale/packet.h"
 
 #define CAPACITY_UNLIMITED INT64_MAX
 
@@ -37,7 +37,7 @@ struct queue_terms {
 };
 
 struct definition {
-    int64_t opens_ms;
+    int64_t opens_ms;  /* 0 for a red packet that opens at once. */
     int64_t closes_ms; /* Or TIME_NEVER. */
     struct currency currency;
     int64_t capacity; /* Units that all the items share, or CAPACITY_UNLIMITED. */
@@ -47,7 +47,7 @@ struct definition {
     bool secret_url;
     bool cache_state; /* Whether a CDN may keep the state for a second. */
     bool rehearsal;
-    bool screens_buyers; /* It has presales or any screening. Set by unpacking. */
+    bool screens_buyers; /* It does not let just anyone in. Set by unpacking. */
     size_t item_count;
     struct item *items;
     size_t presale_count;
@@ -61,7 +61,13 @@ struct definition {
     struct slice packed; /* What it was unpacked from. */
 
     struct screening screening;
+    struct packet_terms packet;
 };
+
+static inline bool definition_is_packet(const struct definition *definition)
+{
+    return definition->packet.amount > 0;
+}
 
 /* Adds the definition in the journal's form. */
 void definition_pack(struct buffer *out, const struct definition *definition);

@@ -2,6 +2,26 @@
 
 #include "sale/definition.h"
 
+static void pack_payout(struct buffer *out, const struct payout *payout)
+{
+    if (payout->amount == 0)
+        return;
+    pack_text(out, payout->sender);
+    pack_number(out, (uint64_t)payout->amount);
+    pack_number(out, (uint64_t)payout->won);
+}
+
+static struct payout unpack_payout(struct unpacker *in)
+{
+    struct payout payout = {0};
+    if (in->rest.size == 0)
+        return payout;
+    payout.sender = unpack_text(in, BUYER_BYTES);
+    payout.amount = (int64_t)unpack_number(in, PRICE_MAX);
+    payout.won = (int64_t)unpack_number(in, (uint64_t)payout.amount);
+    return payout;
+}
+
 static void pack_sale_fact(struct buffer *out, const struct fact *fact)
 {
     switch (fact->type) {
@@ -40,6 +60,7 @@ static void pack_sale_fact(struct buffer *out, const struct fact *fact)
         break;
     case FACT_CLOSED:
         pack_number(out, fact->by_operator);
+        pack_payout(out, &fact->payout);
         break;
     default:
         break;
@@ -92,6 +113,7 @@ static void unpack_sale_fact(struct unpacker *in, struct fact *fact)
         break;
     case FACT_CLOSED:
         fact->by_operator = unpack_number(in, 1);
+        fact->payout = unpack_payout(in);
         break;
     case FACT_PAUSED:
     case FACT_DELETED:

@@ -31,6 +31,7 @@ enum fact_type {
     FACT_ORDER_UPDATED = 39,   /* Its address or payment method. */
     FACT_PAYMENT_REFUSED = 40, /* The order, and its version, are as they were. */
     FACT_ORDER_ERASED = 41,    /* Its address and payment method, from earlier facts too. */
+    FACT_ORDER_WON = 42,
 
     FACT_ROOM_SEALED = 64, /* The shuffle's seed has been chosen. */
     FACT_ROOM_DRAWN = 65,
@@ -56,6 +57,13 @@ struct payment {
     int64_t amount; /* Or AMOUNT_UNSTATED. */
 };
 
+/* How a red packet ended. Its amount is 0 for any other sale. */
+struct payout {
+    struct slice sender;
+    int64_t amount;
+    int64_t won;
+};
+
 /* Each member is for the types named beside it. Slices are borrowed. */
 struct fact {
     enum fact_type type;
@@ -65,6 +73,7 @@ struct fact {
     int64_t paused_ms;       /* RESUMED: every hold's deadline is this much later */
     int64_t until_ms;        /* HOLDS_EXTENDED: no hold, present or to come, ends before this */
     bool by_operator;        /* CLOSED: for good, and not because closes_at came */
+    struct payout payout;    /* CLOSED */
     struct order order;      /* ORDER_* and PAYMENT_REFUSED: the order afterwards */
     struct payment refused;  /* PAYMENT_REFUSED */
     int64_t ago_ms;          /* PLACE_SEEN */
@@ -75,7 +84,7 @@ struct fact {
 
 static inline bool fact_has_order(enum fact_type type)
 {
-    return type >= FACT_ORDER_HELD && type <= FACT_ORDER_ERASED;
+    return type >= FACT_ORDER_HELD && type <= FACT_ORDER_WON;
 }
 
 static inline bool fact_is_of_room(enum fact_type type)

@@ -12,6 +12,7 @@ enum order_status {
     ORDER_EXPIRED = 4,
     ORDER_REFUND_DUE = 5,
     ORDER_REFUNDED = 6,
+    ORDER_WON = 7, /* A share of a red packet. It never changes. */
     ORDER_STATUS_END
 };
 
@@ -56,7 +57,7 @@ static inline bool order_has_lapsed(const struct order *order)
     return order->status == ORDER_CANCELLED || order->status == ORDER_EXPIRED;
 }
 
-/* Also true of a free order, whose payment id is empty. */
+/* Also true of a free or won order, whose payment id is empty. */
 static inline bool order_has_payment(const struct order *order)
 {
     return order->status != ORDER_HELD && !order_has_lapsed(order);

@@ -22,7 +22,18 @@ static int64_t opening_ms(const struct sale *sale)
 
 static int64_t closing_ms(const struct sale *sale)
 {
-    return sale->standing.closed ? TIME_NEVER : sale_definition(sale)->closes_ms;
+    return sale->standing.closed ? TIME_NEVER : standing_closes_ms(&sale->standing);
+}
+
+static bool is_live_packet(const struct sale *sale)
+{
+    return definition_is_packet(sale_definition(sale)) && !sale->standing.closed;
+}
+
+/* Its closing told the shop what to return, so it closes only once and never changes again. */
+static bool is_finished_packet(const struct sale *sale)
+{
+    return definition_is_packet(sale_definition(sale)) && sale->standing.closed;
 }
 
 static void open_with(struct sale *sale, const char *secret, const struct moment *moment)
@@ -40,7 +51,10 @@ static void restart_holds(struct sale *sale, const struct moment *moment)
 /* Closing ends a pause, or its holds would never end. */
 static void shut(struct sale *sale, bool by_operator, const struct moment *moment)
 {
-    record(sale, (struct fact){.type = FACT_CLOSED, .by_operator = by_operator}, moment);
+    const struct packet_terms *packet = &sale_definition(sale)->packet;
+    struct payout payout = {packet->sender, packet->amount, sale->standing.stock.won};
+    record(sale, (struct fact){.type = FACT_CLOSED, .by_operator = by_operator, .payout = payout},
+           moment);
     if (sale->standing.paused)
         restart_holds(sale, moment);
 }
@@ -86,12 +100,28 @@ static bool would_misstate_orders(const struct sale *sale, const struct definiti
                           next->rehearsal != present->rehearsal);
 }
 
+static bool would_misstate_packet(const struct sale *sale, const struct definition *next)
+{
+    const struct definition *present = sale_definition(sale);
+    if (definition_is_packet(present) != definition_is_packet(next))
+        return true;
+    return definition_is_packet(present) && book_count(&sale->book) > 0 &&
+           (next->packet.amount != present->packet.amount ||
+            next->items[0].stock != present->items[0].stock ||
+            next->packet.split != present->packet.split ||
+            !slice_equal(next->packet.sender, present->packet.sender));
+}
+
 enum verdict sale_define(struct sale *sale, const struct definition *definition,
                          const struct moment *moment, struct slice *item)
 {
     const struct definition *present = sale_definition(sale);
     if (present != NULL && slice_equal(present->packed, definition->packed))
         return VERDICT_REPEAT;
+    if (present != NULL && is_finished_packet(sale))
+        return VERDICT_CLOSED;
+    if (present != NULL && would_misstate_packet(sale, definition))
+        return VERDICT_PACKET_FIXED;
     if (would_misstate_orders(sale, definition, moment->now_ms))
         return VERDICT_HAS_ORDERS;
     if (!stock_fits(&sale->standing.stock, definition, item))
@@ -124,15 +154,27 @@ enum verdict sale_resume(struct sale *sale, const struct moment *moment)
 
 enum verdict sale_close(struct sale *sale, const struct moment *moment)
 {
-    if (sale->standing.closed_by_operator)
+    if (sale->standing.closed_by_operator || is_finished_packet(sale))
         return VERDICT_REPEAT;
     shut(sale, true, moment);
     return VERDICT_DONE;
 }
 
+void sale_close_if_shared_out(struct sale *sale, const struct moment *moment)
+{
+    if (standing_is_shared_out(&sale->standing))
+        shut(sale, false, moment);
+}
+
+void sale_wind_up(struct sale *sale, const struct moment *moment)
+{
+    if (is_live_packet(sale))
+        shut(sale, true, moment);
+}
+
 enum verdict sale_delete(struct sale *sale, const struct moment *moment)
 {
-    if (sale->standing.stock.all.held > 0 || sale->refunds_due > 0)
+    if (sale->standing.stock.all.held > 0 || sale->refunds_due > 0 || is_live_packet(sale))
         return VERDICT_HAS_OPEN_ORDERS;
     record(sale, (struct fact){.type = FACT_DELETED}, moment);
     return VERDICT_DONE;

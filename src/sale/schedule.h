@@ -15,7 +15,14 @@ enum verdict sale_resume(struct sale *sale, const struct moment *moment);
 /* Ends new orders for good. Holds run on until they are paid or lapse. */
 enum verdict sale_close(struct sale *sale, const struct moment *moment);
 
+/* Closes a red packet that is still live, so that the shop hears what is left. Call it before
+ * sale_delete, which refuses such a packet. It does nothing to any other sale. */
+void sale_wind_up(struct sale *sale, const struct moment *moment);
+
 enum verdict sale_delete(struct sale *sale, const struct moment *moment);
+
+/* Closes a red packet whose last share has just gone. */
+void sale_close_if_shared_out(struct sale *sale, const struct moment *moment);
 
 /* When there will next be something for sale_tick to do, or TIME_NEVER. It may be too early. */
 int64_t sale_next_tick_ms(const struct sale *sale, const struct moment *moment);

@@ -12,13 +12,13 @@ bool screening_is_empty(const struct screening *screening)
            screening->challenge.type == CHALLENGE_NONE;
 }
 
-static void pack_claim(struct buffer *out, const struct required_claim *claim)
+void required_claim_pack(struct buffer *out, const struct required_claim *claim)
 {
     pack_text(out, claim->name);
     pack_text(out, claim->value);
 }
 
-static void unpack_claim(struct unpacker *in, struct required_claim *claim)
+void required_claim_unpack(struct unpacker *in, struct required_claim *claim)
 {
     claim->name = unpack_text(in, CLAIM_TEXT_BYTES);
     claim->value = unpack_text(in, CLAIM_TEXT_BYTES);
@@ -29,7 +29,7 @@ void screening_pack(struct buffer *out, const struct screening *screening)
     const struct eligibility *eligibility = &screening->eligibility;
     pack_number(out, eligibility->claim_count);
     for (size_t i = 0; i < eligibility->claim_count; i++)
-        pack_claim(out, &eligibility->claims[i]);
+        required_claim_pack(out, &eligibility->claims[i]);
     pack_number(out, (uint64_t)eligibility->min_account_days);
     pack_text(out, eligibility->account_created_claim);
     pack_text(out, eligibility->allow_list);
@@ -41,12 +41,17 @@ void screening_pack(struct buffer *out, const struct screening *screening)
     pack_number(out, screening->guests);
 }
 
+size_t screening_count_claims(struct unpacker in)
+{
+    return unpack_number(&in, REQUIRED_CLAIMS_MAX);
+}
+
 void screening_unpack(struct unpacker *in, struct screening *screening)
 {
     struct eligibility *eligibility = &screening->eligibility;
     eligibility->claim_count = unpack_number(in, REQUIRED_CLAIMS_MAX);
     for (size_t i = 0; i < eligibility->claim_count; i++)
-        unpack_claim(in, &eligibility->claims[i]);
+        required_claim_unpack(in, &eligibility->claims[i]);
     eligibility->min_account_days = (int64_t)unpack_number(in, ACCOUNT_DAYS_MAX);
     eligibility->account_created_claim = unpack_text(in, CLAIM_TEXT_BYTES);
     eligibility->allow_list = unpack_text(in, SALE_NAME_BYTES);
@@ -60,13 +65,13 @@ void screening_unpack(struct unpacker *in, struct screening *screening)
 
 void invitation_pack(struct buffer *out, const struct invitation *invitation)
 {
-    pack_claim(out, &invitation->claim);
+    required_claim_pack(out, &invitation->claim);
     pack_text(out, invitation->code);
 }
 
 void invitation_unpack(struct unpacker *in, struct invitation *invitation)
 {
-    unpack_claim(in, &invitation->claim);
+    required_claim_unpack(in, &invitation->claim);
     invitation->code = unpack_text(in, ACCESS_CODE_BYTES);
 }
 

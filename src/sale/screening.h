@@ -29,7 +29,7 @@ struct invitation {
 
 struct eligibility {
     size_t claim_count;
-    struct required_claim claims[REQUIRED_CLAIMS_MAX];
+    struct required_claim *claims;
     int64_t min_account_days;
     struct slice account_created_claim;
     struct slice allow_list, deny_list; /* Empty if there is none. */
@@ -55,7 +55,13 @@ struct screening {
 bool screening_is_empty(const struct screening *screening);
 
 void screening_pack(struct buffer *out, const struct screening *screening);
+
+/* Set `eligibility.claims` first, to room for as many as screening_count_claims says. */
 void screening_unpack(struct unpacker *in, struct screening *screening);
+size_t screening_count_claims(struct unpacker in);
+
+void required_claim_pack(struct buffer *out, const struct required_claim *claim);
+void required_claim_unpack(struct unpacker *in, struct required_claim *claim);
 void invitation_pack(struct buffer *out, const struct invitation *invitation);
 void invitation_unpack(struct unpacker *in, struct invitation *invitation);
 

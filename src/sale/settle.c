@@ -17,6 +17,8 @@ static enum verdict refuse_payment(struct sale *sale, const struct order *order,
 enum verdict order_pay(struct sale *sale, struct order *order, const struct payment *payment,
                        const struct moment *moment)
 {
+    if (order->status == ORDER_WON)
+        return VERDICT_NOT_HELD;
     bool unpaid = !order_has_payment(order);
     if (!unpaid && !slice_equal(order->payment_id, payment->id))
         return refuse_payment(sale, order, payment, VERDICT_SECOND_PAYMENT, moment);

@@ -24,6 +24,7 @@ struct standing {
     bool closed_by_operator;
     bool deleted;
     char url_secret[URL_SECRET_BYTES]; /* Once opened. */
+    int64_t opened_ms;
     int64_t paused_since_ms;
     int64_t hold_clock_lag_ms; /* All the pauses so far. */
     int64_t least_deadline_ms; /* Of any hold, by the holds' clock. */
@@ -38,6 +39,13 @@ enum phase {
     PHASE_SOLD_OUT,
     PHASE_CLOSED
 };
+
+/* As the definition says, except that a red packet counts from when it did open. */
+int64_t standing_opens_ms(const struct standing *standing);
+int64_t standing_closes_ms(const struct standing *standing);
+
+/* Whether it is a red packet whose last share has gone. */
+bool standing_is_shared_out(const struct standing *standing);
 
 enum phase standing_phase(const struct standing *standing, int64_t now_ms);
 

@@ -68,8 +68,15 @@ static bool count_presold(struct stock *stock, const struct order *order, enum s
     int presale = definition_find_presale(stock->definition, order->presale);
     if (presale < 0)
         return false;
-    stock->presold[presale] += order_units(order) * move;
+    stock->presold[presale] += (int32_t)order_units(order) * move;
     return stock_quota_left(stock, (size_t)presale) >= 0;
+}
+
+/* Each share that is left must still be worth something. */
+static bool count_won(struct stock *stock, const struct order *order, enum stock_move move)
+{
+    stock->won += order_total(order) * move;
+    return stock->definition->packet.amount - stock->won >= stock_on_sale(stock, 0);
 }
 
 bool stock_count(struct stock *stock, const struct order *order, enum stock_move move)
@@ -86,6 +93,8 @@ bool stock_count(struct stock *stock, const struct order *order, enum stock_move
         if (stock_on_sale(stock, (size_t)item) < 0)
             return false;
     }
+    if (order->status == ORDER_WON)
+        return count_won(stock, order, move);
     return order->presale.size == 0 || count_presold(stock, order, move);
 }
 

@@ -13,7 +13,8 @@ struct stock {
     const struct definition *definition; /* A share of it. */
     struct tally *items;                 /* One for each of the definition's. */
     struct tally all;
-    int64_t presold[SALE_PRESALES_MAX]; /* Units out, for each of the definition's presales. */
+    int64_t won;                        /* Of a red packet's amount. Its shares count as paid. */
+    int32_t presold[SALE_PRESALES_MAX]; /* Units out, for each of the definition's presales. */
 };
 
 /* The same units, counted against `definition`. `earlier` may be zeroed. */
@@ -27,7 +28,8 @@ bool stock_fits(const struct stock *stock, const struct definition *definition, 
 /* Whether the order keeps its units from other buyers, and counts towards its buyer's limits. */
 static inline bool order_has_units(const struct order *order)
 {
-    return order->status == ORDER_HELD || order->status == ORDER_PAID || order->kept;
+    return order->status == ORDER_HELD || order->status == ORDER_PAID ||
+           order->status == ORDER_WON || order->kept;
 }
 
 enum stock_move { STOCK_RETURN = -1, STOCK_TAKE = 1 };

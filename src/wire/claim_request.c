@@ -78,7 +78,9 @@ static bool parse(struct slice text, struct claim_request *request, struct arena
     struct body body = body_open(text, fields, texts, mistakes);
     json_t *lines = body_field(&body, "lines");
     request->has_lines = lines != NULL;
-    if (request->has_lines) {
+    if (json_object_size(body.object) == 0) {
+        request->basket = (struct basket){.count = 1};
+    } else if (request->has_lines) {
         read_lines(&body, lines, &request->basket);
     } else {
         request->basket.count = 1;

@@ -11,7 +11,7 @@ struct claim_request {
     bool sets_payment_method;
     struct slice address;
     struct slice payment_method;
-    struct basket basket;
+    struct basket basket; /* An empty body, which grabs a red packet, has one wish of quantity 0. */
 };
 
 struct claim_reader;

@@ -29,6 +29,7 @@ struct slice event_type_name(enum fact_type type)
         [FACT_ORDER_REFUNDED] = "order.refunded",
         [FACT_ORDER_UPDATED] = "order.updated",
         [FACT_ORDER_ERASED] = "order.erased",
+        [FACT_ORDER_WON] = "order.won",
         [FACT_PAYMENT_REFUSED] = "order.payment_refused",
     };
     return (size_t)type < COUNT_OF(names) && names[type] != NULL ? slice_of(names[type])
@@ -59,12 +60,15 @@ void event_id_write(struct buffer *out, const struct event *event)
     hex_write(out, (struct slice){(const char *)&history, sizeof history});
 }
 
-static void write_without_codes(struct buffer *out, struct slice document)
+/* Who is invited is the server's secret. */
+static void write_without_invitations(struct buffer *out, struct slice document)
 {
     json_t *sale = json_loadb(document.data, document.size, 0, NULL);
     const json_t *presales = json_object_get(sale, "presales");
     for (size_t i = 0; i < json_array_size(presales); i++)
         json_object_del(json_array_get(presales, i), "code");
+    json_object_del(json_object_get(sale, "red_packet"), "claim");
+    json_object_del(json_object_get(sale, "red_packet"), "buyers");
     char *text = json_dumps(sale, JSON_COMPACT);
     buffer_add_text(out, text != NULL ? text : "null");
     free(text);
@@ -75,11 +79,30 @@ static void write_definition(struct buffer *out, struct slice packed)
 {
     const struct definition *definition = definition_unpack(packed);
     buffer_add(out, SLICE(",\"definition\":"));
-    if (definition != NULL && definition->presale_count > 0)
-        write_without_codes(out, definition->document);
+    if (definition != NULL &&
+        (definition->presale_count > 0 || packet_is_private(&definition->packet)))
+        write_without_invitations(out, definition->document);
     else
         buffer_add(out, definition != NULL ? definition->document : SLICE("null"));
     definition_release(definition);
+}
+
+static void write_payout(struct buffer *out, const struct payout *payout, struct currency currency)
+{
+    buffer_add(out, SLICE(",\"red_packet\":{\"sender\":"));
+    if (payout->sender.size > 0)
+        json_add_string(out, payout->sender);
+    else
+        buffer_add(out, SLICE("null"));
+    buffer_add(out, SLICE(",\"amount\":\""));
+    money_write(out, payout->amount, currency);
+    buffer_add(out, SLICE("\",\"won\":\""));
+    money_write(out, payout->won, currency);
+    buffer_add(out, SLICE("\",\"left\":\""));
+    money_write(out, payout->amount - payout->won, currency);
+    buffer_add(out, SLICE("\",\"currency\":"));
+    json_add_string(out, slice_of(currency.code));
+    buffer_add_byte(out, '}');
 }
 
 /* The order URL's secret is left out: sinks have no use for it. */
@@ -92,6 +115,8 @@ static void write_sale_data(struct buffer *out, const struct fact *fact)
     } else if (fact->type == FACT_HOLDS_EXTENDED) {
         buffer_add(out, SLICE(",\"expires_at\":"));
         json_add_time(out, fact->until_ms);
+    } else if (fact->type == FACT_CLOSED && fact->payout.amount > 0) {
+        write_payout(out, &fact->payout, fact->heading.currency);
     }
     buffer_add_byte(out, '}');
 }

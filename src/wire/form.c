@@ -73,17 +73,37 @@ static void refuse_unknown(struct form_reader *reader, const struct form *form,
         form_refuse(reader, key, "there is no such field");
 }
 
+static bool applies(const struct form_reader *reader, const struct field *field)
+{
+    return field->only == 0 || field->only == reader->variant->number;
+}
+
+/* Another variant's field is found only if this one has none of that name. */
+static size_t find_field(const struct form_reader *reader, const struct form *form,
+                         struct slice name)
+{
+    size_t found = form->field_count;
+    for (size_t i = 0; i < form->field_count; i++) {
+        if (!spelling_matches(name, form->fields[i].name))
+            continue;
+        found = i;
+        if (applies(reader, &form->fields[i]))
+            break;
+    }
+    return found;
+}
+
 /* Sets keys[N] to the map's key for the form's field N. */
 static void match_keys(struct form_reader *reader, const struct form *form, const struct node *map,
                        const struct node **keys)
 {
     for (const struct node *key = map->first; key && has_room(reader); key = key->next->next) {
-        size_t i = 0;
-        while (i < form->field_count && !spelling_matches(key->text, form->fields[i].name))
-            i++;
+        size_t i = find_field(reader, form, key->text);
         size_t outside = enter(reader, key->text);
         if (i == form->field_count)
             refuse_unknown(reader, form, key);
+        else if (!applies(reader, &form->fields[i]) && unless_empty(key->next) != NULL)
+            form_refuse(reader, key, "%s", reader->variant->misplaced);
         else if (keys[i] != NULL)
             form_refuse(reader, key, "is given twice, here and on line %d", keys[i]->line);
         else
@@ -120,6 +140,18 @@ static size_t count_entries(const struct node *list, size_t most)
     return count;
 }
 
+static const struct node *find_path(const struct node *value, const char *path)
+{
+    char name[FORM_NAME_BYTES + 1];
+    for (struct slice rest = slice_of(path); rest.size > 0 && value != NULL;) {
+        struct slice step = slice_cut(&rest, '.');
+        CHECK(step.size <= FORM_NAME_BYTES);
+        name[slice_copy(step, name).size] = '\0';
+        value = form_value(value, name);
+    }
+    return value;
+}
+
 static void read_field(struct form_reader *reader, const struct field *field,
                        const struct node *map, const struct node *key, void *record)
 {
@@ -128,15 +160,16 @@ static void read_field(struct form_reader *reader, const struct field *field,
         field->read == field_list)
         value = NULL;
 
+    bool is_borrowed = value == NULL && field->same_as != NULL;
+    if (is_borrowed)
+        value = find_path(map, field->same_as);
     struct node fallback = {.kind = NODE_TEXT, .line = map->line};
     if (value == NULL && field->fallback != NULL) {
         fallback.text = slice_of(field->fallback);
         value = &fallback;
     }
-    /* The other field's mistakes have been reported once already. */
-    if (value == NULL && field->same_as != NULL && reader->mistakes->count == 0)
-        value = form_value(map, field->same_as);
 
+    size_t mistakes_before = reader->mistakes->count;
     size_t outside = enter(reader, slice_of(field->name));
     if (value != NULL)
         read_member(reader, field, value, record);
@@ -145,6 +178,8 @@ static void read_field(struct form_reader *reader, const struct field *field,
     else if (field->required)
         form_refuse(reader, map, "is missing");
     reader->path.size = outside;
+    if (is_borrowed) /* The other field reports its own. */
+        reader->mistakes->count = mistakes_before;
 
     size_t *count = place_in(record, field->count_place);
     if (count != NULL && value != NULL)
@@ -166,7 +201,7 @@ void field_record(struct form_reader *reader, const struct field *field, const s
 
     buffer_add_byte(reader->json, '{');
     for (size_t i = 0; i < form->field_count && has_room(reader); i++)
-        if (form->fields[i].read != NULL)
+        if (form->fields[i].read != NULL && applies(reader, &form->fields[i]))
             read_field(reader, &form->fields[i], value, keys[i], place);
     buffer_add_byte(reader->json, '}');
 }
@@ -231,7 +266,14 @@ void field_list(struct form_reader *reader, const struct field *field, const str
 void form_read(const struct form *form, const struct node *root, void *record, struct buffer *json,
                struct mistakes *mistakes)
 {
-    struct form_reader reader = {.mistakes = mistakes, .json = json};
+    form_read_variant(form, &(struct form_variant){0}, root, record, json, mistakes);
+}
+
+void form_read_variant(const struct form *form, const struct form_variant *variant,
+                       const struct node *root, void *record, struct buffer *json,
+                       struct mistakes *mistakes)
+{
+    struct form_reader reader = {.mistakes = mistakes, .json = json, .variant = variant};
     field_record(&reader, &(struct field){.form = form}, root, record);
     buffer_free(&reader.path);
 }

@@ -5,13 +5,14 @@
 #include "base/money.h"
 #include "wire/tree.h"
 
-enum { FORM_FIELDS_MAX = 48, FORM_ENTRIES_MAX = 200 };
+enum { FORM_FIELDS_MAX = 48, FORM_ENTRIES_MAX = 200, FORM_NAME_BYTES = 32 };
 
 struct form_reader {
     struct mistakes *mistakes;
     struct buffer *json;
     struct currency currency; /* The last one read. Prices are in it, so its row comes first. */
-    struct buffer path;       /* Of the value being read, such as items[0].price. */
+    const struct form_variant *variant;
+    struct buffer path; /* Of the value being read, such as items[0].price. */
 };
 
 struct field;
@@ -29,7 +30,8 @@ struct field {
     bool unwritten;             /* Left out of the JSON. */
     bool unique;                /* No two entries of the list have the same value here. */
     const char *fallback;       /* Read in place of a missing value. */
-    const char *same_as;        /* Or the field whose value is. */
+    const char *same_as;        /* Before that, the field whose value is, such as a.b */
+    unsigned only;              /* The variant of its form that has it, or 0 for all. */
     const char *const *choices; /* Ends with NULL. */
     const struct form *form;    /* Of a record, or of a list's entries. */
     size_t place;               /* Set by INTO. */
@@ -50,6 +52,16 @@ struct form {
 /* Adds to `json` and `mistakes`. Stored slices borrow from the tree. */
 void form_read(const struct form *form, const struct node *root, void *record, struct buffer *json,
                struct mistakes *mistakes);
+
+/* The same for a table that serves several variants of a document, numbered from 1. `misplaced` is
+ * what to say of a field that only another variant has. */
+struct form_variant {
+    unsigned number;
+    const char *misplaced;
+};
+void form_read_variant(const struct form *form, const struct form_variant *variant,
+                       const struct node *root, void *record, struct buffer *json,
+                       struct mistakes *mistakes);
 
 /* The value that a map gives to a field, or NULL if it is missing or empty. */
 const struct node *form_value(const struct node *map, const char *name);

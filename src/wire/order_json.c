@@ -33,6 +33,7 @@ struct slice order_status_name(enum order_status status)
         [ORDER_EXPIRED] = "expired",
         [ORDER_REFUND_DUE] = "refund_due",
         [ORDER_REFUNDED] = "refunded",
+        [ORDER_WON] = "won",
     };
     return slice_of(names[status]);
 }
@@ -80,6 +81,10 @@ static void write_lines(struct buffer *out, const struct order *order, struct cu
     buffer_add_number(out, units);
     buffer_add(out, SLICE(",\"total\":\""));
     money_write(out, total, currency);
+    if (order->status == ORDER_WON) {
+        buffer_add(out, SLICE("\",\"amount\":\""));
+        money_write(out, total, currency);
+    }
     buffer_add(out, SLICE("\",\"currency\":\""));
     buffer_add_text(out, currency.code);
     buffer_add_byte(out, '"');

@@ -6,7 +6,7 @@
 void order_id_write(struct buffer *out, struct order_id id);
 bool order_id_read(struct slice text, struct order_id *id);
 
-#define ORDER_STATUS_NAMES "held, paid, cancelled, expired, refund_due or refunded"
+#define ORDER_STATUS_NAMES "held, paid, cancelled, expired, refund_due, refunded or won"
 
 struct slice order_status_name(enum order_status status);
 bool order_status_read(struct slice name, enum order_status *status);

@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "wire/form.h"
+#include "wire/packet_file.h"
 #include "wire/screening_file.h"
 
 enum {
@@ -25,7 +26,11 @@ struct draft {
     struct item items[SALE_ITEMS_MAX];
     struct presale presales[SALE_PRESALES_MAX];
     struct queue_draft queue;
+    struct eligibility_draft eligibility;
+    struct packet_draft packet;
 };
+
+enum { SALES = 1, PACKETS };
 
 #define TERM(member) INTO(struct draft, terms.member)
 #define PRESALE(member) INTO(struct presale, member)
@@ -105,44 +110,57 @@ static const char *const languages[] = {"en", "zh-Hant", "zh-Hans", NULL};
 static const struct field sale_fields[] = {
     {"id",              field_name,     .most = SALE_NAME_BYTES, .unwritten = true,
                                         INTO(struct draft, id)},
-    {"title",           field_text,     .most = LINE_BYTES, .required = true},
-    {"opens_at",        field_time,     .required = true, TERM(opens_ms)},
+    {"title",           field_text,     .most = LINE_BYTES, .required = true, .only = SALES},
+    {"title",           field_text,     .most = LINE_BYTES, .same_as = "red_packet.greeting",
+                                        .fallback = "Red packet", .only = PACKETS},
+    {"opens_at",        field_time,     .required = true, TERM(opens_ms), .only = SALES},
+    {"opens_at",        field_time,     TERM(opens_ms), .only = PACKETS},
     {"closes_at",       field_time,     TERM(closes_ms)},
     {"currency",        field_currency, .required = true, TERM(currency)},
+    {"red_packet",      field_record,   .form = &packet_form, INTO(struct draft, packet),
+                                        .only = PACKETS},
     {"items",           field_list,     .most = SALE_ITEMS_MAX, .required = true, .form = &item,
                                         INTO(struct draft, items),
-                                        COUNT_INTO(struct draft, terms.item_count)},
-    {"capacity",        field_number,   .most = STOCK_MAX, TERM(capacity)},
+                                        COUNT_INTO(struct draft, terms.item_count), .only = SALES},
+    {"capacity",        field_number,   .most = STOCK_MAX, TERM(capacity), .only = SALES},
     {"limit_per_buyer", field_number,   .least = 1, .most = QUANTITY_MAX, .fallback = "1",
-                                        TERM(limit_per_buyer)},
+                                        TERM(limit_per_buyer), .only = SALES},
     {"hold_seconds",    field_number,   .least = 1, .most = HOLD_SECONDS_MAX, .fallback = "600",
-                                        TERM(hold_seconds)},
+                                        TERM(hold_seconds), .only = SALES},
     {"grace_seconds",   field_number,   .most = GRACE_SECONDS_MAX, .fallback = "15",
-                                        TERM(grace_seconds)},
+                                        TERM(grace_seconds), .only = SALES},
     {"presales",        field_list,     .most = SALE_PRESALES_MAX, .form = &presale,
                                         INTO(struct draft, presales),
-                                        COUNT_INTO(struct draft, terms.presale_count)},
-    {"queue",           field_record,   .form = &queue, INTO(struct draft, queue)},
-    {"eligibility",     field_record,   .form = &eligibility_form, TERM(screening.eligibility)},
+                                        COUNT_INTO(struct draft, terms.presale_count),
+                                        .only = SALES},
+    {"queue",           field_record,   .form = &queue, INTO(struct draft, queue), .only = SALES},
+    {"eligibility",     field_record,   .form = &eligibility_form, INTO(struct draft, eligibility)},
     {"verify_url",      field_link,     .most = VERIFY_URL_BYTES, TERM(screening.verify_url)},
     {"challenge",       field_challenge, TERM(screening.challenge)},
-    {"guests",          field_switch,   TERM(screening.guests)},
-    {"secret_url",      field_switch,   .fallback = "true", TERM(secret_url)},
-    {"cache_state",     field_switch,   .fallback = "false", TERM(cache_state)},
-    {"rehearsal",       field_switch,   .fallback = "false", TERM(rehearsal)},
+    {"guests",          field_switch,   TERM(screening.guests), .only = SALES},
+    {"secret_url",      field_switch,   .fallback = "true", TERM(secret_url), .only = SALES},
+    {"cache_state",     field_switch,   .fallback = "false", TERM(cache_state), .only = SALES},
+    {"rehearsal",       field_switch,   .fallback = "false", TERM(rehearsal), .only = SALES},
+
+    /* Packets come in great numbers, so their documents do not spell out what is false. */
+    {"secret_url",      field_switch,   TERM(secret_url), .only = PACKETS},
+    {"cache_state",     field_switch,   TERM(cache_state), .only = PACKETS},
+    {"rehearsal",       field_switch,   TERM(rehearsal), .only = PACKETS},
+
     {"login_url",       field_link,     .most = LINK_BYTES},
-    {"checkout_url",    field_link,     .most = LINK_BYTES},
+    {"checkout_url",    field_link,     .most = LINK_BYTES, .only = SALES},
 
     /* Only the page reads these. */
     {"description",     field_text,     .most = DESCRIPTION_BYTES},
     {"image",           field_image,    .most = IMAGE_BYTES},
     {"image_alt",       field_text,     .most = LINE_BYTES},
     {"language",        field_choice,   .choices = languages},
-    {"specifications",  field_list,     .most = ROWS_MAX, .form = &specification},
-    {"reviews",         field_list,     .most = ROWS_MAX, .form = &review},
-    {"past_sales",      field_list,     .most = ROWS_MAX, .form = &past_sale},
-    {"ask_address",     field_switch,   .fallback = "false"},
-    {"payment_methods", field_list,     .most = PAYMENT_METHODS_MAX, .form = &payment},
+    {"specifications",  field_list,     .most = ROWS_MAX, .form = &specification, .only = SALES},
+    {"reviews",         field_list,     .most = ROWS_MAX, .form = &review, .only = SALES},
+    {"past_sales",      field_list,     .most = ROWS_MAX, .form = &past_sale, .only = SALES},
+    {"ask_address",     field_switch,   .fallback = "false", .only = SALES},
+    {"payment_methods", field_list,     .most = PAYMENT_METHODS_MAX, .form = &payment,
+                                        .only = SALES},
 
     /* The server adds these when it shows a sale, and what it shows can be put back. */
     {.name = "phase"},
@@ -175,19 +193,27 @@ static void check_whole(const struct definition *terms, const struct node *root,
 
 static bool read_sale(const struct node *root, struct sale_file *file, struct mistakes *mistakes)
 {
+    const struct node *packet = form_value(root, "red_packet");
+    struct form_variant variant = {packet != NULL ? PACKETS : SALES, "cannot go with red_packet"};
     struct draft draft = {
-        .terms = {.opens_ms = -1, .closes_ms = TIME_NEVER, .capacity = CAPACITY_UNLIMITED},
+        .terms = {.opens_ms = packet != NULL ? 0 : -1,
+                  .closes_ms = TIME_NEVER,
+                  .capacity = CAPACITY_UNLIMITED},
     };
     for (size_t i = 0; i < SALE_PRESALES_MAX; i++)
         draft.presales[i] =
             (struct presale){.opens_ms = -1, .closes_ms = TIME_NEVER, .quota = CAPACITY_UNLIMITED};
     struct buffer document = {0};
-    form_read(&sale, root, &draft, &document, mistakes);
+    form_read_variant(&sale, &variant, root, &draft, &document, mistakes);
     draft.terms.items = draft.items;
     draft.terms.presales = draft.presales;
     draft.terms.queue = draft.queue.terms;
     if (form_value(root, "queue") != NULL)
         draft.terms.queue.method = (enum queue_method)(QUEUE_ARRIVAL + draft.queue.method);
+    draft.terms.screening.eligibility = draft.eligibility.terms;
+    draft.terms.screening.eligibility.claims = draft.eligibility.claims;
+    if (packet != NULL)
+        packet_finish(&draft.packet, &draft.terms, packet, mistakes);
     draft.terms.document = buffer_slice(&document);
     screening_check(&draft.terms, root, mistakes);
     check_whole(&draft.terms, root, mistakes);
@@ -197,6 +223,7 @@ static bool read_sale(const struct node *root, struct sale_file *file, struct mi
         definition_pack(&file->packed, &draft.terms);
     }
     buffer_free(&document);
+    buffer_free(&draft.packet.buyers);
     mistakes_sort(mistakes);
     return mistakes->count == 0;
 }

@@ -8,7 +8,7 @@ struct challenge_draft {
     struct challenge_terms terms;
 };
 
-#define ELIGIBILITY(member) INTO(struct eligibility, member)
+#define ELIGIBILITY(member) INTO(struct eligibility_draft, terms.member)
 #define CHALLENGE(member) INTO(struct challenge_draft, member)
 
 /* In the order of enum challenge_type. */
@@ -23,8 +23,9 @@ static const struct field claim_fields[] = {
 
 static const struct field eligibility_fields[] = {
     {"claims",                field_list,   .most = REQUIRED_CLAIMS_MAX,
-                                            .form = &required_claim_form, ELIGIBILITY(claims),
-                                            COUNT_INTO(struct eligibility, claim_count)},
+                                            .form = &required_claim_form,
+                                            INTO(struct eligibility_draft, claims),
+                                            COUNT_INTO(struct eligibility_draft, terms.claim_count)},
     {"min_account_days",      field_number, .most = ACCOUNT_DAYS_MAX,
                                             ELIGIBILITY(min_account_days)},
     {"account_created_claim", field_text,   .most = CLAIM_TEXT_BYTES, .fallback = "created_at",

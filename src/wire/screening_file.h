@@ -4,7 +4,12 @@
 #include "sale/definition.h"
 #include "wire/form.h"
 
-/* What each stores is a struct required_claim, and a struct eligibility. */
+struct eligibility_draft {
+    struct eligibility terms;
+    struct required_claim claims[REQUIRED_CLAIMS_MAX];
+};
+
+/* What each stores is a struct required_claim, and a struct eligibility_draft. */
 extern const struct form required_claim_form, eligibility_form;
 
 field_reader field_challenge;   /* struct challenge_terms */

@@ -137,10 +137,10 @@ void state_write_json(struct buffer *out, struct slice name, const struct standi
     buffer_add(out, SLICE(",\"now\":"));
     json_add_time(out, now_ms);
     buffer_add(out, SLICE(",\"opens_at\":"));
-    json_add_time(out, definition->opens_ms);
-    if (definition->closes_ms != TIME_NEVER) {
+    json_add_time(out, standing_opens_ms(standing));
+    if (standing_closes_ms(standing) != TIME_NEVER) {
         buffer_add(out, SLICE(",\"closes_at\":"));
-        json_add_time(out, definition->closes_ms);
+        json_add_time(out, standing_closes_ms(standing));
     }
     buffer_add(out, SLICE(",\"poll_seconds\":"));
     buffer_add_number(out, poll_seconds(phase, definition->opens_ms - now_ms));
@@ -213,7 +213,7 @@ void sale_write_summary_json(struct buffer *out, struct slice name, const struct
     buffer_add(out, SLICE(",\"title\":"));
     write_title(out, standing->stock.definition->document);
     buffer_add(out, SLICE(",\"opens_at\":"));
-    json_add_time(out, standing->stock.definition->opens_ms);
+    json_add_time(out, standing_opens_ms(standing));
     buffer_add(out, SLICE(",\"counts\":"));
     write_counts(out, stock_counts(&standing->stock));
     buffer_add(out, SLICE("}}"));

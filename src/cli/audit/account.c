@@ -1,6 +1,7 @@
 #include "cli/audit/account.h"
 
 #include "base/memory.h"
+#include "cli/audit/shares.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -57,7 +58,8 @@ bool account_settle(struct account *account, struct error *err)
     }
     forget_orders(account);
 
-    if (account->units_out != sums[ORDER_HELD].units + sums[ORDER_PAID].units + account->units_kept)
+    if (account->units_out != sums[ORDER_HELD].units + sums[ORDER_PAID].units +
+                                  sums[ORDER_WON].units + account->units_kept)
         return error_set(err, "its orders do not add up to the units that left its stock");
     if (account->returned != sums[ORDER_REFUNDED].money ||
         account->taken - account->returned != sums[ORDER_PAID].money + sums[ORDER_REFUND_DUE].money)
@@ -127,9 +129,12 @@ static bool define(struct account *account, const struct fact *fact, struct erro
         return error_set(err, "has a definition that cannot be read");
     bool recoined =
         account->orders.count > 0 && !same_currency(next->currency, account->definition->currency);
+    bool may_change = shares_allow_definition(account, next, err);
     definition_release(account->definition);
     account->definition = next;
 
+    if (!may_change)
+        return false;
     if (recoined)
         return error_set(err, "changes its currency although it has orders");
     if (strspn(next->currency.code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != sizeof next->currency.code - 1)
@@ -175,12 +180,15 @@ static bool delete_sale(struct account *account, struct error *err)
 bool account_take_sale_fact(struct account *account, const struct fact *fact, int64_t time_ms,
                             struct error *err)
 {
+    if (!shares_allow_sale_fact(account, fact, err))
+        return false;
     switch (fact->type) {
     case FACT_DEFINED:
         return define(account, fact, err);
     case FACT_OPENED:
         if (time_ms < account->definition->opens_ms)
             return error_set(err, "opens before its opening time");
+        account->opened_ms = time_ms;
         return reschedule(account, true, err);
     case FACT_POSTPONED:
         return reschedule(account, false, err);

@@ -65,6 +65,7 @@ struct account {
     char name[SALE_NAME_BYTES + 1];
     const struct definition *definition;
     bool opened, paused, closed, closed_for_good, deleted;
+    int64_t opened_ms;
     int64_t paused_since_ms;
     int64_t paused_ms;         /* In all. */
     int64_t least_deadline_ms; /* Less `paused_ms` at the time. */
@@ -81,6 +82,7 @@ struct account {
     int64_t units_out;
     money_sum taken;
     money_sum returned;
+    int64_t won; /* Of a red packet. */
 
     /* Counted afresh from the orders by account_settle. */
     struct subtotal by_status[ORDER_STATUS_END];

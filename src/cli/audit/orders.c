@@ -1,5 +1,6 @@
 #include "cli/audit/orders.h"
 
+#include "cli/audit/shares.h"
 #include "cli/audit/units.h"
 #include "cli/audit/waiting.h"
 #include "wire/order_json.h"
@@ -32,6 +33,7 @@ static const struct step {
     [FACT_ORDER_REFUNDED] = {FROM_PAID | FROM_REFUND_DUE, ORDER_REFUNDED, "is refunded"},
     [FACT_ORDER_UPDATED] = {FROM_ANY, UNCHANGED, "is updated"},
     [FACT_ORDER_ERASED] = {FROM_ANY, UNCHANGED, "is erased"},
+    [FACT_ORDER_WON] = {0, ORDER_WON, "is won again"},
     [FACT_PAYMENT_REFUSED] = {FROM_ANY, UNCHANGED, "refuses a payment"},
 };
 
@@ -60,7 +62,8 @@ static struct order_record record_of(const struct account *account, const struct
 
 static bool has_units(const struct order_record *record)
 {
-    return record->status == ORDER_HELD || record->status == ORDER_PAID || record->kept;
+    return record->status == ORDER_HELD || record->status == ORDER_PAID ||
+           record->status == ORDER_WON || record->kept;
 }
 
 static bool is_in_presale(const struct account *account, struct slice id, int64_t time_ms)
@@ -88,7 +91,7 @@ static bool check_on_sale(const struct account *account, const struct order *ord
         const struct item_account *item = map_get(&account->items, line.item);
         if (item == NULL || item->terms == NULL)
             return error_set(err, "is for an item that is not on sale");
-        if (line.price != item->terms->price)
+        if (order->status != ORDER_WON && line.price != item->terms->price)
             return error_set(err, "does not have the sale's price for item %.*s",
                              SLICE_ARGS(line.item));
     }
@@ -112,10 +115,14 @@ static bool place(struct account *account, const struct fact *fact, int64_t time
     const struct order *order = &fact->order;
     struct order_record record = record_of(account, order);
     enum fact_type first = record.total == 0 ? FACT_ORDER_PAID : FACT_ORDER_HELD;
+    const char *start = record.total == 0 ? "paid, since it is free" : "held";
+    if (definition_is_packet(account->definition)) {
+        first = FACT_ORDER_WON;
+        start = "won";
+    }
     if (fact->type != first || order->status != steps[first].to || order->kept ||
         order->payment_id.size > 0)
-        return error_set(err, "must start as %s, with no payment",
-                         record.total == 0 ? "paid, since it is free" : "held");
+        return error_set(err, "must start as %s, with no payment", start);
     if (order->version != 1)
         return error_set(err, "starts at version %" PRIu32, order->version);
     if (!check_on_sale(account, order, time_ms, err) || !waiting_take_order(account, order, err) ||
@@ -124,7 +131,8 @@ static bool place(struct account *account, const struct fact *fact, int64_t time
 
     *(struct order_record *)shelf_add(&account->orders) = record;
     units_move(account, order, UNITS_OUT);
-    return units_fit(account, order, err);
+    return units_fit(account, order, err) &&
+           (order->status != ORDER_WON || shares_take(account, record.total, time_ms, err));
 }
 
 static bool check_step(const struct fact *fact, const struct order_record *was,

@@ -37,6 +37,17 @@ static const char *phase_of(const struct account *account)
     return account->opened ? "open" : "scheduled";
 }
 
+/* A red packet's orders are all won, and no other sale's are. */
+static enum order_status first_status(const struct account *account)
+{
+    return definition_is_packet(account->definition) ? ORDER_WON : ORDER_HELD;
+}
+
+static enum order_status last_status(const struct account *account)
+{
+    return definition_is_packet(account->definition) ? ORDER_WON : ORDER_REFUNDED;
+}
+
 /* Adds the seed and its SHA-256, for comparing with what was published before the opening. */
 static void write_draw(struct buffer *out, const struct waiting *waiting, enum audit_format format)
 {
@@ -66,7 +77,8 @@ static void write_sale_text(struct buffer *out, const struct account *account)
 
     struct buffer money = {0};
     buffer_add_format(out, "  %-10s %10s %10s %16s\n", "status", "orders", "units", currency.code);
-    for (enum order_status status = ORDER_HELD; status < ORDER_STATUS_END; status++) {
+    for (enum order_status status = first_status(account); status <= last_status(account);
+         status++) {
         const struct subtotal *sum = &account->by_status[status];
         money.size = 0;
         write_money(&money, sum->money, currency);
@@ -98,12 +110,13 @@ static void write_sale_json(struct buffer *out, const struct account *account)
                       account->name, phase_of(account),
                       account->definition->rehearsal ? "true" : "false", currency.code, stock,
                       stock - account->units_out, held, account->units_out - held);
-    for (enum order_status status = ORDER_HELD; status < ORDER_STATUS_END; status++) {
+    for (enum order_status status = first_status(account); status <= last_status(account);
+         status++) {
         const struct subtotal *sum = &account->by_status[status];
         buffer_add_format(out,
                           "%s\"%.*s\":{\"orders\":%" PRId64 ",\"units\":%" PRId64 ",\"total\":\"",
-                          status == ORDER_HELD ? "" : ",", SLICE_ARGS(order_status_name(status)),
-                          sum->orders, sum->units);
+                          status == first_status(account) ? "" : ",",
+                          SLICE_ARGS(order_status_name(status)), sum->orders, sum->units);
         write_money(out, sum->money, currency);
         buffer_add_text(out, "\"}");
     }
