@@ -40,6 +40,9 @@ static const struct refusal refusals[VERDICT_COUNT] = {
     [VERDICT_HAS_OPEN_ORDERS] = {409, "has_open_orders",
                                  "Some of the sale's orders are held, or have a refund due."},
     [VERDICT_CLOSED] = {409, "closed", "The sale is closed."},
+    [VERDICT_PACKET_FIXED] = {409, "packet_fixed",
+                              "A red packet cannot become a sale, nor a sale a red packet. Once it "
+                              "is grabbed, its amount, shares, split and sender cannot change."},
 };
 
 static void start_problem(struct errand *errand, int status, const char *code, struct slice detail)
@@ -155,6 +158,15 @@ struct sale *find_sale(struct errand *errand, struct turn *turn)
         errand_redirect(errand, home);
     else
         answer_problem(errand, 404, "not_found", NO_SALE_DETAIL);
+    return NULL;
+}
+
+struct sale *find_sale_for_stranger(struct errand *errand, struct turn *turn)
+{
+    if (turn_admit_stranger(turn, errand->subject))
+        return find_sale(errand, turn);
+    answer_problem(errand, 503, "overloaded",
+                   "Too many finished sales are being asked for. Send it again.");
     return NULL;
 }
 

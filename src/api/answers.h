@@ -40,6 +40,7 @@ void answer_add_order(struct errand *errand, const struct sale *sale, const stru
 struct sale *find_sale(struct errand *errand, struct turn *turn);
 
 /* The same for an order and its sale. A buyer finds only their own. */
+struct sale *find_sale_for_stranger(struct errand *errand, struct turn *turn);
 struct sale *find_order(struct errand *errand, struct turn *turn, struct order *order);
 
 /* The shard to which the first should redirect an errand whose sale it lacks, or 0. */

@@ -3,6 +3,7 @@
 #include "api/answers.h"
 #include "api/credentials.h"
 #include "api/handlers.h"
+#include "api/notices.h"
 #include "base/check.h"
 #include "base/clock.h"
 #include "base/json_text.h"
@@ -27,7 +28,9 @@ enum {
 struct proof {
     struct slice challenge, solution;
     enum turnstile_verdict turnstile;
-    errand_step *decide;
+    bool was_checked;      /* Then `turnstile` is the verdict. */
+    bool awaits_check;     /* Its challenge is good, and the rest is Turnstile's to say. */
+    struct slice claimant; /* The buyer, or a stranger's address. */
 };
 
 static void write_challenge(struct buffer *out, const struct definition *definition,
@@ -67,18 +70,13 @@ static void decide_challenge(struct errand *errand, struct turn *turn)
 }
 
 /* Anyone may ask, as often as they like, so this must not take a place in the office's queue. */
-static void challenge_stranger(const struct http_request *request)
+static void challenge_stranger(const struct http_request *request, const struct standing *standing)
 {
     struct api *api = api_of(request);
-    const struct shards *shards = shards_of(api);
-    bool is_unread = !shards_can_read(shards, shards_home(shards, request->parameters[0]));
-    const struct standing *standing = shards_read_notice(shards, request->parameters[0]);
     struct slice secret = screener_secret(api->screener);
-    if (standing == NULL && !is_unread) {
-        http_refuse(request->exchange, 404, "not_found", NO_SALE_DETAIL);
-    } else if (!is_unread && !standing->stock.definition->screening.guests) {
+    if (!standing->stock.definition->screening.guests) {
         http_refuse(request->exchange, 401, "unauthorized", NO_GUESTS_DETAIL);
-    } else if (is_unread || secret.size == 0) {
+    } else if (secret.size == 0) {
         http_refuse(request->exchange, 503, "unavailable", UNAVAILABLE_DETAIL);
     } else {
         const struct definition *definition = standing->stock.definition;
@@ -89,14 +87,12 @@ static void challenge_stranger(const struct http_request *request)
         http_respond(request->exchange, &(struct http_response){200, SLICE(HTTP_JSON HTTP_NO_STORE),
                                                                 buffer_slice(&api->scratch)});
     }
-    if (standing != NULL)
-        board_release(standing);
 }
 
 void new_challenge(const struct http_request *request)
 {
     if (request->headers[HEADER_AUTHORIZATION].size == 0)
-        challenge_stranger(request);
+        answer_from_notice(request, challenge_stranger, challenge_stranger);
     else if (need_buyer(request))
         errand_read(errand_new(request), decide_challenge, NULL);
 }
@@ -104,8 +100,12 @@ void new_challenge(const struct http_request *request)
 /* When the challenge expires, if it has been solved. Otherwise answers, and returns 0. */
 static int64_t judge_proof(struct errand *errand, const struct slip_terms *terms, int64_t now_ms)
 {
-    const struct proof *proof = errand->extra;
+    struct proof *proof = errand->extra;
     int64_t expires_ms = slip_expires_ms(proof->challenge, terms);
+    proof->awaits_check =
+        expires_ms > now_ms && terms->challenge_type == CHALLENGE_TURNSTILE && !proof->was_checked;
+    if (proof->awaits_check)
+        return 0;
     if (expires_ms <= now_ms)
         answer_problem(errand, 403, "challenge_failed",
                        "The challenge has expired, has been used or is another's. Get a new one.");
@@ -168,7 +168,7 @@ static void answer_guest(struct errand *errand, const struct sale *sale, struct 
 
 static void decide_guest(struct errand *errand, struct turn *turn)
 {
-    const struct sale *sale = find_sale(errand, turn);
+    const struct sale *sale = find_sale_for_stranger(errand, turn);
     if (sale == NULL)
         return;
     if (!sale_definition(sale)->screening.guests) {
@@ -202,48 +202,61 @@ static void read_proof(struct errand *errand, struct slice text, struct mistakes
     body_close(&body);
 }
 
-/* If the sale changes after this look, the office finds a proof that Turnstile has not passed. */
-static bool needs_turnstile(const struct errand *errand)
+static void send_verdict(struct errand *errand, enum turnstile_verdict verdict)
 {
-    const struct standing *standing = shards_read_notice(shards_of(errand->api), errand->subject);
-    if (standing == NULL)
-        return false;
-    const struct screening *screening = &standing->stock.definition->screening;
-    bool needs = screening->challenge.type == CHALLENGE_TURNSTILE &&
-                 (errand->buyer.size > 0 || screening->guests);
-    board_release(standing);
-    return needs;
+    struct proof *proof = errand->extra;
+    proof->turnstile = verdict;
+    proof->was_checked = true;
+    errand->takes_over = NULL;
+    errand_read(errand, errand->decide, NULL);
 }
 
 static void on_verified(void *context, enum turnstile_verdict verdict)
 {
     struct errand *errand = context;
-    struct proof *proof = errand->extra;
-    proof->turnstile = verdict;
-    errand_read(errand, proof->decide, NULL);
+    const struct proof *proof = errand->extra;
+    warden_end_check(errand->api->settings->warden, proof->claimant);
+    send_verdict(errand, verdict);
 }
 
-static void hand_in(struct errand *errand, struct slice body, errand_step *decide)
+/* The checks under way are few, so nobody gets two, and a script that is banned gets none. */
+static bool check_if_awaited(struct errand *errand)
+{
+    const struct proof *proof = errand->extra;
+    if (!proof->awaits_check) {
+        http_respond(errand->exchange, &(struct http_response){200, SLICE(HTTP_JSON HTTP_NO_STORE),
+                                                               buffer_slice(&errand->reply)});
+        return true;
+    }
+    if (errand->is_delayed || !warden_start_check(errand->api->settings->warden, proof->claimant))
+        send_verdict(errand, TURNSTILE_UNAVAILABLE);
+    else
+        turnstile_verify(screener_turnstile(errand->api->screener), proof->solution,
+                         proof->challenge, on_verified, errand);
+    return false;
+}
+
+static void hand_in(struct errand *errand, const struct http_request *request, errand_step *decide)
 {
     struct proof *proof = errand_attach(errand, sizeof *proof);
     struct mistakes mistakes = {0};
-    proof->decide = decide;
-    read_proof(errand, body, &mistakes);
-    if (mistakes.count == 0 && proof->challenge.size == SLIP_TEXT_BYTES && needs_turnstile(errand))
-        turnstile_verify(screener_turnstile(errand->api->screener), proof->solution,
-                         proof->challenge, on_verified, errand);
-    else
-        errand_read(errand, decide, &mistakes);
+    read_proof(errand, request->body, &mistakes);
+    struct address address = warden_address(errand->api->settings->warden, request);
+    proof->claimant = errand->buyer.size > 0
+                          ? errand->buyer
+                          : arena_copy(&errand->texts, address_subscriber(&address));
+    errand->takes_over = check_if_awaited;
+    errand_read(errand, decide, &mistakes);
 }
 
 void redeem_challenge(const struct http_request *request)
 {
-    hand_in(errand_new(request), request->body, decide_pass);
+    hand_in(errand_new(request), request, decide_pass);
 }
 
 void sign_up_guest(const struct http_request *request)
 {
     struct errand *errand = errand_new(request);
     errand->buyer = (struct slice){0}; /* This route checks no token. */
-    hand_in(errand, request->body, decide_guest);
+    hand_in(errand, request, decide_guest);
 }

@@ -41,6 +41,7 @@ struct errand *errand_new(const struct http_request *request)
     errand->command.foresee = NULL;
     errand->command.shard = (uint8_t)shard_for(request, shards_of(api));
     errand->goes_on = NULL;
+    errand->takes_over = NULL;
     errand->lingers = false;
     errand->is_newcomer =
         api->tokens != NULL && !slice_starts_with(request->path, SLICE(ORDER_PATHS));
@@ -204,6 +205,10 @@ void errand_receive(struct command *command)
         return;
     } else if (errand->goes_on != NULL && errand->goes_on(errand)) {
         send_off(errand);
+        return;
+    } else if (errand->takes_over != NULL && errand->status == 200) {
+        if (errand->takes_over(errand))
+            put_away(errand);
         return;
     } else if (errand->lingers && errand->status < 300) {
         linger(errand);

@@ -35,6 +35,10 @@ struct errand {
      * and otherwise it is answered. May be NULL. */
     bool (*goes_on)(struct errand *errand);
 
+    /* The same, after a 200 and in place of its answer. If it returns true it has answered the
+     * exchange itself, and if false it keeps the errand, to send again. May be NULL. */
+    bool (*takes_over)(struct errand *errand);
+
     bool lingers; /* Its answer waits until other nodes have had time to read what it wrote. */
     uint8_t home; /* See errand_redirect. */
 
@@ -61,6 +65,8 @@ struct errand {
             struct slice buyer;
             struct slice payment_id;
             enum order_status status; /* 0 for any. */
+            struct slice prefix;
+            unsigned phases; /* As bits. */
             size_t limit;
             struct listing from;
             struct listing reached;

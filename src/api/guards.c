@@ -63,8 +63,8 @@ static bool need_scope(const struct http_request *request, unsigned scopes, cons
     if (is_root(request))
         return true;
     const struct shards *shards = shards_of(api_of(request));
-    /* Until the journal has been read, a good key may be missing and a revoked one there. */
-    if (shards_service(shards, 0) == SERVICE_REPLAYING) {
+    /* A good key may be missing and a revoked one there. While halted, no key can change. */
+    if (!shards_can_read(shards, 0) && shards_service(shards, 0) != SERVICE_HALTED) {
         http_refuse(request->exchange, 503, "unavailable", UNAVAILABLE_DETAIL);
         return false;
     }

@@ -45,6 +45,7 @@ void extend_all_holds(const struct http_request *request)
     struct sweep *sweep = sweep_attach(errand);
     struct mistakes mistakes;
     sweep->visit = extend_if_selling;
+    sweep->skips_finished = true;
     sweep->counted = "sales";
     extension_read(request->body, clock_now_ms(), &sweep->extension, &errand->texts, &mistakes);
     sweep_send(errand, &mistakes);

@@ -15,6 +15,8 @@ enum {
     PAGE_ROWS_MAX = 1000,
     LOOKS_A_TRIP = 32 * 1024,
     LOOKS_PER_WORK = 16,
+    ALL_PHASES = (1 << (PHASE_CLOSED + 1)) - 1,
+    FINISHED_PHASES = 1 << PHASE_SOLD_OUT | 1 << PHASE_CLOSED, /* A packet can finish as either. */
 };
 
 #define LIST_ENDED UINT64_MAX
@@ -75,20 +77,56 @@ static bool has_room(const struct errand *errand, size_t looks)
     return errand->list.reached.found < errand->list.limit && looks < LOOKS_A_TRIP;
 }
 
+static void add_sale_if_wanted(struct errand *errand, const struct sale *sale, int64_t now_ms)
+{
+    if ((errand->list.phases & 1U << standing_phase(&sale->standing, now_ms)) == 0 ||
+        !slice_starts_with(sale->name, errand->list.prefix))
+        return;
+    start_row(errand);
+    sale_write_summary_json(&errand->reply, sale->name, &sale->standing, now_ms);
+}
+
 static void decide_sales(struct errand *errand, struct turn *turn)
 {
     struct listing *reached = &errand->list.reached;
     *reached = errand->list.from;
-    for (size_t looks = 0; reached->next < turn_last_sale_number(turn) && has_room(errand, looks);
-         looks++) {
-        const struct sale *sale = turn_sale_numbered(turn, (uint32_t)++reached->next);
+    bool is_live = (errand->list.phases & FINISHED_PHASES) == 0;
+    uint32_t last = turn_last_sale_number(turn);
+    size_t looks = 0;
+    for (; reached->next < last && has_room(errand, looks); looks++, reached->next++) {
+        uint32_t number = (uint32_t)reached->next + 1;
+        bool is_absent = true;
+        const struct sale *sale = is_live ? turn_sale_in_memory(turn, number)
+                                          : turn_walk_to(turn, number, looks == 0, &is_absent);
+        if (sale == NULL && !is_absent)
+            break;
         if (sale == NULL)
             continue;
-        start_row(errand);
-        sale_write_summary_json(&errand->reply, sale->name, &sale->standing, turn->moment.now_ms);
+        add_sale_if_wanted(errand, sale, turn->moment.now_ms);
+        looks += LOOKS_PER_WORK;
     }
-    if (reached->next >= turn_last_sale_number(turn))
+    if (reached->next >= last)
         reached->next = LIST_ENDED;
+    turn_add_work(turn, looks / LOOKS_PER_WORK);
+}
+
+/* 0 if one of them is not a phase. */
+static unsigned read_phases(struct slice text)
+{
+    unsigned phases = 0;
+    for (size_t start = 0, end = 0; end <= text.size; end++) {
+        if (end < text.size && text.data[end] != ',')
+            continue;
+        enum phase phase = 0;
+        struct slice name = {text.data + start, end - start};
+        while (phase <= PHASE_CLOSED && !slice_is(name, phase_name(phase)))
+            phase++;
+        if (phase > PHASE_CLOSED)
+            return 0;
+        phases |= 1U << phase;
+        start = end + 1;
+    }
+    return phases;
 }
 
 static bool gather_sales(struct errand *errand)
@@ -98,10 +136,20 @@ static bool gather_sales(struct errand *errand)
 
 void list_sales(const struct http_request *request)
 {
-    static const char *const parameters[] = {"limit", "after", NULL};
+    static const char *const parameters[] = {"limit", "after", "phase", "prefix", NULL};
     struct mistakes mistakes = {0};
     struct errand *errand =
         start_list(request, parameters, gather_sales, SALE_PLACE_BITS, &mistakes);
+    struct slice phases;
+    errand->list.prefix = SLICE("");
+    query_text(request, "prefix", &errand->texts, &errand->list.prefix, &mistakes);
+    errand->list.phases = query_text(request, "phase", &errand->texts, &phases, &mistakes)
+                              ? read_phases(phases)
+                              : ALL_PHASES;
+    if (errand->list.phases == 0)
+        mistakes_add(&mistakes, 0, "phase",
+                     "must be scheduled, open, paused, all_held, sold_out or closed, or several "
+                     "with commas between");
     errand_read(errand, decide_sales, &mistakes);
 }
 
@@ -185,7 +233,10 @@ static void search_sales(struct errand *errand, struct turn *turn, uint32_t firs
     size_t looks = 0;
     for (; reached->next >> 32 <= last && has_room(errand, looks); looks += LOOKS_PER_WORK) {
         uint64_t number = reached->next >> 32;
-        const struct sale *sale = turn_sale_numbered(turn, (uint32_t)number);
+        bool is_absent = false;
+        const struct sale *sale = turn_walk_to(turn, (uint32_t)number, looks == 0, &is_absent);
+        if (sale == NULL && !is_absent)
+            break;
         uint32_t next =
             sale == NULL ? NO_ORDER : search_sale(errand, sale, (uint32_t)reached->next, &looks);
         reached->next =

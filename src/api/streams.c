@@ -1,8 +1,10 @@
 /* streams.c - opens streams, and keeps one loop's audiences going. */
 #include "api/answers.h"
 #include "api/handlers.h"
+#include "api/notices.h"
 #include "api/stream_audience.h"
 #include "base/check.h"
+#include "base/clock.h"
 #include "base/memory.h"
 
 #include <jansson.h>
@@ -97,14 +99,11 @@ static void admit(const struct http_request *request, struct audience *audience)
     }
 }
 
-void open_stream(const struct http_request *request)
+static void open_now(const struct http_request *request, const struct standing *standing)
 {
+    (void)standing; /* The audience keeps a share of its own. */
     struct streams *streams = api_of(request)->streams;
     uint32_t home = shards_home(streams->courier.shards, request->parameters[0]);
-    if (!shards_can_read(streams->courier.shards, home)) {
-        http_refuse(request->exchange, 503, "unavailable", UNAVAILABLE_DETAIL);
-        return;
-    }
     if (audience_all_tabs() >= all_tabs_max) {
         http_refuse(request->exchange, 503, "overloaded",
                     "There is no room for another stream. Poll instead.");
@@ -116,6 +115,23 @@ void open_stream(const struct http_request *request)
     free_if_deserted(streams, audience);
     if (!uv_is_active((uv_handle_t *)&streams->timer))
         uv_timer_start(&streams->timer, on_timer, WATCH_MS, 0);
+}
+
+/* Other requests have used the checker meanwhile. */
+static void open_later(const struct http_request *request, const struct standing *standing)
+{
+    struct api *api = api_of(request);
+    const char *fault =
+        token_check(api->tokens, http_bearer_token(request), clock_now_ms(), &api->identity);
+    if (fault != NULL || api->streams->is_closing)
+        http_refuse(request->exchange, 503, "unavailable", UNAVAILABLE_DETAIL);
+    else
+        open_now(request, standing);
+}
+
+void open_stream(const struct http_request *request)
+{
+    answer_from_notice(request, open_now, open_later);
 }
 
 struct streams *streams_new(struct api *api, uv_loop_t *loop)

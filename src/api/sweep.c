@@ -13,11 +13,17 @@ static void decide(struct errand *errand, struct turn *turn)
     struct listing *reached = &sweep->reached;
     *reached = sweep->from;
     for (size_t i = 0; i < SALES_A_TRIP && reached->next < turn_last_sale_number(turn); i++) {
-        struct sale *sale = turn_sale_numbered(turn, (uint32_t)++reached->next);
+        uint32_t number = (uint32_t)reached->next + 1;
+        bool is_absent = false;
+        struct sale *sale = sweep->skips_finished ? turn_sale_in_memory(turn, number)
+                                                  : turn_walk_to(turn, number, i == 0, &is_absent);
+        if (sale == NULL && !is_absent && !sweep->skips_finished)
+            break;
+        reached->next = number;
         if (sale != NULL)
             reached->found += sweep->visit(errand, turn, sale);
-        else if (sweep->visit_deleted != NULL)
-            sweep->visit_deleted(errand, turn, (uint32_t)reached->next);
+        else if (is_absent && sweep->visit_deleted != NULL)
+            sweep->visit_deleted(errand, turn, number);
         turn_add_work(turn, 1);
     }
     sweep->is_shard_done = reached->next >= turn_last_sale_number(turn);

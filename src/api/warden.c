@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "base/clock.h"
+#include "base/map.h"
 #include "base/memory.h"
 #include "control/bans.h"
 #include "control/lists.h"
@@ -42,6 +43,7 @@ struct warden {
     pthread_mutex_t lock; /* For all that follows. */
     pthread_cond_t has_work;
     struct buffer reported;
+    struct map checked; /* Only its keys matter. */
     bool stopping;
 };
 
@@ -135,6 +137,7 @@ void warden_stop(struct warden *warden)
     pthread_cond_destroy(&warden->has_work);
     pthread_mutex_destroy(&warden->lock);
     buffer_free(&warden->reported);
+    map_free(&warden->checked, NULL);
     shared_limits_stop(warden->shared);
     limiter_free(warden->buyers);
     for (size_t cost = 0; cost < COST_COUNT; cost++)
@@ -176,12 +179,32 @@ void warden_pardon(struct warden *warden, struct slice buyer)
         limiter_forget(warden->buyers, buyer);
 }
 
+bool warden_start_check(struct warden *warden, struct slice claimant)
+{
+    pthread_mutex_lock(&warden->lock);
+    bool is_first = map_put(&warden->checked, claimant, warden) == NULL;
+    pthread_mutex_unlock(&warden->lock);
+    return is_first;
+}
+
+void warden_end_check(struct warden *warden, struct slice claimant)
+{
+    pthread_mutex_lock(&warden->lock);
+    map_put(&warden->checked, claimant, NULL);
+    pthread_mutex_unlock(&warden->lock);
+}
+
+struct address warden_address(const struct warden *warden, const struct http_request *request)
+{
+    return address_of_client(request, &warden->rules.proxies);
+}
+
 bool warden_count_address(struct warden *warden, const struct http_request *request,
                           enum address_cost cost)
 {
     if (warden->addresses[cost] == NULL)
         return true;
-    struct address address = address_of_client(request, &warden->rules.proxies);
+    struct address address = warden_address(warden, request);
     return limiter_count(warden->addresses[cost], address_subscriber(&address),
                          clock_steady_us()) == RATE_WITHIN;
 }

@@ -35,6 +35,12 @@ enum treatment warden_count_buyer(struct warden *warden, struct slice buyer);
 
 void warden_pardon(struct warden *warden, struct slice buyer);
 
+/* False if a Turnstile check is already under way for that buyer or address. */
+bool warden_start_check(struct warden *warden, struct slice claimant);
+void warden_end_check(struct warden *warden, struct slice claimant);
+
+struct address warden_address(const struct warden *warden, const struct http_request *request);
+
 /* Each has an allowance of its own, so that bad tokens cannot shut guests out. */
 enum address_cost { COST_BAD_TOKEN, COST_SIGN_UP, COST_COUNT };
 

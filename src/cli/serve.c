@@ -17,6 +17,7 @@ enum {
     TIMEOUT_SECONDS_MAX = 24 * 3600,
     BURST_MAX = 1000 * 1000,
     BAN_SECONDS_MAX = 366 * 24 * 3600,
+    RETENTION_DAYS_MAX = 36500,
     WATCH_MS = 100,
 };
 
@@ -28,6 +29,7 @@ struct choices {
     char origin_texts[OPTION_LIST_MAX][ORIGIN_BYTES];
     struct option_list proxies;
     struct network networks[OPTION_LIST_MAX];
+    const char *retention;
     const char *rate_redis;
     struct redis_address rate_address;
 };
@@ -66,6 +68,28 @@ static void read_rate_redis(struct choices *choices)
     if (!redis_address_read(slice_of(choices->rate_redis), &choices->rate_address, &err))
         options_refuse("serve", "--rate-redis: %s", err.message);
     choices->settings.gate.redis = &choices->rate_address;
+}
+
+/* A bare number is refused, since a wrong guess at its unit would delete sales. */
+static void read_retention(struct choices *choices)
+{
+    static const struct {
+        const char *name;
+        int64_t seconds;
+    } units[] = {{"s", 1}, {"h", 3600}, {"d", 24 * 3600}};
+    if (choices->retention == NULL)
+        return;
+    char *unit = NULL;
+    int64_t count = strtoll(choices->retention, &unit, 10);
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (strcmp(unit, units[i].name) == 0 && count > 0 &&
+            count <= (int64_t)RETENTION_DAYS_MAX * 24 * 3600 / units[i].seconds)
+            choices->settings.retention_ms = count * units[i].seconds * 1000;
+    if (choices->settings.retention_ms == 0)
+        options_refuse("serve",
+                       "--retention takes whole seconds, hours or days, such as 90s, 12h or 30d, "
+                       "from 1s to %dd, not \"%s\"",
+                       RETENTION_DAYS_MAX, choices->retention);
 }
 
 /* A file needs both too, since it may be a copy of a shared provider's keys. */
@@ -125,6 +149,8 @@ static void read_choices(struct choices *choices, int argc, char **argv)
         {"address-burst", "N", "The same, at once", .number = &gate->addresses.burst, 1, BURST_MAX},
         {"trusted-proxy", "CIDR", "A proxy whose X-Forwarded-For is believed; repeatable",
          .list = &choices->proxies},
+        {"retention", "DURATION", "Delete finished sales after this long: 90s, 12h, 30d",
+         .text = &choices->retention},
         {"trust-clock", NULL, "Sell although the clock is behind the journal",
          .flag = &settings->trusts_clock},
     };
@@ -148,6 +174,7 @@ static void read_choices(struct choices *choices, int argc, char **argv)
     read_origins(choices);
     read_proxies(choices);
     read_rate_redis(choices);
+    read_retention(choices);
     check_token_choices(settings);
     settings->jwks_refresh_ms = refresh_seconds * 1000;
     settings->threads = (size_t)threads;

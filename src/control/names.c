@@ -7,6 +7,12 @@ uint32_t names_find(const struct control *control, struct slice name)
     return (uint32_t)control_get_number(control, TABLE_SALE_NAMES, name);
 }
 
+uint32_t names_number_at(const struct control *control, uint32_t position)
+{
+    struct unpacker in = {.rest = control_row_at(control, TABLE_SALE_NAMES, position).value};
+    return (uint32_t)unpack_number(&in, UINT32_MAX);
+}
+
 uint32_t names_last_number(const struct control *control)
 {
     return (uint32_t)control_get_number(control, TABLE_COUNTERS, SALES_COUNTER);

@@ -20,6 +20,9 @@ static inline uint32_t shard_of_sale(uint32_t number)
 /* 0 if no sale has the name. */
 uint32_t names_find(const struct control *control, struct slice name);
 
+/* `position` is below the count of TABLE_SALE_NAMES. */
+uint32_t names_number_at(const struct control *control, uint32_t position);
+
 /* Gives the name, which is free, to the next number. 0 if they have run out. */
 uint32_t names_assign(struct control *control, struct slice name, struct undo *undo);
 

@@ -29,7 +29,7 @@ const struct stored_row *rows_find(const struct row_table *table, struct slice k
     return position == INDEX_NONE ? NULL : rows_at(table, position);
 }
 
-struct stored_row *rows_swap(struct row_table *table, struct slice key, struct stored_row *row)
+static struct stored_row *swap(struct row_table *table, struct slice key, struct stored_row *row)
 {
     uint32_t hash = index_hash(key);
     uint32_t position = find(table, key, hash);
@@ -52,6 +52,16 @@ struct stored_row *rows_swap(struct row_table *table, struct slice key, struct s
             index_move(&table->index, index_hash(row_key(*place)), last, position);
         table->rows.count = last;
     }
+    return earlier;
+}
+
+struct stored_row *rows_swap(struct row_table *table, struct slice key, struct stored_row *row)
+{
+    if (table->lock == NULL)
+        return swap(table, key, row);
+    pthread_mutex_lock(table->lock);
+    struct stored_row *earlier = swap(table, key, row);
+    pthread_mutex_unlock(table->lock);
     return earlier;
 }
 

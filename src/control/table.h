@@ -5,6 +5,8 @@
 #include "base/index.h"
 #include "base/shelf.h"
 
+#include <pthread.h>
+
 struct stored_row {
     uint32_t key_bytes;
     uint32_t value_bytes;
@@ -13,7 +15,8 @@ struct stored_row {
 
 struct row_table {
     struct index index;
-    struct shelf rows; /* Of pointers. When one is removed, the last takes its place. */
+    struct shelf rows;     /* Of pointers. When one is removed, the last takes its place. */
+    pthread_mutex_t *lock; /* Held for each swap, if other threads look rows up. Or NULL. */
 };
 
 /* NULL for an empty value. Release it with free(). */

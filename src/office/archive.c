@@ -13,6 +13,8 @@ enum {
     STEP_BYTES = 256 * 1024,
     SALE_BYTES = 8 * 1024, /* What taking up a sale counts as. */
     CONTROL_STEP_BYTES = 4 * 1024 * 1024,
+    STRANGERS_BYTES_PER_MS = 4 * 1024,
+    STRANGERS_BURST_BYTES = 2 * 1024 * 1024,
     MARK_BYTES = 1024 * 1024,
     MARK_BYTES_PER_SALE = 512, /* So that bookmarks are about a hundredth of the journal at most. */
 };
@@ -23,7 +25,9 @@ enum {
 static void forget(struct cabinet *cabinet, struct rester *rester)
 {
     struct folder *folder = cabinet_find(cabinet, rester->number);
-    if (folder != NULL && folder->is_resting && !folder->is_out)
+    if (folder != NULL && folder->is_out)
+        folder->is_resting = false; /* It takes a new place when it is put back. */
+    else if (folder != NULL && folder->is_resting)
         cabinet_put_away(cabinet, folder);
     struct slice name = buffer_slice(&rester->name);
     if (cabinet_is_put_away(cabinet, rester->number) &&
@@ -64,6 +68,18 @@ struct folder *archive_fetch(struct cabinet *cabinet, uint32_t number)
     return folder;
 }
 
+bool archive_fetch_for_stranger(struct cabinet *cabinet, uint32_t number, int64_t now_ms)
+{
+    int64_t earned = MAX(0, now_ms - cabinet->stranger_seen_ms) * STRANGERS_BYTES_PER_MS;
+    cabinet->strangers_bytes = MAX(0, cabinet->strangers_bytes - earned);
+    cabinet->stranger_seen_ms = now_ms;
+    if (cabinet->strangers_bytes > STRANGERS_BURST_BYTES)
+        return false;
+    cabinet->strangers_bytes += SALE_BYTES;
+    archive_fetch(cabinet, number)->is_for_stranger = true;
+    return true;
+}
+
 struct reading_back {
     struct folder *folder;
     uint64_t head;
@@ -93,6 +109,8 @@ static void end_fetch(struct cabinet *cabinet, struct folder *folder)
     cabinet->fetching = folder->next_fetching;
     cabinet->has_fetched = true;
     folder->is_fetching = false;
+    if (folder->is_for_stranger)
+        cabinet->strangers_bytes += (int64_t)folder->unmarked_bytes;
     folder->unmarked_bytes = folder->marked_entries > 0 ? folder->unmarked_bytes : 0;
     folder->changed = true;
     if (!folder->is_broken)
@@ -195,10 +213,9 @@ static bool open_at_bookmark(struct cabinet *cabinet, struct journal_head *head,
     while (in.rest.size > 0) {
         uint32_t number = (uint32_t)unpack_number(&in, UINT32_MAX);
         uint32_t entries = (uint32_t)unpack_number(&in, UINT32_MAX);
+        /* One that is not has been deleted since. */
         if (cabinet_is_put_away(cabinet, number))
             archive_fetch(cabinet, number)->marked_entries = entries;
-        else
-            unpack_fail(&in);
     }
     return !in.failed || error_set(err, "the journal's bookmark cannot be read");
 }

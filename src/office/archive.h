@@ -15,6 +15,9 @@ int64_t archive_rest(struct cabinet *cabinet, struct folder *folder, int64_t now
 /* Queues a sale that is put away to be read back, and returns its folder. */
 struct folder *archive_fetch(struct cabinet *cabinet, uint32_t number);
 
+/* The same, unless what strangers have asked for lately has cost too much. */
+bool archive_fetch_for_stranger(struct cabinet *cabinet, uint32_t number, int64_t now_ms);
+
 /* Reads a bounded part of what is queued, up to entry `head`. END when the queue is empty. A sale
  * that turns out to be damaged fails the call only if it `is_starting`; otherwise its folder is
  * marked. */

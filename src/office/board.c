@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
+#include "control/names.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -15,6 +16,7 @@ struct notice {
 struct board {
     pthread_mutex_t lock;
     struct map notices;
+    const struct control *names; /* Or NULL. Only that one table is under the lock. */
     pthread_mutex_t control_lock;
     struct control control;
     unsigned tables;
@@ -108,6 +110,23 @@ const struct standing *board_read(struct board *board, struct slice name)
 void board_release(const struct standing *standing)
 {
     release((void *)standing);
+}
+
+void board_share_names(struct board *board, struct control *control)
+{
+    pthread_mutex_lock(&board->lock);
+    if (control != NULL)
+        control->tables[TABLE_SALE_NAMES].lock = &board->lock;
+    board->names = control;
+    pthread_mutex_unlock(&board->lock);
+}
+
+uint32_t board_find_name(struct board *board, struct slice name)
+{
+    pthread_mutex_lock(&board->lock);
+    uint32_t number = board->names == NULL ? 0 : names_find(board->names, name);
+    pthread_mutex_unlock(&board->lock);
+    return number;
 }
 
 void board_post_control(struct board *board, struct slice facts)

@@ -26,9 +26,17 @@ uint64_t board_clearings(const struct board *board);
 /* Posts a copy of `standing`. NULL takes the sale's notice down. */
 void board_post(struct board *board, struct slice name, const struct standing *standing);
 
-/* A notice that never changes, or NULL if there is no such sale. Release it once. */
+/* A notice that never changes, or NULL if there is no such sale or it has long been finished.
+ * Release it once. */
 const struct standing *board_read(struct board *board, struct slice name);
 void board_release(const struct standing *standing);
+
+/* Lets other threads look in the office's own table of names, which is too large to copy. NULL ends
+ * that. */
+void board_share_names(struct board *board, struct control *control);
+
+/* As names_find, for a sale with or without a notice. It may not be durable yet. */
+uint32_t board_find_name(struct board *board, struct slice name);
 
 /* The control tables that other threads need. */
 enum {

@@ -14,13 +14,12 @@ enum {
     ENTRY_BYTES = 256,               /* What reading an entry costs, beside its body. */
 };
 
-/* These two stand in a sale's slot. The entries of one that is gone may be only part erased. */
-static struct folder gone;
-static struct folder put_away;
+static struct folder put_away; /* Stands in a sale's slot. */
 
 void cabinet_open(struct cabinet *cabinet, struct board *board)
 {
-    *cabinet = (struct cabinet){.slots.item_bytes = sizeof(struct folder *), .board = board};
+    *cabinet = (struct cabinet){.board = board};
+    board_share_names(board, &cabinet->control);
 }
 
 static bool is_given(const struct cabinet *cabinet, uint32_t number)
@@ -30,25 +29,15 @@ static bool is_given(const struct cabinet *cabinet, uint32_t number)
            serial_of_sale(number) > 0;
 }
 
-static struct folder **slot_of(struct cabinet *cabinet, uint32_t number)
+static void *in_slot(const struct cabinet *cabinet, uint32_t number)
 {
-    while (cabinet->slots.count < serial_of_sale(number))
-        *(struct folder **)shelf_add(&cabinet->slots) = NULL;
-    return shelf_at(&cabinet->slots, serial_of_sale(number) - 1);
-}
-
-static struct folder *in_slot(const struct cabinet *cabinet, uint32_t number)
-{
-    uint32_t serial = serial_of_sale(number);
-    return serial == 0 || serial > cabinet->slots.count
-               ? NULL
-               : *(struct folder **)shelf_at(&cabinet->slots, serial - 1);
+    return slots_get(&cabinet->slots, serial_of_sale(number));
 }
 
 struct folder *cabinet_find(const struct cabinet *cabinet, uint32_t number)
 {
     struct folder *folder = in_slot(cabinet, number);
-    return folder != NULL && folder->number == number ? folder : NULL;
+    return folder != NULL && folder != SLOT_GONE && folder->number == number ? folder : NULL;
 }
 
 bool cabinet_is_put_away(const struct cabinet *cabinet, uint32_t number)
@@ -58,8 +47,12 @@ bool cabinet_is_put_away(const struct cabinet *cabinet, uint32_t number)
 
 void cabinet_put_away_up_to(struct cabinet *cabinet, uint32_t last_number)
 {
-    while (cabinet->slots.count < serial_of_sale(last_number))
-        *(struct folder **)shelf_add(&cabinet->slots) = &put_away;
+    slots_start_after(&cabinet->slots, serial_of_sale(last_number));
+    for (uint32_t i = 0; i < control_count(&cabinet->control, TABLE_SALE_NAMES); i++) {
+        uint32_t number = names_number_at(&cabinet->control, i);
+        if (number <= last_number)
+            slots_set(&cabinet->slots, serial_of_sale(number), &put_away);
+    }
 }
 
 struct folder *cabinet_new_folder(struct cabinet *cabinet, uint32_t number)
@@ -70,7 +63,8 @@ struct folder *cabinet_new_folder(struct cabinet *cabinet, uint32_t number)
     if (folder->next != NULL)
         folder->next->previous = folder;
     cabinet->folder_count++;
-    return cabinet->first_folder = *slot_of(cabinet, number) = folder;
+    slots_set(&cabinet->slots, serial_of_sale(number), folder);
+    return cabinet->first_folder = folder;
 }
 
 void cabinet_take_out(struct cabinet *cabinet, struct folder *folder)
@@ -113,9 +107,9 @@ static void free_sale(struct cabinet *cabinet, struct sale *sale)
     sale_free(sale);
 }
 
-static void drop(struct cabinet *cabinet, struct folder *folder, struct folder *mark)
+static void drop(struct cabinet *cabinet, struct folder *folder, void *mark)
 {
-    *slot_of(cabinet, folder->number) = mark;
+    slots_set(&cabinet->slots, serial_of_sale(folder->number), mark);
     *(folder->previous != NULL ? &folder->previous->next : &cabinet->first_folder) = folder->next;
     if (folder->next != NULL)
         folder->next->previous = folder->previous;
@@ -139,7 +133,8 @@ void cabinet_close(struct cabinet *cabinet)
     for (size_t i = 0; i < RESTERS_MAX; i++)
         buffer_free(&cabinet->resters[i].name);
     buffer_free(&cabinet->control_numbers);
-    shelf_free(&cabinet->slots);
+    slots_free(&cabinet->slots);
+    board_share_names(cabinet->board, NULL);
     agenda_free(&cabinet->agenda);
     control_free(&cabinet->control);
 }
@@ -150,8 +145,9 @@ static bool refuse_entry(struct error *err)
                           "happened; `onsale audit` says more");
 }
 
-void folder_count_entry(struct folder *folder, size_t body_bytes)
+void folder_count_entry(struct folder *folder, size_t body_bytes, int64_t time_ms)
 {
+    folder->changed_ms = time_ms;
     folder->entries++;
     folder->unmarked_bytes += ENTRY_BYTES + body_bytes;
     folder->changed = true;
@@ -160,7 +156,7 @@ void folder_count_entry(struct folder *folder, size_t body_bytes)
 /* An empty entry says that the sale has been deleted, further on, and is being erased. */
 bool folder_replay(struct folder *folder, const struct journal_entry *entry, struct error *err)
 {
-    folder_count_entry(folder, entry->body.size);
+    folder_count_entry(folder, entry->body.size, entry->time_ms);
     folder->is_erased |= entry->body.size == 0;
     if (folder->is_erased)
         return true;
@@ -180,7 +176,8 @@ static bool replay_into_sale(struct cabinet *cabinet, const struct journal_entry
     struct folder *folder = cabinet_find(cabinet, entry->stream);
     if (folder == NULL && !is_given(cabinet, entry->stream))
         return refuse_entry(err);
-    if (in_slot(cabinet, entry->stream) == &gone)
+    /* The entries of one that is gone may be only part erased. */
+    if (in_slot(cabinet, entry->stream) == SLOT_GONE)
         return true;
     /* The entry may have reopened it, and reading it back will come to this one too. */
     if (cabinet_is_put_away(cabinet, entry->stream))
@@ -211,7 +208,7 @@ bool cabinet_replay(void *context, const struct journal_entry *entry, struct err
            cabinet_replay_control(cabinet, entry, err);
 }
 
-static void throw_away(struct cabinet *cabinet, struct folder *folder, struct folder *mark)
+static void throw_away(struct cabinet *cabinet, struct folder *folder, void *mark)
 {
     /* The name may have gone to a new sale since. */
     uint32_t named =
@@ -227,7 +224,7 @@ static void put_back(struct cabinet *cabinet, struct folder *folder, const struc
     struct sale *sale = folder->sale;
     bool is_deleted = folder->is_erased || sale->standing.deleted;
     if (is_deleted || sale_definition(sale) == NULL) {
-        throw_away(cabinet, folder, is_deleted ? &gone : NULL);
+        throw_away(cabinet, folder, is_deleted ? SLOT_GONE : NULL);
         return;
     }
     if (folder->changed) {

@@ -6,6 +6,7 @@
 #include "journal/journal.h"
 #include "office/agenda.h"
 #include "office/board.h"
+#include "office/slots.h"
 #include "sale/sale.h"
 
 #include <pthread.h>
@@ -17,6 +18,7 @@ struct folder {
     struct folder *next_out;
     uint32_t number;
     uint32_t entries;
+    int64_t changed_ms; /* The time of its last entry. */
     bool is_out;
     bool changed;   /* Durably, since it was last put back. */
     bool is_erased; /* An empty entry has said that it was deleted. */
@@ -25,6 +27,7 @@ struct folder {
     bool is_used; /* By a command, since it was last put back. */
     bool is_resting;
     bool is_fetching;
+    bool is_for_stranger;
     bool is_broken;
     uint32_t marked_entries; /* How many the bookmark says that it has. */
     size_t unmarked_bytes;   /* Of its entries, not yet counted towards a bookmark. */
@@ -43,7 +46,7 @@ struct rester {
 
 struct cabinet {
     struct control control;
-    struct shelf slots; /* A folder or a mark, by the sale's serial less one. */
+    struct slots slots;
     struct folder *first_folder;
     size_t folder_count;
     struct folder *out; /* Those that have been looked at since they were last put back. */
@@ -61,7 +64,9 @@ struct cabinet {
     uint64_t control_read_until; /* At the start, ahead of the rest. */
     struct buffer control_numbers;
     uint64_t marked_entry;
-    size_t finished_bytes; /* What a new bookmark would save a start from reading. */
+    size_t finished_bytes;   /* What a new bookmark would save a start from reading. */
+    int64_t strangers_bytes; /* Read back for them, less what time has earned. */
+    int64_t stranger_seen_ms;
     size_t rester_count;
     struct rester resters[RESTERS_MAX];
 };
@@ -78,6 +83,8 @@ struct folder *cabinet_new_folder(struct cabinet *cabinet, uint32_t number);
 
 /* Frees a folder that is not out. Its notice stays on the board. */
 void cabinet_put_away(struct cabinet *cabinet, struct folder *folder);
+
+/* For a start: of the sales up to this one, those that still have names are put away. */
 void cabinet_put_away_up_to(struct cabinet *cabinet, uint32_t last_number);
 
 /* Call it before anything that may change the folder's sale. */
@@ -93,7 +100,7 @@ bool cabinet_replay_control(struct cabinet *cabinet, const struct journal_entry 
 bool folder_replay(struct folder *folder, const struct journal_entry *entry, struct error *err);
 
 /* For an entry that the folder's sale has just recorded. */
-void folder_count_entry(struct folder *folder, size_t body_bytes);
+void folder_count_entry(struct folder *folder, size_t body_bytes, int64_t time_ms);
 
 /* Posts what has changed, sets each sale's next appointment, and drops the sales that were deleted
  * or never came to be. Call it only when nothing in the cabinet is waiting to be durable. */

@@ -35,6 +35,7 @@ void clerk_free(struct clerk *clerk)
 {
     cabinet_close(&clerk->cabinet);
     eraser_free(&clerk->eraser);
+    retention_reset(&clerk->retention);
     tail_free(&clerk->tail);
     buffer_free(&clerk->loss.entries);
     dice_free(clerk->moment.dice);
@@ -46,6 +47,11 @@ void clerk_free(struct clerk *clerk)
 void clerk_trust_clock(struct clerk *clerk)
 {
     clerk->trusts_clock = true;
+}
+
+void clerk_set_retention(struct clerk *clerk, int64_t retention_ms)
+{
+    clerk->retention.period_ms = retention_ms;
 }
 
 enum service clerk_service(const struct clerk *clerk)
@@ -254,7 +260,8 @@ static int64_t ms_until_due(struct clerk *clerk)
 {
     const struct appointment *first = agenda_first(&clerk->cabinet.agenda);
     int64_t erasing_ms = eraser_next_ms(&clerk->eraser, &clerk->cabinet.control);
-    int64_t due_ms = first != NULL ? MIN(first->time_ms, erasing_ms) : erasing_ms;
+    int64_t chores_ms = MIN(erasing_ms, retention_next_ms(&clerk->retention));
+    int64_t due_ms = first != NULL ? MIN(first->time_ms, chores_ms) : chores_ms;
     return due_ms <= clerk->moment.now_ms || clerk->cabinet.fetching != NULL
                ? 0
                : due_ms - journal_now_ms(clerk->journal);

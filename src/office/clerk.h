@@ -24,6 +24,9 @@ void clerk_free(struct clerk *clerk);
 /* Lets it follow, once, a clock that is far behind the journal. Otherwise it stops selling. */
 void clerk_trust_clock(struct clerk *clerk);
 
+/* 0, as at first, keeps finished sales for ever. */
+void clerk_set_retention(struct clerk *clerk, int64_t retention_ms);
+
 enum service clerk_service(const struct clerk *clerk);
 
 /* The last entry that it has read or written. */

@@ -5,12 +5,14 @@
 #include "office/cabinet.h"
 #include "office/clerk.h"
 #include "office/eraser.h"
+#include "office/retention.h"
 
 struct clerk {
     struct journal *journal;
     struct journal_head head;
     struct cabinet cabinet;
     struct eraser eraser;
+    struct retention retention;
     struct moment moment;
     struct undo undo;
     struct buffer entries;                  /* Of struct journal_entry. */

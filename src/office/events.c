@@ -1,10 +1,13 @@
 #include "office/events.h"
 
+#include "journal/frame.h"
+
 struct progress {
     const struct event_scan *scan;
     struct cursor *cursor;
     bool stopped;
     bool reached_last;
+    uint64_t journal_id;
 };
 
 /* Events that the cursor has passed are not decoded, but the headings among them still count. */
@@ -61,14 +64,29 @@ static bool read_entry(void *context, const struct journal_entry *entry, struct 
     return true;
 }
 
-enum journal_read_result events_scan(struct journal *journal, struct cursor *cursor,
-                                     size_t most_bytes, const struct event_scan *scan,
-                                     struct error *err)
+/* An event's id names the entry before its own, which its frame knows. */
+static bool jump_to_entry(void *context, const struct journal_entry *entry, struct error *err)
 {
-    struct progress progress = {scan, cursor, false, false};
+    struct progress *progress = context;
+    struct frame frame;
+    if (!frame_unpack(frame_around(entry), progress->journal_id, &frame, err))
+        return false;
+    if (progress->cursor->events == 0 && entry->head.number <= progress->scan->last_entry)
+        *progress->cursor =
+            cursor_after((struct journal_head){entry->head.number - 1, frame.previous});
+    return read_entry(context, entry, err);
+}
+
+enum journal_read_result events_scan_sale(struct journal *journal, uint32_t sale,
+                                          struct cursor *cursor, size_t most_bytes,
+                                          const struct event_scan *scan, struct error *err)
+{
+    struct progress progress = {scan, cursor, false, false, journal_id(journal)};
     struct journal_head place = {cursor->entry, cursor->checksum};
     enum journal_read_result result =
-        journal_read(journal, &place, most_bytes, read_entry, &progress, err);
+        sale == 0 ? journal_read(journal, &place, most_bytes, read_entry, &progress, err)
+                  : journal_read_stream(journal, sale, &place.number, most_bytes, jump_to_entry,
+                                        &progress, err);
     if (progress.stopped)
         return JOURNAL_READ_MORE;
     if (progress.reached_last)
@@ -77,12 +95,19 @@ enum journal_read_result events_scan(struct journal *journal, struct cursor *cur
         error_set(err, "the cursor lies beyond the journal's head");
         return JOURNAL_READ_DAMAGED;
     }
-    if (result == JOURNAL_READ_END && scan->last_entry != EVENTS_TO_HEAD &&
+    if (result == JOURNAL_READ_END && sale == 0 && scan->last_entry != EVENTS_TO_HEAD &&
         cursor->entry < scan->last_entry) {
         error_set(err, "the journal has lost its latest entries");
         return JOURNAL_READ_DAMAGED;
     }
     return result;
+}
+
+enum journal_read_result events_scan(struct journal *journal, struct cursor *cursor,
+                                     size_t most_bytes, const struct event_scan *scan,
+                                     struct error *err)
+{
+    return events_scan_sale(journal, 0, cursor, most_bytes, scan, err);
 }
 
 enum journal_read_result events_read(struct journal *journal, struct cursor *cursor,

@@ -34,6 +34,12 @@ enum journal_read_result events_scan(struct journal *journal, struct cursor *cur
                                      size_t most_bytes, const struct event_scan *scan,
                                      struct error *err);
 
+/* The same, but unless `sale` is 0 it reads only that sale's entries, and cannot tell if one of
+ * them is missing. */
+enum journal_read_result events_scan_sale(struct journal *journal, uint32_t sale,
+                                          struct cursor *cursor, size_t most_bytes,
+                                          const struct event_scan *scan, struct error *err);
+
 /* Whether the sale had this name. It decodes only the heading. */
 bool entry_is_of_sale(const struct journal_entry *entry, struct slice name);
 

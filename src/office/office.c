@@ -11,6 +11,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+enum { CUT_OFF_US = 2 * 1000 * 1000 };
+
 struct office {
     struct journal *journal;
     struct board *board;
@@ -18,6 +20,7 @@ struct office {
     pthread_t thread;
     size_t waiting_max;
     _Atomic enum service service;
+    _Atomic int64_t interrupted_us; /* Since when, by the steady clock. */
 
     pthread_mutex_t lock; /* For all that follows. */
     pthread_cond_t has_work;
@@ -101,6 +104,8 @@ static void publish_news(struct office *office)
         loss->entries.size != office->loss.entries.size)
         copy_loss(&office->loss, loss);
     office->has_given_up = clerk_has_given_up(office->clerk);
+    if (service == SERVICE_INTERRUPTED && office->service != service)
+        office->interrupted_us = clock_steady_us();
     office->service = service;
     office->head = head;
     pthread_mutex_unlock(&office->lock);
@@ -122,16 +127,17 @@ static void *run(void *context)
     return NULL;
 }
 
-struct office *office_start(struct journal *journal, struct board *board, size_t waiting_max,
-                            bool trusts_clock)
+struct office *office_start(struct journal *journal, struct board *board,
+                            const struct office_rules *rules)
 {
     struct office *office = memory_zeroed(sizeof *office);
     office->journal = journal;
     office->board = board;
     office->clerk = clerk_new(journal, office->board, NULL);
-    if (trusts_clock)
+    if (rules->trusts_clock)
         clerk_trust_clock(office->clerk);
-    office->waiting_max = waiting_max;
+    clerk_set_retention(office->clerk, rules->retention_ms);
+    office->waiting_max = rules->waiting_max;
     pthread_mutex_init(&office->lock, NULL);
     pthread_cond_init(&office->has_work, NULL);
     pthread_cond_init(&office->has_news, NULL);
@@ -181,6 +187,12 @@ void office_turn_away(struct command_list *commands, enum command_outcome outcom
 enum service office_service(struct office *office)
 {
     return office->service;
+}
+
+bool office_is_cut_off(struct office *office)
+{
+    return office->service == SERVICE_INTERRUPTED && office_is_shared(office) &&
+           clock_steady_us() - office->interrupted_us >= CUT_OFF_US;
 }
 
 enum service office_await_replay(struct office *office, int64_t timeout_ms, struct error *err)

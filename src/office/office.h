@@ -6,10 +6,15 @@
 
 struct office;
 
-/* Takes over the journal, borrows the board, and starts to replay. `waiting_max` is for each lane.
- */
-struct office *office_start(struct journal *journal, struct board *board, size_t waiting_max,
-                            bool trusts_clock);
+struct office_rules {
+    size_t waiting_max;   /* For each lane. */
+    bool trusts_clock;    /* See clerk_trust_clock. */
+    int64_t retention_ms; /* See retention.h. */
+};
+
+/* Takes over the journal, borrows the board, and starts to replay. */
+struct office *office_start(struct journal *journal, struct board *board,
+                            const struct office_rules *rules);
 
 /* Nothing may be posted, or still be out, from here on. Closes the journal. */
 void office_stop(struct office *office);
@@ -21,6 +26,9 @@ void office_post(struct office *office, enum lane lane, struct command_list *com
 void office_turn_away(struct command_list *commands, enum command_outcome outcome);
 
 enum service office_service(struct office *office);
+
+/* Whether it has been without a shared store for so long that other nodes may have moved on. */
+bool office_is_cut_off(struct office *office);
 
 /* Waits up to `timeout_ms` for the replay to end. Sets `err` if the office is not selling. */
 enum service office_await_replay(struct office *office, int64_t timeout_ms, struct error *err);

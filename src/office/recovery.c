@@ -63,6 +63,7 @@ static void start_again(struct clerk *clerk)
     board_clear(board);
     cabinet_open(&clerk->cabinet, board);
     eraser_free(&clerk->eraser);
+    retention_reset(&clerk->retention);
     tail_free(&clerk->tail);
     clerk->head = (struct journal_head){0};
     clerk->resumes = journal_resumes(clerk->journal);

@@ -81,7 +81,7 @@ static void end_turn(struct clerk *clerk, bool durable)
     buffer_free(&clerk->cabinet.control.unwritten);
     for (struct folder *folder = clerk->cabinet.out; folder != NULL; folder = folder->next_out) {
         if (durable && folder->sale->unwritten.size > 0)
-            folder_count_entry(folder, folder->sale->unwritten.size);
+            folder_count_entry(folder, folder->sale->unwritten.size, clerk->moment.now_ms);
         buffer_free(&folder->sale->unwritten);
     }
     cabinet_put_back(&clerk->cabinet, &clerk->moment);
@@ -104,6 +104,8 @@ void clerk_sell(struct clerk *clerk, bool is_current, struct command_list waitin
 
     struct turn turn = {clerk->moment, &clerk->cabinet, .last_entry = clerk->head.number};
     struct command_list decided[LANE_COUNT] = {0};
+    if (retention_next_ms(&clerk->retention) <= clerk->moment.now_ms)
+        retention_step(&clerk->retention, clerk->journal, &turn);
 
     /* Payments come before expiry, and what expires is on sale to this turn's buyers. */
     decide_lane(&turn, &waiting[LANE_SHOP], &decided[LANE_SHOP], &clerk->parked[LANE_SHOP]);

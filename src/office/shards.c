@@ -104,7 +104,7 @@ static void *run(void *context)
     return NULL;
 }
 
-struct shards *shards_start(const struct stores *stores, size_t waiting_max, bool trusts_clock)
+struct shards *shards_start(const struct stores *stores, const struct office_rules *rules)
 {
     struct shards *shards = memory_zeroed(sizeof *shards);
     shards->stores = *stores;
@@ -115,7 +115,7 @@ struct shards *shards_start(const struct stores *stores, size_t waiting_max, boo
     }
     for (uint32_t shard = 0; shard < stores->count; shard++)
         shards->offices[shard] =
-            office_start(stores->journals[shard], shards->boards[shard], waiting_max, trusts_clock);
+            office_start(stores->journals[shard], shards->boards[shard], rules);
     shards->stop_signal = eventfd(0, EFD_CLOEXEC);
     CHECK(shards->stop_signal >= 0);
     CHECK(pthread_create(&shards->prover, NULL, run, shards) == 0);
@@ -177,7 +177,7 @@ enum service shards_service(const struct shards *shards, uint32_t shard)
 
 bool shards_can_read(const struct shards *shards, uint32_t shard)
 {
-    return is_readable(shards_service(shards, shard));
+    return is_readable(shards_service(shards, shard)) && !office_is_cut_off(shards->offices[shard]);
 }
 
 uint32_t shards_home(const struct shards *shards, struct slice name)
@@ -187,13 +187,9 @@ uint32_t shards_home(const struct shards *shards, struct slice name)
     uint32_t home = homes_find(board_lock_control(shards->boards[0]), name);
     board_unlock_control(shards->boards[0]);
     /* Beyond the first, this finds only a sale whose row the first has lost or not yet read. */
-    for (uint32_t shard = 0; home == 0 && shard < shards->stores.count; shard++) {
-        const struct standing *notice = board_read(shards->boards[shard], name);
-        if (notice != NULL) {
-            board_release(notice);
+    for (uint32_t shard = 0; home == 0 && shard < shards->stores.count; shard++)
+        if (board_find_name(shards->boards[shard], name) != 0)
             return shard;
-        }
-    }
     return home;
 }
 

@@ -10,8 +10,8 @@
 
 struct shards;
 
-/* Takes over the stores' journals. The other arguments are as for office_start. */
-struct shards *shards_start(const struct stores *stores, size_t waiting_max, bool trusts_clock);
+/* Takes over the stores' journals. */
+struct shards *shards_start(const struct stores *stores, const struct office_rules *rules);
 void shards_stop(struct shards *shards);
 
 /* How many this node has, and how many there are. */

@@ -6,6 +6,8 @@
 #include "office/archive.h"
 #include "sale/schedule.h"
 
+enum { READ_AHEAD_SALES = 64 };
+
 struct sale *turn_sale_in_memory(struct turn *turn, uint32_t number)
 {
     struct folder *folder = cabinet_find(turn->cabinet, number);
@@ -17,7 +19,7 @@ struct sale *turn_sale_in_memory(struct turn *turn, uint32_t number)
     return folder->sale;
 }
 
-void turn_fetch_ahead(struct turn *turn, uint32_t number, uint32_t count)
+static void fetch_ahead(struct turn *turn, uint32_t number, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         if (cabinet_is_put_away(turn->cabinet, number + i))
@@ -29,11 +31,29 @@ struct sale *turn_sale_numbered(struct turn *turn, uint32_t number)
     struct sale *sale = turn_sale_in_memory(turn, number);
     if (sale != NULL)
         return sale;
-    turn_fetch_ahead(turn, number, 1);
+    fetch_ahead(turn, number, 1);
     const struct folder *folder = cabinet_find(turn->cabinet, number);
     if (folder != NULL && (folder->is_fetching || folder->is_broken))
         turn->miss = folder->is_broken ? MISS_BROKEN : MISS_FETCHING;
     return NULL;
+}
+
+struct sale *turn_walk_to(struct turn *turn, uint32_t number, bool is_empty, bool *is_absent)
+{
+    struct sale *sale = turn_sale_numbered(turn, number);
+    *is_absent = sale == NULL && turn->miss == MISS_NONE;
+    if (turn->miss == MISS_FETCHING)
+        fetch_ahead(turn, number, READ_AHEAD_SALES);
+    if (!is_empty)
+        turn->miss = MISS_NONE;
+    return sale;
+}
+
+bool turn_admit_stranger(struct turn *turn, struct slice name)
+{
+    uint32_t number = names_find(turn_control(turn), name);
+    return !cabinet_is_put_away(turn->cabinet, number) ||
+           archive_fetch_for_stranger(turn->cabinet, number, turn->moment.now_ms);
 }
 
 struct sale *turn_sale_named(struct turn *turn, struct slice name)

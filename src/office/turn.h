@@ -31,8 +31,13 @@ struct sale *turn_sale_numbered(struct turn *turn, uint32_t number);
 /* The same, but it leaves a finished sale where it is. */
 struct sale *turn_sale_in_memory(struct turn *turn, uint32_t number);
 
-/* Starts reading back those of the next `count` sales that are not in memory. */
-void turn_fetch_ahead(struct turn *turn, uint32_t number, uint32_t count);
+/* For a command that works through the sales in order, and must end its trip at a NULL unless
+ * `is_absent`. It reads ahead, and has the command wait only if the trip `is_empty` so far. */
+struct sale *turn_walk_to(struct turn *turn, uint32_t number, bool is_empty, bool *is_absent);
+
+/* Call it before a lookup for someone who has not signed in. False if the sale would have to be
+ * read back, and such callers have had their share of the office's time. */
+bool turn_admit_stranger(struct turn *turn, struct slice name);
 
 /* Sales are numbered from 1 to this, with gaps where they were deleted. */
 uint32_t turn_last_sale_number(const struct turn *turn);

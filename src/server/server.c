@@ -106,8 +106,10 @@ static void start_threads(struct server *server, const struct server_settings *s
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
 
+    struct office_rules rules = {settings->waiting_commands, settings->trusts_clock,
+                                 settings->retention_ms};
     server->api = (struct api_settings){
-        .shards = shards_start(stores, settings->waiting_commands, settings->trusts_clock),
+        .shards = shards_start(stores, &rules),
         .admin_token = slice_of(settings->admin_token),
         .tokens = {.keyring = server->keyring,
                    .issuer = settings->issuer,

@@ -23,6 +23,7 @@ struct server_settings {
     const char *const *origins;
     size_t origin_count;
     bool trusts_clock;       /* See clerk_trust_clock. */
+    int64_t retention_ms;    /* 0 keeps finished sales for ever. */
     size_t threads;          /* Event loops for buyers. */
     size_t connections;      /* On the buyers' port. Lowered if the file limit is lower. */
     size_t waiting_commands; /* From buyers. The shop has an allowance of its own. */
