@@ -1,87 +1,34 @@
 /* sales.c - the operator defines and steers one sale. */
 #include "api/answers.h"
+#include "api/defining.h"
 #include "api/handlers.h"
 #include "base/check.h"
-#include "control/lists.h"
-#include "control/secrets.h"
+#include "control/keys.h"
 #include "sale/schedule.h"
 #include "wire/sale_file.h"
 #include "wire/standing_json.h"
 
-enum { DEFINITION_BYTES_PER_WORK = 128 };
+#include <jansson.h>
+#include <stdlib.h>
 
 static void answer_sale(struct errand *errand, const struct turn *turn, const struct sale *sale,
-                        enum verdict verdict, struct slice item)
+                        enum verdict verdict)
 {
     if (!verdict_is_refusal(verdict)) {
         sale_write_json(&errand->reply, sale->name, &sale->standing, turn->moment.now_ms);
         return;
     }
     answer_start_refusal(errand, verdict);
-    answer_add_item(errand, item);
     answer_end(errand);
-}
-
-static bool list_is_found(struct errand *errand, struct turn *turn, const char *field,
-                          struct slice name)
-{
-    bool exists = lists_exists(turn_lock_above(turn), name);
-    turn_unlock_above(turn);
-    if (name.size == 0 || exists)
-        return true;
-    answer_mistake(errand, field, "there is no such list; load it first");
-    return false;
-}
-
-/* Each in turn, passing over those that cannot take a sale now. */
-static uint32_t choose_home(const struct shards *shards, const struct control *first)
-{
-    uint32_t home = homes_placed(first) % shards_count(shards);
-    while (home != 0 && shards_service(shards, home) != SERVICE_SELLING)
-        home = (home + 1) % shards_count(shards);
-    return home;
-}
-
-/* Only the first places a name, so two nodes cannot put it on two shards. */
-static bool is_placed_elsewhere(struct errand *errand, struct turn *turn)
-{
-    if (errand->command.shard != 0)
-        return false;
-    uint32_t home = find_home(errand, turn);
-    if (home == 0)
-        home = choose_home(shards_of(errand->api), turn_control(turn));
-    if (home == 0)
-        return false;
-    homes_assign(turn_control(turn), errand->subject, home, turn->moment.undo);
-    errand_redirect(errand, home);
-    return true;
 }
 
 static void decide_put(struct errand *errand, struct turn *turn)
 {
-    const struct screening *screening = &errand->definition->screening;
-    if (!list_is_found(errand, turn, "eligibility.allow_list", screening->eligibility.allow_list) ||
-        !list_is_found(errand, turn, "eligibility.deny_list", screening->eligibility.deny_list))
+    enum put_outcome outcome = defining_put(errand, turn);
+    if (outcome == PUT_REFUSED || outcome == PUT_ELSEWHERE)
         return;
-
-    struct sale *sale = turn_sale_named(turn, errand->subject);
-    if (sale == NULL && is_placed_elsewhere(errand, turn))
-        return;
-    if (sale == NULL) {
-        errand->status = 201;
-        sale = turn_new_sale(turn, errand->subject);
-    }
-    if (sale == NULL) {
-        answer_problem(errand, 409, "too_many_sales",
-                       "This journal has used all its sale numbers.");
-        return;
-    }
-    struct slice item = {0};
-    enum verdict verdict = sale_define(sale, errand->definition, &turn->moment, &item);
-    if (!verdict_is_refusal(verdict) && screening->challenge.type != CHALLENGE_NONE)
-        secrets_need(turn_control(turn), SECRET_CHALLENGES, turn->moment.dice, turn->moment.undo);
-    answer_sale(errand, turn, sale, verdict, item);
-    turn_add_work(turn, errand->definition->packed.size / DEFINITION_BYTES_PER_WORK);
+    errand->status = outcome == PUT_CREATED ? 201 : 200;
+    answer_sale(errand, turn, turn_sale_named(turn, errand->subject), VERDICT_DONE);
 }
 
 static enum sale_file_format format_of(const struct http_request *request)
@@ -106,10 +53,7 @@ void put_sale(const struct http_request *request)
             mistakes_add(&mistakes, 0, "id", "is not the name in the path");
         errand->definition = definition_unpack(buffer_slice(&file.packed));
         CHECK(errand->definition != NULL);
-        if (errand->definition->screening.challenge.type == CHALLENGE_TURNSTILE &&
-            !turnstile_has_secret())
-            mistakes_add(&mistakes, 0, "challenge.type",
-                         "turnstile needs the server to be started with ONSALE_TURNSTILE_SECRET");
+        defining_check(errand->definition, 0, &mistakes);
     }
     buffer_free(&file.packed);
     errand_change(errand, decide_put, &mistakes);
@@ -119,12 +63,42 @@ static void decide_show(struct errand *errand, struct turn *turn)
 {
     struct sale *sale = find_sale(errand, turn);
     if (sale != NULL)
-        answer_sale(errand, turn, sale, VERDICT_DONE, (struct slice){0});
+        answer_sale(errand, turn, sale, VERDICT_DONE);
+}
+
+/* On the loop, since the office has no time to parse. */
+static bool hide_codes(struct errand *errand)
+{
+    json_t *sale = json_loadb(errand->reply.data, errand->reply.size, 0, NULL);
+    const json_t *presales = json_object_get(sale, "presales");
+    for (size_t i = 0; i < json_array_size(presales); i++)
+        json_object_del(json_array_get(presales, i), "code");
+    char *text = json_dumps(sale, JSON_COMPACT);
+    CHECK(text != NULL);
+    errand->reply.size = 0;
+    buffer_add_text(&errand->reply, text);
+    free(text);
+    json_decref(sale);
+    return false;
+}
+
+static bool is_operator(const struct http_request *request)
+{
+    struct slice token = http_bearer_token(request);
+    if (slice_equal_secret(token, api_of(request)->settings->admin_token))
+        return true;
+    struct board *board = shards_board(shards_of(api_of(request)), 0);
+    struct key key;
+    bool found = keys_find_by_token(board_lock_control(board), token, &key);
+    board_unlock_control(board);
+    return found && (key.scopes & SCOPE_OPERATOR) != 0;
 }
 
 void show_sale(const struct http_request *request)
 {
-    errand_read(errand_new(request), decide_show, NULL);
+    struct errand *errand = errand_new(request);
+    errand->goes_on = is_operator(request) ? NULL : hide_codes;
+    errand_read(errand, decide_show, NULL);
 }
 
 static void decide_delete(struct errand *errand, struct turn *turn)
@@ -132,6 +106,7 @@ static void decide_delete(struct errand *errand, struct turn *turn)
     struct sale *sale = find_sale(errand, turn);
     if (sale == NULL)
         return;
+    sale_wind_up(sale, &turn->moment);
     /* A deletion must be alone in its entry: erasing what came before it would change its id. */
     if (sale->unwritten.size > 0) {
         errand->status = 202;
@@ -141,7 +116,7 @@ static void decide_delete(struct errand *errand, struct turn *turn)
     if (verdict == VERDICT_DONE)
         errand->status = 204;
     else
-        answer_sale(errand, turn, sale, verdict, (struct slice){0});
+        answer_sale(errand, turn, sale, verdict);
 }
 
 static bool is_put_off(struct errand *errand)
@@ -160,8 +135,7 @@ static void decide_change(struct errand *errand, struct turn *turn)
 {
     struct sale *sale = find_sale(errand, turn);
     if (sale != NULL)
-        answer_sale(errand, turn, sale, errand->change_sale(sale, &turn->moment),
-                    (struct slice){0});
+        answer_sale(errand, turn, sale, errand->change_sale(sale, &turn->moment));
 }
 
 static void change_sale(const struct http_request *request,

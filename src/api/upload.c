@@ -2,26 +2,55 @@
 
 #include "api/handlers.h"
 #include "base/check.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
 
 struct parsing {
-    struct upload upload; /* First, since it is what the errand's `extra` is taken for. */
     uv_work_t work;
     struct errand *errand;
-    upload_reader *read;
+    upload_parser *parse;
     errand_step *decide;
     struct buffer bytes;
     struct mistakes mistakes;
 };
 
-static void parse(uv_work_t *work)
+static void parse_aside(uv_work_t *work)
 {
     struct parsing *parsing = work->data;
-    struct buyer_file file = {0};
-    parsing->read(&file, buffer_slice(&parsing->bytes), &parsing->mistakes);
+    parsing->parse(parsing->errand, buffer_slice(&parsing->bytes), &parsing->mistakes);
     buffer_free(&parsing->bytes);
-    parsing->errand->gathered = file.rows;
-    parsing->upload.row_count = file.count;
-    parsing->upload.from.rows.rest = buffer_slice(&file.rows);
+}
+
+static void on_parsed(uv_work_t *work, int status)
+{
+    struct parsing *parsing = work->data;
+    (void)status;
+    errand_change(parsing->errand, parsing->decide, &parsing->mistakes);
+    free(parsing);
+}
+
+void upload_start(struct errand *errand, struct slice bytes, upload_parser *parse,
+                  errand_step *decide)
+{
+    struct parsing *parsing = memory_zeroed(sizeof *parsing);
+    parsing->work.data = parsing;
+    parsing->errand = errand;
+    parsing->parse = parse;
+    parsing->decide = decide;
+    buffer_add(&parsing->bytes, bytes);
+    uv_loop_t *loop = errand->api->courier.arrival.loop;
+    CHECK(uv_queue_work(loop, &parsing->work, parse_aside, on_parsed) == 0);
+}
+
+static void parse_buyers(struct errand *errand, struct slice bytes, struct mistakes *mistakes)
+{
+    struct upload *upload = errand->extra;
+    struct buyer_file file = {0};
+    upload->read(&file, bytes, mistakes);
+    errand->gathered = file.rows;
+    upload->row_count = file.count;
+    upload->from.rows.rest = buffer_slice(&file.rows);
 }
 
 static bool goes_on(struct errand *errand)
@@ -31,22 +60,11 @@ static bool goes_on(struct errand *errand)
     return errand->reply.size == 0;
 }
 
-static void on_parsed(uv_work_t *work, int status)
-{
-    struct parsing *parsing = work->data;
-    (void)status;
-    parsing->errand->goes_on = goes_on;
-    errand_change(parsing->errand, parsing->decide, &parsing->mistakes);
-}
-
 void upload_send(const struct http_request *request, upload_reader *read, errand_step *decide)
 {
     struct errand *errand = errand_new(request);
-    struct parsing *parsing = errand_attach(errand, sizeof *parsing);
-    parsing->work.data = parsing;
-    parsing->errand = errand;
-    parsing->read = read;
-    parsing->decide = decide;
-    buffer_add(&parsing->bytes, request->body);
-    CHECK(uv_queue_work(errand->api->courier.arrival.loop, &parsing->work, parse, on_parsed) == 0);
+    struct upload *upload = errand_attach(errand, sizeof *upload);
+    upload->read = read;
+    errand->goes_on = goes_on;
+    upload_start(errand, request->body, parse_buyers, decide);
 }

@@ -1,12 +1,13 @@
 #include "base/check.h"
 #include "cli/admin.h"
+#include "cli/buyers.h"
 #include "cli/commands.h"
 #include "cli/options.h"
+#include "cli/sale_import.h"
 #include "cli/sale_load.h"
 #include "cli/sale_view.h"
 #include "cli/terminal.h"
 
-#include <curl/curl.h>
 #include <stdlib.h>
 
 struct request {
@@ -110,46 +111,93 @@ static int run_apply(int argc, char **argv)
     return status;
 }
 
-/* Adds the page at `path` to `sales`, and leaves the next page's path there, or none. */
-static bool fetch_page(struct request *request, struct buffer *path, json_t *sales)
-{
-    json_t *page = admin_ask(&request->admin, "GET", buffer_text(path), SLICE("")).body;
-    if (page == NULL)
-        return false;
-    bool listed = json_array_extend(sales, json_object_get(page, "sales")) == 0;
-    if (!listed)
-        terminal_fail("the reply is not a list of sales; check the address");
+struct listing {
+    struct admin admin;
+    bool json;
+    const char *phase;
+    const char *prefix;
+    size_t printed;
+};
 
-    path->size = 0;
-    char *cursor = curl_easy_escape(NULL, admin_text(page, "next"), 0);
-    CHECK(cursor != NULL);
-    if (cursor[0] != '\0')
-        buffer_add_format(path, "/v1/sales?after=%s", cursor);
-    curl_free(cursor);
+static void print_page(struct listing *listing, const json_t *sales)
+{
+    for (size_t i = 0; listing->json && i < json_array_size(sales); i++) {
+        fputs(listing->printed + i == 0 ? "{\"sales\": [\n  " : ",\n  ", stdout);
+        json_dumpf(json_array_get(sales, i), stdout, 0);
+    }
+    if (!listing->json && json_array_size(sales) > 0)
+        sale_view_list(sales);
+    listing->printed += json_array_size(sales);
+    fflush(stdout);
+}
+
+/* Leaves the next page's cursor in `cursor`, or none. */
+static bool list_page(struct listing *listing, struct buffer *cursor)
+{
+    struct buffer path = {0};
+    buffer_add_text(&path, "/v1/sales?limit=1000");
+    if (listing->phase != NULL)
+        buyers_path(&path, "&phase=", listing->phase);
+    if (listing->prefix != NULL)
+        buyers_path(&path, "&prefix=", listing->prefix);
+    if (cursor->size > 0)
+        buyers_path(&path, "&after=", buffer_text(cursor));
+    json_t *page = admin_ask(&listing->admin, "GET", buffer_text(&path), SLICE("")).body;
+    buffer_free(&path);
+
+    const json_t *sales = json_object_get(page, "sales");
+    bool listed = json_is_array(sales);
+    if (listed)
+        print_page(listing, sales);
+    else if (page != NULL)
+        terminal_fail("the reply is not a list of sales; check the address");
+    cursor->size = 0;
+    buffer_add_text(cursor, admin_text(page, "next"));
     json_decref(page);
     return listed;
 }
 
 static int run_list(int argc, char **argv)
 {
-    const struct usage usage = {.command = "sale list", .summary = "List every sale."};
-    struct request request = read_request(usage, false, argc, argv);
+    const struct usage usage = {.command = "sale list", .summary = "List the sales."};
+    struct listing listing = {0};
+    const struct option_row rows[] = {
+        {"json", NULL, "Print them as JSON", .flag = &listing.json},
+        {"phase", "PHASE", "Only those in this phase, such as open", .text = &listing.phase},
+        {"prefix", "TEXT", "Only those whose name starts with this", .text = &listing.prefix},
+    };
+    buyers_read_line(usage, &listing.admin, rows, COUNT_OF(rows), argc, argv);
 
-    json_t *all = json_pack("{s:[]}", "sales");
-    json_t *sales = json_object_get(all, "sales");
-    struct buffer path = {0};
-    buffer_add_text(&path, "/v1/sales");
-    bool fetched = true;
-    while (fetched && path.size > 0)
-        fetched = fetch_page(&request, &path, sales);
-    buffer_free(&path);
+    struct buffer cursor = {0};
+    bool listed = list_page(&listing, &cursor);
+    while (listed && cursor.size > 0)
+        listed = list_page(&listing, &cursor);
+    buffer_free(&cursor);
+    if (!listed)
+        return EXIT_FAILURE;
+    if (listing.json)
+        puts(listing.printed > 0 ? "\n]}" : "{\"sales\": []}");
+    else if (listing.printed == 0 && (listing.phase != NULL || listing.prefix != NULL))
+        puts("No sale matches.");
+    else if (listing.printed == 0)
+        sale_view_list(NULL);
+    return EXIT_SUCCESS;
+}
 
-    if (fetched && request.json)
-        sale_view_json(all);
-    else if (fetched)
-        sale_view_list(sales);
-    json_decref(all);
-    return fetched ? EXIT_SUCCESS : EXIT_FAILURE;
+static int run_delete(int argc, char **argv)
+{
+    const struct usage usage = {
+        .command = "sale delete",
+        .argument = "NAME",
+        .summary = "Erase a sale and its orders for good. Refused while holds or refunds are open.",
+    };
+    struct admin admin;
+    const char *name = buyers_read_line(usage, &admin, NULL, 0, argc, argv);
+    require_name(usage.command, slice_of(name), "");
+    int status = buyers_delete(&admin, "/v1/sales/", name);
+    if (status == EXIT_SUCCESS)
+        printf("Deleted %s.\n", name);
+    return status;
 }
 
 struct action {
@@ -201,11 +249,13 @@ int sale_main(int argc, char **argv)
 {
     static const struct subcommand subcommands[] = {
         {"apply", run_apply, "Create or change a sale from a YAML or JSON file"},
-        {"list", run_list, "List every sale"},
+        {"import", sale_import_main, "Create or change many sales from a CSV or JSON file"},
+        {"list", run_list, "List the sales"},
         {"show", run_show, "Show one sale and its counts"},
         {"pause", run_pause, "Stop taking orders for now"},
         {"resume", run_resume, "Take orders again"},
         {"close", run_close, "End a sale for good"},
+        {"delete", run_delete, "Erase a sale and its orders"},
     };
     const struct menu menu = {"sale", "Manage the sales of a running server.", subcommands,
                               COUNT_OF(subcommands)};

@@ -11,13 +11,15 @@
 
 enum { BAN_SECONDS_MAX = 10 * 366 * 24 * 3600 };
 
-static const char *const buyer_headings[] = {"buyer",   "buyers",     "buyer_id", "sub",
-                                             "user",    "user_id",    "customer", "customer_id",
-                                             "account", "account_id", NULL};
-static const char *const until_headings[] = {"until", "expires", "expires_at",   "ends_at",
-                                             "end",   "expiry",  "banned_until", NULL};
-static const char *const reason_headings[] = {"reason", "note", "notes", "comment", NULL};
-static const char *const *const headings[] = {buyer_headings, until_headings, reason_headings};
+static const struct sheet_column columns[] = {
+    {.headings = WORDS("buyer", "buyers", "buyer_id", "sub", "user", "user_id", "customer",
+                       "customer_id", "account", "account_id")},
+    {WORDS("until", "expires", "expires_at", "ends_at", "end", "expiry", "banned_until",
+           "expiry_date", "expiration", "expiration_date", "end_date"),
+     WORDS("until", "til", "expir", "end", "valid", "lift", "unban", "date", "time", "duration",
+           "days", "hours", "seconds", "期", "时间", "時間", "解封", "截止")},
+    {WORDS("reason", "note", "notes", "comment"), WORDS("reason", "why", "原因")},
+};
 
 const char *buyer_id_fault(struct slice buyer)
 {
@@ -25,6 +27,9 @@ const char *buyer_id_fault(struct slice buyer)
         return "is empty";
     if (buyer.size > BUYER_BYTES)
         return "is longer than 255 bytes";
+    for (size_t i = 0; i < buyer.size; i++)
+        if (iscntrl((unsigned char)buyer.data[i]))
+            return "has a line break or another control character in it";
     json_t *text = json_stringn(buyer.data, buyer.size);
     json_decref(text);
     return text == NULL ? "is not UTF-8" : NULL;
@@ -48,9 +53,6 @@ static const char *cell_fault(struct slice buyer)
 {
     if (is_rounded_number(buyer))
         return "has been rounded by a spreadsheet; export it again with the column as text";
-    if (buyer.size > 0 && (memchr(buyer.data, '\n', buyer.size) != NULL ||
-                           memchr(buyer.data, '\r', buyer.size) != NULL))
-        return "has a line break in it";
     return buyer_id_fault(buyer);
 }
 
@@ -76,7 +78,7 @@ static void take_member(void *file, const struct slice *cells, int line, struct 
 
 void buyer_file_read_list(struct buyer_file *file, struct slice bytes, struct mistakes *mistakes)
 {
-    sheet_read(&(struct sheet_form){headings, 1, take_member}, bytes, file, mistakes);
+    sheet_read(&(struct sheet_form){columns, 1, .take_row = take_member}, bytes, file, mistakes);
     /* An upload that went wrong must not empty a deny list. */
     if (bytes.size == 0)
         mistakes_add(mistakes, 0, "", "the file is empty; for an empty list, send only a header");
@@ -99,7 +101,7 @@ static void take_ban(void *context, const struct slice *cells, int line, struct 
 
 void buyer_file_read_bans(struct buyer_file *file, struct slice bytes, struct mistakes *mistakes)
 {
-    sheet_read(&(struct sheet_form){headings, 3, take_ban}, bytes, file, mistakes);
+    sheet_read(&(struct sheet_form){columns, 3, .take_row = take_ban}, bytes, file, mistakes);
     if (file->count == 0 && mistakes->count == 0)
         mistakes_add(mistakes, 0, "", "the file has no buyers");
 }

@@ -1,9 +1,11 @@
 #include "wire/sheet.h"
 
+#include "base/pack.h"
 #include "wire/spelling.h"
 #include "wire/tree.h"
 
 #include <csv.h>
+#include <ctype.h>
 #include <jansson.h>
 #include <strings.h>
 
@@ -20,12 +22,21 @@ struct sheet {
     bool has_rows;
     int header_width; /* 0 if the file is one column with no header. */
     int places[SHEET_COLUMNS_MAX];
+    char separator;
+    struct buffer first_heading;
+
+    /* The widest row above the header that has no space in it, and so is not like a title. */
+    int bare_line;
+    int bare_width;
 
     /* The row being read. */
     int line;
     int width;  /* In cells. */
     int filled; /* Up to the last that is not empty. */
     const char *repeated;
+    bool has_space;
+    bool is_fence;
+    struct buffer unknown; /* The cells that are no known heading, as packed texts. */
     struct buffer cells[SHEET_COLUMNS_MAX];
 };
 
@@ -57,14 +68,22 @@ static void on_cell(void *bytes, size_t size, void *context)
 {
     struct sheet *sheet = context;
     struct slice text = trimmed((struct slice){bytes, size});
+    if (sheet->width == 0)
+        sheet->is_fence = slice_starts_with(text, SLICE("```"));
+    bool is_known = false;
     for (size_t i = 0; i < sheet->form->column_count; i++) {
-        if (!sheet->has_header && is_heading(text, sheet->form->headings[i])) {
+        if (!sheet->has_header && is_heading(text, sheet->form->columns[i].headings)) {
             if (sheet->places[i] != NO_CELL)
-                sheet->repeated = sheet->form->headings[i][0];
+                sheet->repeated = sheet->form->columns[i].headings[0];
             sheet->places[i] = sheet->width;
+            is_known = true;
         }
         if (sheet->places[i] == sheet->width)
             buffer_add(&sheet->cells[i], text);
+    }
+    if (!sheet->has_header && !is_known && text.size > 0) {
+        pack_text(&sheet->unknown, text);
+        sheet->has_space |= memchr(text.data, ' ', text.size) != NULL;
     }
     sheet->width++;
     if (text.size > 0)
@@ -73,8 +92,10 @@ static void on_cell(void *bytes, size_t size, void *context)
 
 static bool is_text(struct slice cell)
 {
-    json_t *string = json_stringn(cell.size > 0 ? cell.data : "", cell.size);
-    bool is_valid = string != NULL && (cell.size == 0 || memchr(cell.data, 0, cell.size) == NULL);
+    if (cell.size == 0)
+        return true;
+    json_t *string = json_stringn(cell.data, cell.size);
+    bool is_valid = string != NULL && memchr(cell.data, 0, cell.size) == NULL;
     json_decref(string);
     return is_valid;
 }
@@ -93,7 +114,7 @@ static void hand_over_row(struct sheet *sheet)
     if (sheet->header_width == 0 && sheet->filled > 1) {
         mistakes_add(mistakes, sheet->line, "",
                      "there are several columns, so a header row must name one of them \"%s\"",
-                     form->headings[0][0]);
+                     form->columns[0].headings[0]);
         return;
     }
     if (sheet->header_width > 0 && sheet->filled > sheet->header_width) {
@@ -104,20 +125,22 @@ static void hand_over_row(struct sheet *sheet)
     if (sheet->header_width == 0 && !sheet->has_rows && is_like_title(&sheet->cells[0]))
         mistakes_add(mistakes, sheet->line, "",
                      "this could be a title or a heading; put a line \"%s\" above the first value",
-                     form->headings[0][0]);
+                     form->columns[0].headings[0]);
     sheet->has_rows = true;
     for (size_t i = 0; i < form->column_count; i++) {
         cells[i] = buffer_slice(&sheet->cells[i]);
         if (slice_starts_with(cells[i], SLICE("'")))
             cells[i] = slice_after(cells[i], 1);
         if (!is_text(cells[i])) {
-            mistakes_add(mistakes, sheet->line, form->headings[i][0],
+            mistakes_add(mistakes, sheet->line, form->columns[i].headings[0],
                          "has a zero byte or is not UTF-8; save the file as CSV UTF-8");
             return;
         }
     }
     /* Files that were joined repeat the header, and a pasted one may end with a code fence. */
-    if (!is_heading(cells[0], form->headings[0]) && !slice_starts_with(cells[0], SLICE("```")))
+    bool is_header =
+        sheet->header_width > 0 && spelling_matches(cells[0], buffer_text(&sheet->first_heading));
+    if (!is_header && !sheet->is_fence)
         form->take_row(sheet->context, cells, sheet->line, mistakes);
 }
 
@@ -128,6 +151,67 @@ static void forget_places(struct sheet *sheet)
     sheet->repeated = NULL;
 }
 
+static bool has_hint(struct slice heading, const struct sheet_column *column)
+{
+    for (size_t at = 0; at < heading.size; at++) {
+        const unsigned char *letter = (const unsigned char *)heading.data + at;
+        if (at > 0 && isalpha(letter[-1]) && islower(letter[0]))
+            continue;
+        for (const char *const *hint = column->hints; *hint != NULL; hint++)
+            if (strlen(*hint) <= heading.size - at &&
+                strncasecmp(heading.data + at, *hint, strlen(*hint)) == 0)
+                return true;
+    }
+    return spelling_distance(heading, column->headings[0]) != SPELLING_FAR;
+}
+
+static void check_unknown_heading(struct sheet *sheet, struct slice heading)
+{
+    const struct sheet_form *form = sheet->form;
+    if (!is_text(heading)) {
+        mistakes_add(sheet->tree.mistakes, sheet->line, "",
+                     "a heading is not UTF-8; save the file as CSV UTF-8");
+        return;
+    }
+    for (size_t i = 0; i < form->column_count; i++) {
+        const struct sheet_column *column = &form->columns[i];
+        if (sheet->places[i] == NO_CELL && column->hints != NULL && has_hint(heading, column)) {
+            mistakes_add(sheet->tree.mistakes, sheet->line, column->headings[0],
+                         "the column \"%.*s\" could be this one; head it \"%s\" if so, and "
+                         "otherwise remove it",
+                         SLICE_ARGS(heading), column->headings[0]);
+            return;
+        }
+    }
+    if (form->ignored != NULL)
+        pack_text(form->ignored, heading);
+}
+
+static void check_header(struct sheet *sheet)
+{
+    buffer_add(&sheet->first_heading, buffer_slice(&sheet->cells[0]));
+    if (sheet->repeated != NULL)
+        mistakes_add(sheet->tree.mistakes, sheet->line, sheet->repeated,
+                     "two columns could be this one; remove or rename the other");
+    if (sheet->bare_width >= (sheet->separator == '|' ? 1 : sheet->filled))
+        mistakes_add(sheet->tree.mistakes, sheet->line, "",
+                     "\"%s\" could be a heading, but line %d above it looks like a value; make the "
+                     "header the first line",
+                     buffer_text(&sheet->first_heading), sheet->bare_line);
+    for (struct unpacker in = {.rest = buffer_slice(&sheet->unknown)}; in.rest.size > 0;)
+        check_unknown_heading(sheet, unpack_text(&in, SIZE_MAX));
+}
+
+static void note_row_above_header(struct sheet *sheet)
+{
+    if (!sheet->is_probing && !sheet->has_space && !sheet->is_fence &&
+        sheet->filled > sheet->bare_width) {
+        sheet->bare_line = sheet->line;
+        sheet->bare_width = sheet->filled;
+    }
+    forget_places(sheet);
+}
+
 static void on_row(int ending, void *context)
 {
     struct sheet *sheet = context;
@@ -136,15 +220,16 @@ static void on_row(int ending, void *context)
         if (!sheet->is_probing && sheet->filled > 0)
             hand_over_row(sheet);
     } else if (sheet->places[0] == NO_CELL) {
-        forget_places(sheet);
+        note_row_above_header(sheet);
     } else {
         sheet->has_header = true;
         sheet->header_width = sheet->width;
-        if (!sheet->is_probing && sheet->repeated != NULL)
-            mistakes_add(sheet->tree.mistakes, sheet->line, sheet->repeated,
-                         "two columns could be this one; remove or rename the other");
+        if (!sheet->is_probing)
+            check_header(sheet);
     }
     sheet->width = sheet->filled = 0;
+    sheet->has_space = false;
+    sheet->unknown.size = 0;
     for (size_t i = 0; i < sheet->form->column_count; i++)
         sheet->cells[i].size = 0;
 }
@@ -171,6 +256,7 @@ static int is_space(unsigned char byte)
 static void parse(struct sheet *sheet, struct slice text, char separator)
 {
     struct csv_parser parser;
+    sheet->separator = separator;
     csv_init(&parser, CSV_STRICT_FINI | CSV_STRICT);
     csv_set_delim(&parser, (unsigned char)separator);
     csv_set_space_func(&parser, is_space);
@@ -238,6 +324,11 @@ static bool read_text(struct tree *tree, struct slice text)
         text = slice_after(text, 5);
     }
     char separator = find_separator(sheet, text, choices);
+    if (separator == 0 && sheet->form->needs_header)
+        return mistakes_add(tree->mistakes, 0, "",
+                            "there is no header row with a column \"%s\" in the first %d lines; "
+                            "add or rename it, and save the file as CSV UTF-8",
+                            sheet->form->columns[0].headings[0], HEADER_LINES_MAX);
     if (separator == 0) {
         sheet->has_header = true;
         sheet->places[0] = 0;
@@ -254,4 +345,6 @@ void sheet_read(const struct sheet_form *form, struct slice bytes, void *context
     tree_parse(&sheet.tree, bytes, read_text);
     for (size_t i = 0; i < form->column_count; i++)
         buffer_free(&sheet.cells[i]);
+    buffer_free(&sheet.first_heading);
+    buffer_free(&sheet.unknown);
 }

@@ -1,0 +1,94 @@
+#include "api/defining.h"
+
+#include "api/answers.h"
+#include "api/handlers.h"
+#include "control/lists.h"
+#include "control/secrets.h"
+#include "sale/schedule.h"
+
+enum { DEFINITION_BYTES_PER_WORK = 128 };
+
+void defining_check(const struct definition *definition, int line, struct mistakes *mistakes)
+{
+    if (definition->screening.challenge.type == CHALLENGE_TURNSTILE && !turnstile_has_secret())
+        mistakes_add(mistakes, line, "challenge.type",
+                     "turnstile needs the server to be started with ONSALE_TURNSTILE_SECRET");
+}
+
+static bool list_is_found(struct errand *errand, struct turn *turn, const char *field,
+                          struct slice name)
+{
+    if (name.size == 0)
+        return true;
+    bool exists = lists_exists(turn_lock_above(turn), name);
+    turn_unlock_above(turn);
+    if (!exists)
+        answer_mistake(errand, field, "there is no such list; load it first");
+    return exists;
+}
+
+/* Each in turn, passing over those that cannot take a sale now. */
+static uint32_t choose_home(const struct shards *shards, const struct control *first)
+{
+    uint32_t home = homes_placed(first) % shards_count(shards);
+    while (home != 0 && shards_service(shards, home) != SERVICE_SELLING)
+        home = (home + 1) % shards_count(shards);
+    return home;
+}
+
+/* Only the first places a name, so two nodes cannot put it on two shards. */
+static bool is_placed_elsewhere(struct errand *errand, struct turn *turn)
+{
+    if (errand->command.shard != 0)
+        return false;
+    uint32_t home = find_home(errand, turn);
+    if (home == 0)
+        home = choose_home(shards_of(errand->api), turn_control(turn));
+    if (home == 0)
+        return false;
+    homes_assign(turn_control(turn), errand->subject, home, turn->moment.undo);
+    errand_redirect(errand, home);
+    return true;
+}
+
+static enum put_outcome define(struct errand *errand, struct turn *turn, struct sale *sale)
+{
+    bool is_new = sale_definition(sale) == NULL;
+    struct slice item = {0};
+    enum verdict verdict = sale_define(sale, errand->definition, &turn->moment, &item);
+    turn_add_work(turn, errand->definition->packed.size / DEFINITION_BYTES_PER_WORK);
+    if (verdict_is_refusal(verdict)) {
+        answer_start_refusal(errand, verdict);
+        answer_add_item(errand, item);
+        answer_end(errand);
+        return PUT_REFUSED;
+    }
+    if (errand->definition->screening.challenge.type != CHALLENGE_NONE)
+        secrets_need(turn_control(turn), SECRET_CHALLENGES, turn->moment.dice, turn->moment.undo);
+    if (is_new)
+        return PUT_CREATED;
+    return verdict == VERDICT_REPEAT ? PUT_UNCHANGED : PUT_UPDATED;
+}
+
+enum put_outcome defining_put(struct errand *errand, struct turn *turn)
+{
+    const struct screening *screening = &errand->definition->screening;
+    if (!list_is_found(errand, turn, "eligibility.allow_list", screening->eligibility.allow_list) ||
+        !list_is_found(errand, turn, "eligibility.deny_list", screening->eligibility.deny_list))
+        return PUT_REFUSED;
+
+    struct sale *sale = turn_sale_named(turn, errand->subject);
+    /* The name is taken by a sale that is not in memory, so it must not be given a home. */
+    if (turn->miss != MISS_NONE) {
+        answer_problem(errand, 503, "unavailable", "The sale could not be read back.");
+        return PUT_REFUSED;
+    }
+    if (sale == NULL && is_placed_elsewhere(errand, turn))
+        return PUT_ELSEWHERE;
+    if (sale == NULL)
+        sale = turn_new_sale(turn, errand->subject);
+    if (sale != NULL)
+        return define(errand, turn, sale);
+    answer_problem(errand, 409, "too_many_sales", "This journal has used all its sale numbers.");
+    return PUT_REFUSED;
+}

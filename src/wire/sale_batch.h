@@ -1,0 +1,56 @@
+/* sale_batch.h - many sales in one file: JSON, or a product list. Any thread. */
+#pragma once
+
+#include "base/map.h"
+#include "wire/sale_file.h"
+
+enum {
+    BATCH_SALES_MAX = 100000,
+    BATCH_FILE_BYTES = 64 * 1024 * 1024,
+    BATCH_PACKED_BYTES = 128 * 1024 * 1024,
+};
+
+/* What can be said once for a whole product list. */
+enum batch_option {
+    BATCH_OPENS_AT,
+    BATCH_CLOSES_AT,
+    BATCH_CURRENCY,
+    BATCH_LIMIT_PER_BUYER,
+    BATCH_HOLD_SECONDS,
+    BATCH_LOGIN_URL,
+    BATCH_CHECKOUT_URL,
+    BATCH_UTC_OFFSET,
+    BATCH_DATE_ORDER,
+    BATCH_DECIMAL,
+    BATCH_OPTION_COUNT
+};
+
+/* As in a query. Ends with NULL. */
+extern const char *const batch_option_names[BATCH_OPTION_COUNT + 1];
+
+/* Zero it and set any options, which it borrows. Free it whether or not the reading worked. */
+struct sale_batch {
+    struct slice options[BATCH_OPTION_COUNT];
+    struct buffer rows; /* For sale_batch_next. */
+    size_t count;
+    struct buffer ignored; /* The headings of columns that were not read, as packed texts. */
+    struct map lines;      /* From each id to the line that has it. */
+};
+
+struct batch_row {
+    struct slice id;
+    int line;
+    struct slice packed; /* For definition_unpack. */
+};
+
+/* Adds to `mistakes`, and the batch is of no use if it does. */
+void sale_batch_read(struct sale_batch *batch, struct slice bytes, struct mistakes *mistakes);
+struct batch_row sale_batch_next(struct unpacker *rows);
+void sale_batch_free(struct sale_batch *batch);
+
+/* For the readers. Adds one sale, which starts on `line`. Overwrites `found` with its mistakes,
+ * whose lines count from the start of `json`. */
+void sale_batch_add(struct sale_batch *batch, struct slice json, int line, struct mistakes *found);
+
+/* Whether it is within its limits. If not, adds the mistake. */
+bool sale_batch_fits(const struct sale_batch *batch, size_t count, struct mistakes *mistakes);
