@@ -12,8 +12,8 @@ THREADED_E2E = $(call e2e_files,stampede shutdown)
 # These are run again on each networked store. The rest start their own stores, are about SQLite's
 # files, or are settled before any store is asked.
 ANY_STORE_E2E = $(call e2e_files,bans baskets cli crash eligibility events export history holds \
-	keys limits orders payment queue receipt retry sales sinks stampede stock stream support time \
-	webhooks)
+	keys limits orders packets payment queue receipt retry sales sinks stampede stock stream support \
+	time webhooks)
 
 # Each step already uses every core.
 .NOTPARALLEL:

@@ -81,7 +81,7 @@ static void challenge_stranger(const struct http_request *request, const struct 
     } else {
         const struct definition *definition = standing->stock.definition;
         struct slip_terms terms =
-            slip_terms_of_sale(SLIP_CHALLENGE, secret, request->parameters[0], definition);
+            slip_terms_of_sale(SLIP_CHALLENGE, secret, request->parameters[0], standing);
         api->scratch.size = 0;
         write_challenge(&api->scratch, definition, &terms, clock_now_ms());
         http_respond(request->exchange, &(struct http_response){200, SLICE(HTTP_JSON HTTP_NO_STORE),
@@ -176,7 +176,7 @@ static void decide_guest(struct errand *errand, struct turn *turn)
         return;
     }
     struct slip_terms terms = slip_terms_of_sale(SLIP_CHALLENGE, challenge_secret(turn), sale->name,
-                                                 sale_definition(sale));
+                                                 &sale->standing);
     int64_t expires_ms = judge_proof(errand, &terms, turn->moment.now_ms);
     if (expires_ms > 0)
         answer_guest(errand, sale, turn, expires_ms);

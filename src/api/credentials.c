@@ -54,11 +54,13 @@ struct slice challenge_secret(struct turn *turn)
 }
 
 struct slip_terms slip_terms_of_sale(enum slip_kind kind, struct slice secret, struct slice name,
-                                     const struct definition *definition)
+                                     const struct standing *standing)
 {
+    const struct definition *definition = standing->stock.definition;
     return (struct slip_terms){
         .kind = kind,
         .secret = secret,
+        .sale_number = standing->sale_number,
         .sale_name = name,
         .challenge_type = definition->screening.challenge.type,
         .bits = (uint32_t)definition->screening.challenge.bits,
@@ -81,8 +83,7 @@ struct slip_terms slip_terms_of_buyer(enum slip_kind kind, const struct sale *sa
                                       struct slice buyer, struct turn *turn)
 {
     struct slip_terms terms =
-        slip_terms_of_sale(kind, challenge_secret(turn), sale->name, sale_definition(sale));
-    terms.sale_number = sale->number;
+        slip_terms_of_sale(kind, challenge_secret(turn), sale->name, &sale->standing);
     terms.buyer = buyer;
     terms.uses = count_uses(sale, buyer);
     return terms;

@@ -33,7 +33,7 @@ struct slice challenge_secret(struct turn *turn);
 
 /* For a guest's challenge, which knows of no buyer. Borrows its arguments. */
 struct slip_terms slip_terms_of_sale(enum slip_kind kind, struct slice secret, struct slice name,
-                                     const struct definition *definition);
+                                     const struct standing *standing);
 
 /* For this buyer's next order or place. The sale has a challenge. Lasts until the turn ends. */
 struct slip_terms slip_terms_of_buyer(enum slip_kind kind, const struct sale *sale,

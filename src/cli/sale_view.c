@@ -48,6 +48,19 @@ void sale_view_list(const json_t *sales)
     table_finish(&table, stdout);
 }
 
+static void print_members(const json_t *object, const char *const *names, size_t count)
+{
+    struct table table = {.alignment = "ll"};
+    for (size_t i = 0; i < count; i++) {
+        const json_t *value = json_object_get(object, names[i]);
+        if (value != NULL && !json_is_false(value)) {
+            table_add(&table, names[i]);
+            add_value(&table, value);
+        }
+    }
+    table_finish(&table, stdout);
+}
+
 static void print_terms(const json_t *sale)
 {
     static const char *const names[] = {
@@ -55,15 +68,15 @@ static void print_terms(const json_t *sale)
         "currency",  "capacity",  "limit_per_buyer", "hold_seconds", "grace_seconds",
         "rehearsal", "login_url", "checkout_url",    "order_url",
     };
-    struct table table = {.alignment = "ll"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const json_t *value = json_object_get(sale, names[i]);
-        if (value != NULL && !json_is_false(value)) {
-            table_add(&table, names[i]);
-            add_value(&table, value);
-        }
-    }
-    table_finish(&table, stdout);
+    print_members(sale, names, COUNT_OF(names));
+}
+
+static void print_packet(const json_t *packet, const json_t *counts)
+{
+    static const char *const names[] = {"amount", "shares", "split", "sender", "expire_seconds"};
+    print_members(packet, names, COUNT_OF(names));
+    printf("\nShares left: %" JSON_INTEGER_FORMAT "\n",
+           json_integer_value(json_object_get(counts, "available")));
 }
 
 static void print_items(const json_t *sale)
@@ -94,7 +107,11 @@ void sale_view_one(const json_t *sale)
 {
     print_terms(sale);
     putchar('\n');
-    print_items(sale);
+    const json_t *packet = json_object_get(sale, "red_packet");
+    if (packet != NULL)
+        print_packet(packet, json_object_get(sale, "counts"));
+    else
+        print_items(sale);
 }
 
 void sale_view_change(const json_t *sale, const char *done)

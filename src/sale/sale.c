@@ -12,6 +12,7 @@ struct sale *sale_new(uint32_t number, struct slice name)
     *sale = (struct sale){
         .number = number,
         .name = slice_copy(name, (char *)(sale + 1)),
+        .standing.sale_number = number,
         .book = book_empty(),
         .deadlines = DEADLINES_NONE,
         .next_to_tell = NO_ORDER,

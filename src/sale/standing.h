@@ -28,6 +28,7 @@ struct standing {
     int64_t paused_since_ms;
     int64_t hold_clock_lag_ms; /* All the pauses so far. */
     int64_t least_deadline_ms; /* Of any hold, by the holds' clock. */
+    uint32_t sale_number;      /* Unlike its name, never used again. */
     uint32_t hold_moves;       /* How often every hold's deadline has been moved at once. */
 };
 

@@ -141,6 +141,17 @@ describe("a guest", () => {
     expectReply(await server.visitor.post(`${sale.path}/guests`, buyers), 403, "challenge_failed");
   });
 
+  it("cannot sign up with a challenge from a deleted sale of the same name", async (t) => {
+    const server = await startServer(t);
+    const fields = { id: "again", challenge: WORK, guests: true };
+    const sale = await server.openSale(fields);
+    const proof = await solve(server.visitor, sale);
+    expectReply(await sale.delete(), 204);
+    await server.openSale(fields);
+    expectReply(await server.visitor.post(`${sale.path}/guests`, proof), 403, "challenge_failed");
+    await signUp(server, sale, await solve(server.visitor, sale));
+  });
+
   it("is known only to its own sale, while that takes guests", async (t) => {
     const provider = await startProvider(t, [new SigningKey("ES256", "one").jwk]);
     const env = { ONSALE_BUYER_SECRET: "" };

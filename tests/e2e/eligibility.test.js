@@ -155,6 +155,14 @@ describe("a presale", () => {
     expectReply(await orderWith(cy, sale, { code: " SPRING + tour春天" }), 201);
   });
 
+  it("does not tell a banned buyer whether a code is right", async (t) => {
+    const server = await startServer(t);
+    const sale = await server.createSale({ opens_at: LATER, presales });
+    expectReply(await server.admin.post("/v1/bans", "buyer\ncy\n"), 200);
+    const header = { "access-code": encodeURIComponent(presales[1].code) };
+    assert.deepEqual(expectReply(await access(server.buyer("cy"), sale, header), 200).presales, []);
+  });
+
   it("keeps its code out of the page, the state and events", async (t) => {
     const server = await startServer(t);
     const sale = await server.createSale({ opens_at: LATER, presales });
