@@ -56,7 +56,7 @@ TEST(a_damaged_file_gives_whole_sales_or_a_mistake)
         size_t size = strlen(files[round % 2]) - (round % 7 == 0 ? dice_roll(dice) % 90 : 0);
         char *bytes = malloc(size); /* With no room to spare, so that an overrun is seen. */
         assert_non_null(bytes);
-        memcpy(bytes, files[round % 2], size);
+        slice_copy((struct slice){files[round % 2], size}, bytes);
         bytes[dice_roll(dice) % size] = damage[dice_roll(dice) % (sizeof damage - 1)];
 
         struct sale_batch batch = {0};
