@@ -99,7 +99,8 @@ static void decide_winners(struct errand *errand, struct turn *turn)
 
 void show_winners(const struct http_request *request)
 {
-    static const char *const names[] = {"limit", "after", NULL};
+    /* The page adds a random `v`, to get past careless caches. */
+    static const char *const names[] = {"limit", "after", "v", NULL};
     struct errand *errand = errand_new(request);
     struct mistakes mistakes = {0};
     uint64_t limit = PAGE_USUAL;
