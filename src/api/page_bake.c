@@ -55,9 +55,7 @@ static json_t *copy_rows(const json_t *rows, const char *const *names)
 
 static unsigned parts_used(const json_t *values, const struct definition *definition)
 {
-    if (json_is_object(json_object_get(values, "red_packet")))
-        return PAGE_PACKET;
-    unsigned parts = 0;
+    unsigned parts = definition_is_packet(definition) ? PAGE_PACKET : 0;
     if (definition->queue.method != QUEUE_NONE)
         parts |= PAGE_QUEUE;
     if (definition->presale_count > 0)

@@ -3,7 +3,7 @@
 #include "base/check.h"
 #include "base/web_files.h"
 
-enum { EVERY_SALE = 0 };
+enum { ALWAYS = 0 };
 
 /* Every page starts with these. */
 static const char *const common_scripts[] = {
@@ -11,36 +11,42 @@ static const char *const common_scripts[] = {
     "buyer/language.js", "buyer/clock.js", "buyer/network.js",
 };
 
-static const char *const packet_scripts[] = {
-    "packet/words.js", "packet/packet.js", "packet/grab.js", "packet/view.js", "packet/main.js",
+struct script {
+    const char *path;
+    unsigned parts; /* Any of these needs it. */
+};
+
+static const struct script packet_scripts[] = {
+    {"packet/words.js", ALWAYS},  {"buyer/challenge.js", ALWAYS},
+    {"buyer/work.js", PAGE_WORK}, {"buyer/turnstile.js", PAGE_TURNSTILE},
+    {"packet/packet.js", ALWAYS}, {"packet/grab.js", ALWAYS},
+    {"packet/view.js", ALWAYS},   {"packet/main.js", ALWAYS},
 };
 
 /* Each comes after those that it imports. A part also sees the views of the parts before it. */
-static const struct {
-    const char *path;
-    unsigned parts; /* Any of these needs it. */
-} scripts[] = {
-    {"buyer/sale_words.js", EVERY_SALE},
-    {"buyer/parts.js", EVERY_SALE},
-    {"buyer/model.js", EVERY_SALE},
-    {"buyer/basket.js", EVERY_SALE},
-    {"buyer/watch.js", EVERY_SALE},
-    {"buyer/ordering.js", EVERY_SALE},
-    {"buyer/choices.js", EVERY_SALE},
-    {"buyer/receipt.js", EVERY_SALE},
-    {"buyer/renewal.js", EVERY_SALE},
-    {"buyer/view.js", EVERY_SALE},
+static const struct script sale_scripts[] = {
+    {"buyer/sale_words.js", ALWAYS},
+    {"buyer/parts.js", ALWAYS},
+    {"buyer/model.js", ALWAYS},
+    {"buyer/basket.js", ALWAYS},
+    {"buyer/watch.js", ALWAYS},
+    {"buyer/ordering.js", ALWAYS},
+    {"buyer/choices.js", ALWAYS},
+    {"buyer/receipt.js", ALWAYS},
+    {"buyer/renewal.js", ALWAYS},
+    {"buyer/view.js", ALWAYS},
     {"buyer/access.js", PAGE_ELIGIBILITY | PAGE_PRESALES},
     {"buyer/presale.js", PAGE_PRESALES},
     {"buyer/room_words.js", PAGE_QUEUE},
     {"buyer/room.js", PAGE_QUEUE},
     {"buyer/room_view.js", PAGE_QUEUE},
     {"buyer/stream.js", PAGE_QUEUE},
+    {"buyer/challenge.js", PAGE_CHALLENGE},
     {"buyer/pass.js", PAGE_CHALLENGE},
     {"buyer/work.js", PAGE_WORK},
     {"buyer/turnstile.js", PAGE_TURNSTILE},
     {"buyer/guest.js", PAGE_GUESTS},
-    {"buyer/main.js", EVERY_SALE},
+    {"buyer/main.js", ALWAYS},
 };
 
 /* What is left out, from one mark to the next. Inside a string they mean nothing. */
@@ -124,26 +130,30 @@ static void add_file(struct buffer *out, const char *path, const struct syntax *
 
 void page_source_html(struct buffer *out, unsigned parts)
 {
-    add_file(out, parts == PAGE_PACKET ? "packet/page.html" : "buyer/page.html", &html);
+    add_file(out, parts & PAGE_PACKET ? "packet/page.html" : "buyer/page.html", &html);
 }
 
 void page_source_style(struct buffer *out, unsigned parts)
 {
-    add_file(out, parts == PAGE_PACKET ? "packet/page.css" : "buyer/page.css", &css);
-    if (parts != 0 && parts != PAGE_PACKET)
+    add_file(out, parts & PAGE_PACKET ? "packet/page.css" : "buyer/page.css", &css);
+    if (parts != 0 && !(parts & PAGE_PACKET))
         add_file(out, "buyer/parts.css", &css);
+}
+
+static void add_scripts(struct buffer *out, const struct script *scripts, size_t count,
+                        unsigned parts)
+{
+    for (size_t i = 0; i < count; i++)
+        if (scripts[i].parts == ALWAYS || (scripts[i].parts & parts) != 0)
+            add_file(out, scripts[i].path, &javascript);
 }
 
 void page_source_script(struct buffer *out, unsigned parts)
 {
     for (size_t i = 0; i < COUNT_OF(common_scripts); i++)
         add_file(out, common_scripts[i], &javascript);
-    if (parts == PAGE_PACKET) {
-        for (size_t i = 0; i < COUNT_OF(packet_scripts); i++)
-            add_file(out, packet_scripts[i], &javascript);
-        return;
-    }
-    for (size_t i = 0; i < COUNT_OF(scripts); i++)
-        if (scripts[i].parts == EVERY_SALE || (scripts[i].parts & parts) != 0)
-            add_file(out, scripts[i].path, &javascript);
+    if (parts & PAGE_PACKET)
+        add_scripts(out, packet_scripts, COUNT_OF(packet_scripts), parts);
+    else
+        add_scripts(out, sale_scripts, COUNT_OF(sale_scripts), parts);
 }

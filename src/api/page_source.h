@@ -16,7 +16,7 @@ enum page_part {
     PAGE_WORK = 1 << 3,
     PAGE_TURNSTILE = 1 << 4,
     PAGE_GUESTS = 1 << 5,
-    PAGE_PACKET = 1 << 6, /* A page of another kind, which has no other part. */
+    PAGE_PACKET = 1 << 6, /* A page of another kind, which can also have a challenge. */
     PAGE_PART_SETS = 1 << 7,
     PAGE_CHALLENGE = PAGE_WORK | PAGE_TURNSTILE,
 };

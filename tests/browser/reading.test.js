@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import axe from "axe-core";
 import "../../web/buyer/sale_words.js";
 import { WORDS } from "../../web/buyer/words.js";
 import { fromNow, startServer } from "../support/index.js";
-import { FULL_SALE, visit, visitOpenSale } from "./visit.js";
+import { expectAccessible, FULL_SALE, visit, visitOpenSale } from "./visit.js";
 
 test("the seller's text stays text", async (t) => {
   const text = `</script></title><!--"'><img src=x onerror=alert(1)>&amp;{{end}}$&`;
@@ -46,17 +45,6 @@ test("a keyboard is enough, and the focus follows the order", async (t) => {
   for (let stop = 0; stop < 4; stop++) await page.keyboard.press("Tab");
   assert.equal(await focused(), "onward");
 });
-
-async function expectAccessible(page) {
-  await page.evaluate(axe.source);
-  for (const colorScheme of ["light", "dark"]) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate(() => window.axe.run());
-    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-    assert.deepEqual(found, []);
-  }
-  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-}
 
 test("axe finds nothing on a narrow screen, and live regions do not tick", async (t) => {
   const server = await startServer(t);

@@ -1,6 +1,7 @@
 // A buyer in a browser, for the tests of the page.
 import assert from "node:assert/strict";
 import { after, before } from "node:test";
+import axe from "axe-core";
 import { launchBrowser, openPage } from "../support/browser.js";
 import { buyerToken, cleanUp, startServer } from "../support/index.js";
 
@@ -102,6 +103,17 @@ export async function visit(t, sale, { token = buyerToken("ann"), prepare, ...op
   await prepare?.(page);
   await page.goto(token ? `${sale.pageUrl}#token=${token}` : sale.pageUrl);
   return buyer;
+}
+
+export async function expectAccessible(page) {
+  await page.evaluate(axe.source);
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await page.evaluate(() => window.axe.run());
+    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+    assert.deepEqual(found, []);
+  }
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 }
 
 /** A new server, an open sale with these fields, and a visit with these options. */

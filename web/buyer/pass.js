@@ -1,32 +1,18 @@
 // Keeps a pass ready, by solving the sale's challenge before the buyer needs it.
 
 import { allowance } from "./basket.js";
+import { tryChallenge } from "./challenge.js";
 import { serverNow } from "./clock.js";
 import { show } from "./dom.js";
 import { canShop, changed, draft, model, saleView, saveDraft } from "./model.js";
-import { asBuyer, backOff, sleep } from "./network.js";
+import { backOff, sleep } from "./network.js";
 import { parts } from "./parts.js";
-import { salePath } from "./sale.js";
 import { session } from "./session.js";
 import { WORDS } from "./words.js";
 
 Object.assign(WORDS, {
   checking: ["Checking your browser…", "正在檢查瀏覽器…", "正在检查浏览器…"],
 });
-
-/**
- * By the type of challenge. One that fails gives no solution.
- * @type {Record<string, (challenge: any) => Promise<string | undefined>>}
- */
-export const solvers = {};
-
-/** @param {string} route Where the solution goes. */
-async function tryChallenge(route) {
-  const asked = await asBuyer(`${salePath}/challenge`, "POST");
-  const solution = asked.ok && (await solvers[asked.body.type]?.(asked.body));
-  if (!solution) return { ...asked, ok: false };
-  return asBuyer(`${salePath}/${route}`, "POST", { challenge: asked.body.challenge, solution });
-}
 
 /** @param {{pass: string, expires_at: string}} granted */
 function keepPass({ pass, expires_at }) {

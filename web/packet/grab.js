@@ -1,5 +1,6 @@
 // Turns any number of taps into few requests, all with one idempotency key.
 
+import { solvers, tryChallenge } from "../buyer/challenge.js";
 import { asBuyer, insist, PATIENCE, randomId, sleep } from "../buyer/network.js";
 import { recall, remember, session } from "../buyer/session.js";
 import { changed, currentView, learnBar, packet, refreshState, refreshTally } from "./packet.js";
@@ -19,14 +20,31 @@ let coolsAtMs = 0;
 /** @param {boolean} isUnanswered */
 const saveAttempt = (isUnanswered) => remember(grabName, Object.assign(attempt, { isUnanswered }));
 
+/** @type {Record<string, string>} */
+const grabHeaders = { "Idempotency-Key": attempt.key };
+
+/** A reply without a body has it tried again. */
+async function tryGrab() {
+  const send = () => asBuyer(`${packet.state.order_url}`, "POST", {}, grabHeaders);
+  const reply = await send();
+  if (reply.body?.code !== "challenge_required") return reply;
+  if (!Object.keys(solvers).length) {
+    // The packet has gained its challenge since this page was made. The tap is not carried over,
+    // or a page that is still the old one would reload for ever.
+    location.reload();
+    saveAttempt(false);
+    return reply;
+  }
+  const { ok, body, retryMs } = await tryChallenge("pass");
+  if (ok) grabHeaders["Sale-Pass"] = body.pass;
+  return ok ? send() : { retryMs };
+}
+
 const sendGrab = () =>
-  insist(
-    () => asBuyer(`${packet.state.order_url}`, "POST", {}, { "Idempotency-Key": attempt.key }),
-    (failures) => {
-      packet.isSlow = failures >= PATIENCE;
-      changed();
-    },
-  );
+  insist(tryGrab, (failures) => {
+    packet.isSlow = failures >= PATIENCE;
+    changed();
+  });
 
 export async function grab() {
   if (currentView() !== "ready" || performance.now() < coolsAtMs) return;

@@ -6,7 +6,7 @@ import { salePath } from "../buyer/sale.js";
 import { session } from "../buyer/session.js";
 
 /**
- * @typedef {{buyer: string, name?: string, amount: string, won_at: string, luckiest: boolean}} Winner
+ * @typedef {{buyer: string, amount: string, won_at: string, luckiest: boolean}} Winner
  * @typedef {{amount: string, won: string, shares: number, shares_won: number, finished: boolean,
  *   winners: Winner[], next?: string}} Tally
  */

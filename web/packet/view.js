@@ -30,15 +30,14 @@ export function drawWords() {
 }
 
 /** @param {import("./packet.js").Winner} winner */
-function winnerRow({ buyer, name, amount, won_at, luckiest }) {
+function winnerRow({ buyer, amount, won_at, luckiest }) {
   const template = /** @type {HTMLTemplateElement} */ (byId("row"));
   const row = /** @type {HTMLElement} */ (template.content.children[0].cloneNode(true));
-  const shown = name || buyer;
   const isMine = buyer === `${session.claims.sub}`;
   row.classList.toggle("mine", isMine);
   [
-    [...shown][0].toUpperCase(),
-    isMine ? say("you", isolated(shown)) : shown,
+    [...buyer][0].toUpperCase(),
+    isMine ? say("you", isolated(buyer)) : buyer,
     formatMoney(amount),
     new Date(won_at).toLocaleTimeString(language),
     luckiest ? say("luckiest") : "",
