@@ -1,10 +1,19 @@
-/* sqlite.c - the journal in one SQLite file, which one process serves. */
+/* sqlite.c - the journal in one SQLite file, which one process serves.
+ *
+ * With many sales, an index by stream would have each append write a page for nearly every entry.
+ * So entries are filed by stream in large sorted lots, and a handle lists the rest in memory. */
 #include "base/clock.h"
 #include "base/memory.h"
 #include "journal/sqlite_file.h"
 #include "journal/store.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+#include <wchar.h>
+
+_Static_assert(sizeof(wchar_t) == sizeof(uint32_t), "a stream fits a wchar_t");
+
+enum { UNFILED_ENTRIES = 32 * 1024, UNFILED_BYTES = 32 * 1024 * 1024 };
 
 enum statement {
     BEGIN,
@@ -13,6 +22,11 @@ enum statement {
     GET_HEAD,
     GET_ROWS,
     GET_STREAM,
+    GET_ROW,
+    GET_FILED,
+    GET_UNFILED,
+    FILE_ROWS,
+    SET_FILED,
     SWAP_HEAD,
     ADD_ROW,
     DROP_ROW,
@@ -26,7 +40,14 @@ static const char *const statement_sql[STATEMENTS] = {
     [GET_HEAD] = "SELECT number, checksum FROM head",
     [GET_ROWS] = "SELECT number, stream, frame FROM entries WHERE number > ? ORDER BY number",
     [GET_STREAM] =
-        "SELECT number, stream, frame FROM entries WHERE number > ? AND stream = ? ORDER BY number",
+        ("SELECT s.number, s.stream, frame FROM streams s LEFT JOIN entries USING (number)"
+         " WHERE s.number > ? AND s.stream = ? ORDER BY s.number"),
+    [GET_ROW] = "SELECT number, stream, frame FROM entries WHERE number = ?",
+    [GET_FILED] = "SELECT number FROM filed",
+    [GET_UNFILED] = "SELECT number, stream FROM entries WHERE number > ? ORDER BY number",
+    [FILE_ROWS] = ("INSERT INTO streams SELECT stream, number FROM entries"
+                   " WHERE number > (SELECT number FROM filed) ORDER BY stream, number"),
+    [SET_FILED] = "UPDATE filed SET number = coalesce((SELECT max(number) FROM entries), 0)",
     [DROP_ROW] = "DELETE FROM entries WHERE number = ? AND length(frame) = ?",
     [SWAP_HEAD] = "UPDATE head SET number = ?, checksum = ? WHERE number = ? AND checksum = ?",
     [ADD_ROW] = "INSERT INTO entries (number, stream, frame) VALUES (?, ?, ?)",
@@ -36,6 +57,10 @@ struct sqlite {
     struct store store;
     struct sqlite_file file;
     sqlite3_stmt *statements[STATEMENTS];
+    size_t unfiled_bytes; /* Of this handle's appends. */
+
+    uint64_t filed;        /* When a stream was last read. */
+    struct buffer unfiled; /* The stream of each entry after that one, as a wchar_t for wmemchr. */
 };
 
 static void sqlite_close(struct store *store)
@@ -44,6 +69,7 @@ static void sqlite_close(struct store *store)
     for (size_t i = 0; i < STATEMENTS; i++)
         sqlite3_finalize(sqlite->statements[i]);
     sqlite_file_close(&sqlite->file);
+    buffer_free(&sqlite->unfiled);
     free(sqlite);
 }
 
@@ -132,15 +158,78 @@ static enum journal_read_result sqlite_read(struct store *store, uint64_t after,
     return result;
 }
 
+static size_t count_unfiled(const struct sqlite *sqlite)
+{
+    return sqlite->unfiled.size / sizeof(wchar_t);
+}
+
+static enum journal_read_result list_unfiled(struct sqlite *sqlite, uint64_t filed,
+                                             struct error *err)
+{
+    if (filed != sqlite->filed)
+        sqlite->unfiled.size = 0;
+    sqlite->filed = filed;
+    sqlite3_stmt *rows = sqlite->statements[GET_UNFILED];
+    bind_word(rows, 1, filed + count_unfiled(sqlite));
+    int code = sqlite3_step(rows);
+    for (; code == SQLITE_ROW && column_word(rows, 0) == filed + count_unfiled(sqlite) + 1;
+         code = sqlite3_step(rows)) {
+        wchar_t stream = (wchar_t)column_word(rows, 1);
+        buffer_add(&sqlite->unfiled, (struct slice){(const char *)&stream, sizeof stream});
+    }
+    enum journal_read_result result = JOURNAL_READ_DAMAGED;
+    if (code == SQLITE_ROW)
+        error_set(err, "journal entry %" PRIu64 " is missing", filed + count_unfiled(sqlite) + 1);
+    else
+        result = code == SQLITE_DONE ? JOURNAL_READ_END : read_failure(sqlite, err);
+    sqlite3_reset(rows);
+    return result;
+}
+
+static enum journal_read_result read_unfiled(struct sqlite *sqlite, uint32_t stream, uint64_t after,
+                                             size_t most_bytes, struct batch *batch,
+                                             struct error *err)
+{
+    const wchar_t *streams = (const void *)sqlite->unfiled.data;
+    size_t count = count_unfiled(sqlite);
+    enum journal_read_result result = JOURNAL_READ_END;
+    for (size_t next = after > sqlite->filed ? after - sqlite->filed : 0;
+         next < count && result == JOURNAL_READ_END;) {
+        const wchar_t *found = wmemchr(streams + next, (wchar_t)stream, count - next);
+        if (found == NULL)
+            break;
+        next = (size_t)(found - streams) + 1;
+        sqlite3_stmt *row = sqlite->statements[GET_ROW];
+        result = read_rows(sqlite, row, sqlite->filed + next, most_bytes, batch, err);
+        sqlite3_reset(row);
+    }
+    return result;
+}
+
 static enum journal_read_result sqlite_read_stream(struct store *store, uint32_t stream,
                                                    uint64_t after, size_t most_bytes,
                                                    struct batch *batch, struct error *err)
 {
     struct sqlite *sqlite = (struct sqlite *)store;
+    sqlite3_stmt *get_filed = sqlite->statements[GET_FILED];
     sqlite3_stmt *rows = sqlite->statements[GET_STREAM];
+    enum journal_read_result result = JOURNAL_READ_DAMAGED;
     bind_word(rows, 2, stream);
-    enum journal_read_result result = read_rows(sqlite, rows, after, most_bytes, batch, err);
+
+    /* Until it is reset, this statement keeps all the queries in one read transaction. */
+    int code = sqlite3_step(get_filed);
+    if (code == SQLITE_ROW)
+        result = read_rows(sqlite, rows, after, most_bytes, batch, err);
+    else if (code == SQLITE_DONE)
+        error_set(err, "its table `filed` is empty");
+    else
+        result = read_failure(sqlite, err);
+    if (result == JOURNAL_READ_END)
+        result = list_unfiled(sqlite, column_word(get_filed, 0), err);
+    if (result == JOURNAL_READ_END)
+        result = read_unfiled(sqlite, stream, after, most_bytes, batch, err);
     sqlite3_reset(rows);
+    sqlite3_reset(get_filed);
     return result;
 }
 
@@ -207,8 +296,18 @@ static enum journal_append_result sqlite_append(struct store *store, struct jour
     bind_word(swap, 2, to.checksum);
     bind_word(swap, 3, from.number);
     bind_word(swap, 4, from.checksum);
-    return begin(sqlite, err) ? finish(sqlite, change_one(sqlite, SWAP_HEAD, err), batch, err)
-                              : JOURNAL_UNKNOWN;
+    if (!begin(sqlite, err))
+        return JOURNAL_UNKNOWN;
+    enum journal_append_result result = change_one(sqlite, SWAP_HEAD, err);
+    sqlite->unfiled_bytes += batch->frames.size;
+    if (result == JOURNAL_APPENDED &&
+        (sqlite->unfiled_bytes > UNFILED_BYTES ||
+         from.number / UNFILED_ENTRIES != to.number / UNFILED_ENTRIES)) {
+        sqlite->unfiled_bytes = 0;
+        if (!execute(sqlite, FILE_ROWS, err) || !execute(sqlite, SET_FILED, err))
+            result = JOURNAL_UNKNOWN;
+    }
+    return finish(sqlite, result, batch, err);
 }
 
 /* Deleting, unlike updating, merges the pages that it leaves nearly empty. */

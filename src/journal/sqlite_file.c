@@ -24,7 +24,10 @@ static const char create_sql[] =
     "CREATE TABLE head (id INTEGER NOT NULL, number INTEGER NOT NULL, checksum INTEGER NOT NULL);"
     "CREATE TABLE entries (number INTEGER PRIMARY KEY, stream INTEGER NOT NULL,"
     " frame BLOB NOT NULL);"
-    "CREATE INDEX entries_by_stream ON entries (stream);"
+    "CREATE TABLE streams (stream INTEGER, number INTEGER, PRIMARY KEY (stream, number))"
+    " WITHOUT ROWID;"
+    "CREATE TABLE filed (number INTEGER NOT NULL);"
+    "INSERT INTO filed VALUES (0);"
     "INSERT INTO head VALUES (random(), 0, 0);"
     "PRAGMA application_id = " TEXT(APPLICATION_ID) ";"
                                                     "PRAGMA user_version = " TEXT(
@@ -40,6 +43,7 @@ static const char connection_sql[] = "PRAGMA synchronous = FULL;"
 static const char serve_sql[] = "PRAGMA wal_autocheckpoint = 512;"
                                 "PRAGMA journal_size_limit = 16777216;"
                                 "PRAGMA cache_spill = OFF;"
+                                "PRAGMA temp_store = MEMORY;"
                                 "PRAGMA secure_delete = ON;";
 
 bool sqlite_explain(sqlite3 *db, struct error *err)

@@ -6,12 +6,14 @@
 #include "office/archive.h"
 #include "sale/schedule.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 enum {
     SHRED_ASIDE_ORDERS = 100 * 1000, /* Freeing a sale this large would be a pause of its own. */
-    ENTRY_BYTES = 256,               /* What reading an entry costs, beside its body. */
+    TRIM_SALES = 4096,
+    ENTRY_BYTES = 256, /* What reading an entry costs, beside its body. */
 };
 
 static struct folder put_away; /* Stands in a sale's slot. */
@@ -248,6 +250,16 @@ static void put_back(struct cabinet *cabinet, struct folder *folder, const struc
         agenda_set(&cabinet->agenda, &folder->appointment, MAX(next_ms, moment->now_ms));
 }
 
+/* The allocator would keep what a surge of sales once needed. */
+static void give_memory_back(struct cabinet *cabinet)
+{
+    cabinet->most_folders = MAX(cabinet->most_folders, cabinet->folder_count);
+    if (cabinet->most_folders < cabinet->folder_count * 2 + TRIM_SALES)
+        return;
+    cabinet->most_folders = cabinet->folder_count;
+    malloc_trim(0);
+}
+
 void cabinet_put_back(struct cabinet *cabinet, const struct moment *moment)
 {
     while (cabinet->out != NULL) {
@@ -255,4 +267,5 @@ void cabinet_put_back(struct cabinet *cabinet, const struct moment *moment)
         cabinet->out = folder->next_out;
         put_back(cabinet, folder, moment);
     }
+    give_memory_back(cabinet);
 }

@@ -49,7 +49,8 @@ struct cabinet {
     struct slots slots;
     struct folder *first_folder;
     size_t folder_count;
-    struct folder *out; /* Those that have been looked at since they were last put back. */
+    size_t most_folders; /* Since memory was last given back. */
+    struct folder *out;  /* Those that have been looked at since they were last put back. */
     struct agenda agenda;
     struct board *board;
     int64_t latest_ms; /* The time of the last entry. */

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { openStream } from "../support/events-stream.js";
 import { atOnce, expectMistake, expectReply, startServer, until } from "../support/index.js";
 import { getChallenge } from "../support/screening.js";
+import { newJournal, STORES } from "../support/stores.js";
 import { SITE_KEY, startTurnstile } from "../support/turnstile.js";
 
 const FILLERS = 1200; // More than stay in memory.
@@ -97,6 +98,24 @@ test("--retention deletes finished sales, except while a refund is due", async (
   await server.restart();
   assert.deepEqual(await names(server), ["live"]);
   await server.audit();
+});
+
+test("a node that is cut off from its store stops showing what it last knew", async (t) => {
+  const redis = await STORES.redis.start(t);
+  const server = await startServer(t, { store: await newJournal(redis.url) });
+  const sale = await server.openSale();
+  const key = await server.admin.post("/v1/keys", { name: "desk", scopes: ["support"] });
+  const withKey = { Authorization: `Bearer ${expectReply(key, 201).token}` };
+  const stream = await openStream(t, server.buyer("ann"), sale);
+  await stream.until("state");
+
+  await redis.stop();
+  await stream.untilEnded();
+  expectReply(await server.visitor.get(`${sale.path}/state`), 503);
+  expectReply(await server.admin.get("/v1/lost", withKey), 503);
+  await redis.start();
+  await server.untilReady();
+  assert.equal((await sale.state()).phase, "open");
 });
 
 test("Turnstile is asked only about a real challenge, and once at a time for a buyer", async (t) => {
