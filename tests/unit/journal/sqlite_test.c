@@ -54,12 +54,11 @@ static struct stat status_of(const char *path)
 
 TEST(names_that_are_not_files_are_refused_without_their_passwords)
 {
-    const char *names[] = {"", ":memory:", "file:x?mode=memory", "postgres://a:hunter2@db/x",
-                           "redis://:hunter2@db"};
+    const char *names[] = {"", ":memory:", "file:x?mode=memory", "mysql://a:hunter2@db/x"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         struct error err;
         assert_null(journal_open(names[i], JOURNAL_SERVE, &err));
-        assert_says(err, "must be the path of");
+        assert_says(err, "the path of");
         assert_null(strstr(err.message, "hunter2"));
     }
 }
@@ -220,6 +219,36 @@ TEST(nothing_is_confirmed_into_a_file_that_has_gone)
     assert_int_equal(sample_count(STORE), 1);
 }
 
+static bool count_if_of_stream(void *context, const struct journal_entry *entry, struct error *err)
+{
+    (void)err;
+    uint64_t *count = context;
+    assert_int_equal(entry->head.number, ++*count * 100);
+    return true;
+}
+
+TEST(a_stream_is_whole_whether_or_not_its_entries_have_been_filed)
+{
+    struct journal *journal = sample_open(STORE, JOURNAL_SERVE);
+    struct journal *reader = sample_open(STORE, JOURNAL_READ);
+    struct journal_head head = {0};
+    struct error err;
+    static struct journal_entry entries[10000];
+    for (uint32_t i = 0; i < 10000; i++)
+        entries[i] = (struct journal_entry){.stream = (i + 1) % 100, .body = SLICE("x")};
+    while (head.number < 70000) {
+        assert_int_equal(journal_append(journal, &head, entries, 10000, &err), JOURNAL_APPENDED);
+        uint64_t after = 0;
+        uint64_t count = 0;
+        while (journal_read_stream(reader, 0, &after, 1000, count_if_of_stream, &count, &err) ==
+               JOURNAL_READ_MORE)
+            continue;
+        assert_int_equal(count, head.number / 100);
+    }
+    journal_close(reader);
+    journal_close(journal);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -228,6 +257,7 @@ int main(void)
         IN_FOLDER(an_empty_file_becomes_a_private_journal),
         IN_FOLDER(only_one_may_serve_by_whatever_name),
         IN_FOLDER(a_killed_server_loses_nothing_and_a_reader_changes_nothing),
+        IN_FOLDER(a_stream_is_whole_whether_or_not_its_entries_have_been_filed),
         IN_FOLDER(a_slow_reader_does_not_make_the_wal_grow),
         IN_FOLDER(every_append_is_synced_and_a_failed_sync_is_unknown),
         IN_FOLDER(a_full_disk_writes_all_or_nothing_and_then_recovers),

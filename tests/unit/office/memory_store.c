@@ -125,6 +125,8 @@ struct journal *memory_store_open(struct memory_store *memory, bool shared)
         .end_turn = do_nothing,
     };
     memory->store.type = &memory->type;
+    if (memory->store.resumes == 0)
+        memory->store.resumes = 1; /* As after `onsale init`. */
     return journal_over(&memory->store, JOURNAL_SERVE);
 }
 
