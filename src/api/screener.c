@@ -76,12 +76,25 @@ void screener_free(struct screener *screener)
     free(screener);
 }
 
+/* Orders that are spread over many sales would each miss the last look. */
+static bool might_any_ask(const struct shards *shards)
+{
+    for (uint32_t shard = 0; shard < shards_count(shards); shard++)
+        if (board_has_screened(shards_board(shards, shard)) ||
+            office_is_shared(shards_office(shards, shard)) ||
+            shards_service(shards, shard) != SERVICE_SELLING)
+            return true;
+    return false;
+}
+
 bool screener_may_ask(struct screener *screener, struct slice sale)
 {
     uint64_t now_ms = uv_now(screener->loop);
     if (now_ms == screener->last.time_ms && slice_equal(sale, screener->last.sale))
         return screener->last.asks;
 
+    if (!might_any_ask(screener->shards))
+        return false;
     const struct standing *standing = shards_read_notice(screener->shards, sale);
     if (standing == NULL)
         return true;

@@ -1,7 +1,5 @@
 #include "control/control.h"
 
-#include <stdlib.h>
-
 /* This number is in journals. */
 enum { RECORD_PUT = 1 };
 
@@ -36,7 +34,7 @@ static void undo_put(void *saved, bool kept)
 {
     struct put_note *note = saved;
     struct slice key = {note->key, note->key_bytes};
-    free(kept ? note->before : rows_swap(note->table, key, note->before));
+    row_free(note->table, kept ? note->before : rows_swap(note->table, key, note->before));
 }
 
 void control_put(struct control *control, enum control_table table, struct slice key,
@@ -51,7 +49,7 @@ void control_put(struct control *control, enum control_table table, struct slice
     struct put_note *note = undo_note(undo, undo_put, sizeof *note + key.size);
     note->table = &control->tables[table];
     note->key_bytes = slice_copy(key, note->key).size;
-    note->before = rows_swap(note->table, key, row_new(key, value));
+    note->before = rows_swap(note->table, key, row_new(note->table, key, value));
 }
 
 uint64_t control_get_number(const struct control *control, enum control_table table,
@@ -83,7 +81,8 @@ bool control_replay(struct control *control, struct slice body, unsigned tables)
             return false;
         if ((tables & 1U << table) == 0)
             continue;
-        free(rows_swap(&control->tables[table], key, row_new(key, value)));
+        struct row_table *rows = &control->tables[table];
+        row_free(rows, rows_swap(rows, key, row_new(rows, key, value)));
         control->changes[table]++;
     }
     return true;

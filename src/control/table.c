@@ -4,11 +4,50 @@
 
 #include <stdlib.h>
 
-struct stored_row *row_new(struct slice key, struct slice value)
+enum { WORD_BYTES = sizeof(void *), SLAB_BYTES = 64 * 1024 };
+
+static size_t words_for(size_t text_bytes)
+{
+    return (sizeof(struct stored_row) + text_bytes + WORD_BYTES - 1) / WORD_BYTES;
+}
+
+static void *take_room(struct row_table *table, size_t words)
+{
+    size_t bytes = words * WORD_BYTES;
+    if (words >= ROW_SIZES)
+        return memory_new(bytes);
+    void *spare = table->spare[words];
+    if (spare != NULL) {
+        memcpy((void *)&table->spare[words], spare, WORD_BYTES);
+        return spare;
+    }
+    if (table->slab_left < bytes) {
+        table->slabs.item_bytes = sizeof(char *);
+        *(char **)shelf_add(&table->slabs) = memory_new(SLAB_BYTES);
+        table->slab_left = SLAB_BYTES;
+    }
+    table->slab_left -= bytes;
+    return *(char **)shelf_at(&table->slabs, table->slabs.count - 1) + table->slab_left;
+}
+
+void row_free(struct row_table *table, struct stored_row *row)
+{
+    if (row == NULL)
+        return;
+    size_t words = words_for((size_t)row->key_bytes + row->value_bytes);
+    if (words >= ROW_SIZES) {
+        free(row);
+        return;
+    }
+    memcpy(row, (void *)&table->spare[words], WORD_BYTES);
+    table->spare[words] = row;
+}
+
+struct stored_row *row_new(struct row_table *table, struct slice key, struct slice value)
 {
     if (value.size == 0)
         return NULL;
-    struct stored_row *row = memory_new(sizeof *row + key.size + value.size);
+    struct stored_row *row = take_room(table, words_for(key.size + value.size));
     row->key_bytes = (uint32_t)slice_copy(key, row->bytes).size;
     row->value_bytes = (uint32_t)slice_copy(value, row->bytes + key.size).size;
     return row;
@@ -68,7 +107,11 @@ struct stored_row *rows_swap(struct row_table *table, struct slice key, struct s
 void rows_free(struct row_table *table)
 {
     for (uint32_t i = 0; i < table->rows.count; i++)
-        free((void *)rows_at(table, i));
+        row_free(table, (void *)rows_at(table, i));
+    for (uint32_t i = 0; i < table->slabs.count; i++)
+        free(*(char **)shelf_at(&table->slabs, i));
+    shelf_free(&table->slabs);
     shelf_free(&table->rows);
     index_free(&table->index);
+    *table = (struct row_table){0};
 }

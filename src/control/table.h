@@ -1,5 +1,5 @@
-/* table.h - one control table. A row is one allocation, since there is a row for every sale's name
- * that has not been deleted. A zeroed table is empty. */
+/* table.h - one control table. A row is one piece of memory, since there is a row for every sale's
+ * name that has not been deleted. A zeroed table is empty. */
 #pragma once
 
 #include "base/index.h"
@@ -13,14 +13,22 @@ struct stored_row {
     char bytes[];
 };
 
+enum { ROW_SIZES = 16 };
+
 struct row_table {
     struct index index;
     struct shelf rows;     /* Of pointers. When one is removed, the last takes its place. */
     pthread_mutex_t *lock; /* Held for each swap, if other threads look rows up. Or NULL. */
+
+    /* Small rows are cut from slabs. Among short-lived sales, each would keep a page in use. */
+    struct shelf slabs; /* Of pointers. */
+    size_t slab_left;
+    void *spare[ROW_SIZES]; /* Lists of those that were freed, by size. */
 };
 
-/* NULL for an empty value. Release it with free(). */
-struct stored_row *row_new(struct slice key, struct slice value);
+/* NULL for an empty value. */
+struct stored_row *row_new(struct row_table *table, struct slice key, struct slice value);
+void row_free(struct row_table *table, struct stored_row *row); /* Accepts NULL. */
 
 static inline struct slice row_key(const struct stored_row *row)
 {

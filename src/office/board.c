@@ -22,6 +22,7 @@ struct board {
     unsigned tables;
     struct board *above;
     _Atomic uint64_t clearings;
+    atomic_bool has_screened;
 };
 
 struct board *board_new(void)
@@ -88,13 +89,34 @@ static struct notice *notice_new(const struct standing *standing)
     return notice;
 }
 
+/* Nobody can tell that a notice changes while only the board has a share. */
+static bool rewrite_if_unshared(struct notice *notice, const struct standing *standing)
+{
+    const struct definition *definition = standing->stock.definition;
+    if (notice == NULL || notice->shares > 1 || notice->standing.stock.definition != definition)
+        return false;
+    struct tally *items = notice->standing.stock.items;
+    notice->standing = *standing;
+    notice->standing.stock.items =
+        memcpy(items, standing->stock.items, definition->item_count * sizeof *items);
+    return true;
+}
+
 void board_post(struct board *board, struct slice name, const struct standing *standing)
 {
-    struct notice *notice = standing == NULL ? NULL : notice_new(standing);
+    if (standing != NULL && standing->stock.definition->screens_buyers)
+        board->has_screened = true;
+    struct notice *earlier = NULL;
     pthread_mutex_lock(&board->lock);
-    struct notice *earlier = map_put(&board->notices, name, notice);
+    if (standing == NULL || !rewrite_if_unshared(map_get(&board->notices, name), standing))
+        earlier = map_put(&board->notices, name, standing == NULL ? NULL : notice_new(standing));
     pthread_mutex_unlock(&board->lock);
     release(earlier);
+}
+
+bool board_has_screened(const struct board *board)
+{
+    return board->has_screened;
 }
 
 const struct standing *board_read(struct board *board, struct slice name)

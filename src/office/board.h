@@ -26,6 +26,9 @@ uint64_t board_clearings(const struct board *board);
 /* Posts a copy of `standing`. NULL takes the sale's notice down. */
 void board_post(struct board *board, struct slice name, const struct standing *standing);
 
+/* Whether any sale that it has shown screens its buyers. It takes no lock. */
+bool board_has_screened(const struct board *board);
+
 /* A notice that never changes, or NULL if there is no such sale or it has long been finished.
  * Release it once. */
 const struct standing *board_read(struct board *board, struct slice name);
