@@ -12,7 +12,7 @@
 
 enum {
     SHRED_ASIDE_ORDERS = 100 * 1000, /* Freeing a sale this large would be a pause of its own. */
-    TRIM_SALES = 4096,
+    TRIM_SALES = 1024,
     ENTRY_BYTES = 256, /* What reading an entry costs, beside its body. */
 };
 

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { PAGE_SLOTS = 256 };
+enum { PAGE_SLOTS = 4096 };
 
 struct page {
     uint32_t kept; /* How many are not gone. */
