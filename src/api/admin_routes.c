@@ -54,6 +54,14 @@ static const struct http_route routes[] = {
     {METHOD_GET,    "/v1/lost",                    need_support,  0,           show_loss},
     {METHOD_POST,   "/v1/sales",                   need_operator, LIST_BYTES,  put_sales},
     {METHOD_GET,    "/v1/sales/{sale}/winners",    need_support,  0,           show_winners},
+    {METHOD_GET,    "/metrics",                    need_support,  0,           show_metrics},
+    {METHOD_GET,    "/v1/stats",                   need_support,  0,           show_stats},
+    {METHOD_GET,    "/v1/nodes",                   need_support,  0,           list_nodes},
+    {METHOD_GET,    "/v1/actions",                 need_support,  0,           list_actions},
+    {METHOD_GET,    "/v1/whoami",                  need_any_key,  0,           show_whoami},
+    {METHOD_POST,   "/v1/previews",                need_operator, SALE_BYTES,  preview_page},
+    {METHOD_GET,    "/",                           NULL,          0,           show_console},
+    {METHOD_GET,    "/console/{file}",             NULL,          0,           show_console_file},
 };
 /* clang-format on */
 

@@ -150,3 +150,17 @@ void put_sales(const struct http_request *request);
 
 /* winners.c */
 void show_winners(const struct http_request *request);
+
+/* console.c */
+void show_console(const struct http_request *request);
+void show_console_file(const struct http_request *request);
+void preview_page(const struct http_request *request);
+
+/* stats.c */
+void show_metrics(const struct http_request *request);
+void show_stats(const struct http_request *request);
+void list_nodes(const struct http_request *request);
+
+/* actions.c */
+void list_actions(const struct http_request *request);
+void show_whoami(const struct http_request *request);

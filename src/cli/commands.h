@@ -15,3 +15,6 @@ int backup_main(int argc, char **argv);
 int init_main(int argc, char **argv);
 int resume_main(int argc, char **argv);
 int publish_main(int argc, char **argv);
+int plan_main(int argc, char **argv);
+int bench_main(int argc, char **argv);
+int doctor_main(int argc, char **argv);

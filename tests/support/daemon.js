@@ -45,6 +45,9 @@ export class Daemon {
   async stop(signal = "SIGINT") {
     this.#child?.kill(signal);
     this.#child?.kill("SIGCONT");
+    // Redis refuses to stop while it writes its first append-only file.
+    const timer = setTimeout(() => this.#child?.kill("SIGKILL"), 5000);
     await this.#ended;
+    clearTimeout(timer);
   }
 }
