@@ -238,7 +238,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/OrderProblem"
-                properties: { code: { enum: [refund_due, second_payment, wrong_amount] } }
+                properties: { code: { enum: [refund_due, second_payment, wrong_amount, not_held] } }
         "422": { $ref: "#/components/responses/Invalid" }
 
   /v1/orders/{id}/refund:
@@ -289,10 +289,18 @@ paths:
     get:
       operationId: listSales
       tags: [admin]
-      summary: All sales, in brief
+      summary: Sales in brief, oldest first
       parameters:
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/After"
+        - name: phase
+          in: query
+          description: One phase, or several with commas between.
+          schema: { type: string }
+        - name: prefix
+          in: query
+          description: What the name starts with.
+          schema: { type: string }
       responses:
         "200":
           description: One page.
@@ -305,6 +313,89 @@ paths:
                 properties:
                   sales: { type: array, items: { $ref: "#/components/schemas/SaleSummary" } }
                   next: { $ref: "#/components/schemas/Cursor" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "422": { $ref: "#/components/responses/Invalid" }
+    post:
+      operationId: putSales
+      tags: [admin]
+      summary: Create or replace up to 100,000 sales
+      description: >-
+        Takes definitions that each have an `id`, as a JSON array, as `{"sales": [...]}` or as JSON
+        Lines; or a product list in CSV. A mistake anywhere changes nothing. After a 503, some may
+        have been applied, and sending it again is safe. See bulk.md.
+      parameters:
+        - name: opens_at
+          in: query
+          description: For the rows of a product list that have none.
+          schema: { type: string }
+        - name: closes_at
+          in: query
+          description: For the rows of a product list that have none.
+          schema: { type: string }
+        - name: currency
+          in: query
+          description: For the rows of a product list that have none.
+          schema: { type: string }
+        - name: limit_per_buyer
+          in: query
+          description: For the rows of a product list that have none.
+          schema: { type: string }
+        - name: hold_seconds
+          in: query
+          description: For the rows of a product list that have none.
+          schema: { type: string }
+        - name: login_url
+          in: query
+          description: For the rows of a product list that have none.
+          schema: { type: string }
+        - name: checkout_url
+          in: query
+          description: For the rows of a product list that have none.
+          schema: { type: string }
+        - name: utc_offset
+          in: query
+          description: The zone of a product list's times that have none, such as `+08:00`.
+          schema: { type: string }
+        - name: date_order
+          in: query
+          description: How to read 01/02/2027.
+          schema: { enum: [dmy, mdy] }
+        - name: decimal
+          in: query
+          description: A product list's decimal mark.
+          schema: { enum: [point, comma] }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: array, items: { $ref: "#/components/schemas/Definition" } }
+          text/csv: { schema: { type: string } }
+      responses:
+        "200":
+          description: What became of them.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [created, updated, unchanged, refused, refusals, ignored_columns]
+                additionalProperties: false
+                properties:
+                  created: { type: integer }
+                  updated: { type: integer }
+                  unchanged: { type: integer }
+                  refused: { type: integer }
+                  refusals:
+                    description: The first 1,000, each with what a PUT would have answered.
+                    type: array
+                    items:
+                      type: object
+                      required: [id, line, problem]
+                      additionalProperties: false
+                      properties:
+                        id: { type: string }
+                        line: { type: integer }
+                        problem: { $ref: "#/components/schemas/Problem" }
+                  ignored_columns: { type: array, items: { type: string } }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "422": { $ref: "#/components/responses/Invalid" }
 
@@ -332,7 +423,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-                properties: { code: { enum: [stock_below_sold, has_orders] } }
+                properties: { code: { enum: [stock_below_sold, has_orders, packet_fixed, closed] } }
         "422": { $ref: "#/components/responses/Invalid" }
     get:
       operationId: showSale
@@ -1113,6 +1204,27 @@ paths:
                   events: { type: array, items: { $ref: "#/components/schemas/Event" } }
         "401": { $ref: "#/components/responses/Unauthorized" }
 
+  /v1/sales/{sale}/winners:
+    parameters: [$ref: "#/components/parameters/Sale"]
+    get:
+      operationId: showWinners
+      tags: [buyer, admin]
+      summary: Who has won what from a red packet, in order of grabbing
+      security: [buyerToken: [], adminToken: []]
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/After"
+        - { name: v, in: query, description: Ignored. It defeats caches., schema: { type: string } }
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Winners" } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Barred" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "422": { $ref: "#/components/responses/Invalid" }
+
 components:
   securitySchemes:
     buyerToken:
@@ -1159,13 +1271,13 @@ components:
 
   requestBodies:
     Claim:
-      required: true
+      description: To grab a red packet, it may be empty or left out.
       content:
         application/json:
           schema:
             type: object
             additionalProperties: false
-            oneOf: [required: [quantity], required: [lines]]
+            oneOf: [required: [quantity], required: [lines], maxProperties: 0]
             properties:
               quantity: { $ref: "#/components/schemas/Quantity" }
               item: { description: Needed with `quantity` if the sale has several., type: string }
@@ -1374,7 +1486,7 @@ components:
       maxLength: 64
     Cursor: { description: Null on the last page., type: [string, "null"] }
     Phase: { enum: [scheduled, open, paused, all_held, sold_out, closed] }
-    Status: { enum: [held, paid, cancelled, expired, refund_due, refunded] }
+    Status: { enum: [held, paid, cancelled, expired, refund_due, refunded, won] }
     OrderUrl:
       description: Where to post orders. Present from the opening on.
       type: string
@@ -1382,13 +1494,15 @@ components:
 
     Definition:
       type: object
-      required: [title, opens_at, currency, items]
+      required: [currency]
+      oneOf: [required: [title, opens_at, items], required: [red_packet]]
       properties:
         id: { $ref: "#/components/schemas/Name", description: Must equal the name in the path. }
         title: { type: string, minLength: 1 }
         opens_at: { description: With its offset from UTC., type: string, format: date-time }
         closes_at: { type: string, format: date-time }
         currency: { $ref: "#/components/schemas/Currency" }
+        red_packet: { $ref: "#/components/schemas/RedPacket" }
         items:
           type: array
           minItems: 1
@@ -1527,7 +1641,8 @@ components:
     Sale:
       description: The definition with its defaults filled in and its times in UTC.
       $ref: "#/components/schemas/Definition"
-      required: [id, phase, counts, limit_per_buyer, hold_seconds, grace_seconds, secret_url]
+      required: [id, phase, title, counts]
+      dependentRequired: { items: [limit_per_buyer, hold_seconds, grace_seconds, secret_url] }
       unevaluatedProperties: false
       properties:
         phase: { $ref: "#/components/schemas/Phase" }
@@ -1636,6 +1751,7 @@ components:
               quantity: { $ref: "#/components/schemas/Quantity" }
               price: { $ref: "#/components/schemas/Money", description: "Of one unit, when ordered." }
         total: { $ref: "#/components/schemas/Money" }
+        amount: { $ref: "#/components/schemas/Money", description: "The total, if it was won." }
         currency: { $ref: "#/components/schemas/Currency" }
         created_at: { $ref: "#/components/schemas/Time" }
         expires_at: { description: Null unless the order is held. }
@@ -1720,6 +1836,17 @@ components:
             properties:
               sale: { $ref: "#/components/schemas/Name" }
               definition: { description: With `sale.defined`., type: [object, "null"] }
+              red_packet:
+                description: With a red packet's `sale.closed`. Return `left` to the sender.
+                type: object
+                required: [sender, amount, won, left, currency]
+                additionalProperties: false
+                properties:
+                  sender: { type: [string, "null"] }
+                  amount: { $ref: "#/components/schemas/Money" }
+                  won: { $ref: "#/components/schemas/Money" }
+                  left: { $ref: "#/components/schemas/Money" }
+                  currency: { $ref: "#/components/schemas/Currency" }
               expires_at:
                 { $ref: "#/components/schemas/Time", description: With `sale.holds_extended`. }
     EventType:
@@ -1741,6 +1868,7 @@ components:
         - order.refunded
         - order.updated
         - order.erased
+        - order.won
         - order.payment_refused
 
     SinkDefinition:
@@ -1856,3 +1984,47 @@ components:
       properties:
         name: { type: string }
         value: { description: "If left out, any true value will do.", type: string }
+    RedPacket:
+      description: In place of `items`. `title` then defaults to the greeting, and `opens_at` to now.
+      type: object
+      required: [amount, shares]
+      additionalProperties: false
+      properties:
+        amount: { $ref: "#/components/schemas/Money" }
+        shares: { type: integer, minimum: 1, maximum: 10000 }
+        split: { enum: [random, equal], default: random }
+        sender: { description: The shop's id for them., type: string }
+        sender_name: { type: string }
+        greeting: { type: string }
+        expire_seconds: { type: integer, minimum: 1, maximum: 2592000, default: 86400 }
+        claim: { $ref: "#/components/schemas/RequiredClaim" }
+        buyers:
+          description: Who may grab, besides those with `claim`. Both are left out of events.
+          type: array
+          maxItems: 500
+          items: { type: string }
+    Winners:
+      type: object
+      required: [amount, won, shares, shares_won, currency, finished, winners, next]
+      additionalProperties: false
+      properties:
+        amount: { $ref: "#/components/schemas/Money" }
+        won: { $ref: "#/components/schemas/Money" }
+        shares: { $ref: "#/components/schemas/Count" }
+        shares_won: { $ref: "#/components/schemas/Count" }
+        currency: { $ref: "#/components/schemas/Currency" }
+        finished: { type: boolean }
+        winners:
+          type: array
+          items:
+            type: object
+            required: [buyer, amount, won_at, luckiest]
+            additionalProperties: false
+            properties:
+              buyer: { type: string }
+              amount: { $ref: "#/components/schemas/Money" }
+              won_at: { $ref: "#/components/schemas/Time" }
+              luckiest:
+                description: The earliest of the largest shares of a random packet that has finished.
+                type: boolean
+        next: { $ref: "#/components/schemas/Cursor" }

@@ -53,6 +53,8 @@ static enum reading_next step(struct reading *reading, const struct reader *read
             return READING_GOES_ON;
         }
         download->choice.last_entry = reader->head.number;
+        download->choice.number =
+            board_find_name(shards_board(reader->shards, reading->shard), download->choice.sale);
         download->orders = latest_orders_new(download->choice);
     }
     download->result = download->exchange != NULL

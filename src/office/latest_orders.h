@@ -9,6 +9,8 @@ struct order_choice {
     struct slice sale;        /* A name, borrowed; empty for every sale but the rehearsals. */
     enum order_status status; /* 0 for any. */
     uint64_t last_entry;      /* Or EVENTS_TO_HEAD. */
+    uint32_t
+        number; /* That of the named sale, if it is known, so that only its entries are read. */
 };
 
 struct latest_orders;
