@@ -69,10 +69,9 @@ add_custom_command(OUTPUT web_files.c VERBATIM
   DEPENDS ${web_paths} cmake/embed.cmake)
 target_sources(base PRIVATE web_files.c)
 
-if(EXISTS ${CMAKE_SOURCE_DIR}/src/cli/main.c)
-  add_executable(onsale src/cli/main.c)
-  target_link_libraries(onsale cli)
-endif()
+add_executable(onsale src/cli/main.c)
+target_link_libraries(onsale cli)
+include(cmake/install.cmake)
 
 add_executable(load EXCLUDE_FROM_ALL bench/load.c)
 target_link_libraries(load base)

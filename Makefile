@@ -1,13 +1,21 @@
 # The commands of the project. CMake does the building; see docs/development.md.
 
 JOBS ?= $(shell nproc)
+PREFIX ?= /usr/local
 C_FILES = $(shell find src tests bench -name '*.[ch]')
 JS_FILES = $(shell find $(wildcard web scripts tests bench examples) -name '*.js') eslint.config.js
-SHELL_FILES = .ci/run $(filter-out %.js,$(wildcard scripts/*))
+SHELL_FILES = .ci/run $(filter-out %.js,$(wildcard scripts/*)) deploy/systemd/set-up \
+	$(addprefix deploy/debian/,postinst prerm postrm)
 
-NODE_TEST = node --test --test-reporter=spec --test-concurrency=$(JOBS)
-CTEST = ctest -j $(JOBS) --output-on-failure --no-tests=error --timeout 120
+# A step that hangs fails. Without --foreground, Ctrl-C would not reach it.
+STEP_SECONDS ?= 600
+LIMITED = timeout --foreground --verbose --kill-after=10 $(STEP_SECONDS)
+TEST_JOBS ?= $(JOBS)
+NODE_TEST = $(LIMITED) node --test --test-reporter=spec --test-concurrency=$(TEST_JOBS)
+CTEST = $(LIMITED) ctest -j $(JOBS) --output-on-failure --no-tests=error --timeout 120
 e2e_files = $(patsubst %,tests/e2e/%.test.js,$(1))
+PACKAGE_E2E = $(call e2e_files,package)
+SANITIZED_E2E = $(filter-out $(PACKAGE_E2E),$(wildcard tests/e2e/*.test.js))
 THREADED_E2E = $(call e2e_files,stampede shutdown)
 # These are run again on each networked store. The rest start their own stores, are about SQLite's
 # files, or are settled before any store is asked.
@@ -17,7 +25,8 @@ ANY_STORE_E2E = $(call e2e_files,bans baskets cli crash eligibility events expor
 
 # Each step already uses every core.
 .NOTPARALLEL:
-.PHONY: all demo bench test lint types unit e2e stores browser format clean build-tools test-tools
+.PHONY: all demo install deb bench test lint types unit e2e stores browser package format clean \
+	build-tools package-tools test-tools
 
 all: build/build.ninja
 	@cmake --build build -j $(JOBS)
@@ -25,11 +34,17 @@ all: build/build.ninja
 demo: all
 	@build/onsale demo
 
+install: all
+	DESTDIR="$(DESTDIR)" cmake --install build --prefix "$(PREFIX)"
+
+deb: package-tools all
+	scripts/build-deb build
+
 bench: test-tools all
 	@cmake --build build --target load
 	for script in $(filter-out bench/rig.js,$(wildcard bench/*.js)); do node $$script || exit; done
 
-test: lint types unit e2e stores browser
+test: lint types unit e2e stores browser package
 
 lint: test-tools build/asan/build.ninja
 	@echo clang-format
@@ -57,7 +72,7 @@ unit: test-tools build/asan/build.ninja build/tsan/build.ninja
 
 e2e: test-tools build/asan/build.ninja build/tsan/build.ninja
 	cmake --build build/asan -j $(JOBS)
-	ONSALE=$(CURDIR)/build/asan/onsale scripts/sanitized $(NODE_TEST) tests/e2e/*.test.js
+	ONSALE=$(CURDIR)/build/asan/onsale scripts/sanitized $(NODE_TEST) $(SANITIZED_E2E)
 	cmake --build build/tsan -j $(JOBS)
 	ONSALE=$(CURDIR)/build/tsan/onsale scripts/sanitized $(NODE_TEST) $(THREADED_E2E)
 
@@ -68,6 +83,9 @@ stores: test-tools all
 browser: test-tools all
 	CHROMIUM="$$(scripts/find-chromium)" $(NODE_TEST) tests/browser/*.test.js
 
+package: test-tools all
+	$(NODE_TEST) $(PACKAGE_E2E)
+
 format: test-tools
 	@scripts/clang-tool format -i $(C_FILES)
 	@npx prettier --log-level warn --write $(JS_FILES)
@@ -77,6 +95,9 @@ clean:
 
 build-tools:
 	@scripts/install-tools build
+
+package-tools:
+	@scripts/install-tools package
 
 test-tools:
 	@scripts/install-tools test

@@ -1,0 +1,28 @@
+# The man page, the completions, and what `cmake --install` puts where.
+include(GNUInstallDirs)
+
+set(manual ${CMAKE_BINARY_DIR}/manual)
+set(manual_files ${manual}/onsale.1 ${manual}/onsale.bash ${manual}/_onsale ${manual}/onsale.fish)
+add_custom_command(OUTPUT ${manual_files} VERBATIM
+  COMMAND ${CMAKE_SOURCE_DIR}/scripts/from-help $<TARGET_FILE:onsale> ${manual}
+  DEPENDS onsale scripts/from-help
+  COMMENT "Writing the man page and completions")
+# The sanitizers' builds are never installed.
+if(NOT CMAKE_BUILD_TYPE MATCHES "^(Asan|Tsan)$")
+  set(by_default ALL)
+endif()
+add_custom_target(manual_files ${by_default} DEPENDS ${manual_files})
+
+set(share ${CMAKE_INSTALL_DATADIR})
+install(TARGETS onsale)
+install(FILES ${manual}/onsale.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${manual}/onsale.bash DESTINATION ${share}/bash-completion/completions RENAME onsale)
+install(FILES ${manual}/_onsale DESTINATION ${share}/zsh/site-functions)
+install(FILES ${manual}/onsale.fish DESTINATION ${share}/fish/vendor_completions.d)
+install(FILES deploy/systemd/onsale.service DESTINATION lib/systemd/system)
+install(FILES deploy/systemd/onsale.env DESTINATION ${share}/onsale)
+install(PROGRAMS deploy/systemd/set-up DESTINATION ${share}/onsale)
+install(DIRECTORY deploy/ DESTINATION ${share}/onsale REGEX "/deploy/(debian|systemd)$" EXCLUDE)
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY examples/sales DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
