@@ -25,8 +25,8 @@ ANY_STORE_E2E = $(call e2e_files,bans baskets cli crash eligibility events expor
 
 # Each step already uses every core.
 .NOTPARALLEL:
-.PHONY: all demo install deb bench test lint types unit e2e stores browser package format clean \
-	build-tools package-tools test-tools
+.PHONY: all demo manual install deb bench test lint types unit e2e stores browser package format \
+	clean build-tools package-tools test-tools
 
 all: build/build.ninja
 	@cmake --build build -j $(JOBS)
@@ -34,10 +34,13 @@ all: build/build.ninja
 demo: all
 	@build/onsale demo
 
-install: all
+manual: all
+	@cmake --build build --target manual_files
+
+install: manual
 	DESTDIR="$(DESTDIR)" cmake --install build --prefix "$(PREFIX)"
 
-deb: package-tools all
+deb: package-tools manual
 	scripts/build-deb build
 
 bench: test-tools all
@@ -83,7 +86,7 @@ stores: test-tools all
 browser: test-tools all
 	CHROMIUM="$$(scripts/find-chromium)" $(NODE_TEST) tests/browser/*.test.js
 
-package: test-tools all
+package: test-tools manual
 	$(NODE_TEST) $(PACKAGE_E2E)
 
 format: test-tools

@@ -7,11 +7,8 @@ add_custom_command(OUTPUT ${manual_files} VERBATIM
   COMMAND ${CMAKE_SOURCE_DIR}/scripts/from-help $<TARGET_FILE:onsale> ${manual}
   DEPENDS onsale scripts/from-help
   COMMENT "Writing the man page and completions")
-# The sanitizers' builds are never installed.
-if(NOT CMAKE_BUILD_TYPE MATCHES "^(Asan|Tsan)$")
-  set(by_default ALL)
-endif()
-add_custom_target(manual_files ${by_default} DEPENDS ${manual_files})
+# Build this target before installing.
+add_custom_target(manual_files DEPENDS ${manual_files})
 
 set(share ${CMAKE_INSTALL_DATADIR})
 install(TARGETS onsale)
