@@ -164,7 +164,7 @@ int export_main(int argc, char **argv)
     };
     options_read(&usage, argc, argv);
 
-    struct order_choice choice = {slice_of(sale != NULL ? sale : ""), 0, EVENTS_TO_HEAD};
+    struct order_choice choice = {slice_of(sale != NULL ? sale : ""), 0, EVENTS_TO_HEAD, 0};
     if (stores.count == 0)
         options_refuse("export", "--store is required");
     if (sale != NULL && choice.sale.size == 0)
