@@ -9,7 +9,7 @@ include_directories(src)
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-foreach(library libuv sqlite3 libcrypto nettle jansson libcurl yaml-0.1 zlib libxxhash libpq hiredis)
+foreach(library libuv sqlite3 libcrypto libssl nettle jansson libcurl yaml-0.1 zlib libxxhash libpq hiredis)
   pkg_check_modules(${library} REQUIRED IMPORTED_TARGET ${library})
 endforeach()
 include(cmake/llhttp.cmake)
@@ -39,7 +39,7 @@ folder(gate http PkgConfig::jansson)
 folder(api office wire gate PkgConfig::zlib)
 folder(handoff office wire http PkgConfig::libpq PkgConfig::hiredis)
 folder(server api handoff)
-folder(cli server)
+folder(cli server PkgConfig::libssl m)
 
 # hiredis has TLS from 1.0, in a library of its own.
 pkg_check_modules(hiredis_ssl QUIET IMPORTED_TARGET hiredis_ssl libssl)
