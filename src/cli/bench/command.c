@@ -1,8 +1,263 @@
+#include "base/check.h"
+#include "base/clock.h"
+#include "base/memory.h"
+#include "cli/bench/report.h"
+#include "cli/bench/troupe.h"
 #include "cli/commands.h"
+#include "cli/options.h"
+#include "cli/sale_load.h"
+#include "cli/secret.h"
 #include "cli/terminal.h"
+
+#include <errno.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { SECONDS_MAX = 600, RATE_MAX = 1000000, BUYERS_MAX = 50000000 };
+enum { CONNECTIONS_MAX = 20000, HAMMERERS_MAX = 100, TOKEN_LIFE_SECONDS = 3600 };
+
+struct bench {
+    struct script script;
+    struct stage stage;
+    struct endpoint buyers, admin;
+    const char *sale, *file, *json_path, *html_path, *secret;
+    int64_t stock;
+    json_t *claims;
+    struct score score;
+};
+
+static volatile sig_atomic_t stopping;
+
+static void stop(int signal)
+{
+    (void)signal;
+    stopping = 1;
+}
+
+static enum shape read_shape(const char *name, int64_t rate)
+{
+    if (name == NULL)
+        return rate > 0 ? SHAPE_FIXED : SHAPE_CLOSED;
+    enum shape shape = SHAPE_CLOSED;
+    while (shape < SHAPE_END && strcmp(name, shape_name(shape)) != 0)
+        shape++;
+    if (shape == SHAPE_END)
+        options_refuse("bench", "--shape is closed, fixed, ramp or spike, not \"%s\"", name);
+    if ((shape == SHAPE_CLOSED) != (rate == 0))
+        options_refuse("bench", "--shape %s %s --rate", name, rate == 0 ? "needs" : "takes no");
+    return shape;
+}
+
+static void read_claims(struct bench *bench, const struct option_list *typed)
+{
+    bench->claims =
+        json_pack("{s:I}", "exp", (json_int_t)clock_now_ms() / 1000 + TOKEN_LIFE_SECONDS);
+    for (size_t i = 0; i < typed->count; i++) {
+        const char *claim = typed->values[i];
+        struct slice name = {claim, strcspn(claim, "=")};
+        if (name.size == 0 || claim[name.size] != '=' || slice_is(name, "sub") ||
+            slice_is(name, "exp") ||
+            json_object_setn_new(bench->claims, claim, name.size,
+                                 json_string(claim + name.size + 1)) != 0)
+            options_refuse("bench", "--claim takes NAME=VALUE in UTF-8, and neither sub nor exp");
+    }
+}
+
+static void read_options(struct bench *bench, int argc, char **argv)
+{
+    struct script *script = &bench->script;
+    *script = (struct script){
+        .seconds = 10, .buyers = 2000000, .connections = 200, .pay_percent = 80, .hammerers = 2};
+    bench->stage.url = "http://127.0.0.1:8080";
+    bench->stage.admin.url = admin_default_url();
+    const char *shape = NULL;
+    struct option_list claims = {0};
+    const struct option_row rows[] = {
+        {"url", "URL", "The buyers' port, http or https", .text = &bench->stage.url},
+        {"admin", "URL", "The same deployment's admin port", .text = &bench->stage.admin.url},
+        {"file", "FILE", "Rehearse a copy of this sale file", .text = &bench->file},
+        {"sale", "NAME", "Use this existing rehearsal sale, and keep it", .text = &bench->sale},
+        {"stock", "N", "Units in a plain sale; else one a buyer", .number = &bench->stock, 1,
+         STOCK_MAX},
+        {"shape", "NAME", "closed, fixed (the default with --rate), ramp or spike", .text = &shape},
+        {"rate", "N", "Buyers a second, at the peak", .number = &script->rate, 1, RATE_MAX},
+        {"seconds", "N", "How long to send", .number = &script->seconds, 1, SECONDS_MAX},
+        {"buyers", "N", "Stop after this many", .number = &script->buyers, 1, BUYERS_MAX},
+        {"connections", "N", "That the buyers share", .number = &script->connections, 1,
+         CONNECTIONS_MAX},
+        {"pay", "PERCENT", "Winners who pay; the rest abandon", .number = &script->pay_percent, 0,
+         100},
+        {"hammerers", "N", "Scripts that order without pause", .number = &script->hammerers, 0,
+         HAMMERERS_MAX},
+        {"claim", "NAME=VALUE", "A claim of every token, such as iss or aud; repeatable",
+         .list = &claims},
+        {"json", "FILE", "Write the figures as JSON; - is standard output",
+         .text = &bench->json_path},
+        {"html", "FILE", "Write a report with plots", .text = &bench->html_path},
+    };
+    const struct usage usage = {
+        .command = "bench",
+        .summary = "Rehearse a sale against your own deployment, and check its stock afterwards.",
+        .options = rows,
+        .option_count = COUNT_OF(rows),
+        .notes = ADMIN_ENVIRONMENT_HELP
+        "\n  ONSALE_BUYER_SECRET         The server's, to sign buyers' tokens",
+    };
+    options_read(&usage, argc, argv);
+    script->shape = read_shape(shape, script->rate);
+    if ((bench->sale != NULL) + (bench->file != NULL) + (bench->stock > 0) > 1)
+        options_refuse("bench", "give only one of --sale, --file and --stock");
+    if (bench->sale != NULL && !name_is_valid(slice_of(bench->sale)))
+        options_refuse("bench", "\"%s\" cannot name a sale", bench->sale);
+    read_claims(bench, &claims);
+    if (bench->stock == 0)
+        bench->stock = script->buyers + script->hammerers;
+    bench->score.step_us = script->seconds * 1000000 / SCORE_STEPS;
+}
+
+static bool is_stdout(const char *path)
+{
+    return path != NULL && strcmp(path, "-") == 0;
+}
+
+static bool cannot_write(const char *path)
+{
+    terminal_fail("cannot write %s: %s", path, strerror(errno));
+    return false;
+}
+
+/* Asked before the run, whose figures a mistyped path would lose. It leaves the file as it was. */
+static bool is_writable(const char *path)
+{
+    if (path == NULL || is_stdout(path))
+        return true;
+    bool existed = access(path, F_OK) == 0;
+    FILE *file = fopen(path, "a");
+    if (file == NULL)
+        return cannot_write(path);
+    fclose(file);
+    return existed || unlink(path) == 0;
+}
+
+static bool save(const json_t *report, const char *path, void (*write)(const json_t *, FILE *))
+{
+    if (path == NULL)
+        return true;
+    FILE *file = is_stdout(path) ? stdout : fopen(path, "w");
+    if (file == NULL)
+        return cannot_write(path);
+    write(report, file);
+    bool failed = ferror(file) != 0;
+    return ((is_stdout(path) ? fflush(file) : fclose(file)) == 0 && !failed) || cannot_write(path);
+}
+
+static json_t *load_document(const char *path)
+{
+    struct sale_file file;
+    if (!sale_load(path, &file))
+        return NULL;
+    const struct definition *definition = definition_unpack(buffer_slice(&file.packed));
+    json_t *document = json_loadb(definition->document.data, definition->document.size, 0, NULL);
+    definition_release(definition);
+    buffer_free(&file.packed);
+    return document;
+}
+
+/* Passes `good` on, after saying what went wrong if it is false. */
+static bool told(bool good, const struct error *err)
+{
+    if (!good)
+        terminal_fail("%s", err->message);
+    return good;
+}
+
+static bool conclude(struct bench *bench)
+{
+    struct error err;
+    bool adds_up = stage_check(&bench->stage, &bench->score, &err);
+    json_t *report = report_make(&bench->script, &bench->score, &bench->stage,
+                                 adds_up ? NULL : err.message, stopping != 0);
+    bool piped = is_stdout(bench->json_path) || is_stdout(bench->html_path);
+    report_write_text(report, piped ? stderr : stdout);
+    fflush(stdout);
+    bool saved = save(report, bench->json_path, report_write_json);
+    saved = save(report, bench->html_path, report_write_html) && saved;
+    json_decref(report);
+    if (!adds_up)
+        terminal_fail("the stock check failed: %s", err.message);
+    else if (bench->score.orders == 0)
+        terminal_fail("no order succeeded");
+    return adds_up && saved && bench->score.orders > 0;
+}
+
+static bool perform(struct bench *bench, struct troupe *troupe)
+{
+    struct error err;
+    struct stage *stage = &bench->stage;
+    if (!told(stage_await(stage, &stopping, &err), &err))
+        return false;
+    fprintf(stderr, "Rehearsing on %s\n", bench->sale != NULL ? bench->sale : stage->run);
+    struct scribe *scribe = scribe_new(stage, bench->secret, bench->claims);
+    bool queued = json_object_get(stage->sale, "queue") != NULL;
+    bool played = told(troupe_play(troupe, scribe, queued, &stopping, &err), &err);
+    scribe_free(scribe);
+    return (played || bench->score.orders > 0) && conclude(bench) && played;
+}
+
+static bool rehearse(struct bench *bench, struct troupe *troupe)
+{
+    struct error err;
+    struct stage *stage = &bench->stage;
+    json_t *document = bench->file != NULL ? load_document(bench->file) : NULL;
+    if (bench->file != NULL && document == NULL)
+        return false;
+
+    /* The first signal ends the run in good order, and a second one the process. */
+    const struct sigaction action = {.sa_handler = stop,
+                                     .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    bool set = bench->sale != NULL
+                   ? stage_borrow(stage, bench->sale, &err)
+                   : stage_build(stage, document, bench->stock, &bench->script, &err);
+    if (!told(set, &err))
+        return false;
+    bool performed = perform(bench, troupe);
+    return told(stage_clear(stage, bench->script.hammerers, &err), &err) && performed;
+}
+
+static bool run(struct bench *bench)
+{
+    if ((bench->stage.admin.token = secret_admin_token()) == NULL ||
+        (bench->secret = secret_for_buyers()) == NULL || !is_writable(bench->json_path) ||
+        !is_writable(bench->html_path))
+        return false;
+    signal(SIGPIPE, SIG_IGN);
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+
+    struct error err;
+    struct troupe *troupe = NULL;
+    if (endpoint_open(&bench->buyers, bench->stage.url, &err) &&
+        endpoint_open(&bench->admin, bench->stage.admin.url, &err))
+        troupe = troupe_gather(&bench->script, &bench->buyers, &bench->admin, &bench->score, &err);
+    if (troupe == NULL)
+        return told(false, &err);
+    bool rehearsed = rehearse(bench, troupe);
+    troupe_free(troupe);
+    return rehearsed;
+}
 
 int bench_main(int argc, char **argv)
 {
-    (void)argc;
-    return terminal_fail("%s is not built yet", argv[0]);
+    struct bench *bench = memory_zeroed(sizeof *bench);
+    read_options(bench, argc, argv);
+    bool passed = run(bench);
+    endpoint_close(&bench->buyers);
+    endpoint_close(&bench->admin);
+    stage_free(&bench->stage);
+    json_decref(bench->claims);
+    free(bench);
+    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

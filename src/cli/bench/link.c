@@ -1,0 +1,244 @@
+#include "cli/bench/link.h"
+
+#include "base/check.h"
+
+#include <curl/curl.h>
+#include <errno.h>
+#include <netinet/tcp.h>
+#include <openssl/err.h>
+#include <openssl/x509v3.h>
+#include <sys/epoll.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+enum { DIAL_SECONDS = 5, READ_BYTES = 16 * 1024, WOULD_BLOCK = -2 };
+
+static bool find_address(struct endpoint *endpoint, const char *port, struct error *err)
+{
+    struct addrinfo *found = NULL;
+    int code =
+        getaddrinfo(endpoint->host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
+    if (code != 0)
+        return error_set(err, "cannot find %s: %s", endpoint->host, gai_strerror(code));
+    for (struct addrinfo *at = found; at && endpoint->address_bytes == 0; at = at->ai_next) {
+        int probe = socket(at->ai_family, SOCK_STREAM, 0);
+        const struct timeval patience = {.tv_sec = DIAL_SECONDS};
+        if (probe >= 0 &&
+            setsockopt(probe, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) == 0 &&
+            connect(probe, at->ai_addr, at->ai_addrlen) == 0) {
+            memcpy(&endpoint->address, at->ai_addr, at->ai_addrlen);
+            endpoint->address_bytes = at->ai_addrlen;
+        }
+        code = errno;
+        if (probe >= 0)
+            close(probe);
+    }
+    freeaddrinfo(found);
+    return endpoint->address_bytes > 0 ||
+           error_set(err, "cannot connect to %s port %s: %s", endpoint->host, port, strerror(code));
+}
+
+static void start_tls(struct endpoint *endpoint)
+{
+    endpoint->tls = SSL_CTX_new(TLS_client_method());
+    CHECK(endpoint->tls != NULL);
+    SSL_CTX_set_default_verify_paths(endpoint->tls);
+    SSL_CTX_set_verify(endpoint->tls, SSL_VERIFY_PEER, NULL);
+    SSL_CTX_set_read_ahead(endpoint->tls, 1);
+    X509_VERIFY_PARAM *expected = SSL_CTX_get0_param(endpoint->tls);
+    if (X509_VERIFY_PARAM_set1_ip_asc(expected, endpoint->host) != 1)
+        CHECK(X509_VERIFY_PARAM_set1_host(expected, endpoint->host, 0) == 1);
+}
+
+static bool take_parts(struct endpoint *endpoint, const char *host, const char *port,
+                       const char *path, bool secure, struct error *err)
+{
+    size_t brackets = host[0] == '[' ? 1 : 0;
+    endpoint->host = strndup(host + brackets, strlen(host) - 2 * brackets);
+    CHECK(endpoint->host != NULL);
+    buffer_add_text(&endpoint->authority, host);
+    if (strcmp(port, secure ? "443" : "80") != 0)
+        buffer_add_format(&endpoint->authority, ":%s", port);
+    buffer_add_text(&endpoint->prefix, path);
+    while (endpoint->prefix.size > 0 && path[endpoint->prefix.size - 1] == '/')
+        endpoint->prefix.size--;
+    if (secure)
+        start_tls(endpoint);
+    return find_address(endpoint, port, err);
+}
+
+bool endpoint_open(struct endpoint *endpoint, const char *url, struct error *err)
+{
+    static const CURLUPart wanted[] = {CURLUPART_SCHEME, CURLUPART_HOST, CURLUPART_PORT,
+                                       CURLUPART_PATH};
+    char *parts[COUNT_OF(wanted)] = {0};
+    CURLU *parsed = curl_url();
+    bool good = curl_url_set(parsed, CURLUPART_URL, url, CURLU_GUESS_SCHEME) == CURLUE_OK;
+    for (size_t i = 0; good && i < COUNT_OF(wanted); i++)
+        good = curl_url_get(parsed, wanted[i], &parts[i], CURLU_DEFAULT_PORT) == CURLUE_OK;
+    bool secure = good && strcmp(parts[0], "https") == 0;
+    if (secure || (good && strcmp(parts[0], "http") == 0))
+        good = take_parts(endpoint, parts[1], parts[2], parts[3], secure, err);
+    else
+        good = error_set(err, "\"%s\" is not an http or https URL", url);
+    for (size_t i = 0; i < COUNT_OF(wanted); i++)
+        curl_free(parts[i]);
+    curl_url_cleanup(parsed);
+    return good;
+}
+
+void endpoint_close(struct endpoint *endpoint)
+{
+    free(endpoint->host);
+    buffer_free(&endpoint->authority);
+    buffer_free(&endpoint->prefix);
+    SSL_CTX_free(endpoint->tls);
+}
+
+static int on_body(llhttp_t *parser, const char *bytes, size_t size)
+{
+    struct link *link = parser->data;
+    buffer_add(&link->body, (struct slice){bytes, MIN(size, LINK_BODY_BYTES - link->body.size)});
+    return 0;
+}
+
+static int on_reply(llhttp_t *parser)
+{
+    struct link *link = parser->data;
+    link->status = parser->status_code;
+    link->answered = link->status >= 200;
+    link->reusable = llhttp_should_keep_alive(parser) != 0;
+    return 0;
+}
+
+enum link_news link_break(struct link *link, const char *fault)
+{
+    if (link->stage != LINK_CLOSED)
+        close(link->socket);
+    SSL_free(link->tls);
+    ERR_clear_error();
+    link->tls = NULL;
+    link->stage = LINK_CLOSED;
+    link->fault = fault;
+    return LINK_BROKEN;
+}
+
+void link_free(struct link *link)
+{
+    link_break(link, NULL);
+    buffer_free(&link->request);
+    buffer_free(&link->body);
+}
+
+enum link_news link_dial(struct link *link)
+{
+    static const llhttp_settings_t settings = {.on_body = on_body, .on_message_complete = on_reply};
+    const struct endpoint *to = link->endpoint;
+    link->socket = socket(to->address.ss_family, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    if (link->socket < 0)
+        return link_break(link, strerror(errno));
+    link->stage = LINK_DIALLING;
+    llhttp_init(&link->parser, HTTP_RESPONSE, &settings);
+    link->parser.data = link;
+    setsockopt(link->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    struct epoll_event watch = {EPOLLIN | EPOLLOUT | EPOLLRDHUP | EPOLLET, {link}};
+    if ((connect(link->socket, (const struct sockaddr *)&to->address, to->address_bytes) != 0 &&
+         errno != EINPROGRESS) ||
+        epoll_ctl(link->poller, EPOLL_CTL_ADD, link->socket, &watch) != 0)
+        return link_break(link, strerror(errno));
+    return LINK_NOTHING;
+}
+
+/* Each gives a number of bytes, WOULD_BLOCK, or else 0 or -1 for a connection that has ended. */
+static ssize_t tls_outcome(const struct link *link, int result)
+{
+    int code = SSL_get_error(link->tls, result);
+    return code == SSL_ERROR_WANT_READ || code == SSL_ERROR_WANT_WRITE ? WOULD_BLOCK : result;
+}
+
+static ssize_t plain_outcome(ssize_t result)
+{
+    return result < 0 && errno == EAGAIN ? WOULD_BLOCK : result;
+}
+
+static enum link_news flush(struct link *link)
+{
+    while (link->sent_bytes < link->request.size) {
+        struct slice rest = slice_after(buffer_slice(&link->request), link->sent_bytes);
+        ssize_t size = link->tls
+                           ? tls_outcome(link, SSL_write(link->tls, rest.data, (int)rest.size))
+                           : plain_outcome(send(link->socket, rest.data, rest.size, MSG_NOSIGNAL));
+        if (size == WOULD_BLOCK)
+            break;
+        if (size <= 0)
+            return link_break(link, "the connection was closed");
+        link->sent_bytes += (size_t)size;
+    }
+    return LINK_NOTHING;
+}
+
+enum link_news link_send(struct link *link)
+{
+    link->sent_bytes = 0;
+    link->body.size = 0;
+    if (link->stage == LINK_CLOSED)
+        return link_dial(link);
+    return link->stage == LINK_READY ? flush(link) : LINK_NOTHING;
+}
+
+static enum link_news finish_dialling(struct link *link)
+{
+    int code = 0;
+    getsockopt(link->socket, SOL_SOCKET, SO_ERROR, &code, &(socklen_t){sizeof code});
+    if (code != 0)
+        return link_break(link, strerror(code));
+    link->stage = link->endpoint->tls != NULL ? LINK_GREETING : LINK_READY;
+    if (link->stage == LINK_GREETING) {
+        link->tls = SSL_new(link->endpoint->tls);
+        CHECK(link->tls != NULL && SSL_set_fd(link->tls, link->socket) == 1);
+        SSL_set_tlsext_host_name(link->tls, link->endpoint->host);
+    }
+    return LINK_NOTHING;
+}
+
+static enum link_news greet(struct link *link)
+{
+    ssize_t outcome = tls_outcome(link, SSL_connect(link->tls));
+    if (outcome == 1)
+        link->stage = LINK_READY;
+    if (outcome == 1 || outcome == WOULD_BLOCK)
+        return LINK_NOTHING;
+    long verdict = SSL_get_verify_result(link->tls);
+    return link_break(link, verdict != X509_V_OK ? X509_verify_cert_error_string(verdict)
+                                                 : "the TLS handshake failed");
+}
+
+static enum link_news receive(struct link *link, bool hung_up)
+{
+    char bytes[READ_BYTES];
+    link->answered = false;
+    while (!link->answered) {
+        ssize_t size = link->tls ? tls_outcome(link, SSL_read(link->tls, bytes, sizeof bytes))
+                                 : plain_outcome(recv(link->socket, bytes, sizeof bytes, 0));
+        if (size == WOULD_BLOCK)
+            return LINK_NOTHING;
+        if (size <= 0)
+            return link_break(link, "the connection was closed");
+        if (llhttp_execute(&link->parser, bytes, (size_t)size) != HPE_OK)
+            return link_break(link, "the reply is not HTTP");
+    }
+    if (hung_up || !link->reusable)
+        link_break(link, NULL);
+    return LINK_ANSWERED;
+}
+
+enum link_news link_pump(struct link *link, uint32_t events)
+{
+    if ((link->stage == LINK_DIALLING && finish_dialling(link) == LINK_BROKEN) ||
+        (link->stage == LINK_GREETING && greet(link) == LINK_BROKEN) ||
+        (link->stage == LINK_READY && flush(link) == LINK_BROKEN))
+        return LINK_BROKEN;
+    if (link->stage != LINK_READY || events == EPOLLOUT)
+        return LINK_NOTHING;
+    return receive(link, (events & EPOLLRDHUP) != 0);
+}

@@ -1,0 +1,60 @@
+/* link.h - kept-alive HTTP connections that never block, each with one request at a time. libcurl
+ * costs more for a request than the server does, so it could not load one. One thread. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+#include <llhttp.h>
+#include <netdb.h>
+#include <openssl/ssl.h>
+
+/* Only the start of a reply's body is kept. */
+enum { LINK_BODY_BYTES = 1024 };
+
+/* Where links lead. Starts zeroed. */
+struct endpoint {
+    char *host;
+    struct buffer authority; /* For the Host header. */
+    struct buffer prefix;    /* The URL's path, without a final slash. */
+    struct sockaddr_storage address;
+    socklen_t address_bytes;
+    SSL_CTX *tls; /* NULL for http. */
+};
+
+/* Blocks, to find the first of the host's addresses that takes a connection. Close it either way.
+ */
+bool endpoint_open(struct endpoint *endpoint, const char *url, struct error *err);
+void endpoint_close(struct endpoint *endpoint);
+
+enum link_stage { LINK_CLOSED, LINK_DIALLING, LINK_GREETING, LINK_READY };
+enum link_news { LINK_NOTHING, LINK_ANSWERED, LINK_BROKEN };
+
+/* Set the first two and zero the rest. Its events in `poller` carry its address. */
+struct link {
+    const struct endpoint *endpoint;
+    int poller;
+    enum link_stage stage;
+    int socket;
+    SSL *tls;
+    const char *fault; /* Why it last broke. */
+    struct buffer request;
+    size_t sent_bytes;
+    llhttp_t parser;
+    bool answered;
+    bool reusable;
+    int status;
+    struct buffer body;
+};
+
+/* Starts to connect. Each call that says a link is broken has closed it. */
+enum link_news link_dial(struct link *link);
+
+/* Sends `request`, which the caller has filled, and dials first if the link is closed. */
+enum link_news link_send(struct link *link);
+
+/* Acts on events from the poller. After LINK_ANSWERED, `status` and `body` are the reply's. */
+enum link_news link_pump(struct link *link, uint32_t events);
+
+enum link_news link_break(struct link *link, const char *fault);
+void link_free(struct link *link);

@@ -1,0 +1,198 @@
+#include "cli/bench/report.h"
+
+#include "base/check.h"
+#include "base/html_text.h"
+#include "base/web_files.h"
+#include "cli/terminal.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <sys/param.h>
+
+#define JSON_STYLE JSON_REAL_PRECISION(10)
+
+void report_progress(const struct script *script, const struct score *score, int64_t second)
+{
+    if (second <= script->seconds)
+        fprintf(stderr,
+                "%3" PRId64 "/%" PRId64 " s: %" PRId64 " orders, %" PRId64 " paid, %" PRId64
+                " requests, %" PRId64 " failed, p99 %.1f ms\n",
+                second, script->seconds, score->orders, score->paid, score->requests,
+                score->failures, latencies_percentile_ms(&score->latencies, 99));
+}
+
+static void set_count(json_t *object, const char *name, int64_t count)
+{
+    json_object_set_new(object, name, json_integer(count));
+}
+
+static void set_figure(json_t *object, const char *name, double figure)
+{
+    json_object_set_new(object, name, json_real(round(figure * 1000) / 1000));
+}
+
+static void set_rate(json_t *object, const char *name, int64_t count, int64_t us)
+{
+    set_figure(object, name, (double)count * 1e6 / (double)us);
+}
+
+static void set_percentiles(json_t *object, const struct latencies *latencies)
+{
+    set_figure(object, "p50_ms", latencies_percentile_ms(latencies, 50));
+    set_figure(object, "p95_ms", latencies_percentile_ms(latencies, 95));
+    set_figure(object, "p99_ms", latencies_percentile_ms(latencies, 99));
+    set_figure(object, "slowest_ms", (double)latencies->slowest_us / 1000);
+}
+
+/* A step that the end cut short is left out, since its rates would seem to fall. */
+static json_t *steps_json(const struct score *score)
+{
+    json_t *steps = json_array();
+    for (int64_t i = 0; i < MIN(score->elapsed_us / score->step_us, SCORE_STEPS); i++) {
+        const struct step *step = &score->steps[i];
+        json_t *json = json_object();
+        set_figure(json, "second", (double)((i + 1) * score->step_us) / 1e6);
+        set_rate(json, "arrivals_per_second", step->arrivals, score->step_us);
+        set_rate(json, "orders_per_second", step->orders, score->step_us);
+        set_rate(json, "requests_per_second", step->requests, score->step_us);
+        if (step->latencies.count > 0)
+            set_percentiles(json, &step->latencies);
+        json_array_append_new(steps, json);
+    }
+    return steps;
+}
+
+static json_t *stock_json(const struct units *units, const char *mismatch)
+{
+    json_t *stock = json_pack("{s:b, s:s?}", "ok", mismatch == NULL, "mismatch", mismatch);
+    set_count(stock, "stock", units->stock);
+    set_count(stock, "available", units->available);
+    set_count(stock, "held", units->held);
+    set_count(stock, "paid", units->paid);
+    return stock;
+}
+
+static void set_counts(json_t *report, const struct score *score)
+{
+    set_count(report, "buyers", score->buyers);
+    set_count(report, "unsent", score->unsent);
+    set_count(report, "requests", score->requests);
+    set_count(report, "hammer_requests", score->hammer_requests);
+    set_count(report, "orders", score->orders);
+    set_count(report, "paid", score->paid);
+    set_count(report, "abandoned", score->orders - score->paid);
+    set_count(report, "failures", score->failures);
+    json_t *reasons = json_object();
+    for (size_t i = 0; i < SCORE_REASONS && score->reasons[i].count > 0; i++)
+        set_count(reasons, score->reasons[i].code, score->reasons[i].count);
+    json_object_set_new(report, "refusals", reasons);
+}
+
+static json_t *notes_json(const struct script *script, const struct score *score, bool interrupted)
+{
+    const struct {
+        bool applies;
+        const char *text;
+    } notes[] = {
+        {interrupted, "The run was stopped early."},
+        {score->buyers == script->buyers && score->elapsed_us < script->seconds * 1000000,
+         "The run ended early because every buyer had come; raise --buyers."},
+        {score->unsent * 100 > score->buyers,
+         "Some buyers were due but never sent, since every connection was busy. If the server had "
+         "room to spare, raise --connections."},
+        {score->busy_share > 0.9,
+         "The bench used a whole core, so the limit may be its own. Run several at once."},
+    };
+    json_t *texts = json_array();
+    for (size_t i = 0; i < COUNT_OF(notes); i++)
+        if (notes[i].applies)
+            json_array_append_new(texts, json_string(notes[i].text));
+    return texts;
+}
+
+json_t *report_make(const struct script *script, const struct score *score,
+                    const struct stage *stage, const char *mismatch, bool interrupted)
+{
+    json_t *report = json_pack("{s:s, s:s}", "sale", admin_text(stage->sale, "id"), "shape",
+                               shape_name(script->shape));
+    set_count(report, "connections", script->connections);
+    set_figure(report, "seconds", (double)score->elapsed_us / 1e6);
+    set_rate(report, "orders_per_second", score->orders, score->elapsed_us);
+    set_rate(report, "requests_per_second", score->requests, score->elapsed_us);
+    set_percentiles(report, &score->latencies);
+    double knee = script->shape == SHAPE_RAMP ? score_knee(score) : 0;
+    json_object_set_new(report, "knee_per_second", knee > 0 ? json_real(round(knee)) : json_null());
+    set_counts(report, score);
+    json_object_set_new(report, "stock", stock_json(&stage->after, mismatch));
+    json_object_set_new(report, "notes", notes_json(script, score, interrupted));
+    json_object_set_new(report, "steps", steps_json(score));
+    return report;
+}
+
+static double figure(const json_t *object, const char *name)
+{
+    return json_number_value(json_object_get(object, name));
+}
+
+static void write_knee(const json_t *report, FILE *stream)
+{
+    if (figure(report, "knee_per_second") > 0)
+        fprintf(stream, "Knee      latency turns up past %.0f buyers a second\n",
+                figure(report, "knee_per_second"));
+    else if (strcmp(admin_text(report, "shape"), shape_name(SHAPE_RAMP)) == 0)
+        fputs("Knee      none found on this ramp\n", stream);
+}
+
+void report_write_text(const json_t *report, FILE *stream)
+{
+    fprintf(stream, "Orders    %.0f a second: %.0f in %.1f s, %.0f paid and %.0f abandoned\n",
+            figure(report, "orders_per_second"), figure(report, "orders"),
+            figure(report, "seconds"), figure(report, "paid"), figure(report, "abandoned"));
+    fprintf(stream,
+            "Requests  %.0f a second: %.0f answered, %.0f of them to hammerers; %.0f failed\n",
+            figure(report, "requests_per_second"), figure(report, "requests"),
+            figure(report, "hammer_requests"), figure(report, "failures"));
+    fprintf(stream, "Latency   p50 %.2f ms, p95 %.2f ms, p99 %.2f ms, slowest %.2f ms\n",
+            figure(report, "p50_ms"), figure(report, "p95_ms"), figure(report, "p99_ms"),
+            figure(report, "slowest_ms"));
+    write_knee(report, stream);
+    const char *code = NULL;
+    json_t *value = NULL;
+    json_object_foreach(json_object_get(report, "refusals"), code, value)
+    {
+        fprintf(stream, "Refused   %.0f ", json_number_value(value));
+        terminal_print(stream, slice_of(code));
+        fputc('\n', stream);
+    }
+    const json_t *stock = json_object_get(report, "stock");
+    fprintf(stream, "Stock     %s: %.0f paid, %.0f held and %.0f left of %.0f\n",
+            json_is_true(json_object_get(stock, "ok")) ? "adds up" : "DOES NOT ADD UP",
+            figure(stock, "paid"), figure(stock, "held"), figure(stock, "available"),
+            figure(stock, "stock"));
+    const json_t *notes = json_object_get(report, "notes");
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        fprintf(stream, "%s\n", json_string_value(json_array_get(notes, i)));
+}
+
+void report_write_json(const json_t *report, FILE *stream)
+{
+    json_dumpf(report, stream, JSON_INDENT(2) | JSON_STYLE);
+    fputc('\n', stream);
+}
+
+/* The page is one file, so its style, figures and script follow the markup. */
+void report_write_html(const json_t *report, FILE *stream)
+{
+    char *json = json_dumps(report, JSON_COMPACT | JSON_STYLE);
+    CHECK(json != NULL);
+    struct buffer figures = {0};
+    html_add_json(&figures, slice_of(json));
+    fprintf(
+        stream,
+        "%.*s<style>%.*s</style>\n<script id=\"figures\" type=\"application/json\">%s</script>\n"
+        "<script type=\"module\">%.*s</script>\n",
+        SLICE_ARGS(web_file("report/report.html")), SLICE_ARGS(web_file("report/report.css")),
+        buffer_text(&figures), SLICE_ARGS(web_file("report/report.js")));
+    buffer_free(&figures);
+    free(json);
+}

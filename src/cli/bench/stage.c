@@ -1,0 +1,252 @@
+#include "cli/bench/stage.h"
+
+#include "base/check.h"
+#include "base/clock.h"
+#include "base/dice.h"
+#include "base/timestamp.h"
+#include "http/client.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+enum { LONGEST_GRACE_SECONDS = 3600, SPIKE_LEAD_MS = 1000, CLOCK_SLACK_MS = 10 * 60 * 1000 };
+enum { OPENING_SECONDS = 60, SPREAD_SECONDS = 3, EXPIRY_SECONDS = 120, POLL_US = 20 * 1000 };
+enum { STATE_BYTES = 1024 * 1024 };
+
+static void name_run(struct stage *stage, const char *sale)
+{
+    struct dice *dice = dice_new(NULL);
+    snprintf(stage->run, sizeof stage->run, "rehearsal-%016" PRIx64, dice_roll(dice));
+    dice_free(dice);
+    buffer_add_format(&stage->path, "/v1/sales/%s", sale != NULL ? sale : stage->run);
+}
+
+/* Gives the status, or 0 for a failure. */
+static int call(struct stage *stage, const char *method, const json_t *body, struct error *err)
+{
+    char *text = json_dumps(body, JSON_COMPACT);
+    struct admin_reply reply = admin_call(&stage->admin, method, buffer_text(&stage->path),
+                                          slice_of(text != NULL ? text : ""), err);
+    free(text);
+    json_decref(reply.body);
+    return reply.body != NULL ? reply.status : 0;
+}
+
+static int64_t number(const json_t *object, const char *name)
+{
+    return json_integer_value(json_object_get(object, name));
+}
+
+/* The caller releases the sale. */
+static json_t *read_sale(struct stage *stage, struct units *units, struct error *err)
+{
+    json_t *sale = admin_call(&stage->admin, "GET", buffer_text(&stage->path), SLICE(""), err).body;
+    const json_t *counts = json_object_get(sale, "counts");
+    *units = (struct units){number(counts, "stock"), number(counts, "available"),
+                            number(counts, "held"), number(counts, "paid")};
+    return sale;
+}
+
+static bool read_units(struct stage *stage, struct units *units, struct error *err)
+{
+    json_t *sale = read_sale(stage, units, err);
+    bool read = sale != NULL;
+    json_decref(sale);
+    return read;
+}
+
+static bool look(struct stage *stage, struct error *err)
+{
+    json_decref(stage->sale);
+    stage->sale = read_sale(stage, &stage->before, err);
+    return stage->sale != NULL;
+}
+
+static void set_time(json_t *document, const char *name, int64_t time_ms)
+{
+    struct buffer text = {0};
+    timestamp_write(&text, time_ms);
+    json_object_set_new(document, name, json_stringn(text.data, text.size));
+    buffer_free(&text);
+}
+
+static void fit(json_t *document, const struct script *script)
+{
+    /* Simulated buyers have no invitation, no history and no browser. */
+    static const char *const dropped[] = {"presales", "eligibility", "challenge", "guests"};
+    for (size_t i = 0; i < COUNT_OF(dropped); i++)
+        json_object_del(document, dropped[i]);
+    json_object_set_new(document, "rehearsal", json_true());
+
+    /* Only their grace keeps the holds. So none ends during the run, which makes the counts exact,
+     * and taking the grace away ends them all. */
+    json_object_set_new(document, "hold_seconds", json_integer(1));
+    json_object_set_new(document, "grace_seconds", json_integer(LONGEST_GRACE_SECONDS));
+
+    int64_t now_ms = clock_now_ms();
+    set_time(document, "opens_at",
+             script->shape == SHAPE_SPIKE ? now_ms + SPIKE_LEAD_MS : now_ms - CLOCK_SLACK_MS);
+    set_time(document, "closes_at", now_ms + script->seconds * 1000 + CLOCK_SLACK_MS);
+}
+
+static bool has_items(const json_t *sale, struct error *err)
+{
+    return json_object_get(sale, "red_packet") == NULL ||
+           error_set(err, "a red packet cannot be rehearsed, only a sale of items");
+}
+
+bool stage_build(struct stage *stage, json_t *document, int64_t stock, const struct script *script,
+                 struct error *err)
+{
+    name_run(stage, NULL);
+    if (document == NULL)
+        document =
+            json_pack("{s:s, s:s, s:[{s:s, s:I, s:s}]}", "title", "Rehearsal", "currency", "USD",
+                      "items", "id", "ticket", "stock", (json_int_t)stock, "price", "25.00");
+    fit(document, script);
+    if (has_items(document, err) && call(stage, "PUT", document, err) != 0) {
+        stage->own = document;
+        return true;
+    }
+    json_decref(document);
+    return error_set(err, "cannot make the rehearsal sale: %s", err->message);
+}
+
+bool stage_borrow(struct stage *stage, const char *name, struct error *err)
+{
+    name_run(stage, name);
+    if (!look(stage, err))
+        return error_set(err, "cannot read the sale %s: %s", name, err->message);
+    if (!json_is_true(json_object_get(stage->sale, "rehearsal")))
+        return error_set(err, "%s is a real sale; --sale takes only one with `rehearsal: true`",
+                         name);
+    return has_items(stage->sale, err);
+}
+
+/* The caller releases the state. */
+static json_t *read_state(struct stage *stage, struct error *err)
+{
+    struct buffer url = {0};
+    struct buffer text = {0};
+    buffer_add_text(&url, stage->url);
+    while (url.size > 0 && url.data[url.size - 1] == '/')
+        url.size--;
+    buffer_add_format(&url, "%s/state", buffer_text(&stage->path));
+    const struct http_call get = {.method = "GET",
+                                  .url = buffer_text(&url),
+                                  .timeout_ms = SPREAD_SECONDS * 1000,
+                                  .reply_bytes = STATE_BYTES};
+    int status = http_call(&get, &text, err);
+    json_t *state = status == 200 ? json_loadb(text.data, text.size, 0, NULL) : NULL;
+    if (state == NULL && status != 0)
+        error_set(err, "%s gave no state (status %d)", get.url, status);
+    buffer_free(&text);
+    buffer_free(&url);
+    return state;
+}
+
+/* Another deployment may have a real sale of the same name. */
+static bool is_same_sale(struct stage *stage, const json_t *state, struct error *err)
+{
+    static const char *const marks[] = {"order_url", "opens_at"};
+    if (!look(stage, err))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (strcmp(admin_text(state, marks[i]), admin_text(stage->sale, marks[i])) != 0)
+            return error_set(err, "--url and --admin show different sales of this name; they must "
+                                  "be the two ports of one deployment");
+    return true;
+}
+
+bool stage_await(struct stage *stage, const volatile sig_atomic_t *stopping, struct error *err)
+{
+    for (int64_t start_us = clock_steady_us(); !*stopping; usleep(POLL_US)) {
+        json_t *state = read_state(stage, err);
+        bool seen = state != NULL;
+        bool opened = json_object_get(state, "order_url") != NULL;
+        bool same = opened && is_same_sale(stage, state, err);
+        json_decref(state);
+        int64_t seconds = (clock_steady_us() - start_us) / 1000000;
+        if (opened)
+            return same;
+        if (!seen && seconds >= SPREAD_SECONDS)
+            return error_set(err, "%s; is --url the buyers' port of this deployment?",
+                             err->message);
+        if (seconds >= OPENING_SECONDS)
+            return error_set(err, "the sale did not open within %d seconds", OPENING_SECONDS);
+    }
+    return error_set(err, "stopped before the opening");
+}
+
+/* Others may be buying in a borrowed sale, so there the server may have more. */
+static bool agrees(const struct stage *stage, const char *what, int64_t has, int64_t told,
+                   int64_t unsure, struct error *err)
+{
+    return (has >= told && (stage->own == NULL || has <= told + unsure)) ||
+           error_set(err, "the server has %" PRId64 " units %s, but had confirmed %" PRId64, has,
+                     what, told);
+}
+
+bool stage_check(struct stage *stage, const struct score *score, struct error *err)
+{
+    if (!read_units(stage, &stage->after, err))
+        return false;
+    const struct units *after = &stage->after;
+    if (after->held + after->paid + after->available > after->stock ||
+        (stage->own != NULL && score->orders > after->stock))
+        return error_set(err, "more was sold than the stock of %" PRId64, after->stock);
+
+    int64_t paid = after->paid - stage->before.paid;
+    if (!agrees(stage, "paid", paid, score->paid, score->unsure_payments + score->unsure_orders,
+                err))
+        return false;
+
+    /* A borrowed sale's holds may have expired meanwhile, and earlier ones at any time. */
+    bool holds_last = stage->own != NULL || number(stage->sale, "hold_seconds") * 1000000 >
+                                                score->elapsed_us + OPENING_SECONDS * 1000000;
+    return !holds_last || agrees(stage, "held or paid", after->held + paid, score->orders,
+                                 score->unsure_orders, err);
+}
+
+static bool delete_sale(struct stage *stage, struct error *err)
+{
+    json_object_set_new(stage->own, "grace_seconds", json_integer(0));
+    if (call(stage, "PUT", stage->own, err) == 0)
+        return false;
+    int64_t deadline_us = clock_steady_us() + EXPIRY_SECONDS * 1000000;
+    for (struct units units; read_units(stage, &units, err); usleep(POLL_US)) {
+        if (units.held == 0)
+            return call(stage, "DELETE", NULL, err) != 0;
+        if (clock_steady_us() > deadline_us)
+            return error_set(err, "%" PRId64 " units are still held", units.held);
+    }
+    return false;
+}
+
+static bool lift_ban(struct stage *stage, int64_t hammerer, struct error *err)
+{
+    char path[3 * STAGE_RUN_BYTES];
+    snprintf(path, sizeof path, "/v1/bans/%s" STAGE_HAMMERER "%" PRId64, stage->run, hammerer);
+    struct admin_reply reply = admin_call(&stage->admin, "DELETE", path, SLICE(""), err);
+    json_decref(reply.body);
+    return reply.status / 100 == 2 || reply.status == 404 ||
+           error_set(err, "cannot lift the bans of %s's hammerers: %s", stage->run, err->message);
+}
+
+bool stage_clear(struct stage *stage, int64_t hammerers, struct error *err)
+{
+    bool deleted = stage->own == NULL || delete_sale(stage, err) ||
+                   error_set(err, "cannot delete the sale %s: %s", stage->run, err->message);
+    struct error later;
+    bool lifted = true;
+    for (int64_t i = 0; lifted && i < hammerers; i++)
+        lifted = lift_ban(stage, i, deleted ? err : &later);
+    return deleted && lifted;
+}
+
+void stage_free(struct stage *stage)
+{
+    buffer_free(&stage->path);
+    json_decref(stage->own);
+    json_decref(stage->sale);
+}
