@@ -15,6 +15,8 @@ struct api *api_new(uv_loop_t *loop, enum port port, const struct api_settings *
         api->site.origins = settings->origins;
         api->site.origin_count = settings->origin_count;
         api->site.urgent_paths = SLICE(ORDER_PATHS);
+        api->site.on_reply = meter_reply;
+        api->meter = &settings->vitals->meters[settings->vitals->meter_count++];
         api->tokens = token_checker_new(&settings->tokens);
         api->claims = claim_reader_new();
         api->pages = page_cache_new();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/readers.h"
+#include "api/stats.h"
 #include "api/warden.h"
 #include "gate/token.h"
 #include "http/route.h"
@@ -14,6 +15,7 @@ struct api_settings {
     struct shards *shards;
     struct readers *readers;
     struct warden *warden;
+    struct vitals *vitals;
     size_t newcomers_max; /* Errands out from one loop to one shard that are not about an existing
                              order. */
     struct slice admin_token;

@@ -2,7 +2,9 @@
 #include "api/answers.h"
 #include "api/handlers.h"
 #include "base/clock.h"
-#include "control/keys.h"
+#include "wire/key_json.h"
+
+#include <sys/param.h>
 
 _Static_assert((int)TOKEN_BUYER_BYTES <= BUYER_BYTES && (int)TOKEN_ADDRESS_BYTES <= ADDRESS_BYTES &&
                    (int)TOKEN_PAYMENT_METHOD_BYTES <= PAYMENT_METHOD_BYTES,
@@ -49,26 +51,35 @@ static bool is_root(const struct http_request *request)
     return slice_equal_secret(http_bearer_token(request), api_of(request)->settings->admin_token);
 }
 
-static unsigned scopes_of_key(struct board *board, struct slice token)
+/* It has no scopes if there is no such key. */
+static struct bearer bearer_of_key(struct board *board, struct slice token)
 {
+    struct bearer bearer = {0};
     struct key key;
-    bool found = keys_find_by_token(board_lock_control(board), token, &key);
+    if (keys_find_by_token(board_lock_control(board), token, &key)) {
+        bearer.scopes = key.scopes;
+        slice_copy((struct slice){key.name.data, MIN(key.name.size, SALE_NAME_BYTES)}, bearer.name);
+    }
     board_unlock_control(board);
-    return found ? key.scopes : 0;
+    return bearer;
 }
 
 /* The root token may do anything. A key needs one of `scopes`. */
 static bool need_scope(const struct http_request *request, unsigned scopes, const char *otherwise)
 {
-    if (is_root(request))
+    struct api *api = api_of(request);
+    if (is_root(request)) {
+        api->bearer = (struct bearer){ROOT_NAME, SCOPES_ALL, true};
         return true;
-    const struct shards *shards = shards_of(api_of(request));
+    }
+    const struct shards *shards = shards_of(api);
     /* A good key may be missing and a revoked one there. While halted, no key can change. */
     if (!shards_can_read(shards, 0) && shards_service(shards, 0) != SERVICE_HALTED) {
         http_refuse(request->exchange, 503, "unavailable", UNAVAILABLE_DETAIL);
         return false;
     }
-    unsigned granted = scopes_of_key(shards_board(shards, 0), http_bearer_token(request));
+    api->bearer = bearer_of_key(shards_board(shards, 0), http_bearer_token(request));
+    unsigned granted = api->bearer.scopes;
     if (granted == 0)
         http_refuse(request->exchange, 401, "unauthorized",
                     "Send the admin token or a key as a bearer token.");

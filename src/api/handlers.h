@@ -14,6 +14,13 @@
 #define ORDER_PATHS "/v1/orders/"
 #define SALE_PATHS "/v1/sales/"
 
+/* Whose token a request to the admin port bears. */
+struct bearer {
+    char name[SALE_NAME_BYTES + 1];
+    unsigned scopes;
+    bool is_root;
+};
+
 struct api {
     const struct api_settings *settings;
     struct http_site site;
@@ -22,7 +29,10 @@ struct api {
     size_t newcomers[SHARDS_MAX]; /* See newcomers_max. */
     struct buffer scratch;        /* For a reply that is sent before its handler returns. */
 
+    struct bearer bearer; /* Left by an admin guard for the handler. */
+
     /* Only on the buyers' port. */
+    struct meter *meter;
     struct token_checker *tokens;
     struct claim_reader *claims;
     struct page_cache *pages;
@@ -157,8 +167,12 @@ void show_console_file(const struct http_request *request);
 void preview_page(const struct http_request *request);
 
 /* stats.c */
-void show_metrics(const struct http_request *request);
 void show_stats(const struct http_request *request);
+
+/* stats_metrics.c */
+void show_metrics(const struct http_request *request);
+
+/* stats_nodes.c */
 void list_nodes(const struct http_request *request);
 
 /* actions.c */

@@ -47,6 +47,14 @@ static bool needs_screening(const struct http_parser *parser)
            parser->body_bytes > UNSCREENED_BODY_BYTES;
 }
 
+static bool passes_guard(struct http_connection *connection, const struct http_route *route,
+                         const struct http_request *request)
+{
+    connection->exchange.envelope.visit =
+        (struct http_visit){route, uv_now(connection->pool->loop)};
+    return route->guard == NULL || route->guard(request);
+}
+
 /* Answers a request whose head has been read, hands it over, or lets the rest of its body come. */
 static void dispatch(struct http_connection *connection, const struct http_parser *parser,
                      bool *screened)
@@ -68,7 +76,7 @@ static void dispatch(struct http_connection *connection, const struct http_parse
         http_router_answer(pool->router, &request);
     } else if (is_too_large) {
         refuse_body(request.exchange, route->body_bytes);
-    } else if (route->guard != NULL && !route->guard(&request)) {
+    } else if (!passes_guard(connection, route, &request)) {
         return;
     } else if (is_whole) {
         route->handle(&request);

@@ -86,6 +86,16 @@ const char *http_listener_address(const struct http_listener *listener)
     return listener->address;
 }
 
+size_t http_listener_connections(struct http_listener *listener)
+{
+    size_t total = 0;
+    pthread_mutex_lock(&listener->lock);
+    for (const struct http_inbox *inbox = listener->inboxes; inbox != NULL; inbox = inbox->next)
+        total += inbox->load;
+    pthread_mutex_unlock(&listener->lock);
+    return total;
+}
+
 void http_listener_close(struct http_listener *listener)
 {
     if (listener == NULL)

@@ -14,6 +14,17 @@ void http_problem_start(struct buffer *out, int status, const char *code, struct
     json_add_string(out, detail);
 }
 
+/* Its place follows from the status, which saves a search on every refusal. */
+struct slice http_problem_code(const struct http_response *response)
+{
+    size_t at = SLICE("{\"title\":\"\",\"status\":000,\"code\":\"").size +
+                http_status_title(response->status).size;
+    if (response->body.size < at || !slice_starts_with(response->body, SLICE("{\"title\":")))
+        return (struct slice){0};
+    struct slice rest = slice_after(response->body, at);
+    return slice_cut(&rest, '"');
+}
+
 struct slice http_problem_headers(int status)
 {
     if (status == 401)

@@ -59,6 +59,8 @@ struct slice http_reply_write(struct http_writer *writer, uint64_t steady_ms,
 {
     struct buffer *out = &writer->out;
     bool has_body = response->status != 204 && response->status != 304;
+    if (writer->site->on_reply != NULL)
+        writer->site->on_reply(writer->site->context, &envelope->visit, response);
 
     out->size = 0;
     buffer_add(out, SLICE("HTTP/1.1 "));

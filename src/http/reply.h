@@ -8,6 +8,7 @@
 /* What the request and the connection add to a handler's response. */
 struct http_envelope {
     const char *origin; /* One of the site's, or NULL. */
+    struct http_visit visit;
     bool omits_body;
     bool closes;
     bool is_http_1_0;

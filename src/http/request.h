@@ -84,6 +84,9 @@ void http_respond(struct http_exchange *exchange, const struct http_response *re
  * so that the caller can add members. `detail` is valid UTF-8. */
 void http_problem_start(struct buffer *out, int status, const char *code, struct slice detail);
 
+/* The code in a body that http_problem_start began. Empty for any other. */
+struct slice http_problem_code(const struct http_response *response);
+
 /* The headers of a problem: its type, no-store, and Retry-After or WWW-Authenticate where due. */
 struct slice http_problem_headers(int status);
 

@@ -15,6 +15,12 @@ struct http_route {
     void (*handle)(const struct http_request *request);
 };
 
+/* How far a request got. */
+struct http_visit {
+    const struct http_route *route; /* NULL if it was answered before any guard or handler. */
+    uint64_t arrived_ms;            /* uv_now, when the last of it had come. */
+};
+
 /* What one port serves on one loop. All of it must outlive the server. */
 struct http_site {
     const struct http_route *routes; /* Tried in order. */
@@ -23,4 +29,8 @@ struct http_site {
     const char *const *origins; /* Those whose pages may call this site, exactly as sent. */
     size_t origin_count;
     struct slice urgent_paths; /* How the paths start for which the spare connections are kept. */
+
+    /* Is shown every reply, even to a connection that is turned away. May be NULL. */
+    void (*on_reply)(void *context, const struct http_visit *visit,
+                     const struct http_response *response);
 };

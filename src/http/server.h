@@ -23,6 +23,9 @@ struct http_listener *http_listen(const char *address, const struct http_limits 
 /* HOST:PORT as bound. */
 const char *http_listener_address(const struct http_listener *listener);
 
+/* How many are open, over all its loops. */
+size_t http_listener_connections(struct http_listener *listener);
+
 /* Call it after all its servers have drained. Accepts NULL. */
 void http_listener_close(struct http_listener *listener);
 

@@ -1,5 +1,6 @@
 #include "office/clerk.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "office/archive.h"
 #include "office/clerk_state.h"
@@ -62,6 +63,13 @@ enum service clerk_service(const struct clerk *clerk)
 struct journal_head clerk_head(const struct clerk *clerk)
 {
     return clerk->head;
+}
+
+struct clerk_figures clerk_figures(const struct clerk *clerk)
+{
+    struct clerk_figures figures = clerk->figures;
+    figures.sales_in_memory = clerk->cabinet.folder_count;
+    return figures;
 }
 
 bool clerk_has_given_up(const struct clerk *clerk)
@@ -167,8 +175,12 @@ bool clerk_catch_up(struct clerk *clerk)
 enum journal_append_result clerk_append(struct clerk *clerk, struct journal_entry *entries,
                                         size_t count)
 {
+    int64_t began_us = clock_steady_us();
     enum journal_append_result result =
         journal_append(clerk->journal, &clerk->head, entries, count, &clerk->trouble);
+    clerk->figures.append_us += clock_steady_us() - began_us;
+    clerk->figures.appends++;
+    clerk->figures.conflicts += result == JOURNAL_CONFLICT;
     if (result == JOURNAL_CONFLICT)
         clerk->rival_seen_ms = clerk->moment.now_ms;
     if (result != JOURNAL_APPENDED)

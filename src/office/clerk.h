@@ -1,6 +1,6 @@
 /* clerk.h - takes turns at one journal: decides commands, makes their facts durable, and only then
- * lets their answers go. It has no thread and reads no clock but the journal's, so a test can drive
- * it step by step. */
+ * lets their answers go. It has no thread and goes by no clock but the journal's, so a test can
+ * drive it step by step. */
 #pragma once
 
 #include "journal/journal.h"
@@ -31,6 +31,15 @@ enum service clerk_service(const struct clerk *clerk);
 
 /* The last entry that it has read or written. */
 struct journal_head clerk_head(const struct clerk *clerk);
+
+struct clerk_figures {
+    size_t sales_in_memory;
+    uint64_t appends; /* Tried, since it was made. */
+    uint64_t conflicts;
+    int64_t append_us;
+};
+
+struct clerk_figures clerk_figures(const struct clerk *clerk);
 
 /* Why it is interrupted or halted. */
 const struct error *clerk_trouble(const struct clerk *clerk);

@@ -20,6 +20,7 @@ struct clerk {
     bool has_skipped_ahead;
     int64_t clock_lag_ms;
     bool trusts_clock;
+    struct clerk_figures figures;
 
     enum service service;
     struct error trouble;

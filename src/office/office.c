@@ -29,6 +29,8 @@ struct office {
     size_t taken[LANE_COUNT]; /* How many the thread had left over when it last looked. */
     struct journal_head head;
     struct error trouble;
+    struct clerk_figures figures;
+    int64_t clock_offset_ms;
     struct loss loss;
     bool has_given_up;
     bool stopping;
@@ -62,7 +64,11 @@ static size_t count_all(const struct command_list lanes[LANE_COUNT])
 static bool gather(struct office *office, struct command_list waiting[LANE_COUNT])
 {
     int64_t idle_ms = count_all(waiting) > 0 ? 0 : clerk_idle_ms(office->clerk);
+    int64_t clock_offset_ms =
+        journal_is_shared(office->journal) ? journal_now_ms(office->journal) - clock_now_ms() : 0;
     pthread_mutex_lock(&office->lock);
+    office->figures = clerk_figures(office->clerk);
+    office->clock_offset_ms = clock_offset_ms;
     for (size_t lane = 0; lane < LANE_COUNT; lane++)
         office->taken[lane] = waiting[lane].count + clerk_parked(office->clerk, (enum lane)lane);
     if (idle_ms > 0 && count_all(office->posted) == 0 && !office->stopping)
@@ -205,6 +211,21 @@ enum service office_await_replay(struct office *office, int64_t timeout_ms, stru
     *err = office->trouble;
     pthread_mutex_unlock(&office->lock);
     return service;
+}
+
+struct office_figures office_figures(struct office *office)
+{
+    pthread_mutex_lock(&office->lock);
+    struct office_figures figures = {
+        .clerk = office->figures,
+        .waiting =
+            count_all(office->posted) + office->taken[LANE_SHOP] + office->taken[LANE_BUYERS],
+        .head = office->head.number,
+        .clock_offset_ms = office->clock_offset_ms,
+        .trouble = office->trouble,
+    };
+    pthread_mutex_unlock(&office->lock);
+    return figures;
 }
 
 struct board *office_board(struct office *office)

@@ -33,6 +33,17 @@ bool office_is_cut_off(struct office *office);
 /* Waits up to `timeout_ms` for the replay to end. Sets `err` if the office is not selling. */
 enum service office_await_replay(struct office *office, int64_t timeout_ms, struct error *err);
 
+/* As of the end of its last turn, except for `waiting`. */
+struct office_figures {
+    struct clerk_figures clerk;
+    size_t waiting; /* Commands that are in a turn, or await one. */
+    uint64_t head;
+    int64_t clock_offset_ms; /* The store's clock less this machine's. */
+    struct error trouble;    /* Stale while it is selling. */
+};
+
+struct office_figures office_figures(struct office *office);
+
 struct board *office_board(struct office *office);
 
 /* The last entry that is known to be durable. */

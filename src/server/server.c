@@ -1,6 +1,8 @@
 #include "server/server.h"
 
 #include "api/streams.h"
+#include "base/check.h"
+#include "base/clock.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "gate/keyring.h"
@@ -10,9 +12,11 @@
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum {
     ADMIN_CONNECTIONS_MAX = 1024,
@@ -27,6 +31,7 @@ enum {
 
 struct server {
     struct api_settings api;
+    struct vitals vitals;
     struct keyring *keyring; /* Or NULL. */
     struct sinks *sinks[SHARDS_MAX];
     struct http_listener *listeners[2]; /* By enum port. */
@@ -87,6 +92,8 @@ static bool listen_on_both(struct server *server, const struct server_settings *
     buyers.connections = MIN(settings->connections, files - own - admin.connections);
     size_t part = buyers.connections / SPARE_SHARE;
     buyers.spare = MIN(part, MAX(SPARE_CONNECTIONS, part / 4));
+    server->vitals.file_limit = files;
+    server->vitals.connection_limit = buyers.connections;
     streams_fit_within(buyers.connections - buyers.spare);
     if (buyers.connections < settings->connections)
         log_info("the limit of %zu open files leaves room for %zu buyers' connections", files,
@@ -96,6 +103,24 @@ static bool listen_on_both(struct server *server, const struct server_settings *
     if (server->listeners[PORT_BUYERS] != NULL)
         server->listeners[PORT_ADMIN] = http_listen(settings->admin_listen, &admin, err);
     return server->listeners[PORT_ADMIN] != NULL;
+}
+
+static void start_vitals(struct server *server, const struct server_settings *settings)
+{
+    struct vitals *vitals = &server->vitals;
+    char host[HOST_NAME_MAX + 1] = {0};
+    (void)gethostname(host, HOST_NAME_MAX);
+    if (settings->node_name != NULL)
+        (void)snprintf(vitals->node, sizeof vitals->node, "%s", settings->node_name);
+    else
+        (void)snprintf(vitals->node, sizeof vitals->node, "%s%s", host,
+                       strrchr(server_address(server), ':'));
+    vitals->started_ms = clock_now_ms();
+    vitals->buyers = server->listeners[PORT_BUYERS];
+    size_t bytes = settings->threads * sizeof(struct meter);
+    vitals->meters = aligned_alloc(METER_ALIGNMENT, bytes);
+    CHECK(vitals->meters != NULL);
+    memset(vitals->meters, 0, bytes);
 }
 
 static void start_threads(struct server *server, const struct server_settings *settings,
@@ -110,6 +135,7 @@ static void start_threads(struct server *server, const struct server_settings *s
                                  settings->retention_ms};
     server->api = (struct api_settings){
         .shards = shards_start(stores, &rules),
+        .vitals = &server->vitals,
         .admin_token = slice_of(settings->admin_token),
         .tokens = {.keyring = server->keyring,
                    .issuer = settings->issuer,
@@ -142,6 +168,7 @@ static void server_free(struct server *server)
     http_listener_close(server->listeners[PORT_BUYERS]);
     http_listener_close(server->listeners[PORT_ADMIN]);
     keyring_close(server->keyring);
+    free(server->vitals.meters);
     free(server);
 }
 
@@ -168,6 +195,7 @@ struct server *server_start(const struct server_settings *settings, struct error
         server_free(server);
         return NULL;
     }
+    start_vitals(server, settings);
     start_threads(server, settings, &stores);
     log_info("listening on http://%s, admin on http://%s", server_address(server),
              server_admin_address(server));

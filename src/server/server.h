@@ -12,6 +12,7 @@ struct server_settings {
     const char *store;
     const char *const *shards; /* If there are any, they take the place of `store`. */
     size_t shard_count;
+    const char *node_name; /* NULL for the host's name and the buyers' port. */
     const char *listen;
     const char *admin_listen;
     const char *admin_token;

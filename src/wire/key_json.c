@@ -32,6 +32,8 @@ bool key_read(struct slice text, struct key *key, struct arena *texts, struct mi
     if (body_text(&body, "name", 1, SALE_NAME_BYTES, &key->name) && !name_is_valid(key->name))
         body_mistake(&body, "name",
                      "must be letters, digits, - and _, starting with a letter or digit");
+    if (slice_is(key->name, ROOT_NAME))
+        body_mistake(&body, "name", "is what the record of actions calls the admin token");
     key->scopes = read_scopes(body_field(&body, "scopes"));
     if (key->scopes == 0 && !mistakes->malformed)
         body_mistake(&body, "scopes",
@@ -39,14 +41,19 @@ bool key_read(struct slice text, struct key *key, struct arena *texts, struct mi
     return body_close(&body);
 }
 
+void scopes_write_json(struct buffer *out, unsigned scopes)
+{
+    for (size_t bit = 0, shown = 0; bit < COUNT_OF(scope_names); bit++)
+        if ((scopes & 1U << bit) != 0)
+            buffer_add_format(out, "%s\"%s\"", shown++ > 0 ? "," : "", scope_names[bit]);
+}
+
 void key_write_json(struct buffer *out, const struct key *key, struct slice token)
 {
     buffer_add(out, SLICE("{\"name\":"));
     json_add_string(out, key->name);
     buffer_add(out, SLICE(",\"scopes\":["));
-    for (size_t bit = 0, shown = 0; bit < COUNT_OF(scope_names); bit++)
-        if ((key->scopes & 1U << bit) != 0)
-            buffer_add_format(out, "%s\"%s\"", shown++ > 0 ? "," : "", scope_names[bit]);
+    scopes_write_json(out, key->scopes);
     buffer_add(out, SLICE("],\"created_at\":"));
     json_add_time(out, key->created_ms);
     if (token.size > 0) {

@@ -5,7 +5,13 @@
 #include "control/keys.h"
 #include "wire/mistakes.h"
 
+/* What the admin token is called where a key would be named. */
+#define ROOT_NAME "root"
+
 bool key_read(struct slice text, struct key *key, struct arena *texts, struct mistakes *mistakes);
+
+/* The members of a list, without its brackets. */
+void scopes_write_json(struct buffer *out, unsigned scopes);
 
 /* `token` is empty except when the key is new. */
 void key_write_json(struct buffer *out, const struct key *key, struct slice token);
