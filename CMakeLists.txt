@@ -48,14 +48,29 @@ if(hiredis_ssl_FOUND)
   target_compile_definitions(base PUBLIC ONSALE_REDIS_TLS)
 endif()
 
-# Each of the Redis store's scripts becomes NAME.lua.inc, a list of its bytes.
-file(GLOB lua_paths CONFIGURE_DEPENDS src/journal/*.lua)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${lua_paths})
-foreach(path ${lua_paths})
-  get_filename_component(name ${path} NAME)
+# Writes a list of a file's bytes, to be included in an array.
+function(list_bytes path output)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
   file(READ ${path} hex HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
-  file(CONFIGURE OUTPUT lua/${name}.inc CONTENT "${bytes}\n")
+  file(CONFIGURE OUTPUT ${output} CONTENT "${bytes}\n")
+endfunction()
+
+# The console's charts.
+find_file(CHART_JS NAMES chart.umd.min.js chart.umd.js chart.min.js
+  PATHS /usr/share/javascript/chart.js)
+if(NOT CHART_JS)
+  message(FATAL_ERROR "Chart.js 3.9 or later is missing. Install libjs-chart.js, "
+    "or give the path of its UMD build as -DCHART_JS=FILE.")
+endif()
+list_bytes(${CHART_JS} charts/chart_library.inc)
+target_include_directories(api PRIVATE ${CMAKE_BINARY_DIR}/charts)
+
+# Each of the Redis store's scripts becomes NAME.lua.inc.
+file(GLOB lua_paths CONFIGURE_DEPENDS src/journal/*.lua)
+foreach(path ${lua_paths})
+  get_filename_component(name ${path} NAME)
+  list_bytes(${path} lua/${name}.inc)
 endforeach()
 target_include_directories(journal PRIVATE ${CMAKE_BINARY_DIR}/lua)
 
