@@ -11,12 +11,14 @@ SHELL_FILES = .ci/run $(filter-out %.js,$(wildcard scripts/*)) deploy/systemd/se
 STEP_SECONDS ?= 600
 LIMITED = timeout --foreground --verbose --kill-after=10 $(STEP_SECONDS)
 TEST_JOBS ?= $(JOBS)
+# These spend most of their time waiting for a clock or a disk.
+e2e stores: TEST_JOBS = $(shell expr 2 \* $(JOBS))
 NODE_TEST = $(LIMITED) node --test --test-reporter=spec --test-concurrency=$(TEST_JOBS)
 CTEST = $(LIMITED) ctest -j $(JOBS) --output-on-failure --no-tests=error --timeout 120
 e2e_files = $(patsubst %,tests/e2e/%.test.js,$(1))
 PACKAGE_E2E = $(call e2e_files,package)
 SANITIZED_E2E = $(filter-out $(PACKAGE_E2E),$(wildcard tests/e2e/*.test.js))
-THREADED_E2E = $(call e2e_files,stampede shutdown)
+THREADED_E2E = $(call e2e_files,stampede shutdown shared-limits stream shards)
 # These are run again on each networked store. The rest start their own stores, are about SQLite's
 # files, or are settled before any store is asked.
 ANY_STORE_E2E = $(call e2e_files,bans baskets cli crash eligibility events export history holds \
