@@ -1,0 +1,108 @@
+// Creates or changes a sale. The whole definition is kept, and the form edits parts of it.
+
+import { at, find, Problem, read, send } from "./api.js";
+import { toast } from "./dialog.js";
+import { heading, link, make } from "./dom.js";
+import { mistakeSlot, showMistakes } from "./fields.js";
+import { pagePreview } from "./preview.js";
+import { sectionsOf } from "./sale_form.js";
+
+const TYPING_PAUSE_MS = 300;
+const HOUR_MS = 3600e3;
+
+const blankSale = () => ({
+  opens_at: new Date(Math.ceil(Date.now() / HOUR_MS + 1) * HOUR_MS).toISOString(),
+  currency: "USD",
+  items: [{ id: "standard", stock: 100 }],
+  limit_per_buyer: 1,
+  hold_seconds: 600,
+});
+
+/** @param {string} id */
+async function definitionOf(id) {
+  const sale = await read(at`sales/${id}`);
+  for (const name of ["phase", "counts", "order_url"]) delete sale[name];
+  return sale;
+}
+
+/** A PUT replaces whatever is there, so a new sale must not take another's name. @param {string | undefined} id */
+async function checkNameIsFree(id) {
+  const detail = id ? (await find(at`sales/${id}`)) && "another sale has this name" : "is required";
+  if (detail) throw new Problem({ detail, errors: [{ field: "id", detail }] });
+}
+
+/** Nor may an edit undo what was changed meanwhile, such as added stock. @param {string} id @param {any} draft @param {any} original */
+async function withLaterChanges(id, draft, original) {
+  const current = await definitionOf(id);
+  /** @param {any} sale @param {string} name */
+  const differs = (sale, name) =>
+    JSON.stringify(sale[name] ?? []) !== JSON.stringify(original[name] ?? []);
+  for (const name of Object.keys(draft).filter((each) => differs(draft, each))) {
+    if (differs(current, name))
+      throw new Error(
+        `Someone else has changed ${name} meanwhile. Reload, and make your change again.`,
+      );
+    current[name] = draft[name];
+  }
+  return current;
+}
+
+/** @param {import("./view.js").View} view @param {string} [id] None for a new sale. */
+export async function showEditor(view, id) {
+  const original = id ? await definitionOf(id) : blankSale();
+  const draft = structuredClone(original);
+  const preview = pagePreview();
+  const save = make("button", "primary", id ? "Save changes" : "Create sale");
+  const leave = link(id ? at`/sales/${id}` : "/sales", "Cancel", "button");
+  const form = make(
+    "form",
+    "stack",
+    ...sectionsOf(draft, !id),
+    make("div", "row saving", save, leave, mistakeSlot("")),
+  );
+  const note = id ? "What this form does not show, such as presales, is kept as it is." : "";
+  view.add(
+    heading(id ? `Edit ${id}` : "New sale", note),
+    make("div", "editor", form, preview.element),
+  );
+
+  // Until the first attempt to save, a field is not blamed before it has been typed in.
+  const touched = new Set();
+  let hasTried = false;
+  const refresh = view.poll(async () => {
+    const error = await preview.show(draft).catch((problem) => problem);
+    if (error && error.status !== 422) throw error;
+    if (view.isUnsaved) showMistakes(form, error, (field) => hasTried || touched.has(field));
+  }, Infinity);
+
+  /** @type {ReturnType<typeof setTimeout>} */
+  let timer;
+  form.oninput = ({ target }) => {
+    touched.add(/** @type {HTMLInputElement} */ (target).name);
+    view.isUnsaved = true;
+    clearTimeout(timer);
+    timer = setTimeout(refresh, TYPING_PAUSE_MS);
+  };
+
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    clearTimeout(timer);
+    save.disabled = hasTried = true;
+    try {
+      const name = id ?? draft.id?.trim();
+      if (!id) await checkNameIsFree(name);
+      await send(
+        "PUT",
+        at`sales/${name}`,
+        id ? await withLaterChanges(id, draft, original) : draft,
+      );
+      view.isUnsaved = false;
+      location.hash = at`/sales/${name}`;
+      toast("The sale is saved.");
+    } catch (error) {
+      showMistakes(form, error);
+      /** @type {HTMLElement | null} */ (form.querySelector("[aria-invalid]"))?.focus();
+    }
+    save.disabled = false;
+  };
+}

@@ -1,0 +1,58 @@
+// Finds orders by their id, buyer or payment.
+
+import { at, find, may, read } from "./api.js";
+import { card, heading, link, make, options } from "./dom.js";
+import { badge, count, inWords, time } from "./format.js";
+import { filters, paged, table } from "./table.js";
+
+const STATUSES = ["held", "paid", "cancelled", "expired", "refund_due", "refunded"];
+
+/** @type {import("./table.js").Columns} */
+export const ORDER_COLUMNS = {
+  Order: ({ id }) => make("a", { href: at`#/orders/${id}` }, make("code", {}, id)),
+  Buyer: (order) => order.buyer,
+  Status: (order) => badge(order.status),
+  Units: (order) => count(order.quantity),
+  Total: (order) => `${order.total} ${order.currency}`,
+  Placed: (order) => time(order.created_at),
+};
+
+/** What is typed may be a buyer's id or a payment's. @param {string} text */
+async function filterFor(text) {
+  const { orders } = await read("orders", { buyer: text, limit: "1" });
+  return orders.length ? "buyer" : "payment_id";
+}
+
+/** @param {import("./view.js").View} view */
+export async function showOrders(view) {
+  const text = view.query.get("text") ?? "";
+  const status = view.query.get("status");
+  const canList = may("support");
+  const placeholder = canList ? "Order id, buyer or payment id" : "Order id";
+  const search = filters(
+    view,
+    make("input", { type: "search", name: "text", ariaLabel: placeholder, placeholder }),
+    make(
+      "select",
+      { name: "status", ariaLabel: "Status", hidden: !canList },
+      ...options({ "": "Any status", ...inWords(STATUSES) }),
+    ),
+  );
+  const results = card("", search);
+  view.add(heading("Orders", "Across all sales"), results);
+  if (!text && !status)
+    return results.append(make("p", "empty", "Search to see an order and its history."));
+
+  const rows = table(
+    { ...ORDER_COLUMNS, Sale: ({ sale }) => (canList ? link(at`/sales/${sale}`, sale) : sale) },
+    "No order matches.",
+  );
+  const order = /^[0-9a-f]{32}$/i.test(text) && (await find(at`orders/${text.toLowerCase()}`));
+  if (order || !canList) {
+    rows.show(order ? [order] : []);
+    return results.append(rows.element);
+  }
+  // A search reads every order, so it is not repeated by itself.
+  const query = text ? { status, [await filterFor(text)]: text } : { status };
+  results.append(paged(view, rows, "orders", { query, ms: Infinity }));
+}

@@ -1,0 +1,51 @@
+// A draft's real page, baked by the server and shown in a frame that can reach nothing.
+
+import { send } from "./api.js";
+import { card, make } from "./dom.js";
+
+/** What the buyers' port would say of the draft, were nothing sold. @param {any} draft */
+function stateOf({ opens_at, items, queue, red_packet }) {
+  const stocks = items ?? [{ id: "share", stock: red_packet.shares }];
+  return {
+    phase: Date.parse(opens_at) > Date.now() ? "scheduled" : "open",
+    opens_at,
+    poll_seconds: 30,
+    queue: queue && { waiting: 0 },
+    items: stocks.map((/** @type {any} */ { id, stock }) => ({
+      id,
+      left: +stock,
+      status: +stock ? "available" : "sold_out",
+    })),
+  };
+}
+
+export function pagePreview() {
+  const screen = make(
+    "div",
+    "screen",
+    make("p", "empty", "The page appears once the sale has a title, an item and a price."),
+  );
+  const element = card("What buyers will see", screen);
+  element.classList.add("preview");
+
+  /** Throws the draft's mistakes, and then keeps the last good page. @param {any} draft */
+  async function show(draft) {
+    const sent = structuredClone(draft);
+    const html = await (await send("POST", "previews", sent)).text();
+    const frame = make("iframe", {
+      title: "Preview of the sale's page",
+      sandbox: "allow-scripts",
+      src: "console/preview.html",
+    });
+    const fill = () => {
+      frame.contentWindow?.postMessage({ html, state: stateOf(sent) }, "*");
+      // The old page stays underneath for a moment, so that typing does not make it flash.
+      setTimeout(() => {
+        while (frame.previousSibling) frame.previousSibling.remove();
+      }, 200);
+    };
+    frame.addEventListener("load", fill, { once: true });
+    screen.append(frame);
+  }
+  return { element, show };
+}
