@@ -1,8 +1,105 @@
+#include "api/page_bake.h"
+#include "base/check.h"
+#include "cli/admin.h"
 #include "cli/commands.h"
-#include "cli/terminal.h"
+#include "cli/options.h"
+#include "cli/plan/forecast.h"
+#include "cli/sale_load.h"
+#include "cli/sale_view.h"
+
+#include <stdlib.h>
+
+struct request {
+    const char *file;
+    const char *bench;
+    bool as_json;
+    struct scenario scenario;
+};
+
+static void read_request(struct request *request, int argc, char **argv)
+{
+    const char *crowd = NULL;
+    const char *stock = NULL;
+    const char *shop = NULL;
+    const char *page = NULL;
+    const char *image = NULL;
+    const char *arrival = NULL;
+    const struct option_row rows[] = {
+        {"crowd", "N", "Buyers who are there at the opening; required", .text = &crowd},
+        {"stock", "N", "Units on sale, if not as in the file", .text = &stock},
+        {"bench", "FILE", "The JSON result of `onsale bench` on one node", .text = &request->bench},
+        {"shop-per-second", "N", "Checkouts that the shop can take a second", .text = &shop},
+        {"page-bytes", "SIZE", "The page's weight, in place of the baked page's", .text = &page},
+        {"image-bytes", "SIZE", "The weight of a linked picture", .text = &image},
+        {"arrival-seconds", "N", "The time within which the crowd loads the page",
+         .text = &arrival},
+        {"json", NULL, "Print JSON", .flag = &request->as_json},
+    };
+    const struct usage usage = {
+        .command = "plan",
+        .argument = "FILE",
+        .summary = "Work out what a crowd asks of the network, the nodes and the shop.",
+        .options = rows,
+        .option_count = COUNT_OF(rows),
+        .notes = "FILE is a sale file. Numbers can be written as 40,000, 1.5m or 200KB.",
+    };
+    request->file = options_read(&usage, argc, argv);
+    if (crowd == NULL)
+        options_refuse("plan", "--crowd is missing: how many buyers do you expect?");
+    request->scenario = (struct scenario){
+        .crowd = quantity_option("plan", "crowd", crowd, UNIT_COUNT),
+        .stock = quantity_option("plan", "stock", stock, UNIT_COUNT),
+        .shop_per_second = quantity_option("plan", "shop-per-second", shop, UNIT_PER_SECOND),
+        .page_bytes = quantity_option("plan", "page-bytes", page, UNIT_BYTES),
+        .image_bytes = quantity_option("plan", "image-bytes", image, UNIT_BYTES),
+        .arrival_seconds = quantity_option("plan", "arrival-seconds", arrival, UNIT_SECONDS),
+    };
+}
+
+/* The sale's name adds only its own few bytes, so any name serves. */
+static void bake_page(struct scenario *scenario)
+{
+    struct baked_page page = page_bake(SLICE("sale"), scenario->sale, NULL);
+    scenario->baked_bytes = (double)page.gzipped.size;
+    baked_page_free(&page);
+
+    struct slice text = scenario->sale->document;
+    json_t *document = json_loadb(text.data, text.size, JSON_ALLOW_NUL, NULL);
+    struct slice image = slice_of(admin_text(document, "image"));
+    scenario->links_picture = image.size > 0 && !slice_starts_with(image, SLICE("data:"));
+    json_decref(document);
+}
+
+static void print_json(const struct worksheet *sheet, bool shop_keeps_up)
+{
+    json_t *json =
+        json_pack("{sb sO sO sO sO}", "shop_keeps_up", shop_keeps_up, "verdict", sheet->verdict,
+                  "assumed", sheet->notes, "figures", sheet->figures, "steps", sheet->steps);
+    sale_view_json(json);
+    json_decref(json);
+}
 
 int plan_main(int argc, char **argv)
 {
-    (void)argc;
-    return terminal_fail("%s is not built yet", argv[0]);
+    struct request request = {0};
+    struct scenario *scenario = &request.scenario;
+    struct sale_file file;
+    read_request(&request, argc, argv);
+    if ((request.bench != NULL && !bench_result_load(request.bench, &scenario->bench)) ||
+        !sale_load(request.file, &file))
+        return EXIT_FAILURE;
+    scenario->sale = definition_unpack(buffer_slice(&file.packed));
+    CHECK(scenario->sale != NULL);
+    buffer_free(&file.packed);
+    bake_page(scenario);
+
+    struct worksheet sheet = worksheet_new();
+    bool shop_keeps_up = forecast_work_out(scenario, &sheet);
+    if (request.as_json)
+        print_json(&sheet, shop_keeps_up);
+    else
+        worksheet_print(&sheet);
+    worksheet_free(&sheet);
+    definition_release(scenario->sale);
+    return EXIT_SUCCESS;
 }

@@ -1,0 +1,135 @@
+#include "base/clock.h"
+#include "base/timestamp.h"
+#include "cli/admin.h"
+#include "cli/doctor/checks.h"
+#include "cli/secret.h"
+
+#include <stdlib.h>
+
+enum { BEHIND_SECONDS = 60 };
+
+#define TOKEN_MEND \
+    "Set ONSALE_ADMIN_TOKEN to the server's token, or to a key with the support scope"
+
+static json_int_t number_of(const json_t *object, const char *name)
+{
+    return json_integer_value(json_object_get(object, name));
+}
+
+static void check_shard(struct findings *findings, const json_t *shard, size_t number)
+{
+    char name[64];
+    snprintf(name, sizeof name, "the server's store %zu", number);
+    const char *service = admin_text(shard, "service");
+    if (strcmp(service, "selling") != 0)
+        findings_add(findings, "ready", GRADE_FAULT, "See \"The store fails\" in runbook.md",
+                     "%s is %s. %s", name, service, admin_text(shard, "trouble"));
+    if (strcmp(admin_text(shard, "kind"), "sqlite") != 0)
+        findings_add_offset(findings, name, "the server's", number_of(shard, "clock_offset_ms"), 0);
+    double seconds = json_number_value(json_object_get(shard, "append_seconds"));
+    if (number_of(shard, "appends") > 0)
+        findings_add_latency(findings, name, "the average commit",
+                             seconds * 1000 / (double)number_of(shard, "appends"));
+}
+
+static int64_t check_stats(struct findings *findings, const struct admin *admin)
+{
+    struct error err;
+    int64_t sent_ms = clock_now_ms();
+    json_t *stats = admin_call(admin, "GET", "/v1/stats", SLICE(""), &err).body;
+    int64_t doubt_ms = (clock_now_ms() - sent_ms) / 2;
+    int64_t now_ms = 0;
+    if (stats != NULL && timestamp_read(slice_of(admin_text(stats, "now")), &now_ms, &err))
+        findings_add_offset(findings, "the server", "this machine's", now_ms - sent_ms - doubt_ms,
+                            doubt_ms);
+    else
+        findings_add(findings, "server", GRADE_UNCHECKED, TOKEN_MEND,
+                     "its clock, file limit and commits: %s", err.message);
+    const json_t *shards = json_object_get(stats, "shards");
+    for (size_t i = 0; i < json_array_size(shards); i++)
+        check_shard(findings, json_array_get(shards, i), i + 1);
+    int64_t file_limit = number_of(stats, "file_limit");
+    json_decref(stats);
+    return file_limit;
+}
+
+static void check_sink(struct findings *findings, const json_t *sink)
+{
+    const char *name = admin_text(sink, "name");
+    const json_t *status = json_object_get(sink, "status");
+    json_int_t backlog = number_of(status, "backlog");
+    json_int_t age = number_of(status, "oldest_age_seconds");
+    json_int_t failures = number_of(status, "failures");
+    if (json_is_true(json_object_get(sink, "paused")))
+        findings_add(findings, "sinks", GRADE_WARNING, "PUT it again with \"paused\": false",
+                     "%s is paused, with a backlog of %lld", name, backlog);
+    else if (json_is_true(json_object_get(status, "failing")))
+        findings_add(findings, "sinks", GRADE_FAULT,
+                     "Mend the receiver, or PUT the sink with the right URL and secret. It then "
+                     "catches up by itself",
+                     "%s is failing, with a backlog of %lld: %s", name, backlog,
+                     admin_text(json_object_get(status, "last_error"), "detail"));
+    else if (age > BEHIND_SECONDS)
+        findings_add(findings, "sinks", GRADE_WARNING,
+                     "Speed up the receiver, or raise a webhook's per_second and concurrency",
+                     "%s is %lld s behind, with a backlog of %lld", name, age, backlog);
+    else if (failures == 0)
+        findings_add(findings, "sinks", GRADE_OK, NULL, "%s reports no error; its backlog is %lld",
+                     name, backlog);
+    if (failures > 0)
+        findings_add(findings, "sinks", GRADE_WARNING,
+                     "Read GET /v1/sinks/NAME/failures, mend the cause, and POST {\"failure\": "
+                     "\"all\"} to /v1/sinks/NAME/replay",
+                     "%s has set aside %lld of its events", name, failures);
+}
+
+static void check_sinks(struct findings *findings, const struct admin *admin)
+{
+    struct error err;
+    struct admin_reply reply = admin_call(admin, "GET", "/v1/sinks", SLICE(""), &err);
+    const json_t *sinks = json_object_get(reply.body, "sinks");
+    if (reply.body == NULL)
+        findings_add(findings, "sinks", GRADE_UNCHECKED,
+                     reply.status == 503 ? "Mend the server first" : TOKEN_MEND, "%s", err.message);
+    else if (json_array_size(sinks) == 0)
+        findings_add(findings, "sinks", GRADE_OK, NULL,
+                     "there are none, so the shop hears of orders only if it asks");
+    for (size_t i = 0; i < json_array_size(sinks); i++)
+        check_sink(findings, json_array_get(sinks, i));
+    json_decref(reply.body);
+}
+
+/* Returns whether an admin port answered. */
+static bool check_ready(struct findings *findings, const struct admin *admin)
+{
+    struct error err = {"the reply is not from onsale's admin API"};
+    struct admin_reply reply = admin_call(admin, "GET", "/readyz", SLICE(""), &err);
+    bool is_ready = strcmp(admin_text(reply.body, "status"), "ready") == 0;
+    json_decref(reply.body);
+    findings_add(findings, "ready", is_ready ? GRADE_OK : GRADE_FAULT,
+                 reply.status == 503 ? "Its log names the cause. After a start, wait for the replay"
+                                     : "Start the server, or give its admin port as --admin",
+                 "%s", is_ready ? "the server can sell" : err.message);
+    return is_ready || reply.status == 503;
+}
+
+int64_t check_server(struct findings *findings, const char *url)
+{
+    struct admin admin = {.url = url};
+    const char *mend = "Give --admin, or set ONSALE_ADMIN_URL";
+    if (url != NULL && check_ready(findings, &admin)) {
+        mend = TOKEN_MEND;
+        admin.token = getenv("ONSALE_ADMIN_TOKEN") != NULL ? secret_admin_token() : NULL;
+    } else if (url != NULL) {
+        mend = "Mend the server first";
+    }
+    if (admin.token == NULL) {
+        findings_add(findings, "server", GRADE_UNCHECKED, mend,
+                     "a running server's %sclock, file limit, commits and sinks",
+                     url == NULL ? "readiness, " : "");
+        return 0;
+    }
+    int64_t file_limit = check_stats(findings, &admin);
+    check_sinks(findings, &admin);
+    return file_limit;
+}

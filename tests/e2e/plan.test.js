@@ -1,0 +1,115 @@
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { definition, ROOT, run, startServer, temporaryFolder } from "../support/index.js";
+
+function save(t, content) {
+  const path = join(temporaryFolder(t), "file.json");
+  writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
+  return path;
+}
+
+async function planFile(path, flags) {
+  const { code, stdout, stderr } = await run(["plan", path, "--json", ...flags]);
+  assert.equal(code, 0, stderr);
+  const result = JSON.parse(stdout);
+  return { ...result, ...result.figures, said: result.verdict.join("\n") };
+}
+
+const plan = (t, fields, ...flags) => planFile(save(t, definition(fields)), flags);
+
+const BENCH = { orders_per_second: 5000, requests_per_second: 20_000, p99_ms: 9 };
+
+test("10,000 buyers of a 200 KB page need 2 GB, and the arithmetic is shown", async (t) => {
+  const flags = ["--crowd", "10,000", "--page-bytes", "200KB"];
+  const { stdout } = await run(["plan", save(t, definition()), ...flags]);
+  assert.match(stdout, /10,000 buyers × 200 KB = 2 GB\n/);
+  assert.match(stdout, /10,000 pages ÷ 0.4 s, never cached = 25,000 a second\n/);
+  assert.match(stdout, /Assumed\n[^]*A node answers 50,000 requests a second/);
+});
+
+test("the page weighs what a server sends, and a linked picture is said to be unknown", async (t) => {
+  const image = `data:image/png;base64,${randomBytes(30_000).toString("base64")}`;
+  const sale = await (await startServer(t)).createSale({ id: "sale", image });
+  const page = await fetch(sale.pageUrl, { headers: { "accept-encoding": "gzip" } });
+  await page.text();
+  const inline = await plan(t, { image }, "--crowd", "1");
+  assert.equal(inline.page_bytes, Number(page.headers.get("content-length")));
+  assert.doesNotMatch(inline.said, /unknown/);
+
+  const linked = { image: "https://shop.example/poster.jpg" };
+  const unknown = await plan(t, linked, "--crowd", "1");
+  assert.match(unknown.said, /weight is unknown/);
+  const known = await plan(t, linked, "--crowd", "1", "--image-bytes", "1.5MB");
+  assert.equal(known.page_bytes, unknown.page_bytes + 1_500_000);
+  assert.doesNotMatch(known.said, /unknown/);
+});
+
+test("cache_state and a waiting room lighten the load, but not the opening's poll", async (t) => {
+  const plain = await plan(t, { stock: 5000 }, "--crowd", "1m");
+  const cached = await plan(t, { stock: 5000, cache_state: true }, "--crowd", "1m");
+  const room = await plan(t, { stock: 5000, queue: { method: "shuffle" } }, "--crowd", "1m");
+  assert.equal(plain.peak_per_second, 2_500_000 + 500_000);
+  assert.equal(cached.peak_per_second, plain.peak_per_second);
+  assert.equal(room.peak_per_second, 2_500_000 + 1000);
+  assert.equal(Math.round(plain.steady_cdn_per_second - cached.steady_cdn_per_second), 400_000);
+  assert.ok(cached.cdn_bits_per_second < plain.cdn_bits_per_second);
+  assert.ok(plain.cdn_bits_per_second < plain.bits_per_second);
+  assert.deepEqual([plain.nodes, cached.nodes, room.nodes], [17, 9, 8]);
+  assert.equal(room.sale_bytes, 5000 * 154 + 1_000_000 * 86);
+  assert.match(room.said, /Joining takes 100 s/);
+});
+
+test("each change that it suggests lets a slow shop keep up, and no less would", async (t) => {
+  const withShop = (fields, rate) =>
+    plan(t, fields, "--crowd", "100k", "--stock", "20,000", "--shop-per-second", rate);
+  const slow = await withShop({}, "10");
+  assert.equal(slow.shop_keeps_up, false);
+  assert.match(slow.said, /hold_seconds: 2058 [^]*admit_per_second: 10 [^]*take 37 checkouts/);
+  for (const [fields, rate, keepsUp] of [
+    [{ hold_seconds: 2058 }, "10", true],
+    [{ hold_seconds: 2057 }, "10", false],
+    [{ queue: { admit_per_second: 10 } }, "10", true],
+    [{}, "37", true],
+    [{}, "36", false],
+    [{ price: 0 }, "10", true],
+  ]) {
+    const { shop_keeps_up } = await withShop(fields, rate);
+    assert.equal(shop_keeps_up, keepsUp, JSON.stringify([fields, rate]));
+  }
+});
+
+test("winners are bounded by the crowd, the capacity and a packet's shares", async (t) => {
+  assert.equal((await plan(t, { stock: 500 }, "--crowd", "30")).winners, 30);
+  assert.equal((await plan(t, { stock: 500, capacity: 7 }, "--crowd", "30")).winners, 7);
+  assert.equal((await plan(t, { stock: 0 }, "--crowd", "30")).winners, 0);
+  const packet = await planFile(join(ROOT, "examples/sales/red-packet.yaml"), ["--crowd", "30"]);
+  assert.equal(packet.winners, 20);
+});
+
+test("a bench result replaces the assumed rates, by its knee if it has one", async (t) => {
+  const withBench = (result) => plan(t, {}, "--crowd", "100k", "--bench", save(t, result));
+  const level = await withBench(`\ufeff${JSON.stringify({ ...BENCH, knee_per_second: null })}\r\n`);
+  assert.deepEqual([level.node_per_second, level.journal_per_second], [14_000, 3500]);
+  assert.equal(level.nodes, 6);
+  assert.equal((await withBench({ ...BENCH, knee_per_second: 10_000 })).nodes, 12);
+  assert.match((await withBench({ ...BENCH, p99_ms: 4000 })).said, /p99 was 4,000 ms/);
+});
+
+test("bad input is refused with its cause", async (t) => {
+  const file = save(t, definition());
+  const bench = (result) => ["--crowd", "5", "--bench", save(t, result)];
+  for (const [flags, code, cause] of [
+    [[], 2, /--crowd is missing/],
+    [["--crowd", "40.000"], 2, /--crowd takes a whole number.*"40.000"/],
+    [bench("<html>"), 1, /file.json:1: .*--bench takes the JSON/],
+    [bench({ ...BENCH, requests_per_second: 0 }), 1, /requests_per_second must be/],
+    [bench({ ...BENCH, knee_per_second: "9" }), 1, /knee_per_second must be/],
+  ]) {
+    const result = await run(["plan", file, ...flags]);
+    assert.deepEqual([result.code, result.stdout], [code, ""]);
+    assert.match(result.stderr, cause);
+  }
+});
