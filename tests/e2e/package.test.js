@@ -48,7 +48,7 @@ test("the package names its libraries, belongs to root and holds no secrets", ()
   assert.deepEqual(readdirSync(inside("etc/onsale")), ["onsale.env"]);
   for (const line of quietly("dpkg-deb", "-c", deb).trim().split("\n"))
     assert.match(line, /^(l.{9}|[-d]rw.r-.r-.) root\/root /);
-  assert.match(read("usr/share/doc/onsale/copyright"), /^MIT License/);
+  assert.match(read("usr/share/doc/onsale/copyright"), /^MIT License.*Chart\.js/s);
 });
 
 test("the files for other servers are shipped, and the example sales are valid", () => {
