@@ -442,7 +442,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409":
-          description: An order is `held` or `refund_due`.
+          description: An order is `held` or `refund_due`, or it is a red packet that has not ended.
           content:
             application/problem+json:
               schema:

@@ -38,11 +38,13 @@ static const struct refusal refusals[VERDICT_COUNT] = {
          "The sale has orders, so currency and rehearsal cannot change, and "
          "opens_at cannot move into the future. To stop it for a while, pause it."},
     [VERDICT_HAS_OPEN_ORDERS] = {409, "has_open_orders",
-                                 "Some of the sale's orders are held, or have a refund due."},
+                                 "Some of the sale's orders are held or have a refund due, or it "
+                                 "is a red packet that has not been closed."},
     [VERDICT_CLOSED] = {409, "closed", "The sale is closed."},
     [VERDICT_PACKET_FIXED] = {409, "packet_fixed",
-                              "A red packet cannot become a sale, nor a sale a red packet. Once it "
-                              "is grabbed, its amount, shares, split and sender cannot change."},
+                              "A red packet cannot become a sale, nor a sale a red packet. Its "
+                              "sender, amount and currency cannot change, nor its shares and split "
+                              "once it is grabbed."},
 };
 
 static void start_problem(struct errand *errand, int status, const char *code, struct slice detail)

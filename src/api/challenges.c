@@ -175,8 +175,8 @@ static void decide_guest(struct errand *errand, struct turn *turn)
         answer_problem(errand, 404, "not_found", "The sale takes no guests.");
         return;
     }
-    struct slip_terms terms = slip_terms_of_sale(SLIP_CHALLENGE, challenge_secret(turn), sale->name,
-                                                 &sale->standing);
+    struct slip_terms terms =
+        slip_terms_of_sale(SLIP_CHALLENGE, challenge_secret(turn), sale->name, &sale->standing);
     int64_t expires_ms = judge_proof(errand, &terms, turn->moment.now_ms);
     if (expires_ms > 0)
         answer_guest(errand, sale, turn, expires_ms);

@@ -106,7 +106,6 @@ static void decide_delete(struct errand *errand, struct turn *turn)
     struct sale *sale = find_sale(errand, turn);
     if (sale == NULL)
         return;
-    sale_wind_up(sale, &turn->moment);
     /* A deletion must be alone in its entry: erasing what came before it would change its id. */
     if (sale->unwritten.size > 0) {
         errand->status = 202;

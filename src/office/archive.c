@@ -30,8 +30,10 @@ static void forget(struct cabinet *cabinet, struct rester *rester)
     else if (folder != NULL && folder->is_resting)
         cabinet_put_away(cabinet, folder);
     struct slice name = buffer_slice(&rester->name);
-    if (cabinet_is_put_away(cabinet, rester->number) &&
-        names_find(&cabinet->control, name) == rester->number)
+    if (name.size == 0)
+        return;
+    uint32_t named = names_find(&cabinet->control, name);
+    if (named == 0 || (named == rester->number && cabinet_is_put_away(cabinet, named)))
         board_post(cabinet->board, name, NULL);
 }
 

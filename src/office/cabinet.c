@@ -210,13 +210,25 @@ bool cabinet_replay(void *context, const struct journal_entry *entry, struct err
            cabinet_replay_control(cabinet, entry, err);
 }
 
+/* A sale that was erased before it could be read back has a name only where it last rested. It is
+ * empty if the sale has no notice. */
+static struct slice posted_name(const struct cabinet *cabinet, const struct folder *folder)
+{
+    if (folder->sale != NULL)
+        return folder->sale->name;
+    for (size_t i = 0; i < RESTERS_MAX; i++)
+        if (cabinet->resters[i].number == folder->number)
+            return buffer_slice(&cabinet->resters[i].name);
+    return (struct slice){0};
+}
+
 static void throw_away(struct cabinet *cabinet, struct folder *folder, void *mark)
 {
+    struct slice name = posted_name(cabinet, folder);
     /* The name may have gone to a new sale since. */
-    uint32_t named =
-        folder->sale != NULL ? names_find(&cabinet->control, folder->sale->name) : UINT32_MAX;
+    uint32_t named = name.size > 0 ? names_find(&cabinet->control, name) : UINT32_MAX;
     if (named == 0 || named == folder->number)
-        board_post(cabinet->board, folder->sale->name, NULL);
+        board_post(cabinet->board, name, NULL);
     cabinet->finished_bytes += folder->unmarked_bytes;
     drop(cabinet, folder, mark);
 }

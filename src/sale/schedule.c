@@ -105,11 +105,15 @@ static bool would_misstate_packet(const struct sale *sale, const struct definiti
     const struct definition *present = sale_definition(sale);
     if (definition_is_packet(present) != definition_is_packet(next))
         return true;
-    return definition_is_packet(present) && book_count(&sale->book) > 0 &&
-           (next->packet.amount != present->packet.amount ||
-            next->items[0].stock != present->items[0].stock ||
-            next->packet.split != present->packet.split ||
-            !slice_equal(next->packet.sender, present->packet.sender));
+    if (!definition_is_packet(present))
+        return false;
+    /* The sender has paid for it, so another's packet of the same name must not replace it. */
+    if (next->packet.amount != present->packet.amount ||
+        strcmp(next->currency.code, present->currency.code) != 0 ||
+        !slice_equal(next->packet.sender, present->packet.sender))
+        return true;
+    return book_count(&sale->book) > 0 && (next->items[0].stock != present->items[0].stock ||
+                                           next->packet.split != present->packet.split);
 }
 
 enum verdict sale_define(struct sale *sale, const struct definition *definition,
@@ -164,12 +168,6 @@ void sale_close_if_shared_out(struct sale *sale, const struct moment *moment)
 {
     if (standing_is_shared_out(&sale->standing))
         shut(sale, false, moment);
-}
-
-void sale_wind_up(struct sale *sale, const struct moment *moment)
-{
-    if (is_live_packet(sale))
-        shut(sale, true, moment);
 }
 
 enum verdict sale_delete(struct sale *sale, const struct moment *moment)

@@ -15,10 +15,8 @@ enum verdict sale_resume(struct sale *sale, const struct moment *moment);
 /* Ends new orders for good. Holds run on until they are paid or lapse. */
 enum verdict sale_close(struct sale *sale, const struct moment *moment);
 
-/* Closes a red packet that is still live, so that the shop hears what is left. Call it before
- * sale_delete, which refuses such a packet. It does nothing to any other sale. */
-void sale_wind_up(struct sale *sale, const struct moment *moment);
-
+/* Refuses a live red packet: the event that says what is left would be erased before it was read.
+ */
 enum verdict sale_delete(struct sale *sale, const struct moment *moment);
 
 /* Closes a red packet whose last share has just gone. */

@@ -112,10 +112,12 @@ describe("a red packet", { concurrency: 4 }, () => {
     await server.audit();
   });
 
-  it("can be deleted while it is live", async (t) => {
+  it("can be deleted only once the shop has been told what is left", async (t) => {
     const server = await startServer(t);
     const packet = await open(server);
     await server.buyer("ann").hold(packet);
+    expectReply(await packet.delete(), 409, "has_open_orders");
+    expectReply(await server.admin.post(`${packet.path}/close`), 200);
     expectReply(await packet.delete(), 204);
     expectReply(await server.admin.get(packet.path), 404);
     await server.audit();

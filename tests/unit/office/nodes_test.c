@@ -173,6 +173,37 @@ TEST(a_buyer_who_polls_only_another_node_is_not_skipped)
     assert_nodes_agree(&node, &rival);
 }
 
+static bool stage_empty(void *journal, const struct journal_entry *entry, struct error *err)
+{
+    (void)entry;
+    (void)err;
+    journal_stage_shorter(journal, (struct slice){0});
+    return true;
+}
+
+static void rival_erases_the_only_sale(void)
+{
+    uint32_t stream = JOURNAL_CONTROL_STREAM;
+    for (size_t i = 0; stream == JOURNAL_CONTROL_STREAM; i++)
+        stream = (uint32_t)batch_row(&store.rows, i).stream;
+    uint64_t after = 0;
+    struct error err;
+    journal_read_stream(rival.journal, stream, &after, SIZE_MAX, stage_empty, rival.journal, &err);
+    assert_int_equal(journal_write_staged(rival.journal, &err), JOURNAL_APPENDED);
+}
+
+TEST(a_finished_sale_that_another_node_erased_is_no_longer_shown)
+{
+    DO(DEFINE, ITEM("ga", 1));
+    DO(CLOSE);
+    both_wait_ms(61000);
+    assert_int_equal(posted_phase(), PHASE_CLOSED);
+    assert_int_equal(RIVAL(DELETE).verdict, VERDICT_DONE);
+    rival_erases_the_only_sale();
+    wait_ms(1000);
+    assert_null(board_read(node.board, slice_of("gig")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {

@@ -131,8 +131,9 @@ TEST(a_packet_is_fixed_once_grabbed_and_is_not_deleted_unannounced)
 {
     DO(DEFINE, .sale = "other", ITEM("ga", 5));
     EXPECT(PACKET_FIXED, DEFINE, .sale = "other", PACKET(100, 3));
-    DO(DEFINE, PACKET(50, 2));
+    DO(DEFINE, PACKET(100, 2));
     EXPECT(PACKET_FIXED, DEFINE, ITEM("share", 5));
+    EXPECT(PACKET_FIXED, DEFINE, PACKET(50, 2));
     EXPECT(DONE, DEFINE, PACKET(100, 3));
     EXPECT(DONE, CLAIM, .buyer = "a");
     EXPECT(PACKET_FIXED, DEFINE, PACKET(101, 3));
