@@ -1,5 +1,6 @@
 #include "api/errand.h"
 
+#include "api/actions_deed.h"
 #include "api/answers.h"
 #include "api/handlers.h"
 #include "base/check.h"
@@ -49,6 +50,7 @@ struct errand *errand_new(const struct http_request *request)
     api->delayed = NULL;
     errand->subject = arena_copy(&errand->texts, request->parameters[0]);
     errand->buyer = arena_copy(&errand->texts, api->identity.buyer);
+    errand->deed = api->tokens == NULL ? deed_new(request, &errand->texts) : NULL;
     return errand;
 }
 
@@ -77,6 +79,7 @@ static void put_away(struct errand *errand)
     errand->definition = NULL;
     free(errand->extra);
     errand->extra = NULL;
+    free(errand->deed);
     if (errand->gathered.data != NULL)
         buffer_free(&errand->gathered);
     if (spare->count == SPARE_ERRANDS_MAX || errand->reply.capacity > SPARE_REPLY_BYTES) {
@@ -105,7 +108,10 @@ static void run(struct command *command, struct turn *turn)
     struct errand *errand = (struct errand *)command;
     errand->reply.size = 0;
     errand->status = 200;
-    errand->decide(errand, turn);
+    if (errand->deed == NULL || command->only_reads)
+        errand->decide(errand, turn);
+    else
+        deed_decide(errand, turn);
     turn_add_work(turn, errand->reply.size / SPARE_REPLY_BYTES * 4);
 }
 
@@ -188,9 +194,25 @@ static void linger(struct errand *errand)
     uv_timer_start(timer, on_lingered, LINGER_MS, 0);
 }
 
+static void conclude(struct errand *errand)
+{
+    if (errand->deed != NULL && deed_finish(errand))
+        return;
+    if (errand->lingers && errand->status < 300)
+        linger(errand);
+    else
+        respond(errand);
+}
+
 void errand_receive(struct command *command)
 {
     struct errand *errand = (struct errand *)command;
+    if (errand->deed != NULL && errand->deed->is_last_trip) {
+        conclude(errand);
+        return;
+    }
+    if (errand->deed != NULL && command->outcome == COMMAND_DECIDED)
+        errand->deed->settled = errand->deed->reached;
     if (errand->is_delayed)
         courier_note_slow_return(&errand->api->courier);
     else if (errand->is_newcomer)
@@ -210,9 +232,6 @@ void errand_receive(struct command *command)
         if (errand->takes_over(errand))
             put_away(errand);
         return;
-    } else if (errand->lingers && errand->status < 300) {
-        linger(errand);
-        return;
     }
-    respond(errand);
+    conclude(errand);
 }

@@ -12,6 +12,7 @@
 #include "wire/order_requests.h"
 
 struct api;
+struct deed;
 struct errand;
 struct shards;
 
@@ -41,6 +42,8 @@ struct errand {
 
     bool lingers; /* Its answer waits until other nodes have had time to read what it wrote. */
     uint8_t home; /* See errand_redirect. */
+
+    struct deed *deed; /* NULL unless it may go into the record of actions. */
 
     int status;
     struct buffer reply;

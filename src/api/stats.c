@@ -82,7 +82,7 @@ static void write_shard(struct buffer *out, const struct shard_stats *shard)
     if (shard->service == SERVICE_SELLING || office->trouble.message[0] == '\0')
         buffer_add_text(out, "null");
     else
-        json_add_string(out, slice_of(office->trouble.message));
+        json_add_message(out, office->trouble.message);
     buffer_add_format(out,
                       ",\"head\":%" PRIu64 ",\"sales_in_memory\":%zu,\"appends\":%" PRIu64
                       ",\"append_seconds\":%.6f,\"clock_offset_ms\":%" PRId64 "}",
@@ -99,9 +99,9 @@ void show_stats(const struct http_request *request)
     buffer_add_text(out, "{\"now\":");
     json_add_time(out, clock_now_ms());
     buffer_add_text(out, ",\"started_at\":");
-    json_add_time(out, stats.vitals->started_ms);
+    json_add_time(out, stats.vitals->node.started_ms);
     buffer_add_text(out, ",\"version\":\"" ONSALE_VERSION "\",\"node\":");
-    json_add_string(out, slice_of(stats.vitals->node));
+    json_add_string(out, slice_of(stats.vitals->node.name));
     write_meter(out, &stats.meter);
     buffer_add_format(out,
                       ",\"connections\":%zu,\"streams\":%zu,\"waiting_commands\":%zu,"

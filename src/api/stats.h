@@ -3,15 +3,14 @@
 #pragma once
 
 #include "api/stats_meter.h"
+#include "api/stats_presence.h"
 #include "http/server.h"
 #include "office/shards.h"
 
-enum { NODE_NAME_BYTES = 128 };
-
 /* The server fills it in before any loop runs. */
 struct vitals {
-    char node[NODE_NAME_BYTES + 1];
-    int64_t started_ms;
+    struct node_run node;
+    struct presence *presence;
     size_t file_limit;
     size_t connection_limit;
     struct http_listener *buyers;

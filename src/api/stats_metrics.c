@@ -15,12 +15,13 @@ struct metric {
     const char *help;
 };
 
-enum { SHARD_METRICS = 7, SINK_METRICS = 4 };
+enum { SHARD_METRICS = 8, SINK_METRICS = 4 };
 
 static const struct metric shard_metrics[SHARD_METRICS] = {
     {"onsale_waiting_commands", "gauge", "Requests in or awaiting a turn."},
     {"onsale_sales_in_memory", "gauge", "Sales held in memory."},
     {"onsale_journal_head", "gauge", "The number of the last durable entry."},
+    {"onsale_turns_total", "counter", "Turns taken, which go on while idle."},
     {"onsale_store_appends_total", "counter", "Appends tried."},
     {"onsale_store_append_seconds_total", "counter", "Time spent on appends."},
     {"onsale_store_append_conflicts_total", "counter", "Appends that another node got ahead of."},
@@ -52,7 +53,7 @@ static void write_node(struct buffer *out, const struct stats *stats)
     declare(out, (struct metric){"onsale_build_info", "gauge", "Always 1."});
     buffer_add_text(out, "onsale_build_info{version=\"" ONSALE_VERSION "\"} 1\n");
     write_gauge(out, "process_start_time_seconds", "When it started, since 1970.",
-                (size_t)vitals->started_ms / 1000);
+                (size_t)vitals->node.started_ms / 1000);
     write_gauge(out, "process_resident_memory_bytes", "Memory in use.", stats->memory_bytes);
     write_gauge(out, "process_max_fds", "The limit of open files.", vitals->file_limit);
     write_gauge(out, "onsale_connections", "Open on the buyers' port.", stats->connections);
@@ -114,6 +115,7 @@ static void write_shards(struct buffer *out, const struct stats *stats)
                 (double)office->waiting,
                 (double)office->clerk.sales_in_memory,
                 (double)office->head,
+                (double)office->clerk.turns,
                 (double)office->clerk.appends,
                 (double)office->clerk.append_us / 1e6,
                 (double)office->clerk.conflicts,

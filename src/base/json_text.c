@@ -25,6 +25,15 @@ void json_add_string(struct buffer *out, struct slice text)
     out->size += (size_t)(end - start);
 }
 
+void json_add_message(struct buffer *out, const char *message)
+{
+    size_t start = out->size;
+    json_add_string(out, slice_of(message));
+    for (size_t i = start; i < out->size; i++)
+        if ((unsigned char)out->data[i] > '~')
+            out->data[i] = '?';
+}
+
 void json_add_time(struct buffer *out, int64_t time_ms)
 {
     buffer_add_byte(out, '"');

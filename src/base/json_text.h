@@ -7,5 +7,9 @@
 /* Adds `text`, which is valid UTF-8, as a JSON string with its quotes. */
 void json_add_string(struct buffer *out, struct slice text);
 
+/* The same for a message, which may quote any bytes or be cut short. Those beyond ASCII become ?.
+ */
+void json_add_message(struct buffer *out, const char *message);
+
 /* Adds an RFC 3339 instant with its quotes. */
 void json_add_time(struct buffer *out, int64_t time_ms);

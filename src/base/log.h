@@ -7,6 +7,12 @@ enum log_level { LOG_LEVEL_INFO, LOG_LEVEL_WARNING, LOG_LEVEL_ERROR };
 /* Drops lines below `level`. Call it before starting threads. */
 void log_set_level(enum log_level level);
 
+/* Makes each line a JSON object. Call it before starting threads. */
+void log_use_json(void);
+
+/* By level, and ending with NULL. */
+extern const char *const log_level_names[];
+
 void log_write(enum log_level level, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 #define log_info(...) log_write(LOG_LEVEL_INFO, __VA_ARGS__)

@@ -5,6 +5,8 @@
 #include "cli/origin.h"
 #include "cli/secret.h"
 #include "cli/terminal.h"
+#include "control/nodes.h"
+#include "server/notify.h"
 #include "server/server.h"
 
 #include <signal.h>
@@ -30,6 +32,8 @@ struct choices {
     struct option_list proxies;
     struct network networks[OPTION_LIST_MAX];
     const char *retention;
+    const char *log_format;
+    const char *log_level;
     const char *rate_redis;
     struct redis_address rate_address;
 };
@@ -90,6 +94,37 @@ static void read_retention(struct choices *choices)
                        "--retention takes whole seconds, hours or days, such as 90s, 12h or 30d, "
                        "from 1s to %dd, not \"%s\"",
                        RETENTION_DAYS_MAX, choices->retention);
+}
+
+static bool logs_json(const struct choices *choices)
+{
+    return strcmp(choices->log_format, "json") == 0;
+}
+
+static void set_up_log(const struct choices *choices)
+{
+    if (logs_json(choices))
+        log_use_json();
+    else if (strcmp(choices->log_format, "text") != 0)
+        options_refuse("serve", "--log-format takes text or json, not \"%s\"", choices->log_format);
+    size_t level = 0;
+    while (log_level_names[level] != NULL &&
+           strcmp(log_level_names[level], choices->log_level) != 0)
+        level++;
+    if (log_level_names[level] == NULL)
+        options_refuse("serve", "--log-level takes info, warning or error, not \"%s\"",
+                       choices->log_level);
+    log_set_level((enum log_level)level);
+}
+
+static void check_node_name(const char *name)
+{
+    static const char letters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.:";
+    if (name != NULL &&
+        (name[0] == '\0' || strlen(name) > NODE_NAME_BYTES || name[strspn(name, letters)] != '\0'))
+        options_refuse("serve",
+                       "--node-name takes 1 to %d letters, digits and -_.:", NODE_NAME_BYTES);
 }
 
 /* A file needs both too, since it may be a copy of a shared provider's keys. */
@@ -153,6 +188,10 @@ static void read_choices(struct choices *choices, int argc, char **argv)
          .text = &choices->retention},
         {"trust-clock", NULL, "Sell although the clock is behind the journal",
          .flag = &settings->trusts_clock},
+        {"node-name", "NAME", "Its name among the nodes (default HOSTNAME:PORT)",
+         .text = &settings->node_name},
+        {"log-format", "FORMAT", "text or json", .text = &choices->log_format},
+        {"log-level", "LEVEL", "info, warning or error", .text = &choices->log_level},
     };
     const struct usage usage = {
         .command = "serve",
@@ -176,6 +215,8 @@ static void read_choices(struct choices *choices, int argc, char **argv)
     read_rate_redis(choices);
     read_retention(choices);
     check_token_choices(settings);
+    check_node_name(settings->node_name);
+    set_up_log(choices);
     settings->jwks_refresh_ms = refresh_seconds * 1000;
     settings->threads = (size_t)threads;
     settings->connections = (size_t)connections;
@@ -197,17 +238,31 @@ static bool read_secrets(struct server_settings *settings)
 static bool watch(struct server *server, const sigset_t *stops, struct error *err)
 {
     const struct timespec pause = {.tv_nsec = WATCH_MS * 1000 * 1000};
-    for (bool stopping = false; server_wait_ready(server, 0, err) != SERVER_BROKEN;) {
+    bool was_ready = false;
+    enum server_state state;
+    for (bool stopping = false; (state = server_wait_ready(server, 0, err)) != SERVER_BROKEN;) {
         if (stopping)
             return true;
+        if (state == SERVER_READY && !was_ready)
+            notify_supervisor("READY=1");
+        was_ready |= state == SERVER_READY;
         stopping = sigtimedwait(stops, NULL, &pause) > 0;
     }
     return false;
 }
 
+static int fail(const struct choices *choices, const struct error *err)
+{
+    if (!logs_json(choices))
+        return terminal_fail("%s", err->message);
+    log_error("%s", err->message);
+    return EXIT_FAILURE;
+}
+
 int serve_main(int argc, char **argv)
 {
-    struct choices choices = {.settings = server_default_settings()};
+    struct choices choices = {
+        .settings = server_default_settings(), .log_format = "text", .log_level = "info"};
     read_choices(&choices, argc, argv);
     if (!read_secrets(&choices.settings))
         return EXIT_FAILURE;
@@ -224,10 +279,11 @@ int serve_main(int argc, char **argv)
     struct error err;
     struct server *server = server_start(&choices.settings, &err);
     if (server == NULL)
-        return terminal_fail("%s", err.message);
+        return fail(&choices, &err);
     bool sound = watch(server, &stops, &err);
+    notify_supervisor("STOPPING=1");
     if (sound)
         log_info("stopping once the requests under way are answered");
     server_stop(server);
-    return sound ? EXIT_SUCCESS : terminal_fail("%s", err.message);
+    return sound ? EXIT_SUCCESS : fail(&choices, &err);
 }

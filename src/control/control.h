@@ -25,6 +25,8 @@ enum control_table {
     TABLE_LIST_MEMBERS = 11,
     TABLE_ROSTER = 12,
     TABLE_HOMES = 13,
+    TABLE_ACTIONS = 14,
+    TABLE_NODES = 15,
     TABLE_COUNT
 };
 

@@ -45,7 +45,7 @@ uint32_t board_find_name(struct board *board, struct slice name);
 enum {
     BOARD_TABLES = 1 << TABLE_KEYS | 1 << TABLE_SECRETS | 1 << TABLE_SINKS |
                    1 << TABLE_SINK_CURSORS | 1 << TABLE_SINK_FAILURES | 1 << TABLE_BANS |
-                   1 << TABLE_ERASURES | 1 << TABLE_ROSTER | 1 << TABLE_HOMES
+                   1 << TABLE_ERASURES | 1 << TABLE_ROSTER | 1 << TABLE_HOMES | 1 << TABLE_NODES
 };
 
 /* Applies the body of a control entry that is durable. */

@@ -246,6 +246,7 @@ static void sell_if_caught_up(struct clerk *clerk, struct command_list waiting[L
 void clerk_take_turn(struct clerk *clerk, struct command_list waiting[LANE_COUNT],
                      struct command_list *finished)
 {
+    clerk->figures.turns++;
     bool may_try = clerk->service != SERVICE_SELLING && !clerk->has_given_up &&
                    clerk_ms_until_retry(clerk) <= 0;
     if (may_try && clerk->service == SERVICE_REPLAYING && clerk_catch_up(clerk))

@@ -34,6 +34,7 @@ struct journal_head clerk_head(const struct clerk *clerk);
 
 struct clerk_figures {
     size_t sales_in_memory;
+    uint64_t turns;   /* An idle clerk takes them too. */
     uint64_t appends; /* Tried, since it was made. */
     uint64_t conflicts;
     int64_t append_us;

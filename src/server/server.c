@@ -108,14 +108,15 @@ static bool listen_on_both(struct server *server, const struct server_settings *
 static void start_vitals(struct server *server, const struct server_settings *settings)
 {
     struct vitals *vitals = &server->vitals;
+    struct node_run *node = &vitals->node;
+    *node = (struct node_run){.version = ONSALE_VERSION, .started_ms = clock_now_ms()};
     char host[HOST_NAME_MAX + 1] = {0};
     (void)gethostname(host, HOST_NAME_MAX);
     if (settings->node_name != NULL)
-        (void)snprintf(vitals->node, sizeof vitals->node, "%s", settings->node_name);
+        (void)snprintf(node->name, sizeof node->name, "%s", settings->node_name);
     else
-        (void)snprintf(vitals->node, sizeof vitals->node, "%s%s", host,
+        (void)snprintf(node->name, sizeof node->name, "%s%s", host,
                        strrchr(server_address(server), ':'));
-    vitals->started_ms = clock_now_ms();
     vitals->buyers = server->listeners[PORT_BUYERS];
     size_t bytes = settings->threads * sizeof(struct meter);
     vitals->meters = aligned_alloc(METER_ALIGNMENT, bytes);
@@ -150,6 +151,7 @@ static void start_threads(struct server *server, const struct server_settings *s
     size_t shared = settings->waiting_commands - settings->waiting_commands / SPARE_SHARE;
     server->api.newcomers_max = MAX(shared / settings->threads, 1);
     server->api.warden = warden_start(shards_office(server->api.shards, 0), &settings->gate);
+    server->vitals.presence = presence_start(server->api.shards, &server->vitals.node);
     server->api.readers = readers_start(server->api.shards);
     for (uint32_t shard = 0; shard < stores->count; shard++)
         server->sinks[shard] = sinks_start(server->api.shards, shard);
@@ -243,6 +245,7 @@ void server_stop(struct server *server)
     warden_stop(server->api.warden);
     for (uint32_t shard = 0; shard < shards_count(server->api.shards); shard++)
         sinks_stop(server->sinks[shard]);
+    presence_stop(server->vitals.presence);
     shards_stop(server->api.shards);
     server_free(server);
 }
