@@ -1221,7 +1221,10 @@ paths:
           content:
             application/json: { schema: { $ref: "#/components/schemas/Winners" } }
         "401": { $ref: "#/components/responses/Unauthorized" }
-        "403": { $ref: "#/components/responses/Barred" }
+        "403":
+          description: The buyer is barred, or the key lacks the support scope.
+          content:
+            application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } }
         "404": { $ref: "#/components/responses/NotFound" }
         "422": { $ref: "#/components/responses/Invalid" }
 
