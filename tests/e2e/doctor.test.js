@@ -138,16 +138,18 @@ const SETTINGS = {
   postgres: {
     loosen: (postgres) => postgres.set("fsync", "off"),
     named: /^fault .*fsync is off/,
+    halt: (postgres, journal) => postgres.run(`UPDATE ${journal}.head SET halt = 'a drill'`),
     contents: (postgres) => postgres.run("SELECT pg_snapshot_xmax(pg_current_snapshot())"),
   },
   redis: {
     loosen: (redis) => redis.command("CONFIG", "SET", "appendfsync", "everysec"),
     named: /^fault .*appendfsync everysec.*set it to always/,
+    halt: (redis, journal) => redis.command("HSET", `onsale:{${journal}}:state`, "halt", "a drill"),
     contents: (redis) => redis.command("DEBUG", "DIGEST"),
   },
 };
 
-for (const [kind, { loosen, named, contents }] of Object.entries(SETTINGS)) {
+for (const [kind, { loosen, named, halt, contents }] of Object.entries(SETTINGS)) {
   test(`${kind} is checked without a change, and an unsafe setting is named`, async (t) => {
     const daemon = await STORES[kind].start(t);
     await daemon.stop();
@@ -172,6 +174,8 @@ for (const [kind, { loosen, named, contents }] of Object.entries(SETTINGS)) {
     await loosen(daemon);
     assert.match((await doctor(flags)).of("settings"), named);
     await server.kill();
+    await halt(daemon, new URL(store).searchParams.get("journal"));
+    assert.match((await doctor(["--store", store])).of("store"), /^fault .*halted: a drill/);
     await daemon.stop();
     assert.match((await doctor(["--store", store])).of("store"), /^fault/);
   });
