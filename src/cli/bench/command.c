@@ -20,7 +20,7 @@ struct bench {
     struct script script;
     struct stage stage;
     struct endpoint buyers, admin;
-    const char *sale, *file, *json_path, *html_path, *secret;
+    const char *url, *sale, *file, *json_path, *html_path, *secret;
     int64_t stock;
     json_t *claims;
     struct score score;
@@ -68,12 +68,13 @@ static void read_options(struct bench *bench, int argc, char **argv)
     struct script *script = &bench->script;
     *script = (struct script){
         .seconds = 10, .buyers = 2000000, .connections = 200, .pay_percent = 80, .hammerers = 2};
-    bench->stage.url = "http://127.0.0.1:8080";
+    bench->url = "http://127.0.0.1:8080";
+    bench->stage.buyers = &bench->buyers;
     bench->stage.admin.url = admin_default_url();
     const char *shape = NULL;
     struct option_list claims = {0};
     const struct option_row rows[] = {
-        {"url", "URL", "The buyers' port, http or https", .text = &bench->stage.url},
+        {"url", "URL", "The buyers' port, http or https", .text = &bench->url},
         {"admin", "URL", "The same deployment's admin port", .text = &bench->stage.admin.url},
         {"file", "FILE", "Rehearse a copy of this sale file", .text = &bench->file},
         {"sale", "NAME", "Use this existing rehearsal sale, and keep it", .text = &bench->sale},
@@ -239,7 +240,7 @@ static bool run(struct bench *bench)
 
     struct error err;
     struct troupe *troupe = NULL;
-    if (endpoint_open(&bench->buyers, bench->stage.url, &err) &&
+    if (endpoint_open(&bench->buyers, bench->url, &err) &&
         endpoint_open(&bench->admin, bench->stage.admin.url, &err))
         troupe = troupe_gather(&bench->script, &bench->buyers, &bench->admin, &bench->score, &err);
     if (troupe == NULL)

@@ -242,3 +242,33 @@ enum link_news link_pump(struct link *link, uint32_t events)
         return LINK_NOTHING;
     return receive(link, (events & EPOLLRDHUP) != 0);
 }
+
+void link_begin(struct link *link, struct slice method, struct slice path, struct slice more)
+{
+    struct buffer *out = &link->request;
+    out->size = 0;
+    buffer_add(out, method);
+    buffer_add_byte(out, ' ');
+    buffer_add(out, buffer_slice(&link->endpoint->prefix));
+    buffer_add(out, path);
+    buffer_add(out, more);
+    buffer_add(out, SLICE(" HTTP/1.1\r\nHost: "));
+    buffer_add(out, buffer_slice(&link->endpoint->authority));
+}
+
+bool link_fetch(struct link *link, const struct endpoint *endpoint, struct slice path,
+                struct slice more, struct error *err)
+{
+    *link = (struct link){.endpoint = endpoint, .poller = epoll_create1(0)};
+    link_begin(link, SLICE("GET"), path, more);
+    buffer_add(&link->request, SLICE("\r\n\r\n"));
+    enum link_news news = link_send(link);
+    for (struct epoll_event event; news == LINK_NOTHING;)
+        news = epoll_wait(link->poller, &event, 1, DIAL_SECONDS * 1000) == 1
+                   ? link_pump(link, event.events)
+                   : link_break(link, "no answer");
+    close(link->poller);
+    if (news == LINK_BROKEN)
+        return error_set(err, "%s", link->fault);
+    return link->status == 200 || error_set(err, "status %d", link->status);
+}

@@ -10,7 +10,7 @@
 #include <openssl/ssl.h>
 
 /* Only the start of a reply's body is kept. */
-enum { LINK_BODY_BYTES = 1024 };
+enum { LINK_BODY_BYTES = 64 * 1024 };
 
 /* Where links lead. Starts zeroed. */
 struct endpoint {
@@ -55,6 +55,14 @@ enum link_news link_send(struct link *link);
 
 /* Acts on events from the poller. After LINK_ANSWERED, `status` and `body` are the reply's. */
 enum link_news link_pump(struct link *link, uint32_t events);
+
+/* Starts `request` afresh, and stops at the end of the Host header's text. */
+void link_begin(struct link *link, struct slice method, struct slice path, struct slice more);
+
+/* Blocks, for a GET on a connection of its own. False unless the reply is a 200. The caller frees
+ * `link`, which has the body. */
+bool link_fetch(struct link *link, const struct endpoint *endpoint, struct slice path,
+                struct slice more, struct error *err);
 
 enum link_news link_break(struct link *link, const char *fault);
 void link_free(struct link *link);

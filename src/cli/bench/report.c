@@ -55,7 +55,8 @@ static json_t *steps_json(const struct score *score)
         set_rate(json, "arrivals_per_second", step->arrivals, score->step_us);
         set_rate(json, "orders_per_second", step->orders, score->step_us);
         set_rate(json, "requests_per_second", step->requests, score->step_us);
-        if (step->latencies.count > 0)
+        /* The end cut the waits of the unsent short, so latency would seem to fall. */
+        if (step->latencies.count > 0 && step->unsent == 0)
             set_percentiles(json, &step->latencies);
         json_array_append_new(steps, json);
     }
@@ -166,7 +167,7 @@ void report_write_text(const json_t *report, FILE *stream)
     }
     const json_t *stock = json_object_get(report, "stock");
     fprintf(stream, "Stock     %s: %.0f paid, %.0f held and %.0f left of %.0f\n",
-            json_is_true(json_object_get(stock, "ok")) ? "adds up" : "DOES NOT ADD UP",
+            json_is_true(json_object_get(stock, "ok")) ? "adds up" : "CHECK FAILED",
             figure(stock, "paid"), figure(stock, "held"), figure(stock, "available"),
             figure(stock, "stock"));
     const json_t *notes = json_object_get(report, "notes");

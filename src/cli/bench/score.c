@@ -81,7 +81,7 @@ static double calm_p95_ms(const struct score *score, size_t steps)
 static bool is_strained(const struct step *step, double calm_ms)
 {
     return step_p95_ms(step) > MAX(calm_ms * KNEE_FACTOR, calm_ms + KNEE_MARGIN_MS) ||
-           step->failures * 100 > step->latencies.count;
+           (step->failures + step->unsent) * 100 > step->latencies.count;
 }
 
 double score_knee(const struct score *score)

@@ -16,7 +16,8 @@ struct latencies {
 double latencies_percentile_ms(const struct latencies *latencies, int percent);
 
 struct step {
-    int64_t arrivals; /* These three are of what was due in the step. */
+    int64_t arrivals; /* These four are of what was due in the step. */
+    int64_t unsent;
     int64_t failures;
     struct latencies latencies;
     int64_t requests; /* These two are of what was answered in it. */

@@ -47,15 +47,8 @@ void scribe_free(struct scribe *scribe)
 /* Stops where the bearer's token goes. */
 static void begin(struct link *link, struct slice method, struct slice path, struct slice more)
 {
-    struct buffer *out = &link->request;
-    out->size = 0;
-    buffer_add(out, method);
-    buffer_add(out, buffer_slice(&link->endpoint->prefix));
-    buffer_add(out, path);
-    buffer_add(out, more);
-    buffer_add(out, SLICE(" HTTP/1.1\r\nHost: "));
-    buffer_add(out, buffer_slice(&link->endpoint->authority));
-    buffer_add(out, SLICE("\r\nAuthorization: Bearer "));
+    link_begin(link, method, path, more);
+    buffer_add(&link->request, SLICE("\r\nAuthorization: Bearer "));
 }
 
 static void end(struct buffer *out, struct slice body)
@@ -104,11 +97,11 @@ void scribe_ask(struct scribe *scribe, struct link *link, enum deed deed, int64_
 {
     struct slice sale = buffer_slice(&scribe->stage->path);
     if (deed == DEED_JOIN)
-        begin(link, SLICE("POST "), sale, SLICE("/queue"));
+        begin(link, SLICE("POST"), sale, SLICE("/queue"));
     else if (deed == DEED_POLL)
-        begin(link, SLICE("GET "), sale, SLICE("/me"));
+        begin(link, SLICE("GET"), sale, SLICE("/me"));
     else
-        begin(link, SLICE("POST "), scribe->order_url, SLICE(""));
+        begin(link, SLICE("POST"), scribe->order_url, SLICE(""));
     add_token(scribe, &link->request, deed == DEED_HAMMER ? SLICE(STAGE_HAMMERER) : SLICE("-"),
               who);
     scribe->body.size = 0;
@@ -123,7 +116,7 @@ void scribe_pay(struct scribe *scribe, struct link *link, struct slice order_id)
     text->size = 0;
     buffer_add(text, order_id);
     buffer_add(text, SLICE("/pay"));
-    begin(link, SLICE("POST "), SLICE("/v1/orders/"), buffer_slice(text));
+    begin(link, SLICE("POST"), SLICE("/v1/orders/"), buffer_slice(text));
     buffer_add_text(&link->request, scribe->stage->admin.token);
 
     text->size = 0;

@@ -4,14 +4,12 @@
 #include "base/clock.h"
 #include "base/dice.h"
 #include "base/timestamp.h"
-#include "http/client.h"
 
 #include <inttypes.h>
 #include <unistd.h>
 
 enum { LONGEST_GRACE_SECONDS = 3600, SPIKE_LEAD_MS = 1000, CLOCK_SLACK_MS = 10 * 60 * 1000 };
 enum { OPENING_SECONDS = 60, SPREAD_SECONDS = 3, EXPIRY_SECONDS = 120, POLL_US = 20 * 1000 };
-enum { STATE_BYTES = 1024 * 1024 };
 
 static void name_run(struct stage *stage, const char *sale)
 {
@@ -112,50 +110,47 @@ bool stage_build(struct stage *stage, json_t *document, int64_t stock, const str
     return error_set(err, "cannot make the rehearsal sale: %s", err->message);
 }
 
+static bool is_rehearsal(const struct stage *stage, struct error *err)
+{
+    return json_is_true(json_object_get(stage->sale, "rehearsal")) ||
+           error_set(err, "%s is a real sale; --sale takes only one with `rehearsal: true`",
+                     admin_text(stage->sale, "id"));
+}
+
 bool stage_borrow(struct stage *stage, const char *name, struct error *err)
 {
     name_run(stage, name);
     if (!look(stage, err))
         return error_set(err, "cannot read the sale %s: %s", name, err->message);
-    if (!json_is_true(json_object_get(stage->sale, "rehearsal")))
-        return error_set(err, "%s is a real sale; --sale takes only one with `rehearsal: true`",
-                         name);
-    return has_items(stage->sale, err);
+    if (!is_rehearsal(stage, err) || !has_items(stage->sale, err))
+        return false;
+    return json_is_true(json_object_get(stage->sale, "secret_url")) ||
+           error_set(err,
+                     "%s needs `secret_url: true`, by which the bench makes sure that --url "
+                     "does not lead to a real sale of the same name",
+                     name);
 }
 
 /* The caller releases the state. */
 static json_t *read_state(struct stage *stage, struct error *err)
 {
-    struct buffer url = {0};
-    struct buffer text = {0};
-    buffer_add_text(&url, stage->url);
-    while (url.size > 0 && url.data[url.size - 1] == '/')
-        url.size--;
-    buffer_add_format(&url, "%s/state", buffer_text(&stage->path));
-    const struct http_call get = {.method = "GET",
-                                  .url = buffer_text(&url),
-                                  .timeout_ms = SPREAD_SECONDS * 1000,
-                                  .reply_bytes = STATE_BYTES};
-    int status = http_call(&get, &text, err);
-    json_t *state = status == 200 ? json_loadb(text.data, text.size, 0, NULL) : NULL;
-    if (state == NULL && status != 0)
-        error_set(err, "%s gave no state (status %d)", get.url, status);
-    buffer_free(&text);
-    buffer_free(&url);
+    struct link link;
+    json_t *state = NULL;
+    if (link_fetch(&link, stage->buyers, buffer_slice(&stage->path), SLICE("/state"), err) &&
+        (state = json_loadb(link.body.data, link.body.size, 0, NULL)) == NULL)
+        error_set(err, "it is not JSON");
+    link_free(&link);
     return state;
 }
 
 /* Another deployment may have a real sale of the same name. */
 static bool is_same_sale(struct stage *stage, const json_t *state, struct error *err)
 {
-    static const char *const marks[] = {"order_url", "opens_at"};
-    if (!look(stage, err))
+    if (!look(stage, err) || !is_rehearsal(stage, err))
         return false;
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (strcmp(admin_text(state, marks[i]), admin_text(stage->sale, marks[i])) != 0)
-            return error_set(err, "--url and --admin show different sales of this name; they must "
-                                  "be the two ports of one deployment");
-    return true;
+    return strcmp(admin_text(state, "order_url"), admin_text(stage->sale, "order_url")) == 0 ||
+           error_set(err, "--url and --admin show different sales of this name; they must be the "
+                          "two ports of one deployment");
 }
 
 bool stage_await(struct stage *stage, const volatile sig_atomic_t *stopping, struct error *err)
@@ -170,8 +165,10 @@ bool stage_await(struct stage *stage, const volatile sig_atomic_t *stopping, str
         if (opened)
             return same;
         if (!seen && seconds >= SPREAD_SECONDS)
-            return error_set(err, "%s; is --url the buyers' port of this deployment?",
-                             err->message);
+            return error_set(
+                err,
+                "cannot read the sale's state (%s); is --url the buyers' port of this deployment?",
+                err->message);
         if (seconds >= OPENING_SECONDS)
             return error_set(err, "the sale did not open within %d seconds", OPENING_SECONDS);
     }

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "cli/admin.h"
+#include "cli/bench/link.h"
 #include "cli/bench/score.h"
 #include "cli/bench/script.h"
 
@@ -21,7 +22,7 @@ struct units {
 /* Set the first two and zero the rest. */
 struct stage {
     struct admin admin;
-    const char *url;           /* Of the buyers' port. */
+    const struct endpoint *buyers;
     char run[STAGE_RUN_BYTES]; /* Random. Starts each buyer's id, and names a sale of our own. */
     struct buffer path;        /* /v1/sales/NAME */
     json_t *own;               /* The definition, if the sale is ours to delete. */

@@ -3,6 +3,7 @@
 #include "base/check.h"
 #include "base/clock.h"
 #include "base/memory.h"
+#include "cli/bench/backlog.h"
 #include "cli/bench/reply.h"
 #include "cli/bench/report.h"
 
@@ -28,12 +29,6 @@ struct seat {
 
 STAILQ_HEAD(seats, seat);
 
-/* First in, first out. It never has more than one entry for each buyer. */
-struct backlog {
-    struct buffer bytes;
-    size_t taken;
-};
-
 struct waiter {
     int64_t who;
     int64_t due_us;
@@ -50,29 +45,11 @@ struct troupe {
     int64_t start_us, now_us, end_us, heard_us, arrival_us;
     int64_t in_flight;
     struct seats buyers, hammerers, shop;
-    struct seats resting; /* Broke, and are not used before the next tick. */
-    struct backlog waiters, payments;
+    struct seats resting;             /* Broke, and are not used before the next tick. */
+    struct backlog waiters, payments; /* Each has at most one entry a buyer. */
     size_t seat_count;
     struct seat seats[];
 };
-
-static bool backlog_peek(const struct backlog *backlog, void *entry, size_t bytes)
-{
-    if (backlog->taken == backlog->bytes.size)
-        return false;
-    memcpy(entry, backlog->bytes.data + backlog->taken, bytes);
-    return true;
-}
-
-static void backlog_drop(struct backlog *backlog, size_t bytes)
-{
-    backlog->taken += bytes;
-    if (backlog->taken * 2 < backlog->bytes.size)
-        return;
-    backlog->bytes.size -= backlog->taken;
-    memmove(backlog->bytes.data, backlog->bytes.data + backlog->taken, backlog->bytes.size);
-    backlog->taken = 0;
-}
 
 static struct seat *take_seat(struct seats *seats)
 {
@@ -259,12 +236,10 @@ static int64_t send_due(struct troupe *troupe)
 /* epoll's own timeout is in whole milliseconds, which would be added to the latencies. */
 static int await_events(const struct troupe *troupe, struct epoll_event *events, int64_t wait_us)
 {
-    int count = epoll_wait(troupe->poller, events, EVENTS, 0);
-    if (count != 0 || wait_us <= 0)
-        return count;
-    ppoll(&(struct pollfd){troupe->poller, POLLIN, 0}, 1,
-          &(struct timespec){.tv_nsec = MIN(wait_us, TICK_US) * 1000}, NULL);
-    return epoll_wait(troupe->poller, events, EVENTS, 0);
+    if (wait_us > 0 && wait_us < 1000)
+        ppoll(&(struct pollfd){troupe->poller, POLLIN, 0}, 1,
+              &(struct timespec){.tv_nsec = wait_us * 1000}, NULL);
+    return epoll_wait(troupe->poller, events, EVENTS, (int)(MIN(MAX(wait_us, 0), TICK_US) / 1000));
 }
 
 static void read_clock(struct troupe *troupe)
@@ -313,6 +288,7 @@ static void count_unsent(struct troupe *troupe)
     struct score *score = troupe->score;
     for (int64_t due_us = troupe->arrival_us; due_us < troupe->end_us;) {
         score_step(score, due_us)->arrivals++;
+        score_step(score, due_us)->unsent++;
         score_wait(score, due_us, troupe->now_us);
         due_us = script_arrival_us(troupe->script, score->buyers + ++score->unsent);
     }
@@ -360,7 +336,8 @@ static void add_seats(struct troupe *troupe, struct seats *home, const struct en
     STAILQ_INIT(home);
     for (int64_t i = 0; i < count; i++) {
         struct seat *seat = &troupe->seats[troupe->seat_count++];
-        *seat = (struct seat){.link = {endpoint, troupe->poller}, .home = home, .who = i};
+        *seat = (struct seat){
+            .link = {.endpoint = endpoint, .poller = troupe->poller}, .home = home, .who = i};
         STAILQ_INSERT_TAIL(home, seat, next);
     }
 }

@@ -1,0 +1,27 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { launchBrowser, openPage } from "../support/browser.js";
+import { cleanUp, startServer, temporaryFolder } from "../support/index.js";
+import { reportOf, startBench } from "../support/rehearsal.js";
+
+test("a ramp's report is one page with plots", async (t) => {
+  const [server, browser] = await Promise.all([startServer(t), launchBrowser()]);
+  cleanUp(t, () => browser.close());
+  const html = join(temporaryFolder(t), "report.html");
+  const report = await reportOf(startBench(server, { shape: "ramp", rate: 400, html }));
+  assert.equal(report.buyers + report.unsent, 200);
+
+  const page = await openPage(t, browser);
+  const asked = [];
+  page.on("request", (request) => asked.push(request.url()));
+  await page.goto(pathToFileURL(html).href);
+  assert.equal(await page.locator("#verdict").textContent(), "The stock adds up");
+  assert.equal(await page.getByRole("img").count(), 4);
+  assert.match(
+    await page.locator("polyline").first().getAttribute("points"),
+    /^([\d.]+,[\d.]+ ?){40}$/,
+  );
+  assert.deepEqual(asked, [pathToFileURL(html).href]);
+});
