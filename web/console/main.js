@@ -47,9 +47,6 @@ function drawMenu(current) {
     Object.assign(link(path, place), { ariaCurrent: place === current ? "page" : null }),
   );
   byId("menu").replaceChildren(...links);
-  byId("menu")
-    .querySelector("[aria-current]")
-    ?.scrollIntoView({ block: "nearest", inline: "center" });
   document.title = `${current} · onsale`;
 }
 
@@ -66,6 +63,7 @@ async function showView() {
   byId("trouble").textContent = "";
   byId("view").replaceChildren(view.root);
   drawMenu(place);
+  scrollTo(0, 0);
   try {
     await show(view, name && decodeURIComponent(name));
   } catch (error) {

@@ -13,7 +13,7 @@ export function showNodes(view) {
   const tiles = make("div", "figures");
   const stores = table(
     {
-      Store: (shard) => noted(make("b", {}, STORES[shard.kind]), `Shard ${shard.index}`),
+      Store: (shard) => noted(make("b", {}, STORES[shard.kind]), `Shard ${shard.index + 1}`),
       State: (shard) => noted(badge(shard.service), shard.trouble),
       "Journal head": (shard) => count(shard.head),
       "Mean write": (shard) =>

@@ -26,9 +26,9 @@ export async function showSale(view, id) {
   );
   const about = row(
     phase,
-    id,
+    make("code", {}, id),
     sale.rehearsal && badge("rehearsal"),
-    sale.opens_at && make("span", {}, "· opens ", time(sale.opens_at)),
+    sale.opens_at && make("span", {}, "opens ", time(sale.opens_at)),
   );
   const orders = table(ORDER_COLUMNS, "No orders yet.");
   view.add(

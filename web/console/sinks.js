@@ -23,7 +23,7 @@ export function showSinks(view) {
       Oldest: ({ status }) => `${count(status.oldest_age_seconds)} s`,
       Failures: ({ status }) => count(status.failures),
     },
-    "There are no sinks. They are defined with the onsale sink command.",
+    "There are no sinks. Define one with PUT /v1/sinks/NAME.",
   );
   view.add(heading("Sinks", "Where orders are handed to your shop"), card("", rows.element));
   view.poll(async () => rows.show((await read("sinks")).sinks));

@@ -5,7 +5,7 @@ import { make, refill, row } from "./dom.js";
 
 /** @typedef {Record<string, (item: any) => import("./dom.js").Child>} Columns */
 
-const PAGE_ROWS = "25";
+const PAGE_ROWS = "20";
 
 /**
  * @param {Columns} columns The first tells the rows apart. One named "" holds buttons.

@@ -1,0 +1,257 @@
+// The console, driven as an operator would, against a real server.
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { launchBrowser, openPage } from "../support/browser.js";
+import {
+  ADMIN_TOKEN,
+  cleanUp,
+  definition,
+  expectMistake,
+  expectReply,
+  fromNow,
+  startServer,
+  until,
+} from "../support/index.js";
+import { addSink, startReceiver } from "../support/receiver.js";
+import { PATIENCE_MS } from "../support/until.js";
+
+const HOSTILE = `<img src="/x" onerror="alert(1)"><script>alert(1)</script>`;
+
+let browser;
+before(async () => (browser = await launchBrowser()));
+after(() => browser?.close());
+
+/** Signs in. The test fails on a script's error, or on any request to another origin. */
+async function openConsole(t, server, path, token = ADMIN_TOKEN) {
+  const page = await openPage(t, browser);
+  page.setDefaultTimeout(PATIENCE_MS);
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
+  page.on("request", (request) => {
+    const url = request.url();
+    if (/^http/.test(url) && !url.startsWith(`${server.adminUrl}/`)) faults.push(url);
+  });
+  cleanUp(t, () => assert.deepEqual(faults, []));
+  await page.goto(`${server.adminUrl}/#${path}`);
+  await page.getByLabel("Admin token or key").fill(token);
+  await press(page, "Sign in");
+  return page;
+}
+
+const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
+const follow = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
+const see = (scope, text) => scope.getByText(text, { exact: true }).first().waitFor();
+const field = (page, name) => page.locator(`[name="${name}"]`);
+
+/** Presses a button, fills in its question, and agrees. */
+async function agree(page, verb, values = {}) {
+  await press(page, verb);
+  const dialog = page.getByRole("dialog");
+  for (const [name, value] of Object.entries(values)) await field(dialog, name).fill(value);
+  await press(dialog, verb);
+  await dialog.getByRole("button", { name: verb }).waitFor({ state: "detached" });
+}
+
+/** Waits for a line of a chart to rise above zero. */
+const untilCharted = (page, title, line) =>
+  until(
+    () =>
+      page.getByRole("img", { name: title }).evaluate((canvas, label) => {
+        const { datasets } = window.Chart.getChart(canvas).data;
+        return datasets.find((each) => each.label === label)?.data.some(({ y }) => y > 0);
+      }, line),
+    `${line} in ${title}`,
+  );
+
+/** Noise, which compresses badly. */
+async function largePicture(page) {
+  const url = await page.evaluate(() => {
+    const canvas = Object.assign(document.createElement("canvas"), { width: 1400, height: 400 });
+    const pixels = new ImageData(canvas.width, canvas.height);
+    pixels.data.forEach((_, index) => (pixels.data[index] = Math.random() * 256));
+    canvas.getContext("2d").putImageData(pixels, 0, 0);
+    return canvas.toDataURL();
+  });
+  return {
+    name: "noise.png",
+    mimeType: "image/png",
+    buffer: Buffer.from(url.split(",")[1], "base64"),
+  };
+}
+
+test("an operator creates a sale, watches a bench run, pauses, and finds an order", async (t) => {
+  const server = await startServer(t);
+  await server.createSale({ id: "taken" });
+  const page = await openConsole(t, server, "/new");
+  await field(page, "id").fill("taken");
+  await field(page, "title").fill("Summer tour");
+  await field(page, "opens_at").fill("2020-01-01T10:00");
+  await field(page, "rehearsal").check();
+  await field(page, "items[0].price").fill("25,00");
+  await page.locator('[data-field="items[0].price"]', { hasText: "has a comma" }).waitFor();
+  await field(page, "items[0].price").fill("25");
+  await field(page, "image").setInputFiles(await largePicture(page));
+  const preview = page.locator("iframe").last().contentFrame();
+  await preview.locator("header img").waitFor();
+  await see(preview, "Summer tour");
+  await press(page, "Create sale");
+  await see(page, "Another sale has this name");
+  await field(page, "id").fill("summer");
+  await press(page, "Create sale");
+  await see(page, "Open");
+  const sale = await server.admin.read("/v1/sales/summer");
+  assert.match(sale.image, /^data:image\/jpeg;base64,/);
+  assert.deepEqual([sale.items[0].stock, sale.items[0].price], [100, "25.00"]);
+
+  const order = await server.buyer("first").hold({ orderUrl: sale.order_url });
+  await untilCharted(page, "Stock", "Held");
+
+  await follow(page, "Overview");
+  const load = ["--rate", "100", "--seconds", "2", "--connections", "10", "--hammerers", "0"];
+  const bench = await server.run(["bench", "--url", server.url, "--sale", "summer", ...load]);
+  assert.equal(bench.code, 0, bench.stdout + bench.stderr);
+  await untilCharted(page, "Refusals a second", "Sold out");
+  await untilCharted(page, "Orders a second", "Orders");
+  await untilCharted(page, "Order latency", "p99");
+
+  await follow(page, "Sales");
+  await follow(page, "Summer tour");
+  await press(page, "Pause");
+  await press(page, "Go back");
+  assert.notEqual((await server.admin.read("/v1/sales/summer")).phase, "paused");
+  await agree(page, "Pause");
+  await see(page, "Paused");
+  expectReply(await server.buyer("second").order({ orderUrl: sale.order_url }), 409, "not_open");
+
+  expectReply(await server.admin.pay(order, { payment_id: "pi_1" }), 200);
+  await follow(page, "Orders");
+  for (const text of ["first", "nobody", "pi_1", "nothing", order.id]) {
+    await field(page, "text").fill(text);
+    await press(page, "Search");
+    await see(page, text.startsWith("no") ? "No order matches." : order.id);
+  }
+  await follow(page, order.id);
+  await see(page, "Order paid");
+  await agree(page, "Record refund");
+  await see(page, "Order refunded");
+
+  await follow(page, "Activity");
+  await page.getByRole("row", { name: "POST /v1/sales/summer/pause root" }).waitFor();
+  assert.equal(await page.getByText("/v1/previews").count(), 0);
+  await follow(page, "Nodes");
+  await see(page, "Selling");
+  await see(page, "Serves this console");
+});
+
+test("an edit loses nothing, and hostile text stays text", async (t) => {
+  const server = await startServer(t);
+  const sale = await server.openSale({ title: HOSTILE });
+  const order = await server.buyer(HOSTILE).hold(sale, { quantity: 1, address: HOSTILE });
+  const presales = [{ id: "fans", opens_at: "2019-01-01T00:00:00.123Z", code: "open sesame" }];
+  expectReply(
+    await sale.put({ presales, reviews: [{ text: HOSTILE }], queue: { away_seconds: 99 } }),
+    200,
+  );
+
+  const page = await openConsole(t, server, `/sales/${sale.id}/edit`);
+  await see(page.locator("iframe").last().contentFrame(), HOSTILE);
+  await field(page, "hold_seconds").fill("90");
+  expectReply(await sale.put({ stock: 20 }), 200);
+  const earlier = await sale.show();
+  await press(page, "Save changes");
+  await page.getByRole("heading", { name: HOSTILE }).waitFor();
+  assert.deepEqual(await sale.show(), { ...earlier, hold_seconds: 90 });
+
+  await agree(page, "Add stock", { units: "5" });
+  assert.equal((await sale.counts()).stock, 25);
+  await agree(page, "Extend holds", { minutes: "60" });
+  assert.ok((await server.admin.reload(order)).expires_at > fromNow(3000));
+  await agree(page, "Pause");
+  expectReply(await server.buyer("patient").post(`${sale.path}/queue`), 201);
+  await untilCharted(page, "Waiting room", "Waiting");
+
+  await follow(page, order.id);
+  await agree(page, "Ban buyer", { reason: HOSTILE });
+  assert.equal(await page.getByText(HOSTILE, { exact: true }).count(), 2);
+  await agree(page, "Cancel order");
+  await follow(page, "Bans");
+  await page.getByRole("row", { name: `${HOSTILE} ${HOSTILE}` }).waitFor();
+  await agree(page, "Lift");
+  await see(page, "Nobody is banned.");
+
+  await follow(page, "Sales");
+  await follow(page, HOSTILE);
+  await agree(page, "Delete", { name: sale.id });
+  await see(page, "There are no sales yet.");
+});
+
+test("a sink's trouble is shown, and its events can be replayed", async (t) => {
+  const server = await startServer(t);
+  const receiver = await startReceiver(t);
+  receiver.answer = () => 400;
+  await addSink(server, { ...receiver.definition, events: ["order.*"] });
+  const page = await openConsole(t, server, "/sinks");
+  await follow(page, "shop");
+  await see(page, "No event has failed.");
+  await server.buyer("first").hold(await server.openSale());
+  await see(page, "Failing");
+  receiver.answer = () => 204;
+  await press(page, "Replay");
+  await until(() => receiver.accepted.length === 1);
+  await agree(page, "Replay everything");
+  await until(() => receiver.accepted.length === 2);
+});
+
+test("a key is offered only what it may do, and a hidden tab asks nothing", async (t) => {
+  const server = await startServer(t);
+  const sale = await server.openSale();
+  const page = await openConsole(t, server, "/keys", "wrong");
+  await see(page, "Send the admin token or a key as a bearer token.");
+  await page.getByLabel("Admin token or key").fill(ADMIN_TOKEN);
+  await press(page, "Sign in");
+  await agree(page, "Create key", { name: "desk" });
+  const token = await page.getByRole("dialog").locator("code").textContent();
+  await press(page, "Done");
+  await press(page, "Sign out");
+
+  await page.clock.install();
+  await page.getByLabel("Admin token or key").fill(token);
+  await press(page, "Sign in");
+  await follow(page, "Spring tour");
+  await page.getByRole("row", { name: "General" }).waitFor();
+  assert.deepEqual(await page.getByRole("button").allTextContents(), ["Sign out", "Export CSV"]);
+  assert.equal(await page.getByRole("link", { name: /Keys|Edit/ }).count(), 0);
+  const download = page.waitForEvent("download");
+  await press(page, "Export CSV");
+  assert.equal((await download).suggestedFilename(), `${sale.id}-orders.csv`);
+
+  await page.evaluate(() => {
+    Object.defineProperty(document, "hidden", { value: true, configurable: true });
+    const { fetch } = window;
+    window.asked = 0;
+    window.fetch = (...request) => ++window.asked && fetch(...request);
+  });
+  await page.clock.runFor(5000);
+  assert.equal(await page.evaluate("asked"), 0);
+
+  expectReply(await server.admin.request("DELETE", "/v1/keys/desk"), 204);
+  await page.evaluate("delete document.hidden");
+  await see(page, "Sign in to the console");
+});
+
+test("the console cannot be framed, and its figures and previews need a key", async (t) => {
+  const server = await startServer(t);
+  const sale = await server.openSale();
+  const stranger = { authorization: undefined };
+  const { headers } = await server.admin.get("/", stranger);
+  assert.match(headers["content-security-policy"], /default-src 'none'.*frame-ancestors 'none'/);
+  expectReply(await server.admin.get("/console/missing.js", stranger), 404);
+  expectReply(await server.admin.get(`/console/pulse?sale=${sale.id}`, stranger), 401);
+  expectReply(await server.admin.get("/console/pulse"), 404);
+  expectReply(await server.admin.post("/v1/previews", definition(), stranger), 401);
+  expectMistake(
+    await server.admin.post("/v1/previews", definition({ price: "x" })),
+    "items[0].price",
+  );
+});
