@@ -13,7 +13,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-enum { LEASE_MS = 6000, LOOK_MS = 2000, EAGER_LOOK_MS = 20 };
+enum { LEASE_MS = 6000, LOOK_MS = 2000, EAGER_LOOK_MS = 5 };
 
 struct presence {
     struct command command; /* First, so that a turn leads back here. */
@@ -37,12 +37,17 @@ static bool take_lease(struct presence *presence, const struct node_run *node, i
     return journal_lease(presence->journal, name, time_ms);
 }
 
-static bool renew(struct presence *presence)
+static bool reach_store(struct presence *presence)
 {
     struct error ignored; /* The office reports a store that is down. */
     if (presence->journal == NULL)
         presence->journal = journal_open(shards_store(presence->shards, 0), JOURNAL_READ, &ignored);
-    return presence->journal != NULL && take_lease(presence, &presence->self, LEASE_MS);
+    return presence->journal != NULL;
+}
+
+static bool renew(struct presence *presence)
+{
+    return reach_store(presence) && take_lease(presence, &presence->self, LEASE_MS);
 }
 
 static int64_t last_seen_ms(const struct presence *presence, const struct node_run *node)
@@ -155,6 +160,7 @@ struct presence *presence_start(const struct shards *shards, const struct node_r
     presence->self = *self;
     pthread_mutex_init(&presence->lock, NULL);
     if (office_is_shared(presence->office)) {
+        reach_store(presence); /* Now, so that it is listed as soon as it sells. */
         presence->stop_signal = eventfd(0, EFD_CLOEXEC);
         CHECK(presence->stop_signal >= 0);
         CHECK(pthread_create(&presence->thread, NULL, run, presence) == 0);

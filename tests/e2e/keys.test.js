@@ -12,8 +12,8 @@ async function keyFor(server, name, ...scopes) {
 /** The guarded admin operations that a key is not forbidden. */
 async function allowed(client) {
   const open = [];
-  for (const { port, method, path, responses } of operations) {
-    if (port !== "admin" || !(401 in responses)) continue;
+  for (const { port, method, path, isGuarded } of operations) {
+    if (port !== "admin" || !isGuarded) continue;
     const { status } = await client.request(method, path.replace(/\{\w+\}/g, "none"));
     if (status !== 403) open.push(`${method} ${path}`);
   }
@@ -26,6 +26,7 @@ describe("admin keys", { concurrency: 4 }, () => {
 
     assert.deepEqual((await allowed(await keyFor(server, "till", "payments"))).sort(), [
       "GET /v1/orders/{id}",
+      "GET /v1/whoami",
       ...["cancel", "extend", "pay", "refund"].map((verb) => `POST /v1/orders/{id}/${verb}`),
     ]);
 
@@ -34,6 +35,16 @@ describe("admin keys", { concurrency: 4 }, () => {
     const reads = notKeys.filter((each) => each.startsWith("GET"));
     assert.deepEqual(await allowed(await keyFor(server, "desk", "support")), reads);
     assert.deepEqual(await allowed(await keyFor(server, "ops", "operator")), notKeys);
+  });
+
+  it("can ask who they are", async (t) => {
+    const server = await startServer(t);
+    const till = await keyFor(server, "till", "payments");
+    assert.deepEqual(await till.read("/v1/whoami"), { name: "till", scopes: ["payments"] });
+    assert.deepEqual(await server.admin.read("/v1/whoami"), {
+      name: "root",
+      scopes: ["payments", "support", "operator", "keys"],
+    });
   });
 
   it("are stored hashed, outlive a crash, and stop when revoked", SQLITE_ONLY, async (t) => {
@@ -60,6 +71,7 @@ describe("admin keys", { concurrency: 4 }, () => {
     expectReply(await create({ name: "till", scopes: ["support"] }), 409, "name_taken");
     expectMistake(await create({ name: "other", scopes: ["support", "root"] }), "scopes");
     expectMistake(await create({ name: "a b", scopes: ["support"] }), "name");
+    expectMistake(await create({ name: "root", scopes: ["support"] }), "name");
   });
 
   it("are managed from the command line", async (t) => {
