@@ -1228,6 +1228,142 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "422": { $ref: "#/components/responses/Invalid" }
 
+  /metrics:
+    get:
+      operationId: showMetrics
+      tags: [admin]
+      summary: This node's figures, for Prometheus
+      responses:
+        "200":
+          description: The metrics that monitoring.md lists.
+          content:
+            text/plain: { schema: { type: string } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+
+  /v1/stats:
+    get:
+      operationId: showStats
+      tags: [admin]
+      summary: This node's figures
+      responses:
+        "200":
+          description: Counters are totals since the node started.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Stats" } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+
+  /v1/nodes:
+    get:
+      operationId: listNodes
+      tags: [admin]
+      summary: The nodes that share the first store
+      responses:
+        "200":
+          description: This one first, then those that have started and not stopped cleanly.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [nodes]
+                additionalProperties: false
+                properties:
+                  nodes: { type: array, items: { $ref: "#/components/schemas/Node" } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+
+  /v1/actions:
+    get:
+      operationId: listActions
+      tags: [admin]
+      summary: The last 10,000 changes made on the admin port
+      description: >-
+        Left out are payments, a payments key's calls on single orders, the creation of single red
+        packets, and requests that changed nothing.
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/After"
+      responses:
+        "200":
+          description: Newest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [actions, next]
+                additionalProperties: false
+                properties:
+                  actions: { type: array, items: { $ref: "#/components/schemas/Action" } }
+                  next: { type: [string, "null"] }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /v1/whoami:
+    get:
+      operationId: showWhoami
+      tags: [admin]
+      summary: The name and scopes of the bearer's key
+      responses:
+        "200":
+          description: The admin token is `root`, and it alone has `keys`.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [name, scopes]
+                additionalProperties: false
+                properties:
+                  name: { type: string }
+                  scopes: { type: array, items: { enum: [payments, support, operator, keys] } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+
+  /:
+    get:
+      operationId: showConsole
+      tags: [admin]
+      summary: The console, which asks for a key itself
+      security: []
+      responses:
+        "200":
+          description: Its page.
+          content:
+            text/html: { schema: { type: string } }
+
+  /console/{file}:
+    parameters: [{ name: file, in: path, required: true, schema: { type: string } }]
+    get:
+      operationId: showConsoleFile
+      tags: [admin]
+      summary: The console's own parts, which may change with any release
+      description: Only `pulse?sale=NAME`, the live figures of one sale, needs a key.
+      security: [{}, adminToken: []]
+      responses:
+        "200":
+          description: The part.
+          content:
+            text/html: { schema: { type: string } }
+            text/javascript: { schema: { type: string } }
+            text/css: { schema: { type: string } }
+            image/svg+xml: { schema: { type: string } }
+            application/json: { schema: { type: object } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+
+  /v1/previews:
+    post:
+      operationId: previewPage
+      tags: [admin]
+      summary: The page that a definition would have. Nothing is stored
+      requestBody:
+        required: true
+        content:
+          application/json: { schema: { $ref: "#/components/schemas/Definition" } }
+      responses:
+        "200":
+          description: The page.
+          content:
+            text/html: { schema: { type: string } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "422": { $ref: "#/components/responses/Invalid" }
+
 components:
   securitySchemes:
     buyerToken:
@@ -2031,3 +2167,91 @@ components:
                 description: The earliest of the largest shares of a random packet that has finished.
                 type: boolean
         next: { $ref: "#/components/schemas/Cursor" }
+    Action:
+      type: object
+      required: [time, key, method, path, status]
+      additionalProperties: false
+      properties:
+        time: { $ref: "#/components/schemas/Time" }
+        key: { description: "The key's name, or `root`.", type: string }
+        method: { enum: [POST, PUT, PATCH, DELETE] }
+        path: { description: Percent-encoded and without its query., type: string }
+        status: { type: integer }
+    Node:
+      type: object
+      required: [name, started_at, seen_at, version, is_this]
+      additionalProperties: false
+      properties:
+        name: { type: string }
+        started_at: { $ref: "#/components/schemas/Time" }
+        seen_at:
+          description: When this node last found that one's lease held. Null if it never has.
+          oneOf: [$ref: "#/components/schemas/Time", type: "null"]
+        version: { type: string }
+        is_this: { type: boolean }
+    Stats:
+      type: object
+      required:
+        - now
+        - started_at
+        - version
+        - node
+        - requests
+        - refusals
+        - latency_ms
+        - connections
+        - streams
+        - waiting_commands
+        - memory_bytes
+        - file_limit
+        - shards
+      additionalProperties: false
+      properties:
+        now: { $ref: "#/components/schemas/Time" }
+        started_at: { $ref: "#/components/schemas/Time" }
+        version: { type: string }
+        node: { type: string }
+        requests:
+          description: On the buyers' port. The layers add up to the total.
+          type: object
+          required: [total, by_layer]
+          additionalProperties: false
+          properties:
+            total: { type: integer }
+            by_layer:
+              type: object
+              required:
+                [http, page, token, rate_limit, overload, screening, queue, rules, reads, orders]
+              additionalProperties: { type: integer }
+        refusals:
+          description: By the problem's code, for those that have occurred.
+          type: object
+          additionalProperties: { type: integer }
+        latency_ms:
+          description: Of order requests. Each count is up to its bound, and the last is of the rest.
+          type: object
+          required: [bounds, counts]
+          additionalProperties: false
+          properties:
+            bounds: { type: array, items: { type: integer } }
+            counts: { type: array, items: { type: integer } }
+        connections: { type: integer }
+        streams: { type: integer }
+        waiting_commands: { type: integer }
+        memory_bytes: { type: integer }
+        file_limit: { type: integer }
+        shards: { type: array, items: { $ref: "#/components/schemas/ShardStats" } }
+    ShardStats:
+      type: object
+      required:
+        [kind, service, trouble, head, sales_in_memory, appends, append_seconds, clock_offset_ms]
+      additionalProperties: false
+      properties:
+        kind: { enum: [sqlite, postgres, redis] }
+        service: { enum: [replaying, selling, interrupted, halted] }
+        trouble: { description: Why it is not selling., type: [string, "null"] }
+        head: { description: The number of the last durable entry., type: integer }
+        sales_in_memory: { type: integer }
+        appends: { type: integer }
+        append_seconds: { type: number }
+        clock_offset_ms: { description: The store's clock less this machine's., type: integer }
