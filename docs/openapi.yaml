@@ -408,6 +408,11 @@ paths:
       description: >-
         Changes no order. `phase`, `counts` and `order_url` are ignored, so the reply to a GET can be
         edited and put back.
+      parameters:
+        - name: If-Match
+          in: header
+          description: The ETag of an operator's GET. It changes only with the definition.
+          schema: { type: string }
       requestBody:
         required: true
         content:
@@ -424,6 +429,13 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
                 properties: { code: { enum: [stock_below_sold, has_orders, packet_fixed, closed] } }
+        "412":
+          description: The sale is gone, or its definition is not the one that If-Match names.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+                properties: { code: { const: changed } }
         "422": { $ref: "#/components/responses/Invalid" }
     get:
       operationId: showSale
@@ -1896,6 +1908,7 @@ components:
         expires_at: { description: Null unless the order is held. }
         payment_id: { type: [string, "null"] }
         payment_method: { $ref: "#/components/schemas/PaymentMethod" }
+        rehearsal: { description: Present only in a rehearsal., const: true }
         presale: { description: If it was placed in one., $ref: "#/components/schemas/Name" }
         address: { $ref: "#/components/schemas/Address" }
       if: { properties: { status: { const: held } } }

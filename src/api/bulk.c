@@ -75,7 +75,7 @@ static bool put_row(struct errand *errand, struct turn *turn, struct batch_row r
     errand->subject = row.id;
     definition_release(errand->definition);
     errand->definition = definition_unpack(row.packed);
-    enum put_outcome outcome = defining_put(errand, turn);
+    enum put_outcome outcome = defining_put(errand, turn, (struct slice){0});
     turn_add_work(turn, WORK_A_SALE);
     if (turn->miss == MISS_FETCHING)
         return false;

@@ -6,6 +6,10 @@
 #include "control/secrets.h"
 #include "sale/schedule.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+#include <xxhash.h>
+
 enum { DEFINITION_BYTES_PER_WORK = 128 };
 
 void defining_check(const struct definition *definition, int line, struct mistakes *mistakes)
@@ -70,7 +74,26 @@ static enum put_outcome define(struct errand *errand, struct turn *turn, struct 
     return verdict == VERDICT_REPEAT ? PUT_UNCHANGED : PUT_UPDATED;
 }
 
-enum put_outcome defining_put(struct errand *errand, struct turn *turn)
+struct etag defining_etag(const struct sale *sale)
+{
+    struct slice packed = sale_definition(sale)->packed;
+    struct etag etag;
+    snprintf(etag.text, sizeof etag.text, "\"%016" PRIx64 "\"",
+             (uint64_t)XXH3_64bits(packed.data, packed.size));
+    return etag;
+}
+
+static bool is_as_expected(const struct sale *sale, struct slice if_match)
+{
+    if (if_match.size == 0)
+        return true;
+    if (sale == NULL || sale_definition(sale) == NULL)
+        return false;
+    struct etag etag = defining_etag(sale);
+    return http_has_etag(if_match, slice_of(etag.text));
+}
+
+enum put_outcome defining_put(struct errand *errand, struct turn *turn, struct slice if_match)
 {
     const struct screening *screening = &errand->definition->screening;
     if (!list_is_found(errand, turn, "eligibility.allow_list", screening->eligibility.allow_list) ||
@@ -85,6 +108,11 @@ enum put_outcome defining_put(struct errand *errand, struct turn *turn)
     }
     if (sale == NULL && is_placed_elsewhere(errand, turn))
         return PUT_ELSEWHERE;
+    if (!is_as_expected(sale, if_match)) {
+        answer_problem(errand, 412, "changed",
+                       "The sale has changed since it was read. Look at it, and then try again.");
+        return PUT_REFUSED;
+    }
     if (sale == NULL)
         sale = turn_new_sale(turn, errand->subject);
     if (sale != NULL)

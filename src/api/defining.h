@@ -10,5 +10,7 @@ void defining_check(const struct definition *definition, int line, struct mistak
 
 /* Gives the errand's `definition` to the sale that its `subject` names. A refusal is left as the
  * errand's answer, and another shard's sale as its redirection. If the turn has a `miss`
- * afterwards, it is refused and nothing has changed. */
-enum put_outcome defining_put(struct errand *errand, struct turn *turn);
+ * afterwards, it is refused and nothing has changed. `if_match` may be empty. */
+enum put_outcome defining_put(struct errand *errand, struct turn *turn, struct slice if_match);
+
+struct etag defining_etag(const struct sale *sale);

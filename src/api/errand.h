@@ -24,6 +24,11 @@ struct listing {
     size_t found;
 };
 
+/* Of a sale's definition, with its quotes. */
+struct etag {
+    char text[sizeof "\"0123456789abcdef\""];
+};
+
 struct errand {
     struct command command;
     struct api *api;
@@ -63,6 +68,8 @@ struct errand {
         struct payment_request payment;
         struct extension extension;
         bool restock;
+        struct slice if_match;
+        struct etag etag;
         enum verdict (*change_sale)(struct sale *sale, const struct moment *moment);
         struct {
             struct slice buyer;

@@ -135,7 +135,7 @@ void page_serve(struct page_cache *cache, const struct http_request *request, st
     page->stays_until = ++cache->uses + page->credit;
 
     struct http_response response = {.status = 200, .headers = buffer_slice(&page->headers)};
-    if (http_has_etag(request, buffer_slice(&page->baked.etag))) {
+    if (http_has_etag(request->headers[HEADER_IF_NONE_MATCH], buffer_slice(&page->baked.etag))) {
         response.status = 304;
         response.headers.size = page->unchanged_header_bytes;
     } else if (http_accepts_gzip(request)) {

@@ -9,6 +9,7 @@
 #include "wire/standing_json.h"
 
 #include <jansson.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static void answer_sale(struct errand *errand, const struct turn *turn, const struct sale *sale,
@@ -24,7 +25,7 @@ static void answer_sale(struct errand *errand, const struct turn *turn, const st
 
 static void decide_put(struct errand *errand, struct turn *turn)
 {
-    enum put_outcome outcome = defining_put(errand, turn);
+    enum put_outcome outcome = defining_put(errand, turn, errand->if_match);
     if (outcome == PUT_REFUSED || outcome == PUT_ELSEWHERE)
         return;
     errand->status = outcome == PUT_CREATED ? 201 : 200;
@@ -56,14 +57,26 @@ void put_sale(const struct http_request *request)
         defining_check(errand->definition, 0, &mistakes);
     }
     buffer_free(&file.packed);
+    errand->if_match = arena_copy(&errand->texts, request->headers[HEADER_IF_MATCH]);
     errand_change(errand, decide_put, &mistakes);
 }
 
 static void decide_show(struct errand *errand, struct turn *turn)
 {
     struct sale *sale = find_sale(errand, turn);
-    if (sale != NULL)
-        answer_sale(errand, turn, sale, VERDICT_DONE);
+    if (sale == NULL)
+        return;
+    answer_sale(errand, turn, sale, VERDICT_DONE);
+    errand->etag = defining_etag(sale);
+}
+
+static bool answer_with_etag(struct errand *errand)
+{
+    char headers[sizeof HTTP_JSON HTTP_NO_STORE "ETag: \r\n" + sizeof errand->etag];
+    snprintf(headers, sizeof headers, HTTP_JSON HTTP_NO_STORE "ETag: %s\r\n", errand->etag.text);
+    http_respond(errand->exchange,
+                 &(struct http_response){200, slice_of(headers), buffer_slice(&errand->reply)});
+    return true;
 }
 
 /* On the loop, since the office has no time to parse. */
@@ -97,7 +110,11 @@ static bool is_operator(const struct http_request *request)
 void show_sale(const struct http_request *request)
 {
     struct errand *errand = errand_new(request);
-    errand->goes_on = is_operator(request) ? NULL : hide_codes;
+    /* The tag is a hash of the presale codes too, so it is as secret as they are. */
+    if (is_operator(request))
+        errand->takes_over = answer_with_etag;
+    else
+        errand->goes_on = hide_codes;
     errand_read(errand, decide_show, NULL);
 }
 

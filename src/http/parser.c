@@ -29,6 +29,7 @@ static const struct slice header_names[HEADER_UNKNOWN] = {
     [HEADER_CONTENT_TYPE] = NAME("Content-Type"),
     [HEADER_ACCEPT_ENCODING] = NAME("Accept-Encoding"),
     [HEADER_IF_NONE_MATCH] = NAME("If-None-Match"),
+    [HEADER_IF_MATCH] = NAME("If-Match"),
     [HEADER_ORIGIN] = NAME("Origin"),
     [HEADER_ACCESS_CODE] = NAME("Access-Code"),
     [HEADER_SALE_PASS] = NAME("Sale-Pass"),

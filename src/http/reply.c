@@ -26,6 +26,7 @@ struct slice http_status_title(int status)
     case 405: return SLICE("Method Not Allowed");
     case 408: return SLICE("Request Timeout");
     case 409: return SLICE("Conflict");
+    case 412: return SLICE("Precondition Failed");
     case 410: return SLICE("Gone");
     case 413: return SLICE("Content Too Large");
     case 415: return SLICE("Unsupported Media Type");

@@ -85,9 +85,9 @@ bool http_accepts_gzip(const struct http_request *request)
     return accepts_any;
 }
 
-bool http_has_etag(const struct http_request *request, struct slice etag)
+bool http_has_etag(struct slice header, struct slice etag)
 {
-    for (struct slice rest = request->headers[HEADER_IF_NONE_MATCH]; rest.size > 0;) {
+    for (struct slice rest = header; rest.size > 0;) {
         struct slice tag = http_trim(slice_cut(&rest, ','));
         if (slice_starts_with(tag, SLICE("W/")))
             tag = slice_after(tag, 2); /* A proxy that compresses a reply weakens its tag. */

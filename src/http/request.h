@@ -22,6 +22,7 @@ enum http_header {
     HEADER_CONTENT_TYPE,
     HEADER_ACCEPT_ENCODING,
     HEADER_IF_NONE_MATCH,
+    HEADER_IF_MATCH,
     HEADER_ORIGIN,
     HEADER_ACCESS_CODE,
     HEADER_SALE_PASS,
@@ -61,8 +62,8 @@ struct slice http_bearer_token(const struct http_request *request);
 
 bool http_accepts_gzip(const struct http_request *request);
 
-/* Whether If-None-Match names `etag`, which includes its quotes. */
-bool http_has_etag(const struct http_request *request, struct slice etag);
+/* Whether an If-Match or If-None-Match header names `etag`, which includes its quotes. */
+bool http_has_etag(struct slice header, struct slice etag);
 
 /* Costs a system call. False if the client has gone. */
 bool http_peer_address(const struct http_exchange *exchange, struct sockaddr_storage *address);

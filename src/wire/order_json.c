@@ -133,5 +133,7 @@ void order_write_json(struct buffer *out, const struct heading *sale, const stru
         buffer_add(out, SLICE(",\"presale\":"));
         json_add_string(out, order->presale);
     }
+    if (sale->rehearsal)
+        buffer_add(out, SLICE(",\"rehearsal\":true"));
     buffer_add_byte(out, '}');
 }

@@ -133,6 +133,7 @@ test("an operator creates a sale, watches a bench run, pauses, and finds an orde
   }
   await follow(page, order.id);
   await see(page, "Order paid");
+  await see(page, "A practice order: take no money and ship nothing");
   await agree(page, "Record refund");
   await see(page, "Order refunded");
 
@@ -160,10 +161,26 @@ test("an edit loses nothing, and hostile text stays text", async (t) => {
   expectReply(await sale.put({ stock: 20 }), 200);
   const earlier = await sale.show();
   await press(page, "Save changes");
+  await see(page, "This changes hold_seconds. Buyers see it at once.");
+  await press(page.getByRole("dialog"), "Save changes");
   await page.getByRole("heading", { name: HOSTILE }).waitFor();
   assert.deepEqual(await sale.show(), { ...earlier, hold_seconds: 90 });
 
-  await agree(page, "Add stock", { units: "5" });
+  await agree(page, "Add stock", { units: "3" });
+  const loseReply = async (route) => {
+    if (route.request().method() !== "PUT") return route.continue();
+    await route.fetch();
+    await route.abort();
+  };
+  await page.route(`**${sale.path}`, loseReply);
+  await press(page, "Add stock");
+  await field(page, "units").fill("2");
+  await press(page.getByRole("dialog"), "Add stock");
+  await page.getByRole("dialog").getByText("The server cannot be reached").waitFor();
+  await page.unroute(`**${sale.path}`);
+  await press(page.getByRole("dialog"), "Add stock");
+  await page.getByText("The sale has changed since it was read").waitFor();
+  await press(page, "Go back");
   assert.equal((await sale.counts()).stock, 25);
   await agree(page, "Extend holds", { minutes: "60" });
   assert.ok((await server.admin.reload(order)).expires_at > fromNow(3000));

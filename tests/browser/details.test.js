@@ -54,7 +54,9 @@ test("an address changed elsewhere is never put back, and a mere extension stops
 test("with cache_state a crowd asks for the same address, except around the opening", async (t) => {
   const versions = [];
   const prepare = (page) =>
-    page.on("request", (request) => versions.push(...(request.url().match(/(?<=v=).*/) ?? [])));
+    page.on("request", (request) =>
+      versions.push(...(request.url().match(/(?<=state\?v=).*/) ?? [])),
+    );
   const { server, buyer } = await visitOpenSale(t, { cache_state: true }, { prepare });
   await buyer.lit();
   await buyer.lookAgain();

@@ -66,7 +66,7 @@ describe("onsale bench", { concurrency: 3 }, () => {
     assert.ok(
       0 < report.p50_ms && report.p50_ms <= report.p95_ms && report.p95_ms <= report.p99_ms,
     );
-    assert.equal(report.knee_per_second, null);
+    assert.deepEqual([report.knee_per_second, report.held_back], [null, true]);
     assert.deepEqual(
       (await salesOf(server)).map(({ id, counts }) => [id, counts.available]),
       [[real.id, 10]],
@@ -103,6 +103,20 @@ describe("onsale bench", { concurrency: 3 }, () => {
     assert.ok(report.orders > 0 && report.requests > report.buyers + report.paid);
     assert.equal(report.refusals.not_admitted, undefined);
     assert.ok(report.stock.held > 0 && report.stock.paid > 0);
+    assert.deepEqual(await salesOf(server), []);
+  });
+
+  test("counts those never let in, and clears up a sale that was paused", async (t) => {
+    const server = await startServer(t);
+    const file = join(temporaryFolder(t), "sale.json");
+    const queue = { method: "arrival", admit_per_second: 2 };
+    writeFileSync(file, JSON.stringify(definition({ stock: 1000, queue })));
+    const command = startBench(server, { file, rate: 100, seconds: 600, pay: 0, hammerers: 0 });
+    const { id } = await untilSelling(server);
+    await sleep(300);
+    expectReply(await server.admin.post(`/v1/sales/${id}/pause`), 200);
+    const report = await reportOf(command, { signal: "SIGINT" });
+    assert.ok(report.still_waiting > 0 && report.held_back, JSON.stringify(report));
     assert.deepEqual(await salesOf(server), []);
   });
 

@@ -106,6 +106,7 @@ test("bad input is refused with its cause", async (t) => {
     [["--crowd", "40.000"], 2, /--crowd takes a whole number.*"40.000"/],
     [bench("<html>"), 1, /file.json:1: .*--bench takes the JSON/],
     [bench({ ...BENCH, requests_per_second: 0 }), 1, /requests_per_second must be/],
+    [bench({ ...BENCH, held_back: true }), 1, /held that rehearsal back/],
     [bench({ ...BENCH, knee_per_second: "9" }), 1, /knee_per_second must be/],
   ]) {
     const result = await run(["plan", file, ...flags]);

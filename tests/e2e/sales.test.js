@@ -31,6 +31,22 @@ describe("running a sale", { concurrency: 4 }, () => {
     assert.equal(expectReply(await put(yaml), 201).title, "春季巡演");
   });
 
+  it("with If-Match, undoes nobody's change and brings no deleted sale back", async (t) => {
+    const server = await startServer(t);
+    const sale = await server.openSale();
+    const { body, headers } = await server.admin.get(sale.path);
+    const put = (changes) =>
+      server.admin.putSale(sale.id, { ...body, ...changes }, { "if-match": headers.etag });
+    const order = await server.buyer("ann").hold(sale);
+    expectReply(await put({ title: "First" }), 200);
+    expectReply(await put({ title: "Second" }), 412, "changed");
+    assert.equal((await sale.show()).title, "First");
+
+    expectReply(await server.buyer("ann").cancel(order), 200);
+    expectReply(await sale.delete(), 204);
+    expectReply(await put({}), 412, "changed");
+  });
+
   it("keeps several sales apart", async (t) => {
     const server = await startServer(t);
     const sales = await atOnce(3, (n) => server.openSale({ stock: n + 1 }));

@@ -27,7 +27,7 @@ export const savedToken = () => sessionStorage.getItem(TOKEN);
 
 /** @param {string} token @returns {Promise<string>} The key's name. */
 export async function signIn(token) {
-  const me = await (await send("GET", "whoami", undefined, token)).json();
+  const me = await (await send("GET", "whoami", undefined, { token })).json();
   sessionStorage.setItem(TOKEN, token);
   scopes = me.scopes;
   return me.name;
@@ -43,14 +43,15 @@ export function signOut() {
  * @param {string} method
  * @param {string} path After /v1/. Relative, so that a proxy can serve the console under a prefix.
  * @param {unknown} [body]
+ * @param {{token?: string | null, headers?: Record<string, string>}} [options]
  */
-export async function send(method, path, body, token = savedToken()) {
+export async function send(method, path, body, { token = savedToken(), headers } = {}) {
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), PATIENCE_MS);
   const reply = await fetch(`v1/${path}`, {
     method,
     body: JSON.stringify(body),
-    headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
+    headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json", ...headers },
     signal: abort.signal,
   }).catch(() => null);
   clearTimeout(timer);
@@ -71,6 +72,16 @@ export async function send(method, path, body, token = savedToken()) {
 export async function read(path, query = {}) {
   const given = /** @type {string[][]} */ (Object.entries(query).filter(([, value]) => value));
   return (await send("GET", given.length ? `${path}?${new URLSearchParams(given)}` : path)).json();
+}
+
+/** Reads a sale, and gives a `put` that is refused if the sale has changed since. @param {string} id */
+export async function borrowSale(id) {
+  const path = at`sales/${id}`;
+  const reply = await send("GET", path);
+  const headers = { "If-Match": reply.headers.get("ETag") ?? "*" };
+  const sale = await reply.json();
+  for (const name of ["phase", "counts", "order_url"]) delete sale[name];
+  return { sale, put: (/** @type {any} */ changed) => send("PUT", path, changed, { headers }) };
 }
 
 /** Gives null if there is no such thing. @param {string} path */

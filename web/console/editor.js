@@ -1,7 +1,7 @@
 // Creates or changes a sale. The whole definition is kept, and the form edits parts of it.
 
-import { at, find, Problem, read, send } from "./api.js";
-import { toast } from "./dialog.js";
+import { at, borrowSale, find, Problem, send } from "./api.js";
+import { ask, toast } from "./dialog.js";
 import { heading, link, make } from "./dom.js";
 import { mistakeSlot, showMistakes } from "./fields.js";
 import { pagePreview } from "./preview.js";
@@ -18,11 +18,20 @@ const blankSale = () => ({
   hold_seconds: 600,
 });
 
-/** @param {string} id */
-async function definitionOf(id) {
-  const sale = await read(at`sales/${id}`);
-  for (const name of ["phase", "counts", "order_url"]) delete sale[name];
-  return sale;
+/** @param {any} sale @param {any} original @param {string} name */
+const differs = (sale, original, name) =>
+  JSON.stringify(sale[name] ?? []) !== JSON.stringify(original[name] ?? []);
+
+/** @param {any} draft @param {any} original */
+const changedFields = (draft, original) =>
+  Object.keys(draft).filter((name) => differs(draft, original, name));
+
+/** @param {any} draft @param {any} original */
+function warningOf(draft, original) {
+  const names = changedFields(draft, original).join(", ") || "nothing";
+  const text = `This changes ${names}. Buyers see it at once.`;
+  if (!draft.rehearsal || original.rehearsal) return text;
+  return `${text} A rehearsal's orders are not handed to the shop, and after its first order it cannot become a real sale.`;
 }
 
 /** A PUT replaces whatever is there, so a new sale must not take another's name. @param {string | undefined} id */
@@ -32,24 +41,21 @@ async function checkNameIsFree(id) {
 }
 
 /** Nor may an edit undo what was changed meanwhile, such as added stock. @param {string} id @param {any} draft @param {any} original */
-async function withLaterChanges(id, draft, original) {
-  const current = await definitionOf(id);
-  /** @param {any} sale @param {string} name */
-  const differs = (sale, name) =>
-    JSON.stringify(sale[name] ?? []) !== JSON.stringify(original[name] ?? []);
-  for (const name of Object.keys(draft).filter((each) => differs(draft, each))) {
-    if (differs(current, name))
+async function saveChanges(id, draft, original) {
+  const { sale: current, put } = await borrowSale(id);
+  for (const name of changedFields(draft, original)) {
+    if (differs(current, original, name))
       throw new Error(
         `Someone else has changed ${name} meanwhile. Reload, and make your change again.`,
       );
     current[name] = draft[name];
   }
-  return current;
+  await put(current);
 }
 
 /** @param {import("./view.js").View} view @param {string} [id] None for a new sale. */
 export async function showEditor(view, id) {
-  const original = id ? await definitionOf(id) : blankSale();
+  const original = id ? (await borrowSale(id)).sale : blankSale();
   const draft = structuredClone(original);
   const preview = pagePreview();
   const save = make("button", "primary", id ? "Save changes" : "Create sale");
@@ -84,18 +90,13 @@ export async function showEditor(view, id) {
     timer = setTimeout(refresh, TYPING_PAUSE_MS);
   };
 
-  form.onsubmit = async (event) => {
-    event.preventDefault();
+  async function submit() {
     clearTimeout(timer);
     save.disabled = hasTried = true;
     try {
       const name = id ?? draft.id?.trim();
       if (!id) await checkNameIsFree(name);
-      await send(
-        "PUT",
-        at`sales/${name}`,
-        id ? await withLaterChanges(id, draft, original) : draft,
-      );
+      await (id ? saveChanges(id, draft, original) : send("PUT", at`sales/${name}`, draft));
       view.isUnsaved = false;
       location.hash = at`/sales/${name}`;
       toast("The sale is saved.");
@@ -104,5 +105,13 @@ export async function showEditor(view, id) {
       /** @type {HTMLElement | null} */ (form.querySelector("[aria-invalid]"))?.focus();
     }
     save.disabled = false;
+  }
+
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    if (!id) return submit();
+    // The dialog does not wait, since mistakes are shown in the form behind it.
+    const run = async () => void submit();
+    ask("Save changes", { title: `Change ${id}?`, text: warningOf(draft, original), run });
   };
 }

@@ -35,6 +35,7 @@ const factsOf = (order) =>
   facts({
     Status: badge(order.status),
     Sale: may("support") ? link(at`/sales/${order.sale}`, order.sale) : order.sale,
+    Rehearsal: order.rehearsal && "A practice order: take no money and ship nothing",
     Buyer: order.buyer,
     Items: order.lines
       .map((/** @type {any} */ line) => `${line.quantity} × ${line.item} at ${line.price}`)

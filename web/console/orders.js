@@ -1,7 +1,7 @@
 // Finds orders by their id, buyer or payment.
 
 import { at, find, may, read } from "./api.js";
-import { card, heading, link, make, options } from "./dom.js";
+import { card, heading, link, make, noted, options } from "./dom.js";
 import { badge, count, inWords, time } from "./format.js";
 import { filters, paged, table } from "./table.js";
 
@@ -11,7 +11,7 @@ const STATUSES = ["held", "paid", "cancelled", "expired", "refund_due", "refunde
 export const ORDER_COLUMNS = {
   Order: ({ id }) => make("a", { href: at`#/orders/${id}` }, make("code", {}, id)),
   Buyer: (order) => order.buyer,
-  Status: (order) => badge(order.status),
+  Status: (order) => noted(badge(order.status), order.rehearsal && "Rehearsal"),
   Units: (order) => count(order.quantity),
   Total: (order) => `${order.total} ${order.currency}`,
   Placed: (order) => time(order.created_at),

@@ -1,6 +1,6 @@
 // What an operator can do to a sale while it runs.
 
-import { at, Problem, read, send } from "./api.js";
+import { at, borrowSale, Problem, send } from "./api.js";
 import { action, harmless } from "./dialog.js";
 import { link, make } from "./dom.js";
 
@@ -24,7 +24,9 @@ export const extendHolds = (path, whose) =>
 
 /** @param {any} sale */
 function addStock(sale) {
-  const path = at`sales/${sale.id}`;
+  /** Kept while an addition may or may not have landed, so that a retry cannot add it twice.
+   * @type {Awaited<ReturnType<typeof borrowSale>> | null} */
+  let base = null;
   const choices = Object.fromEntries(
     sale.items.map((/** @type {any} */ item) => [item.id, item.name]),
   );
@@ -42,12 +44,17 @@ function addStock(sale) {
     values: { item: sale.items[0].id, raises: true },
     async run({ item, units, raises }) {
       const added = positive("units", units);
-      const current = await read(path);
+      base ??= await borrowSale(sale.id);
+      const current = structuredClone(base.sale);
       const line = current.items.find((/** @type {any} */ each) => each.id === item);
       if (!line) throw new Error("The sale no longer has that item.");
       line.stock += added;
       if (raises && "capacity" in current) current.capacity += added;
-      await send("PUT", path, current);
+      await base.put(current).catch((problem) => {
+        if (problem.status < 500) base = null;
+        throw problem;
+      });
+      base = null;
     },
     done: "The stock is added.",
   });

@@ -145,6 +145,7 @@ if (report.shape === "ramp") {
 fillTable("buyers", {
   Came: report.buyers,
   "Due, but never sent": report.unsent,
+  "Still in the waiting room": report.still_waiting,
   Orders: report.orders,
   Paid: report.paid,
   Abandoned: report.abandoned,

@@ -77,6 +77,7 @@ static void set_counts(json_t *report, const struct score *score)
 {
     set_count(report, "buyers", score->buyers);
     set_count(report, "unsent", score->unsent);
+    set_count(report, "still_waiting", score->still_waiting);
     set_count(report, "requests", score->requests);
     set_count(report, "hammer_requests", score->hammer_requests);
     set_count(report, "orders", score->orders);
@@ -87,6 +88,12 @@ static void set_counts(json_t *report, const struct score *score)
     for (size_t i = 0; i < SCORE_REASONS && score->reasons[i].count > 0; i++)
         set_count(reasons, score->reasons[i].code, score->reasons[i].count);
     json_object_set_new(report, "refusals", reasons);
+}
+
+/* Then the sale's rules set the rates, and not the server's speed. */
+static bool is_held_back(const struct score *score)
+{
+    return (score->buyers - score->orders - score->failures) * 10 > score->buyers;
 }
 
 static json_t *notes_json(const struct script *script, const struct score *score, bool interrupted)
@@ -101,6 +108,9 @@ static json_t *notes_json(const struct script *script, const struct score *score
         {score->unsent * 100 > score->buyers,
          "Some buyers were due but never sent, since every connection was busy. If the server had "
          "room to spare, raise --connections."},
+        {is_held_back(score), "Over a tenth of the buyers were refused or still in the waiting "
+                              "room, so the rates do not "
+                              "show what the server can do."},
         {score->busy_share > 0.9,
          "The bench used a whole core, so the limit may be its own. Run several at once."},
     };
@@ -123,6 +133,7 @@ json_t *report_make(const struct script *script, const struct score *score,
     set_percentiles(report, &score->latencies);
     double knee = script->shape == SHAPE_RAMP ? score_knee(score) : 0;
     json_object_set_new(report, "knee_per_second", knee > 0 ? json_real(round(knee)) : json_null());
+    json_object_set_new(report, "held_back", json_boolean(is_held_back(score)));
     set_counts(report, score);
     json_object_set_new(report, "stock", stock_json(&stage->after, mismatch));
     json_object_set_new(report, "notes", notes_json(script, score, interrupted));
@@ -157,6 +168,8 @@ void report_write_text(const json_t *report, FILE *stream)
             figure(report, "p50_ms"), figure(report, "p95_ms"), figure(report, "p99_ms"),
             figure(report, "slowest_ms"));
     write_knee(report, stream);
+    if (figure(report, "still_waiting") > 0)
+        fprintf(stream, "Waiting   %.0f were never let in\n", figure(report, "still_waiting"));
     const char *code = NULL;
     json_t *value = NULL;
     json_object_foreach(json_object_get(report, "refusals"), code, value)

@@ -28,7 +28,8 @@ struct score {
     int64_t step_us;
     int64_t elapsed_us; /* Until the last answer to a buyer. */
     int64_t buyers;
-    int64_t unsent; /* Were due, but found no free connection before the end. */
+    int64_t still_waiting; /* In the waiting room, at the end. */
+    int64_t unsent;        /* Were due, but found no free connection before the end. */
     int64_t requests;
     int64_t hammer_requests;
     int64_t orders;

@@ -205,8 +205,17 @@ bool stage_check(struct stage *stage, const struct score *score, struct error *e
                                  score->unsure_orders, err);
 }
 
+/* A pause would stop the holds' clocks. If this fails, so will the calls after it. */
+static void resume(struct stage *stage, struct error *err)
+{
+    char path[2 * STAGE_RUN_BYTES];
+    snprintf(path, sizeof path, "%s/resume", buffer_text(&stage->path));
+    json_decref(admin_call(&stage->admin, "POST", path, SLICE(""), err).body);
+}
+
 static bool delete_sale(struct stage *stage, struct error *err)
 {
+    resume(stage, err);
     json_object_set_new(stage->own, "grace_seconds", json_integer(0));
     if (call(stage, "PUT", stage->own, err) == 0)
         return false;

@@ -325,6 +325,8 @@ bool troupe_play(struct troupe *troupe, struct scribe *scribe, bool queued,
     }
     if (troupe->script->shape != SHAPE_CLOSED)
         count_unsent(troupe);
+    troupe->score->still_waiting =
+        (int64_t)((troupe->waiters.bytes.size - troupe->waiters.taken) / sizeof(struct waiter));
     troupe->score->elapsed_us = MAX(MAX(troupe->score->elapsed_us, troupe->end_us), 1);
     troupe->score->busy_share = (double)(clock() - start_cpu) / (double)MAX(troupe->now_us, 1);
     return !troupe->given_up;

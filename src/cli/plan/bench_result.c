@@ -36,13 +36,24 @@ static bool read_figure(const char *path, const json_t *json, const char *name, 
     return false;
 }
 
+static bool shows_speed(const char *path, const json_t *json)
+{
+    if (!json_is_true(json_object_get(json, "held_back")))
+        return true;
+    terminal_fail(
+        "%s: the sale's stock or rules held that rehearsal back, so it does not show what "
+        "a node can do; rehearse without --stock, --file and --sale",
+        path);
+    return false;
+}
+
 bool bench_result_load(const char *path, struct bench_result *result)
 {
     struct buffer text = {0};
     json_t *json =
         input_file_read(path, RESULT_BYTES, &text) ? parse(path, buffer_slice(&text)) : NULL;
     const json_t *knee = json_object_get(json, "knee_per_second");
-    bool read = json != NULL &&
+    bool read = json != NULL && shows_speed(path, json) &&
                 read_figure(path, json, "requests_per_second", 1, &result->requests_per_second) &&
                 read_figure(path, json, "orders_per_second", 0, &result->orders_per_second) &&
                 read_figure(path, json, "p99_ms", 0, &result->p99_ms) &&

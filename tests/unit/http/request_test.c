@@ -40,9 +40,9 @@ TEST(gzip_is_accepted_unless_its_weight_is_zero)
 TEST(an_etag_matches_in_a_list_and_when_weak)
 {
     struct slice etag = SLICE("\"b\"");
-    assert_true(http_has_etag(with(HEADER_IF_NONE_MATCH, "\"a\", W/\"b\""), etag));
-    assert_true(http_has_etag(with(HEADER_IF_NONE_MATCH, "*"), etag));
-    assert_false(http_has_etag(with(HEADER_IF_NONE_MATCH, "\"bb\", b"), etag));
+    assert_true(http_has_etag(SLICE("\"a\", W/\"b\""), etag));
+    assert_true(http_has_etag(SLICE("*"), etag));
+    assert_false(http_has_etag(SLICE("\"bb\", b"), etag));
 }
 
 int main(void)
