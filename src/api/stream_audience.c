@@ -117,8 +117,10 @@ void audience_add(struct audience *audience, struct http_exchange *exchange, str
                         .token_ends_ms = token_ends_ms,
                         .state_number = audience->state_number,
                         .told_ms = clock_steady_us() / 1000};
+    all_tabs++; /* Before the client hears of it, and asks another loop for one more. */
     tab->stream = http_stream_start(exchange, SLICE(STREAM_HEADERS), &tab->owner);
     if (tab->stream == NULL) {
+        all_tabs--;
         free(tab);
         return;
     }
@@ -129,7 +131,6 @@ void audience_add(struct audience *audience, struct http_exchange *exchange, str
     tab->follower->tab_count++;
     TAILQ_INSERT_TAIL(&audience->tabs, tab, in_audience);
     audience->tab_count++;
-    all_tabs++;
     if (!is_in_round)
         follower_move(tab->follower, PACE_AT_ONCE);
     tab_send(tab, audience_state_event(audience));
