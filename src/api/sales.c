@@ -95,23 +95,11 @@ static bool hide_codes(struct errand *errand)
     return false;
 }
 
-static bool is_operator(const struct http_request *request)
-{
-    struct slice token = http_bearer_token(request);
-    if (slice_equal_secret(token, api_of(request)->settings->admin_token))
-        return true;
-    struct board *board = shards_board(shards_of(api_of(request)), 0);
-    struct key key;
-    bool found = keys_find_by_token(board_lock_control(board), token, &key);
-    board_unlock_control(board);
-    return found && (key.scopes & SCOPE_OPERATOR) != 0;
-}
-
 void show_sale(const struct http_request *request)
 {
     struct errand *errand = errand_new(request);
     /* The tag is a hash of the presale codes too, so it is as secret as they are. */
-    if (is_operator(request))
+    if ((api_of(request)->bearer.scopes & SCOPE_OPERATOR) != 0)
         errand->takes_over = answer_with_etag;
     else
         errand->goes_on = hide_codes;

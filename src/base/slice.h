@@ -43,6 +43,13 @@ static inline struct slice slice_after(struct slice slice, size_t count)
     return count == 0 ? slice : (struct slice){slice.data + count, slice.size - count};
 }
 
+/* Less the UTF-8 byte order mark that some editors put first. */
+static inline struct slice slice_without_mark(struct slice text)
+{
+    const struct slice mark = SLICE("\xef\xbb\xbf");
+    return slice_starts_with(text, mark) ? slice_after(text, mark.size) : text;
+}
+
 /* Copies the bytes to `room`, which must be large enough, and returns the copy. */
 static inline struct slice slice_copy(struct slice slice, char *room)
 {

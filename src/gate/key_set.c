@@ -41,9 +41,7 @@ static struct key_set *read_keys(const json_t *list, const struct key_set *earli
 
 struct key_set *key_set_read(struct slice text, const struct key_set *earlier, struct error *err)
 {
-    const struct slice byte_order_mark = SLICE("\xef\xbb\xbf");
-    if (slice_starts_with(text, byte_order_mark))
-        text = slice_after(text, byte_order_mark.size);
+    text = slice_without_mark(text);
     json_error_t fault;
     json_t *document = json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, &fault);
     const json_t *list = json_object_get(document, "keys");

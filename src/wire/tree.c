@@ -34,12 +34,9 @@ static bool add_utf16(struct buffer *out, struct slice bytes)
 
 bool tree_parse(struct tree *tree, struct slice bytes, bool (*parse)(struct tree *, struct slice))
 {
-    struct slice mark = SLICE("\xef\xbb\xbf");
-    if (slice_starts_with(bytes, mark))
-        return parse(tree, slice_after(bytes, mark.size));
     if (!slice_starts_with(bytes, SLICE("\xff\xfe")) &&
         !slice_starts_with(bytes, SLICE("\xfe\xff")))
-        return parse(tree, bytes.size > 0 ? bytes : SLICE(""));
+        return parse(tree, bytes.size > 0 ? slice_without_mark(bytes) : SLICE(""));
 
     struct buffer text = {0};
     bool parsed = add_utf16(&text, bytes)

@@ -7,9 +7,7 @@
 enum audit_format { AUDIT_TEXT, AUDIT_JSON };
 
 /* Adds to `report` a summary of each sale, or the first fault. True only if the whole journal could
- * be read and nothing in it is wrong. It changes nothing, and can run beside a server. */
-bool audit_store(const char *store, enum audit_format format, struct buffer *report);
-
-/* The same, in one report. Several must be all the shards of one set, in order. */
+ * be read and nothing in it is wrong. It changes nothing, and can run beside a server.
+ * Several stores must be all the shards of one set, in order. */
 bool audit_stores(const char *const *stores, size_t count, enum audit_format format,
                   struct buffer *report);

@@ -188,8 +188,3 @@ bool audit_stores(const char *const *stores, size_t count, enum audit_format for
     findings_free(&findings);
     return passed;
 }
-
-bool audit_store(const char *store, enum audit_format format, struct buffer *report)
-{
-    return audit_stores(&store, 1, format, report);
-}

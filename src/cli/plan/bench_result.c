@@ -10,12 +10,11 @@ enum { RESULT_BYTES = 16 * 1024 * 1024 };
 
 static json_t *parse(const char *path, struct slice text)
 {
-    const struct slice mark = SLICE("\xef\xbb\xbf");
     if (text.size > RESULT_BYTES) {
         terminal_fail("%s is over 16 MiB, so it is not a result of `onsale bench`", path);
         return NULL;
     }
-    text = slice_after(text, slice_starts_with(text, mark) ? mark.size : 0);
+    text = slice_without_mark(text);
     json_error_t error;
     json_t *json = json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, &error);
     if (json == NULL)

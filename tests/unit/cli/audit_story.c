@@ -127,7 +127,7 @@ void story_change(struct order *order, enum fact_type type)
 const char *story_audit(enum audit_format format, bool should_pass)
 {
     report.size = 0;
-    if (audit_store(story.store, format, &report) != should_pass)
+    if (audit_stores(&(const char *){story.store}, 1, format, &report) != should_pass)
         fail_msg("unexpected: %s", buffer_text(&report));
     return buffer_text(&report);
 }
