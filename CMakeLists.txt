@@ -92,7 +92,9 @@ add_executable(load EXCLUDE_FROM_ALL bench/load.c)
 target_link_libraries(load base)
 add_executable(floor EXCLUDE_FROM_ALL bench/floor.c)
 target_link_libraries(floor base)
-add_dependencies(load floor)
+add_executable(delay EXCLUDE_FROM_ALL bench/delay.c)
+target_link_libraries(delay base)
+add_dependencies(load floor delay)
 
 # tests/unit/FOLDER/NAME_test.c becomes the cmocka program FOLDER_NAME_test, with the folder's other
 # files as its helpers. The target unit_tests builds them all. Those that run threads are also in

@@ -2,10 +2,9 @@
 // The nodes and their store share core 0; the load, and the proxy that adds distance, core 1.
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Daemon, freePort } from "../tests/support/daemon.js";
-import { buyerToken, cleanUp, orderText, ROOT, temporaryFolder } from "../tests/support/index.js";
+import { buyerToken, cleanUp, orderText } from "../tests/support/index.js";
 import { openOnAll, startNodes } from "../tests/support/nodes.js";
 import { newJournal, STORES } from "../tests/support/stores.js";
 import * as rig from "./rig.js";
@@ -107,13 +106,10 @@ function stall(url, deal, fault) {
 }
 
 async function farAway(t, url) {
-  const program = join(temporaryFolder(t), "delay");
-  const sources = ["bench/delay.c", ...["check", "log"].map((name) => `src/base/${name}.c`)];
-  execFileSync("cc", ["-O2", "-D_GNU_SOURCE", "-Isrc", "-o", program, ...sources], { cwd: ROOT });
   const [far, proxy] = [new URL(url), new Daemon()];
   const ports = [await freePort(), far.port];
   cleanUp(t, () => proxy.stop());
-  const words = ["-c", 1, program, ...ports, ROUND_TRIP_US / 2].map(String);
+  const words = ["-c", 1, rig.built("delay"), ...ports, ROUND_TRIP_US / 2].map(String);
   await proxy.launch("taskset", words, /listening/);
   far.port = ports[0];
   return far.href;

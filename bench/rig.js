@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFile, execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { appendFileSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import {
   buyerToken,
@@ -14,6 +14,9 @@ import {
 } from "../tests/support/index.js";
 
 const LOAD = process.env.LOAD ?? join(ROOT, "build/load");
+
+/** The path of a program that is built with `load`. */
+export const built = (name) => join(dirname(LOAD), name);
 
 /** For a benchmark whose buyers order again and again. */
 export const NO_RATE_LIMIT = ["--rate-limit", "0"];

@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import net from "node:net";
-import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Daemon } from "../tests/support/daemon.js";
 import {
@@ -13,13 +12,11 @@ import {
   expectReply,
   fromNow,
   requestText,
-  ROOT,
 } from "../tests/support/index.js";
 import * as rig from "./rig.js";
 
 const BUYERS = Number(process.argv[2] ?? 1_000_000);
 const STREAMS = Number(process.argv[3] ?? 15_000);
-const FLOOR = join(dirname(process.env.LOAD ?? join(ROOT, "build/load")), "floor");
 const [CONNECTIONS, POLL_SECONDS, SAMPLE] = [200, 3, Math.min(BUYERS, 300_000)];
 
 const ids = Array.from({ length: Math.max(BUYERS, STREAMS) }, () => randomUUID());
@@ -40,7 +37,7 @@ async function orderRate(t) {
 async function floorRate(t, requests) {
   const floor = new Daemon();
   cleanUp(t, () => floor.stop());
-  await floor.launch("taskset", ["-c", "0", FLOOR], /\n/);
+  await floor.launch("taskset", ["-c", "0", rig.built("floor")], /\n/);
   const url = `http://127.0.0.1:${floor.log.trim()}`;
   return rig.expectOnly(await rig.load(url, CONNECTIONS, requests, POLL_SECONDS), 201).perSecond;
 }
