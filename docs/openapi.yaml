@@ -1212,7 +1212,7 @@ paths:
                 required: [complete, events]
                 additionalProperties: false
                 properties:
-                  complete: { description: False if earlier ones may be lost too., type: boolean }
+                  complete: { description: False if others may be lost too., type: boolean }
                   events: { type: array, items: { $ref: "#/components/schemas/Event" } }
         "401": { $ref: "#/components/responses/Unauthorized" }
 

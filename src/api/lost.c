@@ -29,7 +29,7 @@ static bool write_loss(struct buffer *out, struct office *office, size_t *count)
     for (struct slice rest = buffer_slice(&loss.entries); loss_next(&rest, &entry);)
         write_events(out, &entry, count);
     buffer_free(&loss.entries);
-    return loss.is_whole || loss.first_entry == 0;
+    return !loss.is_unknown && (loss.is_whole || loss.first_entry == 0);
 }
 
 void show_loss(const struct http_request *request)

@@ -109,6 +109,7 @@ static void publish_news(struct office *office)
     if (loss->last_entry != office->loss.last_entry ||
         loss->entries.size != office->loss.entries.size)
         copy_loss(&office->loss, loss);
+    office->loss.is_unknown = loss->is_unknown;
     office->has_given_up = clerk_has_given_up(office->clerk);
     if (service == SERVICE_INTERRUPTED && office->service != service)
         office->interrupted_us = clock_steady_us();

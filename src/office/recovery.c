@@ -78,6 +78,7 @@ static void seek_loss(struct clerk *clerk)
     if (clerk->has_sought_loss || !tail_find_loss(&clerk->tail, clerk->journal, &loss))
         return;
     clerk->has_sought_loss = true;
+    clerk->loss.is_unknown = false;
     if (loss.first_entry == 0 && !clerk->was_missing)
         return;
     buffer_free(&clerk->loss.entries);
@@ -102,8 +103,10 @@ void clerk_halt(struct clerk *clerk)
     clerk->has_given_up = is_ours_alone;
     clerk->service = SERVICE_HALTED;
     wait_to_retry(clerk);
-    if (!is_ours_alone)
-        clerk_await_resume(clerk);
+    if (is_ours_alone)
+        return;
+    clerk->loss.is_unknown = !clerk->has_sought_loss;
+    clerk_await_resume(clerk);
 }
 
 void clerk_await_resume(struct clerk *clerk)

@@ -28,7 +28,8 @@ void tail_add(struct tail *tail, const struct journal_entry *entry);
 struct loss {
     uint64_t first_entry; /* 0 if nothing is known to be lost. */
     uint64_t last_entry;
-    bool is_whole; /* False if earlier entries may be lost too. */
+    bool is_whole;   /* False if earlier entries may be lost too. */
+    bool is_unknown; /* Sales have halted, and the store has yet to be compared with the tail. */
     uint64_t order_changes;
     struct buffer entries; /* For loss_next. */
 };

@@ -242,10 +242,11 @@ it("a first shard that goes back in time halts alone, and finds the others' sale
   await receiver.untilAccepted(2);
 
   await restore();
-  await until(() => /sales are halted/.test(server.log), "the halt");
+  await until(async () => {
+    const { complete, events } = await server.admin.read("/v1/lost");
+    return complete && events.some((event) => event.data.id === orders[0].id);
+  }, "the lost order to be listed");
   await server.buyer("bo").hold(sales[1]);
-  const { events } = await server.admin.read("/v1/lost");
-  assert.ok(events.some((event) => event.data.id === orders[0].id));
 
   await until(async () => (await run(["resume", "--accept-loss", "--store", first])).code === 0);
   await server.untilReady();
