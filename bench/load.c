@@ -1,45 +1,59 @@
 /* load - sends ready-made requests to a port on 127.0.0.1, each connection one at a time.
  *
- *   load PORT CONNECTIONS FILE [SECONDS]
+ *   load [OPTION...] PORT CONNECTIONS FILE [SECONDS]
  *
  * FILE holds the requests, each ended by a zero byte. Without SECONDS each is sent once; with it
- * they are sent round and round until the time is up or SIGTERM comes. Prints one line of JSON. */
+ * they are sent round and round until the time is up or SIGTERM comes. Prints one line of JSON.
+ *
+ *   --rate N     Requests fall due at a steady N a second, not when an answer frees a connection.
+ *                Latency counts from then, so it includes any wait for a free connection, and a
+ *                stall is charged to all whom it held up. This keeps load's core busy.
+ *   --reconnect  Each request has a new connection, whose opening counts in its latency. It is
+ *                closed with a reset, since TIME_WAIT would use up the ports within a second.
+ *   --ramp N     Starts with N connections in use, and rises evenly to all of them over SECONDS.
+ *   --once       Sends no request twice, even if that ends the run before SECONDS.
+ *   --path PATH  Replaces each request's path, so that one file can serve several sales. */
+#include "load_requests.h"
+#include "load_score.h"
+
 #include "base/check.h"
 #include "base/clock.h"
 #include "base/memory.h"
 
 #include <arpa/inet.h>
-#include <fcntl.h>
+#include <getopt.h>
 #include <netinet/tcp.h>
 #include <signal.h>
-#include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/epoll.h>
-#include <sys/mman.h>
 #include <sys/param.h>
+#include <sys/queue.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { SECONDS_MAX = 600, BUCKET_US = 10, BUCKETS = 200000, STATUSES = 600, EVENTS = 512 };
+enum { SECONDS_MAX = 600, PATIENCE_US = 60 * 1000 * 1000, EVENTS = 512 };
 
 struct client {
     int socket;
     int status;
     long unread_bytes; /* Of the reply's body, once its head has come. */
-    int64_t sent_us;
+    int64_t due_us;
+    STAILQ_ENTRY(client) link;
 };
 
 static struct {
-    const char *first, *next, *end;
-    bool repeats;
-} requests;
+    uint16_t port;
+    long connections, first_connections, rate;
+    int64_t length_us;
+    bool reconnects;
+} plan;
 
 static struct {
-    long waiting, answered, statuses[STATUSES], buckets[BUCKETS];
-    int64_t slowest_us;
-} score;
+    int poller;
+    STAILQ_HEAD(, client) idle;
+    long sent, waiting;
+    int64_t start_us, answered_us;
+} run;
 
 static volatile sig_atomic_t stopping;
 
@@ -49,119 +63,166 @@ static void stop(int signal)
     stopping = 1;
 }
 
-static void map_requests(const char *path)
+static void dial(struct client *client)
 {
-    int file = open(path, O_RDONLY);
-    off_t size = lseek(file, 0, SEEK_END);
-    CHECK(size > 0);
-    requests.first = mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
-    CHECK(requests.first != MAP_FAILED);
-    requests.next = requests.first;
-    requests.end = requests.first + size;
-}
-
-static void dial(struct client *client, int poller, uint16_t port)
-{
-    struct sockaddr_in address = {AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {0}};
+    struct sockaddr_in address = {AF_INET, htons(plan.port), {htonl(INADDR_LOOPBACK)}, {0}};
+    struct linger reset = {.l_onoff = 1};
     client->socket = socket(AF_INET, SOCK_STREAM, 0);
-    setsockopt(client->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    if (plan.reconnects)
+        setsockopt(client->socket, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
+    else
+        setsockopt(client->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     CHECK(connect(client->socket, (struct sockaddr *)&address, sizeof address) == 0);
-    epoll_ctl(poller, EPOLL_CTL_ADD, client->socket, &(struct epoll_event){EPOLLIN, {client}});
+    epoll_ctl(run.poller, EPOLL_CTL_ADD, client->socket, &(struct epoll_event){EPOLLIN, {client}});
 }
 
-static void ask(struct client *client)
+static void ask(int64_t due_us)
 {
-    if (requests.next == requests.end && requests.repeats)
-        requests.next = requests.first;
-    if (requests.next == requests.end || stopping)
-        return;
-    size_t size = strlen(requests.next);
+    struct client *client = STAILQ_FIRST(&run.idle);
+    STAILQ_REMOVE_HEAD(&run.idle, link);
+    if (plan.reconnects)
+        dial(client);
     client->status = 0;
-    client->sent_us = clock_steady_us();
-    CHECK(send(client->socket, requests.next, size, MSG_NOSIGNAL) == (ssize_t)size);
-    requests.next += size + 1;
-    score.waiting++;
+    client->due_us = due_us;
+    struct slice request = requests_take();
+    CHECK(send(client->socket, request.data, request.size, MSG_NOSIGNAL) == (ssize_t)request.size);
+    run.sent++;
+    run.waiting++;
 }
 
-/* On loopback a head comes in one piece. */
+static bool has_more(int64_t now_us)
+{
+    return requests_remain() && !stopping && now_us - run.start_us < plan.length_us;
+}
+
+static long connections_in_use(int64_t now_us)
+{
+    long rise = plan.connections - plan.first_connections;
+    return plan.first_connections + rise * (now_us - run.start_us) / plan.length_us;
+}
+
+static void ask_all_due(int64_t now_us)
+{
+    while (has_more(now_us) && run.waiting < connections_in_use(now_us)) {
+        int64_t due_us = plan.rate > 0 ? run.start_us + run.sent * 1000000 / plan.rate : now_us;
+        if (due_us > now_us)
+            return;
+        ask(due_us);
+    }
+}
+
+static void read_head(struct client *client, const char *reply)
+{
+    const char *body = strstr(reply, "\r\n\r\n");
+    const char *length = strstr(reply, "Content-Length:");
+    CHECK(body != NULL);
+    client->status = (int)strtol(reply + strlen("HTTP/1.1"), NULL, 10);
+    client->unread_bytes = body + 4 - reply;
+    if (length != NULL)
+        client->unread_bytes += strtol(length + strlen("Content-Length:"), NULL, 10);
+    if (client->status >= 400)
+        score_refusal(body);
+}
+
+/* On loopback a head comes in one piece, and with all of a short body. */
 static void listen_to(struct client *client)
 {
     static char reply[65536];
     ssize_t size = recv(client->socket, reply, sizeof reply - 1, 0);
     CHECK(size > 0);
-    if (client->status == 0) {
-        reply[size] = '\0';
-        const char *body = strstr(reply, "\r\n\r\n");
-        const char *length = strstr(reply, "Content-Length:");
-        CHECK(body != NULL);
-        client->status = (int)strtol(reply + strlen("HTTP/1.1"), NULL, 10) % STATUSES;
-        client->unread_bytes = body + 4 - reply;
-        if (length != NULL)
-            client->unread_bytes += strtol(length + strlen("Content-Length:"), NULL, 10);
-    }
+    reply[size] = '\0';
+    if (client->status == 0)
+        read_head(client, reply);
     client->unread_bytes -= size;
     if (client->unread_bytes > 0)
         return;
 
-    int64_t took_us = clock_steady_us() - client->sent_us;
-    score.buckets[MIN(took_us / BUCKET_US, BUCKETS - 1)]++;
-    score.slowest_us = MAX(score.slowest_us, took_us);
-    score.statuses[client->status]++;
-    score.answered++;
-    score.waiting--;
-    ask(client);
+    run.answered_us = clock_steady_us();
+    score_answer(client->status, run.answered_us - client->due_us);
+    if (plan.reconnects)
+        close(client->socket);
+    STAILQ_INSERT_TAIL(&run.idle, client, link);
+    run.waiting--;
+    ask_all_due(run.answered_us);
 }
 
-static double percentile_ms(long percent)
+static void drive(void)
 {
-    long bucket = 0;
-    for (long seen = score.buckets[0]; seen * 100 < score.answered * percent;)
-        seen += score.buckets[++bucket];
-    return (double)(bucket + 1) * BUCKET_US / 1000;
+    run.start_us = run.answered_us = clock_steady_us();
+    /* At a fixed rate the next request is due sooner than a sleep could end. */
+    int wait_ms = plan.rate > 0 ? 0 : 10;
+    for (int64_t now_us; now_us = clock_steady_us(), has_more(now_us) || run.waiting > 0;) {
+        CHECK(now_us - run.answered_us < PATIENCE_US);
+        ask_all_due(now_us);
+        struct epoll_event events[EVENTS];
+        int ready = epoll_wait(run.poller, events, EVENTS, wait_ms);
+        for (int i = 0; i < ready; i++)
+            listen_to(events[i].data.ptr);
+    }
+    score_print((double)(clock_steady_us() - run.start_us) / 1e6);
 }
 
-static void report(double seconds)
+static long positive(const char *word)
 {
-    printf("{\"seconds\":%.3f,\"perSecond\":%.0f,\"p50\":%.2f,\"p99\":%.2f,\"slowest\":%.2f,"
-           "\"statuses\":{",
-           seconds, (double)score.answered / seconds, percentile_ms(50), percentile_ms(99),
-           (double)score.slowest_us / 1000);
-    for (int status = 0, shown = 0; status < STATUSES; status++)
-        if (score.statuses[status] > 0)
-            printf("%s\"%d\":%ld", shown++ > 0 ? "," : "", status, score.statuses[status]);
-    puts("}}");
+    long number = strtol(word, NULL, 10);
+    CHECK(number > 0);
+    return number;
+}
+
+static void read_plan(int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"rate", required_argument, NULL, 'r'}, {"reconnect", no_argument, NULL, 'c'},
+        {"ramp", required_argument, NULL, 'u'}, {"once", no_argument, NULL, 'o'},
+        {"path", required_argument, NULL, 'p'}, {0},
+    };
+    const char *path = NULL;
+    bool once = false;
+    for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
+        CHECK(option != '?');
+        if (option == 'r')
+            plan.rate = positive(optarg);
+        else if (option == 'c')
+            plan.reconnects = true;
+        else if (option == 'u')
+            plan.first_connections = positive(optarg);
+        else if (option == 'o')
+            once = true;
+        else
+            path = optarg;
+    }
+    char **words = argv + optind;
+    bool is_timed = argc - optind == 4;
+    CHECK(is_timed || argc - optind == 3);
+    plan.port = (uint16_t)positive(words[0]);
+    plan.connections = positive(words[1]);
+    if (plan.first_connections == 0 || plan.first_connections > plan.connections)
+        plan.first_connections = plan.connections;
+    double seconds = is_timed ? strtod(words[3], NULL) : SECONDS_MAX;
+    plan.length_us = (int64_t)(MIN(seconds, SECONDS_MAX) * 1e6);
+    requests_open(words[2], path, is_timed && !once);
 }
 
 int main(int argc, char **argv)
 {
-    CHECK(argc == 4 || argc == 5);
-    size_t count = strtoul(argv[2], NULL, 10);
+    read_plan(argc, argv);
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
-    map_requests(argv[3]);
-    requests.repeats = argc == 5;
 
-    int poller = epoll_create1(0);
-    struct client *clients = memory_zeroed(count * sizeof *clients);
-    for (size_t i = 0; i < count; i++)
-        dial(&clients[i], poller, (uint16_t)strtoul(argv[1], NULL, 10));
-    usleep(50000 + (unsigned)count * 30); /* The clock is not to count the server's accepting. */
+    run.poller = epoll_create1(0);
+    STAILQ_INIT(&run.idle);
+    struct client *clients = memory_zeroed((size_t)plan.connections * sizeof *clients);
+    for (long i = 0; i < plan.connections; i++) {
+        STAILQ_INSERT_TAIL(&run.idle, &clients[i], link);
+        if (!plan.reconnects)
+            dial(&clients[i]);
+    }
+    /* The clock is not to count the server's accepting. */
+    usleep(50000 + (unsigned)plan.connections * 30);
 
     (void)signal(SIGTERM, stop);
-    (void)signal(SIGALRM, stop);
-    alarm(requests.repeats ? (unsigned)MIN(strtoul(argv[4], NULL, 10), SECONDS_MAX) : SECONDS_MAX);
-    int64_t start_us = clock_steady_us();
-    for (size_t i = 0; i < count; i++)
-        ask(&clients[i]);
-    while (score.waiting > 0) {
-        struct epoll_event events[EVENTS];
-        int ready = epoll_wait(poller, events, EVENTS, 30 * 1000);
-        CHECK(ready != 0);
-        for (int i = 0; i < ready; i++)
-            listen_to(events[i].data.ptr);
-    }
-    report((double)(clock_steady_us() - start_us) / 1e6);
+    drive();
     free(clients);
     return 0;
 }

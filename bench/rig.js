@@ -5,8 +5,10 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
+import { Daemon } from "../tests/support/daemon.js";
 import {
   buyerToken,
+  cleanUp,
   orderText,
   ROOT,
   startServer,
@@ -27,6 +29,14 @@ export function startPinnedServer(t, options) {
   return startServer(t, { through: ["taskset", "-c", "0"], ...options });
 }
 
+/** bench/floor.c, which answers 201 to anything. Gives its URL. */
+export async function startFloor(t) {
+  const floor = new Daemon();
+  cleanUp(t, () => floor.stop());
+  await floor.launch("taskset", ["-c", "0", built("floor")], /\n/);
+  return `http://127.0.0.1:${floor.log.trim()}`;
+}
+
 /** A file of `count` requests, for `load`. */
 export function requestFile(t, count, makeRequest) {
   const path = join(temporaryFolder(t), "requests");
@@ -43,9 +53,13 @@ export function orderFile(t, sale, count, sign = buyerToken) {
   return requestFile(t, count, () => orderText(sale, { token: sign(randomUUID()) }));
 }
 
-/** Resolves to load's report. `seconds` repeats the file; the promise's `stop` ends that early. */
-export function load(url, connections, file, seconds) {
-  const words = [LOAD, new URL(url).port, connections, file, ...(seconds ? [seconds] : [])];
+/**
+ * Resolves to load's report. `seconds` repeats the file; the promise's `stop` ends that early.
+ * `flags` are those at the head of load.c, such as ["--rate", 50_000].
+ */
+export function load(url, connections, file, seconds, flags = []) {
+  const length = seconds ? [seconds] : [];
+  const words = [LOAD, ...flags, new URL(url).port, connections, file, ...length];
   const running = promisify(execFile)("taskset", ["-c", "1", ...words.map(String)]);
   const report = running.then(({ stdout }) => JSON.parse(stdout));
   return Object.assign(report, { stop: () => running.child.kill() });
