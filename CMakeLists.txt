@@ -89,12 +89,15 @@ target_link_libraries(onsale cli)
 include(cmake/install.cmake)
 
 add_executable(load EXCLUDE_FROM_ALL bench/load.c bench/load_requests.c bench/load_score.c)
+target_compile_options(load PRIVATE ${warnings})
 target_link_libraries(load base)
 add_executable(floor EXCLUDE_FROM_ALL bench/floor.c)
 target_link_libraries(floor base)
 add_executable(delay EXCLUDE_FROM_ALL bench/delay.c)
 target_link_libraries(delay base)
 add_dependencies(load floor delay)
+
+add_subdirectory(lab)
 
 # tests/unit/FOLDER/NAME_test.c becomes the cmocka program FOLDER_NAME_test, with the folder's other
 # files as its helpers. The target unit_tests builds them all. Those that run threads are also in

@@ -2,8 +2,8 @@
 
 JOBS ?= $(shell nproc)
 PREFIX ?= /usr/local
-C_FILES = $(shell find src tests bench -name '*.[ch]')
-JS_FILES = $(shell find $(wildcard web scripts tests bench examples) -name '*.js') eslint.config.js
+C_FILES = $(shell find src tests bench lab -name '*.[ch]')
+JS_FILES = $(shell find $(wildcard web scripts tests bench lab examples) -name '*.js') eslint.config.js
 SHELL_FILES = .ci/run $(filter-out %.js,$(wildcard scripts/*)) deploy/systemd/set-up \
 	$(addprefix deploy/debian/,postinst prerm postrm)
 
@@ -27,8 +27,8 @@ ANY_STORE_E2E = $(call e2e_files,bans baskets cli crash eligibility events expor
 
 # Each step already uses every core.
 .NOTPARALLEL:
-.PHONY: all demo manual install deb bench test lint types unit e2e stores browser package format \
-	clean build-tools package-tools test-tools
+.PHONY: all demo manual install deb bench lab compare test lint types unit e2e stores browser \
+	package format clean build-tools package-tools test-tools lab-tools
 
 all: build/build.ninja
 	@cmake --build build -j $(JOBS)
@@ -49,6 +49,12 @@ bench: test-tools all
 	@cmake --build build --target load
 	for script in $(filter-out bench/rig.js,$(wildcard bench/*.js)); do node $$script || exit; done
 
+lab: lab-tools all
+	@cmake --build build -j $(JOBS) --target peers
+
+compare: lab
+	@node lab/compare.js $(OPTIONS)
+
 test: lint types unit e2e stores browser package
 
 lint: test-tools build/asan/build.ninja
@@ -64,10 +70,11 @@ lint: test-tools build/asan/build.ninja
 	@echo clang-tidy
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 scripts/clang-tool tidy
 
-# The sanitizer builds compile src/ with -Werror.
+# The sanitizer builds compile src/ and lab/ with -Werror.
 types: test-tools build/asan/build.ninja
 	cmake --build build/asan -j $(JOBS)
 	npx tsc
+	npx tsc -p lab
 
 unit: test-tools build/asan/build.ninja build/tsan/build.ninja
 	cmake --build build/asan -j $(JOBS) --target unit_tests
@@ -106,6 +113,9 @@ package-tools:
 
 test-tools:
 	@scripts/install-tools test
+
+lab-tools:
+	@scripts/install-tools lab
 
 build/build.ninja: | build-tools
 	cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release

@@ -51,7 +51,7 @@ static double percentile_ms(long percent)
 
 void score_print(double seconds)
 {
-    printf("{\"seconds\":%.3f,\"answered\":%ld,\"perSecond\":%.0f,", seconds, score.answered,
+    printf("{\"seconds\":%.6f,\"answered\":%ld,\"perSecond\":%.0f,", seconds, score.answered,
            (double)score.answered / seconds);
     printf("\"p50\":%.2f,\"p95\":%.2f,\"p99\":%.2f,\"slowest\":%.2f,", percentile_ms(50),
            percentile_ms(95), percentile_ms(99), (double)score.slowest_us / 1000);

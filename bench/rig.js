@@ -9,13 +9,13 @@ import { Daemon } from "../tests/support/daemon.js";
 import {
   buyerToken,
   cleanUp,
+  ONSALE,
   orderText,
-  ROOT,
   startServer,
   temporaryFolder,
 } from "../tests/support/index.js";
 
-const LOAD = process.env.LOAD ?? join(ROOT, "build/load");
+const LOAD = process.env.LOAD ?? join(dirname(ONSALE), "load");
 
 /** The path of a program that is built with `load`. */
 export const built = (name) => join(dirname(LOAD), name);

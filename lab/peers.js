@@ -1,0 +1,73 @@
+// @ts-check
+// Starts the programs of peers/, each on a Redis of its own.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Daemon, freePort } from "../tests/support/daemon.js";
+import { BUYER_SECRET, cleanUp, temporaryFolder, until } from "../tests/support/index.js";
+import { durableRedis } from "./stores.js";
+import { BUILT } from "./strategies.js";
+
+/**
+ * @typedef {{PORT: number, SOCKET: string, SHA: string, SECRET: string}} Settings
+ * @typedef {(settings: Settings, folder: string) => string[]} Command
+ */
+
+/** @param {string} name */
+const source = (name) => readFileSync(new URL(`peers/${name}`, import.meta.url), "utf8");
+
+/** @type {Command} */
+function nginx(settings, folder) {
+  let config = source("nginx.conf");
+  for (const [name, value] of Object.entries(settings)) {
+    config = config.replaceAll(`@${name}@`, `${value}`);
+  }
+  writeFileSync(join(folder, "nginx.conf"), config);
+  return ["/usr/sbin/nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"];
+}
+
+/** @type {(mode: string) => Command} */
+function go(mode) {
+  return ({ PORT, SOCKET, SHA, SECRET }) => {
+    return [join(BUILT, "go_redis"), `${PORT}`, SOCKET, SHA, SECRET, mode];
+  };
+}
+
+/** @type {Record<string, {label: string, script: string, command: Command}>} */
+export const PEERS = {
+  nginx_redis: { label: "nginx, Lua and Redis", script: "reserve.lua", command: nginx },
+  go_redis: { label: "Go and Redis, pipelined", script: "reserve.lua", command: go("pipeline") },
+  go_redis_batch: {
+    label: "Go and Redis, batched",
+    script: "reserve_batch.lua",
+    command: go("batch"),
+  },
+};
+
+/**
+ * @param {import("./stores.js").Scope} t
+ * @param {string} name
+ * @param {number} stock
+ * @returns {Promise<import("./systems.js").System>}
+ */
+export async function startPeer(t, name, stock) {
+  const redis = await durableRedis(t);
+  await redis.command("SET", "stock", stock);
+  const SHA = await redis.command("SCRIPT", "LOAD", source(PEERS[name].script));
+  const settings = { PORT: await freePort(), SOCKET: redis.socket, SHA, SECRET: BUYER_SECRET };
+  const [program, ...words] = PEERS[name].command(settings, temporaryFolder(t));
+
+  const peer = new Daemon();
+  cleanUp(t, () => peer.stop());
+  await peer.launch(program, words, /^/);
+  const url = `http://127.0.0.1:${settings.PORT}`;
+  await until(() => fetch(url).catch(() => false), `${name} to listen`).catch((cause) => {
+    throw new Error(`${name} did not start:\n${peer.log}`, { cause });
+  });
+  return {
+    url,
+    count: async () => ({
+      orders: await redis.command("HLEN", "buyers"),
+      taken: stock - Number(await redis.command("GET", "stock")),
+    }),
+  };
+}
