@@ -13,7 +13,6 @@ import {
   until,
 } from "../support/index.js";
 import { addSink, startReceiver } from "../support/receiver.js";
-import { PATIENCE_MS } from "../support/until.js";
 
 const HOSTILE = `<img src="/x" onerror="alert(1)"><script>alert(1)</script>`;
 
@@ -24,7 +23,6 @@ after(() => browser?.close());
 /** Signs in. The test fails on a script's error, or on any request to another origin. */
 async function openConsole(t, server, path, token = ADMIN_TOKEN) {
   const page = await openPage(t, browser);
-  page.setDefaultTimeout(PATIENCE_MS);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
@@ -108,7 +106,8 @@ test("an operator creates a sale, watches a bench run, pauses, and finds an orde
   await untilCharted(page, "Stock", "Held");
 
   await follow(page, "Overview");
-  const load = ["--rate", "100", "--seconds", "2", "--connections", "10", "--hammerers", "0"];
+  await see(page, "Orders since start"); // A rate needs a reading from before.
+  const load = ["--rate", "100", "--buyers", "200", "--connections", "10", "--hammerers", "0"];
   const bench = await server.run(["bench", "--url", server.url, "--sale", "summer", ...load]);
   assert.equal(bench.code, 0, bench.stdout + bench.stderr);
   await untilCharted(page, "Refusals a second", "Sold out");
@@ -207,12 +206,13 @@ test("a sink's trouble is shown, and its events can be replayed", async (t) => {
   const server = await startServer(t);
   const receiver = await startReceiver(t);
   receiver.answer = () => 400;
-  await addSink(server, { ...receiver.definition, events: ["order.*"] });
+  const sink = await addSink(server, { ...receiver.definition, events: ["order.*"] });
   const page = await openConsole(t, server, "/sinks");
   await follow(page, "shop");
   await see(page, "No event has failed.");
   await server.buyer("first").hold(await server.openSale());
   await see(page, "Failing");
+  await sink.untilStatus((status) => status.failures === 1);
   receiver.answer = () => 204;
   await press(page, "Replay");
   await until(() => receiver.accepted.length === 1);

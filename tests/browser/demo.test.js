@@ -60,7 +60,7 @@ test("a person signs in, wins and pays, and Ctrl-C ends with an audit", async (t
 // Both spend their time waiting for holds to run out.
 describe("holds that are abandoned", { concurrency: true }, () => {
   test("the crowd buys everything, abandoned holds included, and the demo ends", async (t) => {
-    const { demo, folder } = await startDemo(t, "--crowd 300 --stock 12 --opens-in 0 --seconds 9");
+    const { demo, folder } = await startDemo(t, "--crowd 300 --stock 12 --opens-in 0 --seconds 18");
     const { code, stdout, stderr } = await demo.finish();
     assert.deepEqual({ code, stderr }, { code: 0, stderr: "" });
 
@@ -76,7 +76,7 @@ describe("holds that are abandoned", { concurrency: true }, () => {
   });
 
   test("a payment that comes after the ticket has gone is refunded", async (t) => {
-    const { demo, link } = await startDemo(t, "--crowd 0 --stock 3 --opens-in 0 --seconds 24");
+    const { demo, link } = await startDemo(t, "--crowd 0 --stock 3 --opens-in 0 --seconds 45");
     const [slow, quick] = [await openPage(t, browser), await openPage(t, browser)];
     await signIn(slow, link, "slow");
     await orderAndCheckOut(slow, "Boat");

@@ -66,7 +66,7 @@ test("with cache_state a crowd asks for the same address, except around the open
   const sale = await server.createSale({ cache_state: true, opens_at: fromNow(600) });
   await buyer.page.goto(sale.pageUrl);
   await buyer.sees("On sale soon");
-  expectReply(await sale.put({ opens_at: fromNow(1.5) }), 200);
+  expectReply(await sale.put({ opens_at: fromNow(4) }), 200);
   await buyer.lookAgain();
-  await until(() => versions.at(-1).includes("-"), "a random version");
+  await until(() => versions.some((version) => version.includes("-")), "a random version");
 });

@@ -86,7 +86,7 @@ test("a cancelled or expired hold can be tried again, and a late payment is expl
   await buyer.sees("Order cancelled");
 
   await sale.put({ hold_seconds: 1, grace_seconds: 0 });
-  await buyer.win();
+  await buyer.buy();
   await buyer.sees("Your hold ran out");
 
   await sale.put({ hold_seconds: 600 });

@@ -46,9 +46,10 @@ const tick = (page) => page.evaluate(() => new Promise((done) => setTimeout(done
 
 async function countdown(t, seconds, options) {
   const server = await startServer(t);
-  const sale = await server.createSale({ ...SHOP, ask_address: true, opens_at: fromNow(seconds) });
+  const opens_at = fromNow(seconds);
+  const sale = await server.createSale({ ...SHOP, ask_address: true, opens_at });
   const buyer = await visit(t, sale, options);
-  return { buyer, page: buyer.page };
+  return { buyer, page: buyer.page, secondsLeft: () => (Date.parse(opens_at) - Date.now()) / 1000 };
 }
 
 test("a token that would not last the opening is renewed at the page's own moment", async (t) => {
@@ -79,10 +80,10 @@ test("a shop that gives short tokens, or none, is visited once", async (t) => {
 
 test("in the last moments the page stays, and shows its token to the server again", async (t) => {
   const { trips, prepare, skip } = fakeShop(() => token(0, 3600));
-  const { buyer, page } = await countdown(t, 29, { token: token(3000, 100), prepare });
+  const { buyer, page, secondsLeft } = await countdown(t, 29, { token: token(3000, 100), prepare });
   await buyer.sees("On sale soon");
   await tick(page);
-  const [check] = await Promise.all([page.waitForRequest(/\/me\?/), skip(24.1)]);
+  const [check] = await Promise.all([page.waitForRequest(/\/me\?/), skip(secondsLeft() - 5)]);
   assert.match(check.headers().authorization, /^Bearer ey/);
   assert.equal(trips.length, 0);
 });

@@ -49,7 +49,7 @@ test("the stream alone tells of the line, the waiting list and the sell-out", as
   await buyer.sees("You’re in line");
   assert.match(await buyer.text("#figures"), /^Your place\s+2\s+Est. wait.*Left\s+1$/s);
 
-  await buyer.page.route(/\/(me$|state)/, (route) => route.abort());
+  await buyer.page.route(/\/(me\?|state)/, (route) => route.abort());
   await leave(cat, sale);
   const order = await bob.hold(sale);
   await buyer.sees("You’re on the waiting list");
@@ -93,10 +93,11 @@ test("behind two buffering proxies, the first poll after the admission shows it"
     const { fetch, setTimeout } = window;
     window.waits = [];
     window.setTimeout = (run, ms) => (window.waits.push(ms), setTimeout(run, ms));
-    window.fetch = (path, options) => (
-      (window.streamed ||= /stream/.test(path)),
-      fetch(path, options)
-    );
+    window.fetch = (path, options) => {
+      window.streamed ||= /stream/.test(path);
+      window.polls += path.includes("/me?") && !document.title.includes("your turn");
+      return fetch(path, options);
+    };
   });
   await buyer.tap("Join the waiting room");
   await page.waitForFunction(
@@ -104,9 +105,9 @@ test("behind two buffering proxies, the first poll after the admission shows it"
   );
 
   await leave(bob, sale);
-  let polls = 0;
-  page.on("request", (request) => (polls += request.url().includes("/me?")));
+  await page.evaluate("polls = 0");
   await buyer.sees("It’s your turn!");
+  const polls = await page.evaluate("polls");
   assert.ok(polls <= 1, `${polls} polls`);
   await buyer.win();
 });

@@ -113,7 +113,9 @@ describe("onsale bench", { concurrency: 3 }, () => {
     writeFileSync(file, JSON.stringify(definition({ stock: 1000, queue })));
     const command = startBench(server, { file, rate: 100, seconds: 600, pay: 0, hammerers: 0 });
     const { id } = await untilSelling(server);
-    await sleep(300);
+    await until(
+      async () => (await server.visitor.read(`/v1/sales/${id}/state`)).queue.waiting >= 20,
+    );
     expectReply(await server.admin.post(`/v1/sales/${id}/pause`), 200);
     const report = await reportOf(command, { signal: "SIGINT" });
     assert.ok(report.still_waiting > 0 && report.held_back, JSON.stringify(report));

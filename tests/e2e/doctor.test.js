@@ -52,7 +52,7 @@ test("told of nothing, it checks the machine and says what it left out", async (
 test("a sound server and its SQLite store pass, and nothing is left behind", async (t) => {
   const folder = folderOnDisk(t);
   const server = await startServer(t, { store: join(folder, "onsale.db"), ...fileLimit(900) });
-  await server.openSale();
+  await (await server.openSale()).show(); // A commit is counted by the next turn.
   const files = readdirSync(folder);
   const flags = ["--store", server.store, "--admin", server.adminUrl];
   const { of } = await doctor([...flags, "--crowd", "100"]);

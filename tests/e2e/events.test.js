@@ -2,7 +2,14 @@ import assert from "node:assert/strict";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { describe, it } from "node:test";
 import { askFeed, readFeed } from "../support/events.js";
-import { atOnce, expectMistake, expectReply, SQLITE_ONLY, startServer } from "../support/index.js";
+import {
+  atOnce,
+  expectMistake,
+  expectReply,
+  SQLITE_ONLY,
+  startServer,
+  until,
+} from "../support/index.js";
 
 const WAITING_MAX = 128;
 
@@ -108,9 +115,12 @@ describe("the feed", { concurrency: 4 }, () => {
     for (let n = 0; n < 100; n++) expectReply(await sale.put({ title: `Take ${n}` }), 200);
     await sale.steer("close");
 
-    const page = await askFeed(server, { limit: 10_000 });
-
-    assert.ok(page.bytes.length > 4 << 20 && page.body.events.length < 100);
+    // A page also ends after a second of reading.
+    const page = await until(async () => {
+      const reply = await askFeed(server, { limit: 10_000 });
+      return reply.bytes.length > 4 << 20 && reply;
+    }, "a full page");
+    assert.ok(page.body.events.length < 100);
     const rest = await readFeed(server, { after: page.body.next });
     assert.equal(page.body.events.length + rest.events.length, 103);
     const found = expectReply(await askFeed(server, { type: "sale.closed" }), 200);

@@ -5,9 +5,6 @@ import { atOnce, expectReply, fromNow, startServer, untilPast } from "../support
 
 const BRIEF = { hold_seconds: 1, grace_seconds: 0 };
 
-/** A node hears the time from a networked store a little late. */
-const CLOCK_SLACK_MS = 500;
-
 describe("holds", { concurrency: 4 }, () => {
   it("brings held stock back with no traffic at all", async (t) => {
     const server = await startServer(t);
@@ -99,11 +96,10 @@ describe("holds", { concurrency: 4 }, () => {
     const sale = await server.openSale({ hold_seconds: 2, grace_seconds: 1 });
     const order = await server.buyer("ann").hold(sale);
 
-    const soonest = fromNow(900 - CLOCK_SLACK_MS / 1000);
     const extended = expectReply(await server.admin.extend(order, { seconds: 900 }), 200);
     const lapsed = await sale.untilStatus(await server.buyer("bob").hold(sale), "expired");
 
-    assert.ok(extended.expires_at >= soonest);
+    assert.ok(Date.parse(extended.expires_at) >= Date.parse(order.created_at) + 900_000);
     assert.equal(extended.version, order.version + 1);
     assert.deepEqual(await server.admin.reload(order), extended);
     expectReply(await server.admin.extend(lapsed, { seconds: 900 }), 409, "not_held");
@@ -130,13 +126,13 @@ describe("holds", { concurrency: 4 }, () => {
     const [sale, running] = await atOnce(2, () => server.openSale(timing));
     const order = await server.buyer("ann").hold(sale);
     await sale.steer("pause");
-    const paused = Date.now();
-
-    await running.untilStatus(await server.buyer("ann").hold(running), "expired");
+    const early = await running.untilStatus(await server.buyer("ann").hold(running), "expired");
     await server.restart();
     assert.deepEqual(await server.admin.reload(order), order);
 
-    const pausedMs = Date.now() - paused - CLOCK_SLACK_MS;
+    // By the journal's clock, which a node hears late from a networked store.
+    const late = await server.buyer("bob").hold(running);
+    const pausedMs = Date.parse(late.created_at) - Date.parse(early.created_at);
     await sale.steer("resume");
     const resumed = await server.admin.reload(order);
     assert.equal(resumed.version, order.version + 1);

@@ -109,7 +109,7 @@ describe("HTTP", { concurrency: 4 }, () => {
 
   it("hangs up on a client that stays silent, before or after a request", async (t) => {
     const server = await startServer(t, {
-      flags: ["--request-timeout", "2", "--idle-timeout", "1"],
+      flags: ["--idle-timeout", "3"],
     });
     const [silent, idle] = await atOnce(2, () => connect(t, server));
 

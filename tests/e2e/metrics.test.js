@@ -46,7 +46,8 @@ describe("a node's figures", { concurrency: 4 }, () => {
     await server.buyer("early").order(queued);
     await server.buyer("stranger").order(screened);
     await server.visitor.post(sale.orderUrl);
-    await atOnce(3, () => server.buyer("eager").get(`${sale.path}/me`));
+    let reads = 0;
+    while ((await server.buyer("eager").get(`${sale.path}/me`)).status === 200) reads++;
     await sale.state();
     await server.visitor.get("/nowhere");
     await (await connect(t, server)).ask("not HTTP\r\n\r\n");
@@ -61,10 +62,10 @@ describe("a node's figures", { concurrency: 4 }, () => {
       screening: 1,
       queue: 1,
       rules: 30,
-      reads: 2,
+      reads,
       orders: 20,
     });
-    assert.equal(requests.total, before.total + 59);
+    assert.equal(requests.total, before.total + 57 + reads);
     assert.equal(refusals.sold_out, 30);
     assert.equal(sum(Object.values(refusals)), 36);
     assert.equal(sum(latency_ms.counts), 53);
@@ -163,6 +164,7 @@ describe("the list of nodes", { concurrency: 3 }, () => {
       const shard = async () => (await a.admin.read("/v1/stats")).shards[0];
 
       const [, first] = await untilListed("abc");
+      await a.admin.read("/v1/sales"); // The head is published before any later answer.
       const before = await shard();
       assert.equal(before.kind, kind);
       await until(async () => (await untilListed("abc"))[1].seen_at > first.seen_at);

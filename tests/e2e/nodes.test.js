@@ -106,8 +106,7 @@ const cases = {
     await other.start();
     await atOnce(20, (n) => [one, other][n % 2].buyer(`b${n}`).hold(sale));
     await receiver.untilAccepted(21);
-    const { next } = await readFeed(other);
-    await new Sink(other, "shop", definition).untilStatus(({ cursor }) => cursor >= next);
+    await new Sink(other, "shop", definition).untilPassed(receiver.accepted);
     assert.equal(receiver.tries.length, 21);
 
     await one.kill();
@@ -137,8 +136,14 @@ async function loseHistory(t, daemon) {
   nodes.push(await startServer(t, { store, halted: true }));
   await untilAllHalted(nodes);
   for (const node of nodes) expectReply(await node.buyer("eager").order(sale), 503);
-  const { complete, events } = await nodes[0].admin.read("/v1/lost");
-  assert.deepEqual([complete, events.map((event) => event.data)], [true, [lost]]);
+  const { events } = await until(async () => {
+    const loss = await nodes[0].admin.read("/v1/lost");
+    return loss.complete && loss;
+  });
+  assert.deepEqual(
+    events.map((event) => event.data),
+    [lost],
+  );
   const unsure = await run(["resume", "--store", store]);
   assert.equal(unsure.code, 1);
   assert.match(unsure.stdout, /lost journal entries .* 1 changes to orders/);

@@ -28,6 +28,20 @@ function makeCertificate(postgres, name) {
   return certificate;
 }
 
+/** Only between their statements, since one that has a lock would freeze the others with it. */
+async function freezeBackends(t, postgres, application) {
+  const query = `SELECT pid, state FROM pg_stat_activity WHERE application_name = '${application}'`;
+  const backends = await postgres.rows(query);
+  const signal = (name) => backends.forEach(({ pid }) => process.kill(pid, name));
+  t.after(() => signal("SIGCONT"));
+  await until(async () => {
+    signal("SIGSTOP");
+    const areIdle = (await postgres.rows(query)).every(({ state }) => state === "idle");
+    if (!areIdle) signal("SIGCONT");
+    return areIdle;
+  });
+}
+
 describe("a journal in PostgreSQL", () => {
   it("on one server", async (t) => {
     const postgres = await startPostgres(t);
@@ -79,11 +93,7 @@ describe("a journal in PostgreSQL", () => {
       const store = `${await newJournal(postgres.url)}&application_name=doomed`;
       const node = await startServer(t, { store });
       const sale = await node.openSale();
-      const backends = "SELECT pid FROM pg_stat_activity WHERE application_name = 'doomed'";
-      for (const { pid } of await postgres.rows(backends)) {
-        process.kill(pid, "SIGSTOP");
-        t.after(() => process.kill(pid, "SIGCONT"));
-      }
+      await freezeBackends(t, postgres, "doomed");
       expectReply(await node.buyer("early").order(sale), 503);
       await until(() => /did not answer in time/.test(node.log));
       await node.untilReady();

@@ -226,7 +226,8 @@ it("two nodes on two networked shards sell on from either while the other is dow
   await receiver.untilAccepted(4);
 
   const key = await one.admin.post("/v1/keys", { name: "till", scopes: ["payments"] });
-  await new Client(two, "admin", expectReply(key, 201).token).reload(orders[1]);
+  const till = new Client(two, "admin", expectReply(key, 201).token);
+  await until(async () => (await till.get(`/v1/orders/${orders[1].id}`)).status === 200);
 });
 
 it("a first shard that goes back in time halts alone, and finds the others' sales again", async (t) => {

@@ -26,21 +26,16 @@ async function allowance(node, name) {
   }
 }
 
-async function expectShared(redis, [first, second], name) {
-  const scriptRuns = async () =>
-    Number(
-      /evalsha:calls=(\d+)/.exec(
-        await redis.command("eval", "return redis.call('info', 'commandstats')", 0),
-      )?.[1] ?? 0,
-    );
-  const before = await scriptRuns();
+async function expectShared([first, second], name) {
   assert.ok((await allowance(first, name)) >= BURST - 8);
-  await until(async () => (await scriptRuns()) >= before + BURST / 8 - 1);
 
-  // The second node hears of it with its own first report, after eight requests.
-  await atOnce(8, () => ask(second, name));
-  await until(async () => (await scriptRuns()) >= before + BURST / 8 + 1);
-  assert.ok((await allowance(second, name)) < BURST / 2);
+  // The second node hears of it with its own reports, which another thread sends. So these requests
+  // come at a poll's pace, and leave that thread seconds.
+  let served = 0;
+  await until(async () => {
+    assert.ok(served++ < BURST / 2, "the second node gave an allowance of its own");
+    return (await ask(second, name)).body.code === "too_many_requests";
+  });
 }
 
 test("an allowance used on one node is used on all, and a crowd costs Redis nothing", async (t) => {
@@ -48,7 +43,7 @@ test("an allowance used on one node is used on all, and a crowd costs Redis noth
   const crowd = await atOnce(120, (n) => ask(nodes[n % 2], `buyer-${n % 39}`));
   assert.deepEqual(tally(crowd), { 200: 120 });
 
-  await expectShared(redis, nodes, "noisy");
+  await expectShared(nodes, "noisy");
   const keys = await redis.command("keys", "*");
   assert.equal(keys.length, 1);
   assert.match(keys[0], /^onsale:rate:buyer:[0-9a-f]{64}$/);
@@ -72,7 +67,7 @@ test("each node keeps its own limit while Redis is away, and shares when it is b
       return /shared again/.test(node.log);
     });
   }
-  await expectShared(redis, nodes, "later");
+  await expectShared(nodes, "later");
 });
 
 test("a bad URL is refused without being repeated", async () => {

@@ -19,7 +19,7 @@ describe("a stampede", () => {
   for (const stock of [1, 1000]) {
     it(`of ${BUYERS} connections for a stock of ${stock} has exactly that many winners`, async (t) => {
       // The first to connect must wait for the last, however slow the build is.
-      const server = await startServer(t, { flags: ["--request-timeout", "120"] });
+      const server = await startServer(t, { flags: ["--idle-timeout", "120"] });
       const sale = await server.openSale({ stock });
       const requests = await atOnce(BUYERS, (n) => orderText(sale, server.buyer(`fan-${n}`)));
       const connections = await connectAll(t, server);

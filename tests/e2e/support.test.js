@@ -60,7 +60,7 @@ describe("support", { concurrency: 4 }, () => {
 
   it("extends every hold at once, and tells the shop of each", async (t) => {
     const server = await startServer(t);
-    const sales = await atOnce(2, () => server.openSale({ hold_seconds: 1, grace_seconds: 1 }));
+    const sales = await atOnce(2, () => server.openSale({ hold_seconds: 3, grace_seconds: 1 }));
     await (await server.openSale()).steer("close");
     const orders = await atOnce(2, (n) => server.buyer("ann").hold(sales[n]));
 

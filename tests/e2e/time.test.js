@@ -61,8 +61,9 @@ describe("time", { concurrency: 4 }, () => {
 
   it("closes by itself, and opens again if given more time", async (t) => {
     const server = await startServer(t);
+    const sale = await server.openSale();
     const closes_at = fromNow(1);
-    const sale = await server.openSale({ closes_at });
+    expectReply(await sale.put({ closes_at }), 200);
 
     await sale.untilPhase("closed");
 

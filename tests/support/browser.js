@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { cleanUp } from "./cleanup.js";
+import { PATIENCE_MS } from "./until.js";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
@@ -32,5 +33,6 @@ export function launchBrowser() {
 export async function openPage(t, browser, options) {
   const context = await browser.newContext(options);
   cleanUp(t, () => context.close());
+  context.setDefaultTimeout(PATIENCE_MS);
   return context.newPage();
 }

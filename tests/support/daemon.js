@@ -1,21 +1,45 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
+import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import net from "node:net";
-import { until } from "./until.js";
+import { PATIENCE_MS, until } from "./until.js";
 
-/** A loopback port that was free a moment ago. */
+/** Below the range from which Linux gives ports to connections, and to those who ask for port 0. */
+const PORTS = [20_000, 30_000];
+
+/** A listener, or null if the address is taken. */
+function tryListening(...address) {
+  const listener = net
+    .createServer()
+    .listen(...address)
+    .unref();
+  return once(listener, "listening").then(
+    () => listener,
+    () => null,
+  );
+}
+
+/**
+ * A loopback port that no other test gets while this process lives, so that a server can start late
+ * on it, or stop and come back. The claim is an abstract socket, which goes with the process.
+ */
 export async function freePort() {
-  const listener = net.createServer().listen(0, "127.0.0.1");
-  await once(listener, "listening");
-  const { port } = listener.address();
-  await new Promise((resolve) => listener.close(resolve));
-  return port;
+  for (;;) {
+    const port = randomInt(...PORTS);
+    const claim = await tryListening(`\0onsale-test-port-${port}`);
+    const probe = claim && (await tryListening(port, "127.0.0.1"));
+    if (!probe) continue;
+    await once(probe.close(), "close");
+    return port;
+  }
 }
 
 /** Another program's server, which can be stopped and started again. */
 export class Daemon {
   log = "";
+  /** How long it has to stop before it is killed. */
+  stopMs = PATIENCE_MS;
   #child;
   #ended;
 
@@ -45,8 +69,7 @@ export class Daemon {
   async stop(signal = "SIGINT") {
     this.#child?.kill(signal);
     this.#child?.kill("SIGCONT");
-    // Redis refuses to stop while it writes its first append-only file.
-    const timer = setTimeout(() => this.#child?.kill("SIGKILL"), 5000);
+    const timer = setTimeout(() => this.#child?.kill("SIGKILL"), this.stopMs);
     await this.#ended;
     clearTimeout(timer);
   }

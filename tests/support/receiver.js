@@ -5,6 +5,7 @@ import http from "node:http";
 import { Webhook } from "standardwebhooks";
 import { cleanUp } from "./cleanup.js";
 import { expectReply } from "./client.js";
+import { freePort } from "./daemon.js";
 import { until } from "./until.js";
 
 export const HANG = Symbol("never answer");
@@ -19,7 +20,7 @@ class Receiver {
   tries = [];
   accepted = [];
   faults = [];
-  port = 0;
+  port;
   #server = http.createServer((request, response) => {
     const chunks = [];
     request.on("data", (chunk) => chunks.push(chunk));
@@ -45,8 +46,8 @@ class Receiver {
   }
 
   async start() {
+    this.port ??= await freePort();
     await once(this.#server.listen(this.port, "127.0.0.1"), "listening");
-    this.port = this.#server.address().port;
   }
 
   async stop() {
@@ -94,6 +95,12 @@ export class Sink {
       const status = await this.status();
       return condition(status) && status;
     }, `the sink to show ${condition}`);
+  }
+
+  /** Waits until the saved cursor is past the journal entries of these events. */
+  untilPassed(events) {
+    const last = Math.max(...events.map(({ id }) => Number(id.split("_")[1])));
+    return this.untilStatus(({ cursor }) => parseInt(cursor.slice(0, 16), 16) >= last);
   }
 
   untilError(pattern) {

@@ -4,6 +4,9 @@ import { cleanUp, temporaryFolder } from "./cleanup.js";
 import { Daemon, freePort } from "./daemon.js";
 
 class Redis extends Daemon {
+  /** It refuses to stop while it writes its first append-only file. */
+  stopMs = 5000;
+
   constructor(folder, port, config) {
     super();
     Object.assign(this, { folder, port, config, url: `redis://127.0.0.1:${port}` });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { atOnce, expectReply } from "./client.js";
 import { CUT_OFF, Crowd } from "./crowd.js";
+import { readFeed } from "./events.js";
 import { openOnAll, untilAllReady } from "./nodes.js";
 import { until } from "./until.js";
 
@@ -74,8 +75,8 @@ export class Rush extends Crowd {
     await untilAllReady(this.nodes);
     const known = new Set();
     for (const node of this.nodes) {
-      for (const path of ["/v1/lost", "/v1/events?limit=10000"]) {
-        for (const event of (await node.admin.read(path)).events) known.add(event.data.id);
+      for (const { events } of [await node.admin.read("/v1/lost"), await readFeed(node)]) {
+        for (const event of events) known.add(event.data.id);
       }
     }
     for (const id of this.acknowledged.keys()) assert.ok(known.has(id), `nobody recalls ${id}`);

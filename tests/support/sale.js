@@ -65,8 +65,10 @@ export class Sale {
     return this;
   }
 
+  /** It also waits out a node that is cut off from its store. */
   untilPhase(phase) {
-    return until(async () => (await this.state()).phase === phase, `the phase ${phase}`);
+    const ask = () => this.server.visitor.get(`${this.path}/state`);
+    return until(async () => (await ask()).body.phase === phase, `the phase ${phase}`);
   }
 
   /** Waits for an order to reach a status, and gives it as it then stands. */

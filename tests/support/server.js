@@ -1,26 +1,24 @@
 import assert from "node:assert/strict";
 import http from "node:http";
 import { cleanUp } from "./cleanup.js";
-import { Admin, Buyer, Client, expectReply } from "./client.js";
+import { Admin, atOnce, Buyer, Client, expectReply } from "./client.js";
 import { Command, run } from "./command.js";
+import { freePort } from "./daemon.js";
 import { Sale } from "./sale.js";
 import { defaultStore } from "./stores.js";
 import { until } from "./until.js";
 
-const LISTENING = /listening on (http:\/\/\S+), admin on (http:\/\/\S+)/;
-
 /** A real `onsale serve`. Its clients and sales stay usable across restarts. */
 class Server {
-  url = "http://127.0.0.1:0";
-  adminUrl = "http://127.0.0.1:0";
   admin = new Admin(this);
   /** Someone on the buyers' port with no token. */
   visitor = new Client(this, "buyer");
   #running = false;
   #sales = 0;
 
-  constructor(store, options) {
-    Object.assign(this, { store, options });
+  constructor(store, ports, options) {
+    const [url, adminUrl] = ports.map((port) => `http://127.0.0.1:${port}`);
+    Object.assign(this, { store, url, adminUrl, options });
   }
 
   /** What the latest process has logged. */
@@ -37,9 +35,9 @@ class Server {
     this.agent = new http.Agent({ keepAlive: true });
     this.#running = true;
 
-    [, this.url, this.adminUrl] = await until(() => {
+    await until(() => {
       assert.equal(this.command.ending, null, `the server did not start:\n${this.log}`);
-      return LISTENING.exec(this.log);
+      return this.log.includes(`listening on ${this.url}, admin on ${this.adminUrl}`);
     }, "the server to listen");
     if (!halted) await this.untilReady();
   }
@@ -117,7 +115,8 @@ class Server {
  * is a new journal by default; give another server's to start a second node.
  */
 export async function startServer(t, { store, ...options } = {}) {
-  const server = new Server(store ?? (await defaultStore(t)), options);
+  const ports = await atOnce(2, freePort);
+  const server = new Server(store ?? (await defaultStore(t)), ports, options);
   cleanUp(t, () => server.stop());
   await server.start();
   return server;

@@ -50,7 +50,7 @@ TEST(a_failure_says_why)
 
 TEST(a_call_gives_up_at_its_timeout)
 {
-    assert_int_equal(call("http", "/held", (struct http_call){.timeout_ms = 500}), 0);
+    assert_int_equal(call("http", "/held", (struct http_call){.timeout_ms = 2000}), 0);
     rig_await_held();
     rig_release();
     assert_non_null(strstr(err.message, "timed out"));

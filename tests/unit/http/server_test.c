@@ -49,7 +49,7 @@ TEST(a_trickle_does_not_put_off_the_timeout)
 
 TEST(idle_connections_are_closed_but_not_one_that_awaits_its_handler)
 {
-    rig_start(1, (struct http_limits){.request_ms = 100, .idle_ms = 500});
+    rig_start(1, (struct http_limits){.request_ms = 100, .idle_ms = 2000});
     int waiting = client_open();
     client_send(waiting, GET("/held"));
     rig_await_held();

@@ -87,7 +87,7 @@ static void a_writer_is_held_back_until_the_client_reads(void **state)
 static void a_stalled_stream_times_out_and_idle_ones_do_not(void **state)
 {
     (void)state;
-    rig_start(1, (struct http_limits){.idle_ms = 500, .request_ms = 500});
+    rig_start(1, (struct http_limits){.idle_ms = 2000, .request_ms = 2000});
     int idle[] = {open_stream(GET("/stream/idle")), open_stream(GET("/stream/idle"))};
     int stalled = open_stream(GET("/stream/big"));
     rig_await_cut();

@@ -181,9 +181,12 @@ TEST(a_lock_that_is_never_let_go_is_waited_for_only_once)
         sample_append(journal, &head, 1);
         journal_end_turn(journal);
     }
-    assert_in_range(run("SELECT count(*) FROM regexp_matches(pg_read_file('log'),"
-                        " 'STATEMENT: +BEGIN ISOLATION', 'g')"),
-                    1, 2);
+    /* A slow server logs the wait after the node has given it up. */
+    const char *waits = "SELECT count(*) FROM regexp_matches(pg_read_file('log'),"
+                        " 'STATEMENT: +BEGIN ISOLATION', 'g')";
+    for (int64_t deadline_us = clock_steady_us() + 60000000; run(waits) == 0; usleep(20000))
+        assert_true(clock_steady_us() < deadline_us);
+    assert_in_range(run(waits), 1, 2);
     journal_close(journal);
 }
 
