@@ -9,7 +9,7 @@
 #include "wire/sale_file.h"
 
 #define SAFE_HEADERS \
-    HTTP_NO_STORE "X-Content-Type-Options: nosniff\r\nReferrer-Policy: no-referrer\r\n"
+    HTTP_NO_STORE "Referrer-Policy: no-referrer\r\n"
 #define HTML "Content-Type: text/html; charset=utf-8\r\n"
 #define POLICY "Content-Security-Policy: default-src 'none'; base-uri 'none'; form-action 'none'; "
 

@@ -47,8 +47,7 @@ static void write_headers(struct cached_page *page)
 
     buffer_add_format(&page->headers,
                       "Content-Type: text/html; charset=utf-8\r\n"
-                      "Content-Security-Policy: %s\r\n"
-                      "X-Content-Type-Options: nosniff\r\n",
+                      "Content-Security-Policy: %s\r\n",
                       buffer_text(&page->baked.policy));
     page->plain_header_bytes = page->headers.size;
 

@@ -1,5 +1,6 @@
 #include "gate/token.h"
 
+#include "base/json_moulds.h"
 #include "base/memory.h"
 #include "gate/base64url.h"
 #include "gate/claims.h"
@@ -19,7 +20,8 @@ struct token_checker {
     struct buffer secret_header; /* Still encoded. A shop's HS256 tokens all have the same one. */
     struct key_set *keys;        /* A share, or NULL. */
     struct buffer decoded;       /* The payload, once a token has passed. */
-    json_t *parsed;              /* The same, or NULL if nothing has needed it. */
+    const json_t *parsed;        /* The same, or NULL if nothing has needed it. */
+    struct json_moulds headers, payloads;
     struct claims claims;
     guest_secret_finder *find_guest_secret; /* Or NULL. */
     void *guest_context;
@@ -65,25 +67,23 @@ void token_checker_free(struct token_checker *checker)
     key_set_release(checker->keys);
     buffer_free(&checker->secret_header);
     buffer_free(&checker->decoded);
-    json_decref(checker->parsed);
+    json_moulds_free(&checker->headers);
+    json_moulds_free(&checker->payloads);
     claims_free(&checker->claims);
     free(checker);
 }
 
-/* NULL unless the text is a JSON object. The caller releases it. */
-static json_t *parse_object(const struct buffer *text)
+/* NULL unless the text is a JSON object. */
+static const json_t *parse_object(struct json_moulds *moulds, const struct buffer *text)
 {
-    json_t *value = json_loadb(text->data, text->size, JSON_REJECT_DUPLICATES, NULL);
-    if (json_is_object(value))
-        return value;
-    json_decref(value);
-    return NULL;
+    const json_t *value = json_moulds_parse(moulds, buffer_slice(text), NULL);
+    return json_is_object(value) ? value : NULL;
 }
 
 const json_t *token_claims(struct token_checker *checker)
 {
     if (checker->parsed == NULL)
-        checker->parsed = parse_object(&checker->decoded);
+        checker->parsed = parse_object(&checker->payloads, &checker->decoded);
     return checker->parsed;
 }
 
@@ -207,11 +207,11 @@ static const char *follow_header(struct token_checker *checker, const struct par
 static const char *check_afresh(struct token_checker *checker, const struct parts *parts,
                                 int64_t now_ms, struct identity *identity, uint32_t *serial)
 {
-    json_t *header =
-        base64url_decode(&checker->decoded, parts->header) ? parse_object(&checker->decoded) : NULL;
+    const json_t *header = base64url_decode(&checker->decoded, parts->header)
+                               ? parse_object(&checker->headers, &checker->decoded)
+                               : NULL;
     *serial = 0;
     const char *reason = follow_header(checker, parts, header, serial);
-    json_decref(header);
     if (reason != NULL)
         return reason;
     return *serial == 0 ? check_with_secret(checker, parts, now_ms, identity)
@@ -245,7 +245,6 @@ static const char *check_through_cache(struct token_checker *checker, const stru
 const char *token_check(struct token_checker *checker, struct slice token, int64_t now_ms,
                         struct identity *identity)
 {
-    json_decref(checker->parsed);
     checker->parsed = NULL;
     if (token.size == 0)
         return "Send a token, as Authorization: Bearer TOKEN.";

@@ -15,28 +15,22 @@ enum { UNSENT_BYTES_MAX = 256 << 20 };
 static const struct http_fault too_slow = {408, "timeout", "The request took too long to arrive."};
 static const struct http_fault cut_short = {400, "malformed", "The request ended part way."};
 
-static void on_ready(uv_poll_t *poll, int status, int events);
+static struct http_connection *connection_of(struct http_watch *watch)
+{
+    return (struct http_connection *)((char *)watch - offsetof(struct http_connection, watch));
+}
 
 static bool is_passing(int error)
 {
     return error == EAGAIN || error == EINTR;
 }
 
-/* A change costs system calls, so a connection that asks and waits never makes one. */
-static void watch(struct http_connection *connection, int events)
-{
-    if (connection->watched_events == events)
-        return;
-    connection->watched_events = events;
-    CHECK(uv_poll_start(&connection->poll, events, on_ready) == 0);
-}
-
 static void enter(struct http_connection *connection, enum http_stage stage,
-                  struct http_deadlines *deadlines, int events)
+                  struct http_deadlines *deadlines, uint32_t events)
 {
     connection->stage = stage;
     http_deadline_set(&connection->deadline, deadlines, uv_now(connection->pool->loop));
-    watch(connection, events);
+    http_poller_change(&connection->pool->poller, &connection->watch, events);
 }
 
 static void forget_unsent(struct http_connection *connection)
@@ -46,11 +40,10 @@ static void forget_unsent(struct http_connection *connection)
     buffer_free(&connection->unsent);
 }
 
-static void on_closed(uv_handle_t *poll)
+static void on_closed(struct http_watch *watch)
 {
-    struct http_connection *connection = poll->data;
+    struct http_connection *connection = connection_of(watch);
     struct http_pool *pool = connection->pool;
-    close(connection->socket);
     free(connection);
     pool->on_closed(pool);
 }
@@ -62,7 +55,7 @@ static void reset_if_cut(const struct http_connection *connection)
     bool is_cut = connection->owner != NULL || connection->is_broken || connection->unsent.size > 0;
     struct linger at_once = {.l_onoff = 1};
     if (envelope->is_streamed && envelope->is_http_1_0 && is_cut)
-        setsockopt(connection->socket, SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
+        setsockopt(connection->watch.socket, SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
 }
 
 static void end(struct http_connection *connection)
@@ -72,7 +65,7 @@ static void end(struct http_connection *connection)
     http_deadline_clear(&connection->deadline);
     http_intake_forget(connection);
     forget_unsent(connection);
-    uv_close((uv_handle_t *)&connection->poll, on_closed);
+    http_poller_close(&connection->pool->poller, &connection->watch);
     if (connection->owner != NULL)
         connection->owner->on_cut(connection->owner);
 }
@@ -80,8 +73,8 @@ static void end(struct http_connection *connection)
 static void linger(struct http_connection *connection)
 {
     http_intake_forget(connection);
-    shutdown(connection->socket, SHUT_WR);
-    enter(connection, STAGE_LINGERING, &connection->pool->lingering, UV_READABLE);
+    shutdown(connection->watch.socket, SHUT_WR);
+    enter(connection, STAGE_LINGERING, &connection->pool->lingering, EPOLLIN);
 }
 
 /* A stream reads nothing, so a request sent early waits in the kernel. A broken one is ended on a
@@ -90,12 +83,12 @@ static void settle_stream(struct http_connection *connection)
 {
     struct http_pool *pool = connection->pool;
     if (connection->is_broken)
-        shutdown(connection->socket, SHUT_RD); /* Which the poll reports as a disconnect. */
+        shutdown(connection->watch.socket, SHUT_RD); /* Which the poll reports as a disconnect. */
     if (connection->unsent.size > 0 || connection->is_broken) {
         if (connection->stage != STAGE_STALLED)
-            enter(connection, STAGE_STALLED, &pool->stalled, UV_WRITABLE | UV_DISCONNECT);
+            enter(connection, STAGE_STALLED, &pool->stalled, EPOLLOUT | EPOLLRDHUP);
     } else if (connection->stage != STAGE_STREAMING) {
-        enter(connection, STAGE_STREAMING, &pool->streaming, UV_DISCONNECT);
+        enter(connection, STAGE_STREAMING, &pool->streaming, EPOLLRDHUP);
     }
 }
 
@@ -106,15 +99,15 @@ static void settle(struct http_connection *connection)
     if (connection->owner != NULL)
         settle_stream(connection);
     else if (connection->unsent.size > 0 && !connection->is_broken)
-        enter(connection, STAGE_SENDING, &pool->busy, UV_WRITABLE);
+        enter(connection, STAGE_SENDING, &pool->busy, EPOLLOUT);
     else if (connection->is_broken || connection->said_last)
         end(connection);
     else if (connection->exchange.envelope.closes || pool->draining)
         linger(connection);
     else if (connection->backlog != NULL)
-        enter(connection, STAGE_QUEUED, &pool->busy, UV_WRITABLE); /* Fires on the next turn. */
+        enter(connection, STAGE_QUEUED, &pool->busy, EPOLLOUT); /* Fires on the next turn. */
     else
-        enter(connection, STAGE_IDLE, &pool->idle, UV_READABLE);
+        enter(connection, STAGE_IDLE, &pool->idle, EPOLLIN);
 }
 
 /* Returns how much the kernel took. */
@@ -122,12 +115,12 @@ static size_t transmit(struct http_connection *connection, struct slice first, s
 {
     ssize_t sent = 0;
     if (second.size == 0) {
-        sent = send(connection->socket, first.data, first.size, MSG_NOSIGNAL);
+        sent = send(connection->watch.socket, first.data, first.size, MSG_NOSIGNAL);
     } else {
         struct iovec parts[] = {{(void *)first.data, first.size},
                                 {(void *)second.data, second.size}};
         struct msghdr message = {.msg_iov = parts, .msg_iovlen = COUNT_OF(parts)};
-        sent = sendmsg(connection->socket, &message, MSG_NOSIGNAL);
+        sent = sendmsg(connection->watch.socket, &message, MSG_NOSIGNAL);
     }
     if (sent >= 0)
         return (size_t)sent;
@@ -175,7 +168,7 @@ static void resume_stream(struct http_connection *connection)
         unsent->size -= sent;
         memmove(unsent->data, unsent->data + sent, unsent->size);
         connection->pool->unsent_bytes -= sent;
-        enter(connection, STAGE_STALLED, &connection->pool->stalled, connection->watched_events);
+        enter(connection, STAGE_STALLED, &connection->pool->stalled, connection->watch.events);
     }
 }
 
@@ -221,7 +214,7 @@ bool http_peer_address(const struct http_exchange *exchange, struct sockaddr_sto
 {
     const struct http_connection *connection = (const struct http_connection *)exchange;
     socklen_t size = sizeof *address;
-    return getpeername(connection->socket, (struct sockaddr *)address, &size) == 0;
+    return getpeername(connection->watch.socket, (struct sockaddr *)address, &size) == 0;
 }
 
 static void take(struct http_connection *connection, size_t fresh_bytes)
@@ -239,13 +232,13 @@ static void take(struct http_connection *connection, size_t fresh_bytes)
         end(connection);
     } else if (!had_begun && connection->backlog != NULL) {
         /* Only the first byte starts the clock, or a trickle would never time out. */
-        enter(connection, STAGE_READING, &connection->pool->busy, UV_READABLE);
+        enter(connection, STAGE_READING, &connection->pool->busy, EPOLLIN);
     }
 }
 
 static void receive(struct http_connection *connection)
 {
-    ssize_t size = recv(connection->socket, connection->pool->received, HTTP_READ_BYTES, 0);
+    ssize_t size = recv(connection->watch.socket, connection->pool->received, HTTP_READ_BYTES, 0);
     if (size > 0) {
         if (connection->stage != STAGE_LINGERING)
             take(connection, (size_t)size);
@@ -256,12 +249,14 @@ static void receive(struct http_connection *connection)
     }
 }
 
-static void on_ready(uv_poll_t *poll, int status, int events)
+static void on_ready(struct http_watch *watch, uint32_t events)
 {
-    struct http_connection *connection = poll->data;
+    struct http_connection *connection = connection_of(watch);
+    uint32_t endings = connection->owner != NULL ? EPOLLERR | EPOLLHUP | EPOLLRDHUP : EPOLLERR;
+    /* While a handler has it, whatever has happened can wait in the kernel. */
     if (connection->stage == STAGE_HANDLING)
-        watch(connection, 0); /* Whatever it is can wait in the kernel until the reply is sent. */
-    else if (status < 0 || (connection->owner != NULL && (events & UV_DISCONNECT) != 0))
+        http_poller_change(&connection->pool->poller, watch, 0);
+    else if ((events & endings) != 0)
         end(connection);
     else if (connection->owner != NULL)
         resume_stream(connection);
@@ -273,20 +268,26 @@ static void on_ready(uv_poll_t *poll, int status, int events)
         receive(connection);
 }
 
+void http_pool_start(struct http_pool *pool, uv_loop_t *loop)
+{
+    pool->loop = loop;
+    pool->poller = (struct http_poller){.on_ready = on_ready, .on_closed = on_closed};
+    http_poller_start(&pool->poller, loop);
+}
+
 void http_pool_add(struct http_pool *pool, int socket, bool is_spare)
 {
     struct http_connection *connection = memory_zeroed(sizeof *connection);
-    if (uv_poll_init(pool->loop, &connection->poll, socket) != 0) {
+    connection->watch = (struct http_watch){.socket = socket, .events = EPOLLIN};
+    if (!http_poller_add(&pool->poller, &connection->watch)) {
         close(socket);
         free(connection);
         pool->on_closed(pool);
         return;
     }
-    connection->poll.data = connection;
     connection->pool = pool;
-    connection->socket = socket;
     connection->is_spare = is_spare;
-    enter(connection, STAGE_IDLE, &pool->idle, UV_READABLE);
+    enter(connection, STAGE_IDLE, &pool->idle, EPOLLIN);
 }
 
 static struct http_connection *first_due(struct http_deadlines *deadlines, uint64_t now_ms)

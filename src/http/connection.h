@@ -4,6 +4,7 @@
 
 #include "http/deadlines.h"
 #include "http/parser.h"
+#include "http/poller.h"
 #include "http/reply.h"
 #include "http/router.h"
 #include "http/stream.h"
@@ -15,6 +16,7 @@ enum { HTTP_READ_BYTES = 16384 };
 /* The connections of one server, and what they share. */
 struct http_pool {
     uv_loop_t *loop;
+    struct http_poller poller;
     struct http_router *router;
     struct http_writer writer;
     struct http_deadlines idle, busy, lingering, stalled;
@@ -58,16 +60,16 @@ struct http_connection {
     struct http_stream_owner *owner; /* While the reply is a stream. */
     struct buffer unsent;
     size_t sent_bytes; /* Of `unsent`. */
-    int socket;
-    int watched_events;
+    struct http_watch watch;
     enum http_stage stage;
     bool is_dispatching; /* A request's bytes are on loan. */
     bool is_answered;
     bool is_broken;
     bool is_spare;  /* See http_limits. */
     bool said_last; /* The client will send nothing more. */
-    uv_poll_t poll;
 };
+
+void http_pool_start(struct http_pool *pool, uv_loop_t *loop);
 
 /* Takes over a socket that does not block. */
 void http_pool_add(struct http_pool *pool, int socket, bool is_spare);

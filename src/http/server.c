@@ -39,8 +39,10 @@ static void on_bell_closed(uv_handle_t *bell)
 
 static void finish_if_drained(struct http_server *server)
 {
-    if (server->pool.draining && server->inbox.load == 0)
-        uv_close((uv_handle_t *)&server->inbox.bell, on_bell_closed);
+    if (!server->pool.draining || server->inbox.load > 0)
+        return;
+    http_poller_stop(&server->pool.poller);
+    uv_close((uv_handle_t *)&server->inbox.bell, on_bell_closed);
 }
 
 static void on_connection_closed(struct http_pool *pool)
@@ -75,7 +77,7 @@ struct http_server *http_server_start(uv_loop_t *loop, struct http_listener *lis
 {
     struct http_server *server = memory_zeroed(sizeof *server);
     struct http_pool *pool = &server->pool;
-    pool->loop = loop;
+    http_pool_start(pool, loop);
     pool->router = http_router_new(site);
     pool->writer.site = site;
     pool->on_closed = on_connection_closed;

@@ -258,9 +258,12 @@ void sqlite_file_close(struct sqlite_file *file)
 bool sqlite_file_is_in_place(const struct sqlite_file *file)
 {
     int moved = 0;
-    struct stat wal;
+    struct statx wal;
     sqlite3_file_control(file->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
-    return moved == 0 && fstat(file->claim, &wal) == 0 && wal.st_nlink > 0;
+    /* Once anyone has asked for a file's times, Linux renews them at the very next write, and the
+     * sync must then write the inode too. */
+    return moved == 0 && statx(file->claim, "", AT_EMPTY_PATH, STATX_NLINK, &wal) == 0 &&
+           wal.stx_nlink > 0;
 }
 
 bool sqlite_file_empty_wal(struct sqlite_file *file)

@@ -1,0 +1,160 @@
+#include "base/json_moulds.h"
+
+/* A value that may differ from text to text. */
+struct hole {
+    size_t start; /* In the mould's text, with any quotes. */
+    size_t size;
+    json_t *leaf;
+    bool is_refilled; /* The leaf no longer has the value that the mould's text gives it. */
+};
+
+static void mould_free(struct json_mould *mould)
+{
+    buffer_free(&mould->text);
+    json_decref(mould->tree);
+    buffer_free(&mould->holes);
+}
+
+void json_moulds_free(struct json_moulds *moulds)
+{
+    for (size_t i = 0; i < JSON_MOULDS; i++)
+        mould_free(&moulds->moulds[i]);
+    *moulds = (struct json_moulds){0};
+}
+
+static bool is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+/* The string that starts `text`, with its quotes, or nothing. It is plain if it means its bytes. */
+static struct slice leading_string(struct slice text, bool *is_plain)
+{
+    *is_plain = true;
+    for (size_t i = 1; i < text.size && text.data[0] == '"'; i++) {
+        if (text.data[i] == '"')
+            return (struct slice){text.data, i + 1};
+        *is_plain &= text.data[i] != '\\' && (uint8_t)text.data[i] >= ' ';
+        i += text.data[i] == '\\';
+    }
+    return (struct slice){0};
+}
+
+static bool is_in_number(char byte)
+{
+    return is_digit(byte) || byte == '-' || byte == '+' || byte == '.' || byte == 'e' ||
+           byte == 'E';
+}
+
+static struct slice leading_number(struct slice text)
+{
+    size_t size = 0;
+    while (size < text.size && is_in_number(text.data[size]))
+        size++;
+    return (struct slice){text.data, size};
+}
+
+/* Takes the next name, string or number off the rest of a valid text. */
+static struct slice take_literal(struct slice *rest)
+{
+    while (rest->data[0] != '"' && rest->data[0] != '-' && !is_digit(rest->data[0]))
+        *rest = slice_after(*rest, 1);
+    struct slice literal =
+        rest->data[0] == '"' ? leading_string(*rest, &(bool){0}) : leading_number(*rest);
+    *rest = slice_after(*rest, literal.size);
+    return literal;
+}
+
+/* Jansson keeps an object's members in the order of the text, and bounds the depth. */
+static void find_holes(struct json_mould *mould, json_t *value, struct slice *rest)
+{
+    for (void *at = json_object_iter(value); at != NULL; at = json_object_iter_next(value, at)) {
+        take_literal(rest);
+        find_holes(mould, json_object_iter_value(at), rest);
+    }
+    for (size_t i = 0; i < json_array_size(value); i++)
+        find_holes(mould, json_array_get(value, i), rest);
+    if (!json_is_string(value) && !json_is_number(value))
+        return;
+    struct slice literal = take_literal(rest);
+    struct hole hole = {(size_t)(literal.data - mould->text.data), literal.size, value, false};
+    if (!json_is_real(value))
+        buffer_add(&mould->holes, (struct slice){(const char *)&hole, sizeof hole});
+}
+
+static bool fill_integer(json_t *leaf, struct slice literal)
+{
+    uint64_t number = 0;
+    return slice_to_number(literal, INT64_MAX, &number) &&
+           (literal.data[0] != '0' || literal.size == 1) &&
+           json_integer_set(leaf, (json_int_t)number) == 0;
+}
+
+/* json_string_setn refuses bad UTF-8, and a NULL. */
+static bool fill_string(json_t *leaf, struct slice literal, bool is_plain)
+{
+    if (is_plain)
+        return json_string_setn(leaf, literal.data + 1, literal.size - 2) == 0;
+    json_t *string = json_loadb(literal.data, literal.size, JSON_DECODE_ANY, NULL);
+    bool is_set =
+        json_string_setn(leaf, json_string_value(string), json_string_length(string)) == 0;
+    json_decref(string);
+    return is_set;
+}
+
+/* Takes the hole's value off `rest`. `former` is its literal in the mould's text. */
+static bool fill(struct hole *hole, struct slice former, struct slice *rest)
+{
+    bool is_string = json_is_string(hole->leaf);
+    if (is_string && !hole->is_refilled && slice_starts_with(*rest, former)) {
+        *rest = slice_after(*rest, former.size);
+        return true;
+    }
+    bool is_plain = false;
+    struct slice literal = is_string ? leading_string(*rest, &is_plain) : leading_number(*rest);
+    if (literal.size == 0)
+        return false;
+    *rest = slice_after(*rest, literal.size);
+    hole->is_refilled = !slice_equal(literal, former);
+    if (is_string ? fill_string(hole->leaf, literal, is_plain) : fill_integer(hole->leaf, literal))
+        return true;
+    hole->is_refilled = true;
+    return false;
+}
+
+static bool pour(struct json_mould *mould, struct slice text)
+{
+    struct hole *holes = (void *)mould->holes.data;
+    size_t done = 0;
+    for (size_t i = 0; i < mould->holes.size / sizeof *holes; i++) {
+        struct slice wall = {mould->text.data + done, holes[i].start - done};
+        if (!slice_starts_with(text, wall))
+            return false;
+        text = slice_after(text, wall.size);
+        if (!fill(&holes[i], (struct slice){wall.data + wall.size, holes[i].size}, &text))
+            return false;
+        done = holes[i].start + holes[i].size;
+    }
+    return slice_equal(text, slice_after(buffer_slice(&mould->text), done));
+}
+
+json_t *json_moulds_parse(struct json_moulds *moulds, struct slice text, json_error_t *error)
+{
+    for (size_t i = 0; i < JSON_MOULDS; i++) {
+        struct json_mould *mould = &moulds->moulds[i];
+        if (mould->tree != NULL && pour(mould, text))
+            return mould->tree;
+    }
+    json_t *tree = json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, error);
+    if (tree == NULL)
+        return NULL;
+
+    struct json_mould *mould = &moulds->moulds[moulds->oldest++ % JSON_MOULDS];
+    json_decref(mould->tree);
+    mould->tree = tree;
+    mould->text.size = mould->holes.size = 0;
+    buffer_add(&mould->text, text);
+    struct slice rest = buffer_slice(&mould->text);
+    find_holes(mould, tree, &rest);
+    return tree;
+}
