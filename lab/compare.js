@@ -7,14 +7,23 @@ import { expectOnly, session } from "../bench/rig.js";
 import { drawChart } from "./chart.js";
 import { durablePostgres } from "./stores.js";
 import { STRATEGIES } from "./strategies.js";
-import { orderFile, oversold, runOn, sendOrders, startSystem, SYSTEMS } from "./systems.js";
+import {
+  interleave,
+  orderFile,
+  oversold,
+  runOn,
+  sendOrders,
+  startSystem,
+  SYSTEMS,
+} from "./systems.js";
 import { countOf, figure, oneOf, printRow, readCommandLine } from "./terminal.js";
 
 const USAGE = `usage: node lab/compare.js [OPTION]...
   --systems A,B   Only these (default: all)
   --seconds N     The length of the ramp (default: 5)
+  --rounds N      Runs them all N times over, and shows each one's middle run (default: 1)
   --stock N       Units on sale (default: 5000000)
-  --pools N,N     The pool sizes that each strategy tries (default: 2,4,16,64,128)
+  --pools N,N     The pool sizes that each strategy tries (default: 2,4,16,32,64)
   --chart FILE    Where to draw the chart (default: docs/images/compare.svg, if no option is given)`;
 
 const USERS = { first: 50, last: 400 };
@@ -24,14 +33,15 @@ const REQUESTS_A_SECOND = 250_000;
 
 const plan = readCommandLine(
   USAGE,
-  ["systems", "seconds", "stock", "pools", "chart"],
+  ["systems", "seconds", "rounds", "stock", "pools", "chart"],
   (values, words) => {
     assert.ok(words.length === 0, `Unexpected "${words[0]}".`);
-    const { systems, seconds = "5", stock = "5000000", pools = "2,4,16,64,128", chart } = values;
+    const { systems, seconds = "5", stock = "5000000", pools = "2,4,16,32,64", chart } = values;
     const [all, isWhole] = [Object.keys(SYSTEMS), Object.keys(values).length === 0];
     return {
       systems: systems?.split(",").map((name) => oneOf(name, all)) ?? all,
       seconds: countOf(seconds, 60),
+      rounds: countOf(values.rounds ?? "1", 99),
       stock: countOf(stock, 100_000_000),
       pools: pools.split(",").map((size) => countOf(size, 256)),
       chart: isWhole ? new URL("../docs/images/compare.svg", import.meta.url) : chart,
@@ -98,7 +108,10 @@ class Track {
 }
 
 /** @param {Result[]} results */
-const fastest = (results) => [...results].sort((a, b) => b.rate - a.rate)[0];
+const ranked = (results) => [...results].sort((a, b) => b.rate - a.rate);
+
+/** @param {Result[]} results */
+const fastest = (results) => ranked(results)[0];
 
 /** @param {Track} track */
 async function choosePools(track) {
@@ -165,13 +178,14 @@ await session(async (/** @type {import("./stores.js").Scope} */ t) => {
   console.log(conditions);
   printRow("", Object.keys(COLUMNS));
   const results = [];
-  for (const name of plan.systems) {
-    const result = await track.run(name, plan.seconds, pools[name]);
+  const measure = (/** @type {string} */ name) => track.run(name, plan.seconds, pools[name]);
+  for await (const [name, runs] of interleave(plan.systems, plan.rounds, measure)) {
+    runs.forEach(judge);
+    const result = ranked(runs)[Math.floor(runs.length / 2)];
     const cells = Object.values(COLUMNS).map((cell) => cell(result));
     printRow(name, cells);
     results.push(result);
   }
   printRatios(results);
-  results.forEach(judge);
   if (plan.chart) writeFileSync(plan.chart, drawChart(results, conditions));
 });

@@ -84,3 +84,22 @@ export async function oversold(system, granted) {
   assert.ok(taken <= orders, `${taken} units were taken for ${orders} orders`);
   return orders - taken;
 }
+
+/**
+ * Measures each system in turn, round after round, so that a slow minute of the machine's is shared
+ * among them. Yields a system's results as soon as it has them all.
+ * @template T
+ * @param {string[]} names
+ * @param {number} rounds
+ * @param {(name: string) => Promise<T>} measure
+ * @returns {AsyncGenerator<[string, T[]]>}
+ */
+export async function* interleave(names, rounds, measure) {
+  const results = names.map(() => /** @type {T[]} */ ([]));
+  for (let round = 1; round <= rounds; round++) {
+    for (const [place, name] of names.entries()) {
+      results[place].push(await measure(name));
+      if (round === rounds) yield [name, results[place]];
+    }
+  }
+}

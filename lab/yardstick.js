@@ -7,7 +7,7 @@ import { requestText } from "../tests/support/index.js";
 import { ONSALES } from "./onsale.js";
 import { PEERS } from "./peers.js";
 import { BUILT } from "./strategies.js";
-import { orderFile, oversold, runOn, sendOrders, startSystem } from "./systems.js";
+import { interleave, orderFile, oversold, runOn, sendOrders, startSystem } from "./systems.js";
 import { countOf, figure, oneOf, printRow, readCommandLine } from "./terminal.js";
 
 /**
@@ -112,13 +112,10 @@ await rig.session(async (/** @type {Scope} */ t) => {
   if (workload.slowDisk) process.env.LD_PRELOAD = join(BUILT, "libslow_sync.so");
   /** @type {Record<string, Report[]>} */
   const reports = {};
-  for (let round = 0; round < rounds; round++) {
-    for (const name of systems) {
-      const report = await rig.session((/** @type {Scope} */ own) =>
-        read ? measureReads(own, name, read) : measureOrders(own, name, file),
-      );
-      (reports[name] ??= []).push(report);
-    }
-  }
+  const measure = (/** @type {string} */ name) =>
+    rig.session((/** @type {Scope} */ own) =>
+      read ? measureReads(own, name, read) : measureOrders(own, name, file),
+    );
+  for await (const [name, all] of interleave(systems, rounds, measure)) reports[name] = all;
   printMedians(reports);
 });
