@@ -15,7 +15,7 @@ if(ONSALE_WERROR)
 endif()
 
 set(CMAKE_C_FLAGS_RELEASE
-  "-O2 -g -fstack-protector-strong -fstack-clash-protection -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2")
+  "-O2 -ftree-vectorize -g -fstack-protector-strong -fstack-clash-protection -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2")
 set(CMAKE_EXE_LINKER_FLAGS_RELEASE "-Wl,-z,relro,-z,now")
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
 

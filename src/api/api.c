@@ -52,6 +52,7 @@ void api_free(struct api *api)
         page_cache_free(api->pages);
     }
     errands_free(&api->spare_errands);
+    receipt_signer_free(&api->receipts);
     buffer_free(&api->scratch);
     free(api);
 }

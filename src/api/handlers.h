@@ -7,6 +7,7 @@
 #include "api/page.h"
 #include "api/screener.h"
 #include "api/streams.h"
+#include "gate/receipt.h"
 #include "gate/token.h"
 #include "wire/claim_request.h"
 
@@ -27,7 +28,8 @@ struct api {
     struct courier courier;
     struct command_list spare_errands;
     size_t newcomers[SHARDS_MAX]; /* See newcomers_max. */
-    struct buffer scratch;        /* For a reply that is sent before its handler returns. */
+    struct receipt_signer receipts;
+    struct buffer scratch; /* For a reply that is sent before its handler returns. */
 
     struct bearer bearer; /* Left by an admin guard for the handler. */
 

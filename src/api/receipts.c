@@ -99,7 +99,8 @@ static bool finish_receipt(struct errand *errand)
     char *claims = dump_claims(buffer_slice(&errand->reply), signing);
     errand->reply.size = 0;
     buffer_add(&errand->reply, SLICE("{\"receipt\":\""));
-    receipt_sign(&errand->reply, bytes_of(&signing->seed), slice_of(claims));
+    receipt_sign(&errand->api->receipts, &errand->reply, bytes_of(&signing->seed),
+                 slice_of(claims));
     buffer_add(&errand->reply, SLICE("\"}"));
     free(claims);
     return false;
@@ -124,7 +125,7 @@ static void decide_keys(struct errand *errand, struct turn *turn)
 
 static bool finish_keys(struct errand *errand)
 {
-    receipt_write_keys(&errand->reply, bytes_of(errand->extra));
+    receipt_write_keys(&errand->api->receipts, &errand->reply, bytes_of(errand->extra));
     return false;
 }
 
@@ -140,7 +141,7 @@ void show_receipt_keys(const struct http_request *request)
         return;
     }
     api->scratch.size = 0;
-    receipt_write_keys(&api->scratch, bytes_of(&seed));
+    receipt_write_keys(&api->receipts, &api->scratch, bytes_of(&seed));
     struct http_response response = {200, SLICE(HTTP_JSON "Cache-Control: public, max-age=300\r\n"),
                                      buffer_slice(&api->scratch)};
     http_respond(request->exchange, &response);

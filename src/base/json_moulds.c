@@ -27,17 +27,33 @@ static bool is_digit(char byte)
     return byte >= '0' && byte <= '9';
 }
 
-/* The string that starts `text`, with its quotes, or nothing. It is plain if it means its bytes. */
-static struct slice leading_string(struct slice text, bool *is_plain)
+/* Whether an odd number of backslashes come before `byte`, which is within a string. */
+static bool is_escaped(const char *byte)
 {
-    *is_plain = true;
-    for (size_t i = 1; i < text.size && text.data[0] == '"'; i++) {
-        if (text.data[i] == '"')
-            return (struct slice){text.data, i + 1};
-        *is_plain &= text.data[i] != '\\' && (uint8_t)text.data[i] >= ' ';
-        i += text.data[i] == '\\';
+    const char *first = byte;
+    while (first[-1] == '\\')
+        first--;
+    return (byte - first) % 2 == 1;
+}
+
+/* The string that starts `text`, with its quotes, or nothing. */
+static struct slice leading_string(struct slice text)
+{
+    const char *quote = slice_starts_with(text, SLICE("\"")) ? text.data : NULL;
+    while (quote != NULL) {
+        quote = memchr(quote + 1, '"', text.size - (size_t)(quote + 1 - text.data));
+        if (quote != NULL && !is_escaped(quote))
+            return (struct slice){text.data, (size_t)(quote + 1 - text.data)};
     }
     return (struct slice){0};
+}
+
+static bool means_its_bytes(struct slice string)
+{
+    uint8_t has_special = 0;
+    for (size_t i = 0; i < string.size; i++)
+        has_special |= (string.data[i] == '\\') | ((uint8_t)string.data[i] < ' ');
+    return has_special == 0;
 }
 
 static bool is_in_number(char byte)
@@ -59,8 +75,7 @@ static struct slice take_literal(struct slice *rest)
 {
     while (rest->data[0] != '"' && rest->data[0] != '-' && !is_digit(rest->data[0]))
         *rest = slice_after(*rest, 1);
-    struct slice literal =
-        rest->data[0] == '"' ? leading_string(*rest, &(bool){0}) : leading_number(*rest);
+    struct slice literal = rest->data[0] == '"' ? leading_string(*rest) : leading_number(*rest);
     *rest = slice_after(*rest, literal.size);
     return literal;
 }
@@ -91,9 +106,9 @@ static bool fill_integer(json_t *leaf, struct slice literal)
 }
 
 /* json_string_setn refuses bad UTF-8, and a NULL. */
-static bool fill_string(json_t *leaf, struct slice literal, bool is_plain)
+static bool fill_string(json_t *leaf, struct slice literal)
 {
-    if (is_plain)
+    if (means_its_bytes(literal))
         return json_string_setn(leaf, literal.data + 1, literal.size - 2) == 0;
     json_t *string = json_loadb(literal.data, literal.size, JSON_DECODE_ANY, NULL);
     bool is_set =
@@ -110,13 +125,12 @@ static bool fill(struct hole *hole, struct slice former, struct slice *rest)
         *rest = slice_after(*rest, former.size);
         return true;
     }
-    bool is_plain = false;
-    struct slice literal = is_string ? leading_string(*rest, &is_plain) : leading_number(*rest);
+    struct slice literal = is_string ? leading_string(*rest) : leading_number(*rest);
     if (literal.size == 0)
         return false;
     *rest = slice_after(*rest, literal.size);
     hole->is_refilled = !slice_equal(literal, former);
-    if (is_string ? fill_string(hole->leaf, literal, is_plain) : fill_integer(hole->leaf, literal))
+    if (is_string ? fill_string(hole->leaf, literal) : fill_integer(hole->leaf, literal))
         return true;
     hole->is_refilled = true;
     return false;

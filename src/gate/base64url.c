@@ -22,12 +22,13 @@ bool base64url_decode(struct buffer *out, struct slice text)
     char *bytes = buffer_room(out, 2 * padded_size);
     char *standard = bytes + padded_size;
 
-    bool is_foreign = text.size % 4 == 1;
+    /* In bytes and with no branch, so that the compiler takes 16 letters at a time. */
+    uint8_t is_foreign = text.size % 4 == 1;
     for (size_t i = 0; i < text.size; i++) {
-        int letter = (unsigned char)text.data[i];
-        is_foreign |= letter < '-' || letter == '/' || letter == '=';
-        letter = letter == '-' ? '+' : letter;
-        standard[i] = (char)(letter == '_' ? '/' : letter);
+        uint8_t letter = (uint8_t)text.data[i];
+        is_foreign |= (letter < '-') | (letter == '/') | (letter == '=');
+        standard[i] =
+            (char)(letter - (letter == '-') * ('-' - '+') - (letter == '_') * ('_' - '/'));
     }
     memset(standard + text.size, '=', padded_size - text.size);
     if (is_foreign || EVP_DecodeBlock((unsigned char *)bytes, (const unsigned char *)standard,

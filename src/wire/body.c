@@ -31,14 +31,26 @@ void body_check_fields(const struct body *body, const char *const *fields)
             body_mistake(body, json_object_iter_key(at), "is not a field of this request");
 }
 
+static json_t *parse(struct slice text, struct json_moulds *moulds, json_error_t *error)
+{
+    if (text.size == 0)
+        return json_object();
+    return moulds != NULL ? json_incref(json_moulds_parse(moulds, text, error))
+                          : json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, error);
+}
+
 struct body body_open(struct slice text, const char *const *fields, struct arena *texts,
                       struct mistakes *mistakes)
 {
-    struct body body = {.path = "", .texts = texts, .mistakes = mistakes};
+    return body_open_in(NULL, text, fields, texts, mistakes);
+}
+
+struct body body_open_in(struct json_moulds *moulds, struct slice text, const char *const *fields,
+                         struct arena *texts, struct mistakes *mistakes)
+{
     json_error_t error = {0};
+    struct body body = {parse(text, moulds, &error), "", texts, mistakes};
     mistakes->count = 0;
-    body.object = text.size == 0 ? json_object()
-                                 : json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, &error);
     mistakes->malformed = body.object == NULL;
     if (mistakes->malformed)
         mistakes_add(mistakes, error.line, "", "the body is not valid JSON: %s", error.text);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/json_moulds.h"
 #include "wire/mistakes.h"
 
 #include <jansson.h>
@@ -17,6 +18,10 @@ struct body {
 /* An empty text counts as {}. `fields` ends with NULL; any other field is a mistake. */
 struct body body_open(struct slice text, const char *const *fields, struct arena *texts,
                       struct mistakes *mistakes);
+
+/* The same, for a request that a crowd sends. */
+struct body body_open_in(struct json_moulds *moulds, struct slice text, const char *const *fields,
+                         struct arena *texts, struct mistakes *mistakes);
 
 /* True if there was no mistake. */
 bool body_close(struct body *body);

@@ -17,6 +17,7 @@ struct remembered {
 
 struct claim_reader {
     struct remembered bodies[REMEMBERED_BODIES];
+    struct json_moulds moulds;
 };
 
 struct claim_reader *claim_reader_new(void)
@@ -28,6 +29,7 @@ void claim_reader_free(struct claim_reader *reader)
 {
     for (size_t i = 0; i < REMEMBERED_BODIES; i++)
         arena_free(&reader->bodies[i].texts);
+    json_moulds_free(&reader->moulds);
     free(reader);
 }
 
@@ -70,12 +72,12 @@ static void read_lines(const struct body *body, json_t *lines, struct basket *ba
         read_line(body, json_array_get(lines, basket->count), basket);
 }
 
-static bool parse(struct slice text, struct claim_request *request, struct arena *texts,
-                  struct mistakes *mistakes)
+static bool parse(struct json_moulds *moulds, struct slice text, struct claim_request *request,
+                  struct arena *texts, struct mistakes *mistakes)
 {
     static const char *const fields[] = {"quantity", "item",           "lines",
                                          "address",  "payment_method", NULL};
-    struct body body = body_open(text, fields, texts, mistakes);
+    struct body body = body_open_in(moulds, text, fields, texts, mistakes);
     json_t *lines = body_field(&body, "lines");
     request->has_lines = lines != NULL;
     if (json_object_size(body.object) == 0) {
@@ -102,7 +104,7 @@ const struct claim_request *claim_read(struct claim_reader *reader, struct slice
 
     body->text = (struct slice){0};
     arena_clear(&body->texts);
-    if (!parse(text, &body->request, &body->texts, mistakes))
+    if (!parse(&reader->moulds, text, &body->request, &body->texts, mistakes))
         return NULL;
     body->text = arena_copy(&body->texts, text);
     return &body->request;
