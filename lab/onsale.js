@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { run, startServer } from "../tests/support/index.js";
 import { newJournal } from "../tests/support/stores.js";
-import { durablePostgres, durableRedis } from "./stores.js";
+import { durablePostgres, durableRedis, unitsTaken } from "./stores.js";
 
 /**
  * @typedef {import("./stores.js").Scope} Scope
@@ -31,7 +31,8 @@ async function count(sale) {
   const { code, stdout, stderr } = await run(["audit", "--json", "--store", sale.server.store]);
   assert.equal(code, 0, stdout + stderr);
   const { stock, available } = await sale.counts();
-  return { orders: JSON.parse(stdout).sales[0].by_status.held.orders, taken: stock - available };
+  const { orders } = JSON.parse(stdout).sales[0].by_status.held;
+  return { orders, taken: unitsTaken(stock, available) };
 }
 
 /**

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Daemon, freePort } from "../tests/support/daemon.js";
 import { BUYER_SECRET, cleanUp, temporaryFolder, until } from "../tests/support/index.js";
-import { durableRedis } from "./stores.js";
+import { durableRedis, unitsTaken } from "./stores.js";
 import { BUILT } from "./strategies.js";
 
 /**
@@ -67,7 +67,7 @@ export async function startPeer(t, name, stock) {
     url,
     count: async () => ({
       orders: await redis.command("HLEN", "buyers"),
-      taken: stock - Number(await redis.command("GET", "stock")),
+      taken: unitsTaken(stock, Number(await redis.command("GET", "stock"))),
     }),
   };
 }

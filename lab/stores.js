@@ -43,3 +43,12 @@ export async function durableRedis(t) {
   });
   return Object.assign(redis, { socket });
 }
+
+/**
+ * A count that has gone below zero stands for no units, so orders made against it are oversold.
+ * @param {number} stock
+ * @param {number} left
+ */
+export function unitsTaken(stock, left) {
+  return stock - Math.max(0, left);
+}

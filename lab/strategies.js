@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Daemon } from "../tests/support/daemon.js";
 import { BUYER_SECRET, cleanUp, ONSALE } from "../tests/support/index.js";
-import { durableRedis } from "./stores.js";
+import { durableRedis, unitsTaken } from "./stores.js";
 
 /** Where lab/CMakeLists.txt puts its programs. */
 export const BUILT = join(dirname(ONSALE), "lab");
@@ -49,8 +49,7 @@ export async function startStrategy(t, name, { postgres, stock, pool, cap = stoc
     retries: async () => (await (await fetch(`${url}/retries`)).json()).retries,
     count: async () => ({
       orders: Number(await postgres.run("SELECT count(*) FROM orders")),
-      // Strategy 7's counter goes on below zero, for those whom it refuses.
-      taken: stock - Math.max(0, Number(await left())),
+      taken: unitsTaken(stock, Number(await left())),
     }),
   };
 }
