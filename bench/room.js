@@ -4,7 +4,6 @@ import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import net from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Daemon } from "../tests/support/daemon.js";
 import {
   atOnce,
   buyerToken,
@@ -35,10 +34,7 @@ async function orderRate(t) {
 }
 
 async function floorRate(t, requests) {
-  const floor = new Daemon();
-  cleanUp(t, () => floor.stop());
-  await floor.launch("taskset", ["-c", "0", rig.built("floor")], /\n/);
-  const url = `http://127.0.0.1:${floor.log.trim()}`;
+  const url = await rig.startFloor(t);
   return rig.expectOnly(await rig.load(url, CONNECTIONS, requests, POLL_SECONDS), 201).perSecond;
 }
 

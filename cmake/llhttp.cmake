@@ -18,7 +18,3 @@ add_library(llhttp STATIC
 target_include_directories(llhttp SYSTEM PUBLIC ${LLHTTP_INCLUDE_DIR})
 # Without it, llhttp 8 lets a bare CR end a header. Later versions are always strict.
 target_compile_definitions(llhttp PUBLIC LLHTTP_STRICT_MODE=1)
-# Lets it scan headers 16 bytes at a time. Every x86-64 server since 2011 has these instructions.
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  target_compile_options(llhttp PRIVATE -msse4.2)
-endif()

@@ -21,7 +21,7 @@ struct token_checker {
     struct key_set *keys;        /* A share, or NULL. */
     struct buffer decoded;       /* The payload, once a token has passed. */
     const json_t *parsed;        /* The same, or NULL if nothing has needed it. */
-    struct json_moulds headers, payloads;
+    struct json_moulds payloads;
     struct claims claims;
     guest_secret_finder *find_guest_secret; /* Or NULL. */
     void *guest_context;
@@ -67,24 +67,16 @@ void token_checker_free(struct token_checker *checker)
     key_set_release(checker->keys);
     buffer_free(&checker->secret_header);
     buffer_free(&checker->decoded);
-    json_moulds_free(&checker->headers);
     json_moulds_free(&checker->payloads);
     claims_free(&checker->claims);
     free(checker);
 }
 
-/* NULL unless the text is a JSON object. */
-static const json_t *parse_object(struct json_moulds *moulds, const struct buffer *text)
-{
-    const json_t *value = json_moulds_parse(moulds, buffer_slice(text), NULL);
-    return json_is_object(value) ? value : NULL;
-}
-
 const json_t *token_claims(struct token_checker *checker)
 {
     if (checker->parsed == NULL)
-        checker->parsed = parse_object(&checker->payloads, &checker->decoded);
-    return checker->parsed;
+        checker->parsed = json_moulds_parse(&checker->payloads, token_payload(checker), NULL);
+    return json_is_object(checker->parsed) ? checker->parsed : NULL;
 }
 
 struct slice token_payload(const struct token_checker *checker)
@@ -190,7 +182,7 @@ static const char *name_algorithms(const struct token_checker *checker)
 static const char *follow_header(struct token_checker *checker, const struct parts *parts,
                                  const json_t *header, uint32_t *serial)
 {
-    if (header == NULL)
+    if (!json_is_object(header))
         return not_a_token;
     if (json_object_get(header, "crit") != NULL)
         return "The token's crit header names an extension that is not supported.";
@@ -207,11 +199,14 @@ static const char *follow_header(struct token_checker *checker, const struct par
 static const char *check_afresh(struct token_checker *checker, const struct parts *parts,
                                 int64_t now_ms, struct identity *identity, uint32_t *serial)
 {
-    const json_t *header = base64url_decode(&checker->decoded, parts->header)
-                               ? parse_object(&checker->headers, &checker->decoded)
-                               : NULL;
+    /* No moulds for what anyone can send: a text can be made to nearly fit each of them. */
+    struct buffer *text = &checker->decoded;
+    json_t *header = base64url_decode(text, parts->header)
+                         ? json_loadb(text->data, text->size, JSON_REJECT_DUPLICATES, NULL)
+                         : NULL;
     *serial = 0;
     const char *reason = follow_header(checker, parts, header, serial);
+    json_decref(header);
     if (reason != NULL)
         return reason;
     return *serial == 0 ? check_with_secret(checker, parts, now_ms, identity)

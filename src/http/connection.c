@@ -189,6 +189,27 @@ void http_connection_send(struct http_connection *connection, struct slice bytes
         connection->is_broken = true;
 }
 
+static void send_from_tray(struct http_connection *connection, char *bytes, size_t size)
+{
+    connection->is_in_tray = false;
+    send_reply(connection, (struct slice){bytes, size}, (struct slice){0});
+    settle(connection);
+}
+
+static void put_in_tray(struct http_connection *connection, struct slice reply)
+{
+    struct http_pool *pool = connection->pool;
+    slice_copy(reply, http_tray_room(&pool->replies, send_from_tray));
+    http_tray_add(&pool->replies, connection, reply.size);
+    connection->is_in_tray = true;
+    http_poller_ask_for_chores(&pool->poller);
+}
+
+static void send_replies(struct http_poller *poller)
+{
+    http_tray_clear(&((struct http_pool *)poller)->replies, send_from_tray);
+}
+
 void http_respond(struct http_exchange *exchange, const struct http_response *response)
 {
     struct http_connection *connection = (struct http_connection *)exchange;
@@ -199,7 +220,12 @@ void http_respond(struct http_exchange *exchange, const struct http_response *re
     exchange->envelope.closes |= pool->draining;
     struct slice body =
         http_reply_write(&pool->writer, uv_now(pool->loop), &exchange->envelope, response);
-    send_reply(connection, buffer_slice(&pool->writer.out), body);
+    struct slice head = buffer_slice(&pool->writer.out);
+    if (body.size == 0 && head.size <= TRAY_ITEM_BYTES && !exchange->envelope.is_streamed) {
+        put_in_tray(connection, head);
+        return;
+    }
+    send_reply(connection, head, body);
     http_connection_settle(connection);
 }
 
@@ -217,16 +243,16 @@ bool http_peer_address(const struct http_exchange *exchange, struct sockaddr_sto
     return getpeername(connection->watch.socket, (struct sockaddr *)address, &size) == 0;
 }
 
-static void take(struct http_connection *connection, size_t fresh_bytes)
+static void take(struct http_connection *connection, char *fresh, size_t fresh_bytes)
 {
     bool had_begun = connection->stage == STAGE_READING;
     connection->is_dispatching = true;
-    http_intake_run(connection, connection->pool->received, fresh_bytes);
+    http_intake_run(connection, fresh, fresh_bytes);
     connection->is_dispatching = false;
 
     if (connection->stage == STAGE_HANDLING) {
         http_deadline_clear(&connection->deadline);
-        if (connection->is_answered)
+        if (connection->is_answered && !connection->is_in_tray)
             settle(connection);
     } else if (connection->is_broken) {
         end(connection);
@@ -236,12 +262,19 @@ static void take(struct http_connection *connection, size_t fresh_bytes)
     }
 }
 
+static void take_received(struct http_poller *poller)
+{
+    http_tray_clear(&((struct http_pool *)poller)->received, take);
+}
+
 static void receive(struct http_connection *connection)
 {
-    ssize_t size = recv(connection->watch.socket, connection->pool->received, HTTP_READ_BYTES, 0);
+    struct http_tray *tray = &connection->pool->received;
+    char *room = http_tray_room(tray, take);
+    ssize_t size = recv(connection->watch.socket, room, TRAY_ITEM_BYTES, 0);
     if (size > 0) {
         if (connection->stage != STAGE_LINGERING)
-            take(connection, (size_t)size);
+            http_tray_add(tray, connection, (size_t)size);
     } else if (size == 0 && connection->stage == STAGE_READING) {
         http_intake_give_up(connection, &cut_short);
     } else if (size == 0 || !is_passing(errno)) {
@@ -263,7 +296,7 @@ static void on_ready(struct http_watch *watch, uint32_t events)
     else if (connection->stage == STAGE_SENDING)
         send_rest(connection);
     else if (connection->stage == STAGE_QUEUED)
-        take(connection, 0);
+        take(connection, NULL, 0);
     else
         receive(connection);
 }
@@ -271,7 +304,10 @@ static void on_ready(struct http_watch *watch, uint32_t events)
 void http_pool_start(struct http_pool *pool, uv_loop_t *loop)
 {
     pool->loop = loop;
-    pool->poller = (struct http_poller){.on_ready = on_ready, .on_closed = on_closed};
+    pool->poller = (struct http_poller){.on_ready = on_ready,
+                                        .after_events = take_received,
+                                        .on_chores = send_replies,
+                                        .on_closed = on_closed};
     http_poller_start(&pool->poller, loop);
 }
 
@@ -318,6 +354,7 @@ void http_pool_drain(struct http_pool *pool)
     struct http_connection *connection = NULL;
     while ((connection = first_due(&pool->idle, UINT64_MAX)) != NULL) {
         receive(connection); /* A request that has reached the kernel has begun. */
+        take_received(&pool->poller);
         if (connection->stage == STAGE_IDLE)
             end(connection);
     }

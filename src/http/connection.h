@@ -8,15 +8,14 @@
 #include "http/reply.h"
 #include "http/router.h"
 #include "http/stream.h"
+#include "http/tray.h"
 
 #include <uv.h>
 
-enum { HTTP_READ_BYTES = 16384 };
-
 /* The connections of one server, and what they share. */
 struct http_pool {
+    struct http_poller poller; /* First, so that one leads to the other. */
     uv_loop_t *loop;
-    struct http_poller poller;
     struct http_router *router;
     struct http_writer writer;
     struct http_deadlines idle, busy, lingering, stalled;
@@ -25,7 +24,7 @@ struct http_pool {
     size_t unsent_bytes;
     bool draining;
     void (*on_closed)(struct http_pool *pool); /* Once for each socket added. */
-    char received[HTTP_READ_BYTES];
+    struct http_tray received, replies;
 };
 
 enum http_stage {
@@ -64,6 +63,7 @@ struct http_connection {
     enum http_stage stage;
     bool is_dispatching; /* A request's bytes are on loan. */
     bool is_answered;
+    bool is_in_tray; /* Its reply is. */
     bool is_broken;
     bool is_spare;  /* See http_limits. */
     bool said_last; /* The client will send nothing more. */

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { ACCEPTS_PER_TURN = 1024, SEATS = 8, SEAT_MS = 1000, WARNING_GAP_MS = 10000 };
+enum { LAST_ACCEPTS = 1024, SEATS = 8, SEAT_MS = 1000, WARNING_GAP_MS = 10000 };
 
 /* A descriptor in reserve, so that a client can be told 503 when the process has no other. The
  * client then keeps the seat a while: closing before its request arrives would reset it. */
@@ -31,7 +31,7 @@ struct http_door {
 
 static void vacate(struct seat *seat)
 {
-    char unread[HTTP_READ_BYTES];
+    char unread[TRAY_ITEM_BYTES];
     if (seat->until_ms != 0)
         (void)recv(seat->descriptor, unread, sizeof unread, 0);
     if (seat->descriptor >= 0)
@@ -84,9 +84,9 @@ static int accept_on_reserve(struct http_door *door)
     return socket;
 }
 
-static void admit(struct http_door *door)
+static void admit(struct http_door *door, int most)
 {
-    for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
+    for (int i = 0; i < most; i++) {
         int result = accept_socket(door);
         if (result == -EMFILE || result == -ENFILE)
             result = accept_on_reserve(door);
@@ -106,7 +106,7 @@ static void on_knock(uv_poll_t *poll, int status, int events)
 {
     (void)status;
     (void)events;
-    admit(poll->data);
+    admit(poll->data, POLLER_EVENTS); /* No faster than they are read. */
 }
 
 void http_door_tick(struct http_door *door)
@@ -140,7 +140,7 @@ static void on_closed(uv_handle_t *poll)
 
 void http_door_shut(struct http_door *door)
 {
-    admit(door);
+    admit(door, LAST_ACCEPTS);
     shutdown(door->listener->socket, SHUT_RD);
     for (size_t i = 0; i < SEATS; i++)
         vacate(&door->seats[i]);

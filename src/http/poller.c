@@ -4,15 +4,13 @@
 
 #include <unistd.h>
 
-enum { EVENTS_A_TURN = 256 };
-
 static void on_events(uv_poll_t *handle, int status, int ready)
 {
     (void)status;
     (void)ready;
     struct http_poller *poller = handle->data;
-    struct epoll_event events[EVENTS_A_TURN];
-    int count = epoll_wait(poller->epoll, events, EVENTS_A_TURN, 0);
+    struct epoll_event events[POLLER_EVENTS];
+    int count = epoll_wait(poller->epoll, events, POLLER_EVENTS, 0);
     for (int i = 0; i < count; i++) {
         struct http_watch *watch = events[i].data.ptr;
         if (i + 1 < count)
@@ -20,11 +18,13 @@ static void on_events(uv_poll_t *handle, int status, int ready)
         if (!watch->is_closing)
             poller->on_ready(watch, events[i].events);
     }
+    poller->after_events(poller);
 }
 
-static void on_closing(uv_idle_t *handle)
+static void do_chores(uv_idle_t *handle)
 {
     struct http_poller *poller = handle->data;
+    poller->on_chores(poller);
     uv_idle_stop(handle);
     while (poller->closing != NULL) {
         struct http_watch *watch = poller->closing;
@@ -42,14 +42,14 @@ void http_poller_start(struct http_poller *poller, uv_loop_t *loop)
     CHECK(poller->epoll >= 0);
     CHECK(uv_poll_init(loop, &poller->has_events, poller->epoll) == 0);
     CHECK(uv_poll_start(&poller->has_events, UV_READABLE, on_events) == 0);
-    CHECK(uv_idle_init(loop, &poller->has_closing) == 0);
-    poller->has_events.data = poller->has_closing.data = poller;
+    CHECK(uv_idle_init(loop, &poller->has_chores) == 0);
+    poller->has_events.data = poller->has_chores.data = poller;
 }
 
 void http_poller_stop(struct http_poller *poller)
 {
     uv_close((uv_handle_t *)&poller->has_events, NULL);
-    uv_close((uv_handle_t *)&poller->has_closing, NULL);
+    uv_close((uv_handle_t *)&poller->has_chores, NULL);
     close(poller->epoll);
 }
 
@@ -74,10 +74,16 @@ void http_poller_change(struct http_poller *poller, struct http_watch *watch, ui
     CHECK(control(poller, EPOLL_CTL_MOD, watch) == 0);
 }
 
+void http_poller_ask_for_chores(struct http_poller *poller)
+{
+    uv_idle_start(&poller->has_chores, do_chores);
+}
+
 void http_poller_close(struct http_poller *poller, struct http_watch *watch)
 {
+    CHECK(!watch->is_closing);
     watch->is_closing = true;
     watch->next_closing = poller->closing;
     poller->closing = watch;
-    uv_idle_start(&poller->has_closing, on_closing);
+    http_poller_ask_for_chores(poller);
 }

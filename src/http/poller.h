@@ -9,6 +9,8 @@
 #include <sys/epoll.h>
 #include <uv.h>
 
+enum { POLLER_EVENTS = 256 };
+
 struct http_watch {
     int socket;
     uint32_t events; /* Of epoll. */
@@ -18,10 +20,12 @@ struct http_watch {
 
 struct http_poller {
     void (*on_ready)(struct http_watch *watch, uint32_t events);
+    void (*after_events)(struct http_poller *poller);
+    void (*on_chores)(struct http_poller *poller);
     void (*on_closed)(struct http_watch *watch);
     int epoll;
     uv_poll_t has_events;
-    uv_idle_t has_closing;
+    uv_idle_t has_chores;
     struct http_watch *closing;
 };
 
@@ -36,6 +40,9 @@ bool http_poller_add(struct http_poller *poller, struct http_watch *watch);
 
 /* With no events, a failure may still be reported once. */
 void http_poller_change(struct http_poller *poller, struct http_watch *watch, uint32_t events);
+
+/* Calls on_chores before the loop next waits. */
+void http_poller_ask_for_chores(struct http_poller *poller);
 
 /* Reports no more events. Closes the socket and calls on_closed on the loop's next turn. */
 void http_poller_close(struct http_poller *poller, struct http_watch *watch);

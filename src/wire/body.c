@@ -5,6 +5,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+/* A text can be made to nearly fit each mould, and so cost several times its parsing. */
+enum { MOULDED_BYTES = 1024 };
+
 void body_mistake(const struct body *body, const char *name, const char *detail)
 {
     struct buffer field = {0};
@@ -35,8 +38,9 @@ static json_t *parse(struct slice text, struct json_moulds *moulds, json_error_t
 {
     if (text.size == 0)
         return json_object();
-    return moulds != NULL ? json_incref(json_moulds_parse(moulds, text, error))
-                          : json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, error);
+    return moulds != NULL && text.size <= MOULDED_BYTES
+               ? json_incref(json_moulds_parse(moulds, text, error))
+               : json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, error);
 }
 
 struct body body_open(struct slice text, const char *const *fields, struct arena *texts,
