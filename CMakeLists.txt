@@ -41,6 +41,10 @@ folder(handoff office wire http PkgConfig::libpq PkgConfig::hiredis)
 folder(server api handoff)
 folder(cli server PkgConfig::libssl m)
 
+foreach(measured sale control office)
+  target_compile_options(${measured} PRIVATE "${counted}")
+endforeach()
+
 # hiredis has TLS from 1.0, in a library of its own.
 pkg_check_modules(hiredis_ssl QUIET IMPORTED_TARGET hiredis_ssl libssl)
 if(hiredis_ssl_FOUND)

@@ -12,7 +12,7 @@ STEP_SECONDS ?= 600
 LIMITED = timeout --foreground --verbose --kill-after=10 $(STEP_SECONDS)
 TEST_JOBS ?= $(JOBS)
 # These spend most of their time waiting for a clock or a disk.
-e2e stores: TEST_JOBS = $(shell expr 2 \* $(JOBS))
+e2e stores coverage: TEST_JOBS = $(shell expr 2 \* $(JOBS))
 NODE_TEST = $(LIMITED) node --test --test-reporter=spec --test-concurrency=$(TEST_JOBS)
 CTEST = $(LIMITED) ctest -j $(JOBS) --output-on-failure --no-tests=error --timeout 120
 e2e_files = $(patsubst %,tests/e2e/%.test.js,$(1))
@@ -29,6 +29,7 @@ ANY_STORE_E2E = $(call e2e_files,bans baskets cli crash eligibility events expor
 .NOTPARALLEL:
 .PHONY: all demo manual install deb bench lab compare test lint types unit e2e stores browser \
 	package format clean build-tools package-tools test-tools lab-tools
+.PHONY: coverage coverage-tools
 
 all: build/build.ninja
 	@cmake --build build -j $(JOBS)
@@ -98,6 +99,13 @@ browser: test-tools all
 package: test-tools manual
 	$(NODE_TEST) $(PACKAGE_E2E)
 
+coverage: coverage-tools build/coverage/build.ninja
+	cmake --build build/coverage -j $(JOBS) --target all unit_tests
+	find build/coverage -name '*.gcda' -delete
+	$(CTEST) --test-dir build/coverage -R '_test$$'
+	ONSALE=$(CURDIR)/build/coverage/onsale $(NODE_TEST) $(SANITIZED_E2E)
+	@scripts/coverage build/coverage
+
 format: test-tools
 	@scripts/clang-tool format -i $(C_FILES)
 	@npx prettier --log-level warn --write $(JS_FILES)
@@ -114,6 +122,9 @@ package-tools:
 test-tools:
 	@scripts/install-tools test
 
+coverage-tools: test-tools
+	@scripts/install-tools coverage
+
 lab-tools:
 	@scripts/install-tools lab
 
@@ -125,3 +136,6 @@ build/asan/build.ninja: | build-tools
 
 build/tsan/build.ninja: | build-tools
 	cmake -S . -B build/tsan -G Ninja -DCMAKE_BUILD_TYPE=Tsan -DONSALE_WERROR=ON
+
+build/coverage/build.ninja: | build-tools
+	cmake -S . -B build/coverage -G Ninja -DCMAKE_BUILD_TYPE=Coverage

@@ -1,4 +1,4 @@
-# How each build type compiles. The Makefile uses Release, Asan and Tsan.
+# How each build type compiles. The Makefile uses Release, Asan, Tsan and Coverage.
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo)
 endif()
@@ -22,6 +22,11 @@ set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
 set(sanitized "-O1 -g1 -fno-omit-frame-pointer")
 set(CMAKE_C_FLAGS_ASAN "${sanitized} -fsanitize=address,undefined -fno-sanitize-recover=all")
 set(CMAKE_C_FLAGS_TSAN "${sanitized} -fsanitize=thread")
+
+# Only the folders that are measured are compiled with `counted`, so the rest keep their speed.
+set(CMAKE_C_FLAGS_COVERAGE "-O1")
+set(CMAKE_EXE_LINKER_FLAGS_COVERAGE "--coverage")
+set(counted "$<$<CONFIG:Coverage>:-O0;--coverage;-fprofile-update=atomic>")
 
 # Linked dynamically, GCC's UBSan ignores log_path, and its ASan refuses a test's LD_PRELOAD.
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
