@@ -2,6 +2,7 @@
 #include "api/answers.h"
 #include "api/credentials.h"
 #include "api/handlers.h"
+#include "api/lookup.h"
 #include "base/json_text.h"
 
 static void decide_access(struct errand *errand, struct turn *turn)

@@ -1,5 +1,4 @@
-/* answers.h - writing an errand's answer, and finding what it is about. Each replaces any earlier
- * answer. */
+/* answers.h - writing an errand's answer. Each replaces any earlier answer. */
 #pragma once
 
 #include "api/errand.h"
@@ -34,14 +33,3 @@ static inline bool verdict_is_refusal(enum verdict verdict)
 }
 
 void answer_add_order(struct errand *errand, const struct sale *sale, const struct order *order);
-
-/* The sale that the errand's path names. If there is none, answers 404 and returns NULL; or 401, if
- * the buyer is a guest whom it does not take. */
-struct sale *find_sale(struct errand *errand, struct turn *turn);
-
-/* The same for an order and its sale. A buyer finds only their own. */
-struct sale *find_sale_for_stranger(struct errand *errand, struct turn *turn);
-struct sale *find_order(struct errand *errand, struct turn *turn, struct order *order);
-
-/* The shard to which the first should redirect an errand whose sale it lacks, or 0. */
-uint32_t find_home(const struct errand *errand, struct turn *turn);

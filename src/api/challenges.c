@@ -3,6 +3,7 @@
 #include "api/answers.h"
 #include "api/credentials.h"
 #include "api/handlers.h"
+#include "api/lookup.h"
 #include "api/notices.h"
 #include "base/check.h"
 #include "base/clock.h"

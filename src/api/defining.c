@@ -2,6 +2,7 @@
 
 #include "api/answers.h"
 #include "api/handlers.h"
+#include "api/lookup.h"
 #include "control/lists.h"
 #include "control/secrets.h"
 #include "sale/schedule.h"

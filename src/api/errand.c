@@ -14,6 +14,13 @@ enum { SPARE_ERRANDS_MAX = 16 * 1024, SPARE_REPLY_BYTES = 1024 };
 
 enum { STATUS_REDIRECTED = 307 /* Never sent. */, LINGER_MS = 250 };
 
+/* The first shard, which has no such sale, stands in for a shard that does not exist. */
+static uint32_t shard_of_number(const struct shards *shards, uint32_t number)
+{
+    uint32_t shard = shard_of_sale(number);
+    return shard < shards_count(shards) || shard < shards_total(shards) ? shard : 0;
+}
+
 static uint32_t shard_for(const struct http_request *request, const struct shards *shards)
 {
     struct order_id id;
@@ -21,14 +28,8 @@ static uint32_t shard_for(const struct http_request *request, const struct shard
         return shards_home(shards, request->parameters[0]);
     return slice_starts_with(request->path, SLICE(ORDER_PATHS)) &&
                    order_id_read(request->parameters[0], &id)
-               ? errand_shard_of_sale(shards, id.sale)
+               ? shard_of_number(shards, id.sale)
                : 0;
-}
-
-uint32_t errand_shard_of_sale(const struct shards *shards, uint32_t number)
-{
-    uint32_t shard = shard_of_sale(number);
-    return shard < shards_count(shards) || shard < shards_total(shards) ? shard : 0;
 }
 
 struct errand *errand_new(const struct http_request *request)

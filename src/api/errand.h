@@ -87,9 +87,6 @@ struct errand {
 /* It is bound for the shard of the sale or order in its path, and otherwise for the first. */
 struct errand *errand_new(const struct http_request *request);
 
-/* The shard of a sale's number; or the first, which has no such sale, if there is no such shard. */
-uint32_t errand_shard_of_sale(const struct shards *shards, uint32_t number);
-
 /* Zeroed room for inputs that the union has no place for. It is freed with the errand. */
 void *errand_attach(struct errand *errand, size_t bytes);
 

@@ -115,7 +115,7 @@ bool need_any_key(const struct http_request *request)
     return need_scope(request, SCOPES_ALL, "This needs a key.");
 }
 
-bool need_patience(const struct http_request *request)
+bool limit_sign_ups(const struct http_request *request)
 {
     return request->awaits_body ||
            warden_count_address(api_of(request)->settings->warden, request, COST_SIGN_UP) ||

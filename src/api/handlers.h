@@ -63,12 +63,14 @@ bool need_operator(const struct http_request *request);
 bool need_support(const struct http_request *request);
 bool need_payments(const struct http_request *request);
 bool need_any_key(const struct http_request *request);
-bool need_patience(const struct http_request *request); /* Limits sign-ups from one address. */
+bool limit_sign_ups(const struct http_request *request);
 bool need_buyer(const struct http_request *request);
 
 /* public.c */
 void show_page(const struct http_request *request);
 void show_state(const struct http_request *request);
+
+/* health.c */
 void show_health(const struct http_request *request);
 void show_readiness(const struct http_request *request);
 
@@ -96,7 +98,7 @@ void pause_sale(const struct http_request *request);
 void resume_sale(const struct http_request *request);
 void close_sale(const struct http_request *request);
 
-/* lists.c */
+/* listings.c */
 void list_sales(const struct http_request *request);
 void list_orders(const struct http_request *request);
 
@@ -139,6 +141,8 @@ void open_stream(const struct http_request *request);
 
 /* access.c */
 void show_access(const struct http_request *request);
+
+/* challenges.c */
 void new_challenge(const struct http_request *request);
 void redeem_challenge(const struct http_request *request);
 void sign_up_guest(const struct http_request *request);

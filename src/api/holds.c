@@ -2,6 +2,7 @@
 #include "sale/holds.h"
 #include "api/answers.h"
 #include "api/handlers.h"
+#include "api/lookup.h"
 #include "api/sweep.h"
 #include "base/clock.h"
 #include "wire/standing_json.h"

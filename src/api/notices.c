@@ -2,6 +2,7 @@
 
 #include "api/answers.h"
 #include "api/handlers.h"
+#include "api/lookup.h"
 
 struct postponed {
     struct http_request request;

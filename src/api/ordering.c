@@ -2,6 +2,7 @@
 #include "api/answers.h"
 #include "api/credentials.h"
 #include "api/handlers.h"
+#include "api/lookup.h"
 #include "base/hex.h"
 
 #include <stdio.h>

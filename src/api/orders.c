@@ -1,6 +1,7 @@
 /* orders.c - showing and changing one order, for its buyer or for the shop. */
 #include "api/answers.h"
 #include "api/handlers.h"
+#include "api/lookup.h"
 #include "base/clock.h"
 
 static void answer_order(struct errand *errand, const struct sale *sale, const struct order *order,

@@ -130,6 +130,7 @@ static void add_file(struct buffer *out, const char *path, const struct syntax *
 
 void page_source_html(struct buffer *out, unsigned parts)
 {
+    add_file(out, "buyer/head.html", &html);
     add_file(out, parts & PAGE_PACKET ? "packet/page.html" : "buyer/page.html", &html);
 }
 

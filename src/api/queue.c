@@ -4,6 +4,7 @@
 #include "api/answers.h"
 #include "api/credentials.h"
 #include "api/handlers.h"
+#include "api/lookup.h"
 #include "wire/me_json.h"
 
 static void foresee_place(struct command *command, struct turn *turn)

@@ -2,6 +2,7 @@
  * looks the order up; the signing, which costs many orders' worth, is left to the loop. */
 #include "api/answers.h"
 #include "api/handlers.h"
+#include "api/lookup.h"
 #include "base/check.h"
 #include "control/secrets.h"
 #include "gate/receipt.h"

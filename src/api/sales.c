@@ -2,6 +2,7 @@
 #include "api/answers.h"
 #include "api/defining.h"
 #include "api/handlers.h"
+#include "api/lookup.h"
 #include "base/check.h"
 #include "control/keys.h"
 #include "sale/schedule.h"

@@ -1,11 +1,12 @@
 #include "base/check.h"
-#include "cli/buyers.h"
+#include "cli/admin_command.h"
+#include "cli/buyer_upload.h"
 #include "cli/commands.h"
 #include "cli/table.h"
 
 #include <stdlib.h>
 
-static void add_rows(struct table *table, const json_t *bans)
+static void add_rows(void *table, const json_t *bans)
 {
     for (size_t i = 0; i < json_array_size(bans); i++) {
         const json_t *ban = json_array_get(bans, i);
@@ -19,25 +20,15 @@ static void add_rows(struct table *table, const json_t *bans)
 static int run_list(int argc, char **argv)
 {
     struct admin admin;
-    buyers_read_line((struct usage){"ban list", .summary = "List the bans in force."}, &admin, NULL,
-                     0, argc, argv);
+    admin_read_options((struct usage){"ban list", .summary = "List the bans in force."}, &admin,
+                       NULL, 0, argc, argv);
     struct table table = {.alignment = "lll"};
     table_add(&table, "BUYER");
     table_add(&table, "UNTIL");
     table_add(&table, "REASON");
-    struct buffer path = {0};
-    buffer_add_text(&path, "/v1/bans?limit=1000");
-    while (path.size > 0) {
-        json_t *page = admin_ask(&admin, "GET", buffer_text(&path), SLICE("")).body;
-        buffer_free(&path);
-        if (page == NULL) {
-            buffer_free(&table.cells);
-            return EXIT_FAILURE;
-        }
-        add_rows(&table, json_object_get(page, "bans"));
-        if (admin_text(page, "next")[0] != '\0')
-            buyers_path(&path, "/v1/bans?limit=1000&after=", admin_text(page, "next"));
-        json_decref(page);
+    if (!admin_read_pages(&admin, "/v1/bans?limit=1000", "bans", add_rows, &table)) {
+        buffer_free(&table.cells);
+        return EXIT_FAILURE;
     }
     table_finish(&table, stdout);
     return EXIT_SUCCESS;
@@ -56,7 +47,7 @@ static int run_set(int argc, char **argv)
     const struct usage usage = {"ban set", "BUYER",
                                 .summary = "Ban a buyer, by default until it is lifted."};
     struct admin admin;
-    const char *buyer = buyers_read_line(usage, &admin, rows, COUNT_OF(rows), argc, argv);
+    const char *buyer = admin_read_options(usage, &admin, rows, COUNT_OF(rows), argc, argv);
     json_t *request = json_pack("{s:s*,s:s*}", "until", until, "reason", reason);
     if (request == NULL)
         options_refuse(usage.command, "--until and --reason must be UTF-8");
@@ -66,7 +57,7 @@ static int run_set(int argc, char **argv)
     struct buffer path = {0};
     char *body = json_dumps(request, JSON_COMPACT);
     json_t *ban =
-        admin_ask(&admin, "PUT", buyers_path(&path, "/v1/bans/", buyer), slice_of(body)).body;
+        admin_ask(&admin, "PUT", admin_path(&path, "/v1/bans/", buyer), slice_of(body)).body;
     free(body);
     buffer_free(&path);
     json_decref(request);
@@ -78,8 +69,8 @@ static int run_lift(int argc, char **argv)
 {
     const struct usage usage = {"ban lift", "BUYER", .summary = "End a buyer's ban."};
     struct admin admin;
-    const char *buyer = buyers_read_line(usage, &admin, NULL, 0, argc, argv);
-    return buyers_delete(&admin, "/v1/bans/", buyer);
+    const char *buyer = admin_read_options(usage, &admin, NULL, 0, argc, argv);
+    return admin_delete(&admin, "/v1/bans/", buyer);
 }
 
 static int run_load(int argc, char **argv)
@@ -88,8 +79,8 @@ static int run_load(int argc, char **argv)
         "ban load", "FILE",
         .summary = "Add the bans of a CSV file: buyer, and optionally until and reason."};
     struct admin admin;
-    const char *file = buyers_read_line(usage, &admin, NULL, 0, argc, argv);
-    json_t *reply = buyers_send_file(&admin, "POST", "/v1/bans", file, buyer_file_read_bans);
+    const char *file = admin_read_options(usage, &admin, NULL, 0, argc, argv);
+    json_t *reply = buyer_upload(&admin, "POST", "/v1/bans", file, buyer_file_read_bans);
     if (reply == NULL)
         return EXIT_FAILURE;
     printf("Banned: %lld. Already ended: %lld.\n",

@@ -1,11 +1,10 @@
-/* init.c - making a journal that nodes share, and resuming one that has halted. */
+/* init.c - making a journal that nodes share. */
 #include "base/check.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "journal/journal.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 int init_main(int argc, char **argv)
@@ -32,56 +31,4 @@ int init_main(int argc, char **argv)
     puts(from == NULL ? "Made an empty journal."
                       : "Moved the journal. The file can be read, but no longer served.");
     return EXIT_SUCCESS;
-}
-
-static bool resume(struct journal *journal, bool accepts_loss, struct error *err)
-{
-    struct journal_head head = {0};
-    if (!journal_is_shared(journal))
-        return error_set(err, "an SQLite journal is never halted");
-    if (!journal_read_all(journal, &head, NULL, NULL, err))
-        return false;
-    if (journal_doubt(journal) != DOUBT_HALTED) {
-        puts("The journal is not halted.");
-        return true;
-    }
-    printf("It ends at entry %" PRIu64 ", and is halted because ", head.number);
-    terminal_print(stdout, slice_of(journal_halt_reason(journal)));
-    puts(".");
-    if (!accepts_loss)
-        return error_set(err, "nothing was changed; add --accept-loss to sell from it as it is");
-    if (!journal_resume(journal, err))
-        return false;
-    puts("Resumed. Every node reads it again and sells.");
-    return true;
-}
-
-int resume_main(int argc, char **argv)
-{
-    const char *store = NULL;
-    bool accepts_loss = false;
-    const struct option_row rows[] = {
-        {"store", "URL", "The halted journal", .text = &store},
-        {"accept-loss", NULL, "Take it as it is; without this, only say why it halted",
-         .flag = &accepts_loss},
-    };
-    const struct usage usage = {
-        .command = "resume",
-        .summary =
-            "Sell again from a journal that halted because its store lost history, or may have.",
-        .options = rows,
-        .option_count = COUNT_OF(rows),
-        .notes =
-            "Whatever the lost entries sold is on sale again. So first save GET /v1/lost from\n"
-            "every node and keep buyers out; then resume, and lower each stock by what was lost.",
-    };
-    options_read(&usage, argc, argv);
-    if (store == NULL)
-        options_refuse(usage.command, "--store is required");
-
-    struct error err;
-    struct journal *journal = journal_open(store, JOURNAL_READ, &err);
-    bool resumed = journal != NULL && resume(journal, accepts_loss, &err);
-    journal_close(journal);
-    return resumed ? EXIT_SUCCESS : terminal_fail("%s", err.message);
 }

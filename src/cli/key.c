@@ -1,5 +1,5 @@
 #include "base/check.h"
-#include "cli/admin.h"
+#include "cli/admin_command.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/table.h"
@@ -11,15 +11,9 @@
 static const char *read_line(struct usage usage, struct admin *admin, struct option_list *scopes,
                              int argc, char **argv)
 {
-    *admin = (struct admin){.url = admin_default_url()};
-    const struct option_row rows[] = {
-        {"admin", "URL", "The server's admin port", .text = &admin->url},
-        {"scope", "SCOPE", "payments, support or operator; repeatable", .list = scopes},
-    };
-    usage.options = rows;
-    usage.option_count = scopes != NULL ? COUNT_OF(rows) : 1;
-    usage.notes = ADMIN_ENVIRONMENT_HELP;
-    const char *name = options_read(&usage, argc, argv);
+    const struct option_row row = {"scope", "SCOPE", "payments, support or operator; repeatable",
+                                   .list = scopes};
+    const char *name = admin_read_options(usage, admin, &row, scopes != NULL ? 1 : 0, argc, argv);
     if (usage.argument != NULL && !name_is_valid(slice_of(name)))
         options_refuse(usage.command, "a key's name has up to %d ASCII letters, digits, - and _",
                        SALE_NAME_BYTES);
@@ -88,12 +82,8 @@ static int run_revoke(int argc, char **argv)
     const struct usage usage = {"key revoke", "NAME",
                                 .summary = "Make a key stop working, at once."};
     struct admin admin;
-    struct buffer path = {0};
-    buffer_add_format(&path, "/v1/keys/%s", read_line(usage, &admin, NULL, argc, argv));
-    json_t *reply = admin_ask(&admin, "DELETE", buffer_text(&path), SLICE("")).body;
-    buffer_free(&path);
-    json_decref(reply);
-    return reply != NULL ? EXIT_SUCCESS : EXIT_FAILURE;
+    const char *name = read_line(usage, &admin, NULL, argc, argv);
+    return admin_delete(&admin, "/v1/keys/", name);
 }
 
 int key_main(int argc, char **argv)

@@ -1,5 +1,6 @@
 #include "base/check.h"
-#include "cli/buyers.h"
+#include "cli/admin_command.h"
+#include "cli/buyer_upload.h"
 #include "cli/commands.h"
 #include "cli/table.h"
 
@@ -12,12 +13,12 @@ static int run_put(int argc, char **argv)
                                    .text = &file};
     const struct usage usage = {"list put", "NAME", .summary = "Create or replace a list."};
     struct admin admin;
-    const char *name = buyers_read_line(usage, &admin, &row, 1, argc, argv);
+    const char *name = admin_read_options(usage, &admin, &row, 1, argc, argv);
     if (file == NULL)
         options_refuse(usage.command, "give the buyers with --file, or --file - for a pipe");
     struct buffer path = {0};
-    json_t *list = buyers_send_file(&admin, "PUT", buyers_path(&path, "/v1/lists/", name), file,
-                                    buyer_file_read_list);
+    json_t *list = buyer_upload(&admin, "PUT", admin_path(&path, "/v1/lists/", name), file,
+                                buyer_file_read_list);
     buffer_free(&path);
     if (list == NULL)
         return EXIT_FAILURE;
@@ -29,8 +30,8 @@ static int run_put(int argc, char **argv)
 static int run_show(int argc, char **argv)
 {
     struct admin admin;
-    buyers_read_line((struct usage){"list show", .summary = "Show each list's size."}, &admin, NULL,
-                     0, argc, argv);
+    admin_read_options((struct usage){"list show", .summary = "Show each list's size."}, &admin,
+                       NULL, 0, argc, argv);
     json_t *reply = admin_ask(&admin, "GET", "/v1/lists", SLICE("")).body;
     if (reply == NULL)
         return EXIT_FAILURE;
@@ -54,8 +55,8 @@ static int run_delete(int argc, char **argv)
 {
     const struct usage usage = {"list delete", "NAME", .summary = "Delete a list."};
     struct admin admin;
-    const char *name = buyers_read_line(usage, &admin, NULL, 0, argc, argv);
-    return buyers_delete(&admin, "/v1/lists/", name);
+    const char *name = admin_read_options(usage, &admin, NULL, 0, argc, argv);
+    return admin_delete(&admin, "/v1/lists/", name);
 }
 
 int list_main(int argc, char **argv)

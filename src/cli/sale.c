@@ -1,6 +1,5 @@
 #include "base/check.h"
-#include "cli/admin.h"
-#include "cli/buyers.h"
+#include "cli/admin_command.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/sale_import.h"
@@ -20,17 +19,14 @@ struct request {
 
 static struct request read_request(struct usage usage, bool applying, int argc, char **argv)
 {
-    struct request request = {.admin.url = admin_default_url()};
+    struct request request = {0};
     const struct option_row rows[] = {
-        {"admin", "URL", "The server's admin port", .text = &request.admin.url},
         {"json", NULL, "Print the server's reply as JSON", .flag = &request.json},
         {"id", "NAME", "The sale's name; else the file's `id`, else its name", .text = &request.id},
         {"check", NULL, "Only check the file and print it as JSON", .flag = &request.check},
     };
-    usage.options = rows;
-    usage.option_count = applying ? COUNT_OF(rows) : 2;
-    usage.notes = ADMIN_ENVIRONMENT_HELP;
-    request.argument = options_read(&usage, argc, argv);
+    request.argument =
+        admin_read_options(usage, &request.admin, rows, applying ? COUNT_OF(rows) : 1, argc, argv);
     return request;
 }
 
@@ -119,8 +115,9 @@ struct listing {
     size_t printed;
 };
 
-static void print_page(struct listing *listing, const json_t *sales)
+static void print_page(void *context, const json_t *sales)
 {
+    struct listing *listing = context;
     for (size_t i = 0; listing->json && i < json_array_size(sales); i++) {
         fputs(listing->printed + i == 0 ? "{\"sales\": [\n  " : ",\n  ", stdout);
         json_dumpf(json_array_get(sales, i), stdout, 0);
@@ -131,29 +128,17 @@ static void print_page(struct listing *listing, const json_t *sales)
     fflush(stdout);
 }
 
-/* Leaves the next page's cursor in `cursor`, or none. */
-static bool list_page(struct listing *listing, struct buffer *cursor)
+static bool print_pages(struct listing *listing)
 {
     struct buffer path = {0};
     buffer_add_text(&path, "/v1/sales?limit=1000");
     if (listing->phase != NULL)
-        buyers_path(&path, "&phase=", listing->phase);
+        admin_path(&path, "&phase=", listing->phase);
     if (listing->prefix != NULL)
-        buyers_path(&path, "&prefix=", listing->prefix);
-    if (cursor->size > 0)
-        buyers_path(&path, "&after=", buffer_text(cursor));
-    json_t *page = admin_ask(&listing->admin, "GET", buffer_text(&path), SLICE("")).body;
+        admin_path(&path, "&prefix=", listing->prefix);
+    bool listed =
+        admin_read_pages(&listing->admin, buffer_text(&path), "sales", print_page, listing);
     buffer_free(&path);
-
-    const json_t *sales = json_object_get(page, "sales");
-    bool listed = json_is_array(sales);
-    if (listed)
-        print_page(listing, sales);
-    else if (page != NULL)
-        terminal_fail("the reply is not a list of sales; check the address");
-    cursor->size = 0;
-    buffer_add_text(cursor, admin_text(page, "next"));
-    json_decref(page);
     return listed;
 }
 
@@ -166,14 +151,9 @@ static int run_list(int argc, char **argv)
         {"phase", "PHASE", "Only those in this phase, such as open", .text = &listing.phase},
         {"prefix", "TEXT", "Only those whose name starts with this", .text = &listing.prefix},
     };
-    buyers_read_line(usage, &listing.admin, rows, COUNT_OF(rows), argc, argv);
+    admin_read_options(usage, &listing.admin, rows, COUNT_OF(rows), argc, argv);
 
-    struct buffer cursor = {0};
-    bool listed = list_page(&listing, &cursor);
-    while (listed && cursor.size > 0)
-        listed = list_page(&listing, &cursor);
-    buffer_free(&cursor);
-    if (!listed)
+    if (!print_pages(&listing))
         return EXIT_FAILURE;
     if (listing.json)
         puts(listing.printed > 0 ? "\n]}" : "{\"sales\": []}");
@@ -192,9 +172,9 @@ static int run_delete(int argc, char **argv)
         .summary = "Erase a sale and its orders for good. Refused while holds or refunds are open.",
     };
     struct admin admin;
-    const char *name = buyers_read_line(usage, &admin, NULL, 0, argc, argv);
+    const char *name = admin_read_options(usage, &admin, NULL, 0, argc, argv);
     require_name(usage.command, slice_of(name), "");
-    int status = buyers_delete(&admin, "/v1/sales/", name);
+    int status = admin_delete(&admin, "/v1/sales/", name);
     if (status == EXIT_SUCCESS)
         printf("Deleted %s.\n", name);
     return status;

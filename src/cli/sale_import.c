@@ -1,7 +1,7 @@
 #include "cli/sale_import.h"
 
 #include "base/check.h"
-#include "cli/buyers.h"
+#include "cli/admin_command.h"
 #include "cli/input_file.h"
 #include "cli/sale_view.h"
 #include "cli/terminal.h"
@@ -42,7 +42,7 @@ static void read_command_line(struct import *import, int argc, char **argv)
         .argument = "FILE",
         .summary = "Create or change many sales from CSV or JSON, or - for standard input.",
     };
-    import->file = buyers_read_line(usage, &import->admin, rows, COUNT_OF(rows), argc, argv);
+    import->file = admin_read_options(usage, &import->admin, rows, COUNT_OF(rows), argc, argv);
 }
 
 static void print_ignored(const struct sale_batch *batch)
@@ -94,7 +94,7 @@ static int send_file(struct import *import, struct slice bytes)
     for (size_t i = 0; i < BATCH_OPTION_COUNT; i++) {
         if (import->options[i] != NULL && import->options[i][0] != '\0') {
             buffer_add_format(&path, "%c%s", joint, batch_option_names[i]);
-            buyers_path(&path, "=", import->options[i]);
+            admin_path(&path, "=", import->options[i]);
             joint = '&';
         }
     }

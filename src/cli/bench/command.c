@@ -2,7 +2,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "cli/bench/report.h"
-#include "cli/bench/troupe.h"
+#include "cli/bench/traffic.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/sale_load.h"
@@ -17,8 +17,8 @@ enum { SECONDS_MAX = 600, RATE_MAX = 1000000, BUYERS_MAX = 50000000 };
 enum { CONNECTIONS_MAX = 20000, HAMMERERS_MAX = 100, TOKEN_LIFE_SECONDS = 3600 };
 
 struct bench {
-    struct script script;
-    struct stage stage;
+    struct scenario scenario;
+    struct trial_sale trial;
     struct endpoint buyers, admin;
     const char *url, *sale, *file, *json_path, *html_path, *secret;
     int64_t stock;
@@ -65,30 +65,30 @@ static void read_claims(struct bench *bench, const struct option_list *typed)
 
 static void read_options(struct bench *bench, int argc, char **argv)
 {
-    struct script *script = &bench->script;
-    *script = (struct script){
+    struct scenario *scenario = &bench->scenario;
+    *scenario = (struct scenario){
         .seconds = 10, .buyers = 2000000, .connections = 200, .pay_percent = 80, .hammerers = 2};
     bench->url = "http://127.0.0.1:8080";
-    bench->stage.buyers = &bench->buyers;
-    bench->stage.admin.url = admin_default_url();
+    bench->trial.buyers = &bench->buyers;
+    bench->trial.admin.url = admin_default_url();
     const char *shape = NULL;
     struct option_list claims = {0};
     const struct option_row rows[] = {
         {"url", "URL", "The buyers' port, http or https", .text = &bench->url},
-        {"admin", "URL", "The same deployment's admin port", .text = &bench->stage.admin.url},
+        {"admin", "URL", "The same deployment's admin port", .text = &bench->trial.admin.url},
         {"file", "FILE", "Rehearse a copy of this sale file", .text = &bench->file},
         {"sale", "NAME", "Use this existing rehearsal sale, and keep it", .text = &bench->sale},
         {"stock", "N", "Units in a plain sale; else one a buyer", .number = &bench->stock, 1,
          STOCK_MAX},
         {"shape", "NAME", "closed, fixed (the default with --rate), ramp or spike", .text = &shape},
-        {"rate", "N", "Buyers a second, at the peak", .number = &script->rate, 1, RATE_MAX},
-        {"seconds", "N", "How long to send", .number = &script->seconds, 1, SECONDS_MAX},
-        {"buyers", "N", "Stop after this many", .number = &script->buyers, 1, BUYERS_MAX},
-        {"connections", "N", "That the buyers share", .number = &script->connections, 1,
+        {"rate", "N", "Buyers a second, at the peak", .number = &scenario->rate, 1, RATE_MAX},
+        {"seconds", "N", "How long to send", .number = &scenario->seconds, 1, SECONDS_MAX},
+        {"buyers", "N", "Stop after this many", .number = &scenario->buyers, 1, BUYERS_MAX},
+        {"connections", "N", "That the buyers share", .number = &scenario->connections, 1,
          CONNECTIONS_MAX},
-        {"pay", "PERCENT", "Winners who pay; the rest abandon", .number = &script->pay_percent, 0,
+        {"pay", "PERCENT", "Winners who pay; the rest abandon", .number = &scenario->pay_percent, 0,
          100},
-        {"hammerers", "N", "Scripts that order without pause", .number = &script->hammerers, 0,
+        {"hammerers", "N", "Scripts that order without pause", .number = &scenario->hammerers, 0,
          HAMMERERS_MAX},
         {"claim", "NAME=VALUE", "A claim of every token, such as iss or aud; repeatable",
          .list = &claims},
@@ -105,15 +105,15 @@ static void read_options(struct bench *bench, int argc, char **argv)
         "\n  ONSALE_BUYER_SECRET         The server's, to sign buyers' tokens",
     };
     options_read(&usage, argc, argv);
-    script->shape = read_shape(shape, script->rate);
+    scenario->shape = read_shape(shape, scenario->rate);
     if ((bench->sale != NULL) + (bench->file != NULL) + (bench->stock > 0) > 1)
         options_refuse("bench", "give only one of --sale, --file and --stock");
     if (bench->sale != NULL && !name_is_valid(slice_of(bench->sale)))
         options_refuse("bench", "\"%s\" cannot name a sale", bench->sale);
     read_claims(bench, &claims);
     if (bench->stock == 0)
-        bench->stock = script->buyers + script->hammerers;
-    bench->score.step_us = script->seconds * 1000000 / SCORE_STEPS;
+        bench->stock = scenario->buyers + scenario->hammerers;
+    bench->score.step_us = scenario->seconds * 1000000 / SCORE_STEPS;
 }
 
 static bool is_stdout(const char *path)
@@ -175,8 +175,8 @@ static bool told(bool good, const struct error *err)
 static bool conclude(struct bench *bench)
 {
     struct error err;
-    bool adds_up = stage_check(&bench->stage, &bench->score, &err);
-    json_t *report = report_make(&bench->script, &bench->score, &bench->stage,
+    bool adds_up = trial_check(&bench->trial, &bench->score, &err);
+    json_t *report = report_make(&bench->scenario, &bench->score, &bench->trial,
                                  adds_up ? NULL : err.message, stopping != 0);
     bool piped = is_stdout(bench->json_path) || is_stdout(bench->html_path);
     report_write_text(report, piped ? stderr : stdout);
@@ -191,24 +191,24 @@ static bool conclude(struct bench *bench)
     return adds_up && saved && bench->score.orders > 0;
 }
 
-static bool perform(struct bench *bench, struct troupe *troupe)
+static bool perform(struct bench *bench, struct traffic *traffic)
 {
     struct error err;
-    struct stage *stage = &bench->stage;
-    if (!told(stage_await(stage, &stopping, &err), &err))
+    struct trial_sale *trial = &bench->trial;
+    if (!told(trial_await(trial, &stopping, &err), &err))
         return false;
-    fprintf(stderr, "Rehearsing on %s\n", bench->sale != NULL ? bench->sale : stage->run);
-    struct scribe *scribe = scribe_new(stage, bench->secret, bench->claims);
-    bool queued = json_object_get(stage->sale, "queue") != NULL;
-    bool played = told(troupe_play(troupe, scribe, queued, &stopping, &err), &err);
-    scribe_free(scribe);
+    fprintf(stderr, "Rehearsing on %s\n", bench->sale != NULL ? bench->sale : trial->run);
+    struct requests *requests = requests_new(trial, bench->secret, bench->claims);
+    bool queued = json_object_get(trial->sale, "queue") != NULL;
+    bool played = told(traffic_run(traffic, requests, queued, &stopping, &err), &err);
+    requests_free(requests);
     return (played || bench->score.orders > 0) && conclude(bench) && played;
 }
 
-static bool rehearse(struct bench *bench, struct troupe *troupe)
+static bool rehearse(struct bench *bench, struct traffic *traffic)
 {
     struct error err;
-    struct stage *stage = &bench->stage;
+    struct trial_sale *trial = &bench->trial;
     json_t *document = bench->file != NULL ? load_document(bench->file) : NULL;
     if (bench->file != NULL && document == NULL)
         return false;
@@ -219,17 +219,17 @@ static bool rehearse(struct bench *bench, struct troupe *troupe)
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     bool set = bench->sale != NULL
-                   ? stage_borrow(stage, bench->sale, &err)
-                   : stage_build(stage, document, bench->stock, &bench->script, &err);
+                   ? trial_borrow(trial, bench->sale, &err)
+                   : trial_build(trial, document, bench->stock, &bench->scenario, &err);
     if (!told(set, &err))
         return false;
-    bool performed = perform(bench, troupe);
-    return told(stage_clear(stage, bench->script.hammerers, &err), &err) && performed;
+    bool performed = perform(bench, traffic);
+    return told(trial_clear(trial, bench->scenario.hammerers, &err), &err) && performed;
 }
 
 static bool run(struct bench *bench)
 {
-    if ((bench->stage.admin.token = secret_admin_token()) == NULL ||
+    if ((bench->trial.admin.token = secret_admin_token()) == NULL ||
         (bench->secret = secret_for_buyers()) == NULL || !is_writable(bench->json_path) ||
         !is_writable(bench->html_path))
         return false;
@@ -239,14 +239,15 @@ static bool run(struct bench *bench)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 
     struct error err;
-    struct troupe *troupe = NULL;
+    struct traffic *traffic = NULL;
     if (endpoint_open(&bench->buyers, bench->url, &err) &&
-        endpoint_open(&bench->admin, bench->stage.admin.url, &err))
-        troupe = troupe_gather(&bench->script, &bench->buyers, &bench->admin, &bench->score, &err);
-    if (troupe == NULL)
+        endpoint_open(&bench->admin, bench->trial.admin.url, &err))
+        traffic =
+            traffic_connect(&bench->scenario, &bench->buyers, &bench->admin, &bench->score, &err);
+    if (traffic == NULL)
         return told(false, &err);
-    bool rehearsed = rehearse(bench, troupe);
-    troupe_free(troupe);
+    bool rehearsed = rehearse(bench, traffic);
+    traffic_free(traffic);
     return rehearsed;
 }
 
@@ -257,7 +258,7 @@ int bench_main(int argc, char **argv)
     bool passed = run(bench);
     endpoint_close(&bench->buyers);
     endpoint_close(&bench->admin);
-    stage_free(&bench->stage);
+    trial_free(&bench->trial);
     json_decref(bench->claims);
     free(bench);
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -11,13 +11,13 @@
 
 #define JSON_STYLE JSON_REAL_PRECISION(10)
 
-void report_progress(const struct script *script, const struct score *score, int64_t second)
+void report_progress(const struct scenario *scenario, const struct score *score, int64_t second)
 {
-    if (second <= script->seconds)
+    if (second <= scenario->seconds)
         fprintf(stderr,
                 "%3" PRId64 "/%" PRId64 " s: %" PRId64 " orders, %" PRId64 " paid, %" PRId64
                 " requests, %" PRId64 " failed, p99 %.1f ms\n",
-                second, script->seconds, score->orders, score->paid, score->requests,
+                second, scenario->seconds, score->orders, score->paid, score->requests,
                 score->failures, latencies_percentile_ms(&score->latencies, 99));
 }
 
@@ -96,14 +96,15 @@ static bool is_held_back(const struct score *score)
     return (score->buyers - score->orders - score->failures) * 10 > score->buyers;
 }
 
-static json_t *notes_json(const struct script *script, const struct score *score, bool interrupted)
+static json_t *notes_json(const struct scenario *scenario, const struct score *score,
+                          bool interrupted)
 {
     const struct {
         bool applies;
         const char *text;
     } notes[] = {
         {interrupted, "The run was stopped early."},
-        {score->buyers == script->buyers && score->elapsed_us < script->seconds * 1000000,
+        {score->buyers == scenario->buyers && score->elapsed_us < scenario->seconds * 1000000,
          "The run ended early because every buyer had come; raise --buyers."},
         {score->unsent * 100 > score->buyers,
          "Some buyers were due but never sent, since every connection was busy. If the server had "
@@ -121,22 +122,22 @@ static json_t *notes_json(const struct script *script, const struct score *score
     return texts;
 }
 
-json_t *report_make(const struct script *script, const struct score *score,
-                    const struct stage *stage, const char *mismatch, bool interrupted)
+json_t *report_make(const struct scenario *scenario, const struct score *score,
+                    const struct trial_sale *trial, const char *mismatch, bool interrupted)
 {
-    json_t *report = json_pack("{s:s, s:s}", "sale", admin_text(stage->sale, "id"), "shape",
-                               shape_name(script->shape));
-    set_count(report, "connections", script->connections);
+    json_t *report = json_pack("{s:s, s:s}", "sale", admin_text(trial->sale, "id"), "shape",
+                               shape_name(scenario->shape));
+    set_count(report, "connections", scenario->connections);
     set_figure(report, "seconds", (double)score->elapsed_us / 1e6);
     set_rate(report, "orders_per_second", score->orders, score->elapsed_us);
     set_rate(report, "requests_per_second", score->requests, score->elapsed_us);
     set_percentiles(report, &score->latencies);
-    double knee = script->shape == SHAPE_RAMP ? score_knee(score) : 0;
+    double knee = scenario->shape == SHAPE_RAMP ? score_knee(score) : 0;
     json_object_set_new(report, "knee_per_second", knee > 0 ? json_real(round(knee)) : json_null());
     json_object_set_new(report, "held_back", json_boolean(is_held_back(score)));
     set_counts(report, score);
-    json_object_set_new(report, "stock", stock_json(&stage->after, mismatch));
-    json_object_set_new(report, "notes", notes_json(script, score, interrupted));
+    json_object_set_new(report, "stock", stock_json(&trial->after, mismatch));
+    json_object_set_new(report, "notes", notes_json(scenario, score, interrupted));
     json_object_set_new(report, "steps", steps_json(score));
     return report;
 }

@@ -3,7 +3,7 @@
 #include "base/check.h"
 #include "base/clock.h"
 #include "base/memory.h"
-#include "cli/demo/caller.h"
+#include "cli/demo/visitor.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -15,7 +15,7 @@ enum { CROWD_THREADS = 8, NAP_MS = 20 };
 
 struct crowd {
     const struct node *node;
-    const struct plan *plan;
+    const struct timetable *timetable;
     pthread_t threads[CROWD_THREADS];
     atomic_bool stopping;
     _Atomic int64_t next_buyer;
@@ -34,12 +34,12 @@ static bool wait_until(const struct crowd *crowd, int64_t time_ms)
 }
 
 /* The opening is on disk before it is shown, so the first buyers may have to ask again. */
-static struct caller_reply read_open_state(const struct crowd *crowd, struct caller *caller)
+static struct visitor_reply read_open_state(const struct crowd *crowd, struct visitor *visitor)
 {
     char url[2 * NODE_URL_BYTES];
     snprintf(url, sizeof url, "%s/v1/sales/" DEMO_SALE "/state", crowd->node->url);
     for (;;) {
-        struct caller_reply state = caller_get(caller, url);
+        struct visitor_reply state = visitor_get(visitor, url);
         if (strcmp(admin_text(state.body, "phase"), "scheduled") != 0 ||
             !wait_until(crowd, clock_now_ms() + NAP_MS))
             return state;
@@ -47,8 +47,8 @@ static struct caller_reply read_open_state(const struct crowd *crowd, struct cal
     }
 }
 
-static struct caller_reply place_order(const struct node *node, struct caller *caller,
-                                       int64_t buyer, const json_t *state)
+static struct visitor_reply place_order(const struct node *node, struct visitor *visitor,
+                                        int64_t buyer, const json_t *state)
 {
     const json_t *items = json_object_get(state, "items");
     const json_t *item = json_array_get(items, (size_t)buyer % json_array_size(items));
@@ -62,30 +62,30 @@ static struct caller_reply place_order(const struct node *node, struct caller *c
 
     struct buffer token = {0};
     CHECK(node_sign_in(node, slice_of(name), &token));
-    struct caller_reply order = caller_order(caller, url, buffer_text(&token), body);
+    struct visitor_reply order = visitor_order(visitor, url, buffer_text(&token), body);
     buffer_free(&token);
     return order;
 }
 
 static void check_out(struct crowd *crowd, int64_t buyer, const char *order)
 {
-    if (plan_abandons(crowd->plan, buyer)) {
+    if (timetable_abandons(crowd->timetable, buyer)) {
         crowd->walked_away++;
         return;
     }
     /* Paying takes a moment, but not so long that this thread's next buyer comes late. */
-    int64_t pause_ms = crowd->plan->seconds * 1000 / crowd->plan->stock;
+    int64_t pause_ms = crowd->timetable->seconds * 1000 / crowd->timetable->stock;
     if (wait_until(crowd, clock_now_ms() + pause_ms / 2) &&
         node_pay(crowd->node, order) == PAYMENT_FAILED)
         crowd->failed_calls++;
 }
 
-static void visit(struct crowd *crowd, struct caller *caller, int64_t buyer)
+static void visit(struct crowd *crowd, struct visitor *visitor, int64_t buyer)
 {
-    struct caller_reply state = read_open_state(crowd, caller);
-    struct caller_reply order = {0};
+    struct visitor_reply state = read_open_state(crowd, visitor);
+    struct visitor_reply order = {0};
     if (json_object_get(state.body, "order_url") != NULL)
-        order = place_order(crowd->node, caller, buyer, state.body);
+        order = place_order(crowd->node, visitor, buyer, state.body);
 
     if (order.status == 201) {
         crowd->won++;
@@ -102,22 +102,23 @@ static void visit(struct crowd *crowd, struct caller *caller, int64_t buyer)
 static void *send_buyers(void *context)
 {
     struct crowd *crowd = context;
-    struct caller *caller = caller_new();
+    struct visitor *visitor = visitor_new();
     for (;;) {
         int64_t buyer = crowd->next_buyer++;
-        if (buyer >= crowd->plan->crowd || !wait_until(crowd, plan_arrival_ms(crowd->plan, buyer)))
+        if (buyer >= crowd->timetable->crowd ||
+            !wait_until(crowd, timetable_arrival_ms(crowd->timetable, buyer)))
             break;
-        visit(crowd, caller, buyer);
+        visit(crowd, visitor, buyer);
     }
-    caller_free(caller);
+    visitor_free(visitor);
     return NULL;
 }
 
-struct crowd *crowd_start(const struct node *node, const struct plan *plan)
+struct crowd *crowd_start(const struct node *node, const struct timetable *timetable)
 {
     struct crowd *crowd = memory_zeroed(sizeof *crowd);
     crowd->node = node;
-    crowd->plan = plan;
+    crowd->timetable = timetable;
     for (size_t i = 0; i < CROWD_THREADS; i++)
         CHECK(pthread_create(&crowd->threads[i], NULL, send_buyers, crowd) == 0);
     return crowd;

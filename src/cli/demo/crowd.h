@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/demo/node.h"
-#include "cli/demo/plan.h"
+#include "cli/demo/timetable.h"
 
 struct crowd_tally {
     int64_t won; /* Includes those who walked away. */
@@ -15,7 +15,7 @@ struct crowd_tally {
 struct crowd;
 
 /* Both arguments must outlive the crowd. */
-struct crowd *crowd_start(const struct node *node, const struct plan *plan);
+struct crowd *crowd_start(const struct node *node, const struct timetable *timetable);
 struct crowd_tally crowd_tally(const struct crowd *crowd);
 
 /* Waits for the calls under way, frees the crowd and returns its last tally. */

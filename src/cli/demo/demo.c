@@ -22,7 +22,7 @@ struct demo {
     const char *listen;
     bool no_browser;
     int64_t opens_in_seconds;
-    struct plan plan;
+    struct timetable timetable;
     sigset_t stop_signals;
     struct node node;
 };
@@ -30,13 +30,13 @@ struct demo {
 static void read_options(struct demo *demo, int argc, char **argv)
 {
     const struct option_row options[] = {
-        {"crowd", "N", "Simulated buyers", .number = &demo->plan.crowd, .most = BUYERS_MAX},
-        {"stock", "N", "Tickets on sale", .number = &demo->plan.stock, .least = SAMPLE_ITEMS,
+        {"crowd", "N", "Simulated buyers", .number = &demo->timetable.crowd, .most = BUYERS_MAX},
+        {"stock", "N", "Tickets on sale", .number = &demo->timetable.stock, .least = SAMPLE_ITEMS,
          .most = BUYERS_MAX},
         {"opens-in", "SECONDS", "Length of the countdown", .number = &demo->opens_in_seconds,
          .most = SECONDS_MAX},
         {"seconds", "SECONDS", "Length of the sale; a hold lasts a third of it",
-         .number = &demo->plan.seconds, .least = 3, .most = SECONDS_MAX},
+         .number = &demo->timetable.seconds, .least = 3, .most = SECONDS_MAX},
         {"listen", "HOST:PORT", "The page's address; port 0 is any free one",
          .text = &demo->listen},
         {"no-browser", NULL, "Only print the link", .flag = &demo->no_browser},
@@ -85,20 +85,20 @@ static void announce(const struct demo *demo)
     printf("%" PRId64 " tickets, %" PRId64 " simulated buyers, and you. Sign in, order and pay:\n\n"
            "    %s\n\n"
            "The crowd trickles in at first, to give you a chance. Ctrl-C ends the sale early.\n\n",
-           demo->plan.stock, demo->plan.crowd, demo->node.page_url);
+           demo->timetable.stock, demo->timetable.crowd, demo->node.page_url);
     if (!demo->no_browser)
         browser_open(demo->node.page_url);
 }
 
 static bool sell(struct demo *demo, const char *shop_url, struct error *err)
 {
-    demo->plan.opens_at_ms = clock_now_ms() + demo->opens_in_seconds * 1000;
-    if (!sample_put(&demo->node, &demo->plan, shop_url, err))
+    demo->timetable.opens_at_ms = clock_now_ms() + demo->opens_in_seconds * 1000;
+    if (!sample_put(&demo->node, &demo->timetable, shop_url, err))
         return false;
     announce(demo);
 
-    struct crowd *crowd = crowd_start(&demo->node, &demo->plan);
-    bool followed = progress_follow(&demo->node, &demo->plan, crowd, &demo->stop_signals, err);
+    struct crowd *crowd = crowd_start(&demo->node, &demo->timetable);
+    bool followed = progress_follow(&demo->node, &demo->timetable, crowd, &demo->stop_signals, err);
     struct crowd_tally tally = crowd_stop(crowd);
     printf("\nOf the crowd, %" PRId64 " won (%" PRId64 " walked away without paying) and %" PRId64
            " were turned away.\n\n",
@@ -138,7 +138,7 @@ int demo_main(int argc, char **argv)
     struct demo demo = {
         .listen = "127.0.0.1:0",
         .opens_in_seconds = 10,
-        .plan = {.crowd = 3000, .stock = 120, .seconds = 60},
+        .timetable = {.crowd = 3000, .stock = 120, .seconds = 60},
     };
     read_options(&demo, argc, argv);
     block_signals(&demo.stop_signals);

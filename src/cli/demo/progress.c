@@ -53,23 +53,24 @@ static void print_bar(const struct standing *standing, int64_t stock)
     putchar(']');
 }
 
-static void print_standing(const struct standing *standing, const struct plan *plan, int64_t lost)
+static void print_standing(const struct standing *standing, const struct timetable *timetable,
+                           int64_t lost)
 {
     if (standing->scheduled) {
-        printf("Opens in %" PRId64 " s", seconds_until(plan->opens_at_ms));
+        printf("Opens in %" PRId64 " s", seconds_until(timetable->opens_at_ms));
         return;
     }
-    print_bar(standing, plan->stock);
+    print_bar(standing, timetable->stock);
     printf(" %" PRId64 " paid, %" PRId64 " held, %" PRId64 " left, %" PRId64 " turned away; ",
            standing->paid, standing->held, standing->available, lost);
     if (standing->closed)
         printf("closed");
     else
-        printf("closes in %" PRId64 " s", seconds_until(plan_closes_at_ms(plan)));
+        printf("closes in %" PRId64 " s", seconds_until(timetable_closes_at_ms(timetable)));
 }
 
-bool progress_follow(const struct node *node, const struct plan *plan, const struct crowd *crowd,
-                     const sigset_t *signals, struct error *err)
+bool progress_follow(const struct node *node, const struct timetable *timetable,
+                     const struct crowd *crowd, const sigset_t *signals, struct error *err)
 {
     const struct timespec tick = {.tv_nsec = TICK_MS * 1000 * 1000};
     bool redraws = isatty(STDOUT_FILENO) == 1;
@@ -84,7 +85,7 @@ bool progress_follow(const struct node *node, const struct plan *plan, const str
         if (redraws || ticks % TICKS_A_SECOND == 0) {
             /* Wrapping is off while the line is drawn: a wrapped one could not be redrawn. */
             fputs(redraws ? "\r\033[?7l" : "", stdout);
-            print_standing(&standing, plan, crowd_tally(crowd).lost);
+            print_standing(&standing, timetable, crowd_tally(crowd).lost);
             fputs(redraws ? "\033[K\033[?7h" : "\n", stdout);
             fflush(stdout);
         }

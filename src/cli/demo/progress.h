@@ -8,5 +8,5 @@
 
 /* Returns once the sale has closed and no hold is left, or on one of `signals`, which the caller
  * has blocked. False if the node stopped answering. */
-bool progress_follow(const struct node *node, const struct plan *plan, const struct crowd *crowd,
-                     const sigset_t *signals, struct error *err);
+bool progress_follow(const struct node *node, const struct timetable *timetable,
+                     const struct crowd *crowd, const sigset_t *signals, struct error *err);

@@ -33,15 +33,15 @@ static json_t *base64_value(struct slice bytes)
     return value;
 }
 
-static json_t *sample_values(const struct plan *plan, const char *shop_url)
+static json_t *sample_values(const struct timetable *timetable, const char *shop_url)
 {
-    int64_t share = plan->stock / SAMPLE_ITEMS;
+    int64_t share = timetable->stock / SAMPLE_ITEMS;
     json_t *values = json_object();
-    json_object_set_new(values, "opens_at", time_value(plan->opens_at_ms));
-    json_object_set_new(values, "closes_at", time_value(plan_closes_at_ms(plan)));
-    json_object_set_new(values, "hold_seconds", number_value(plan_hold_seconds(plan)));
-    json_object_set_new(values, "grace_seconds", number_value(PLAN_GRACE_SECONDS));
-    json_object_set_new(values, "lawn_stock", number_value(plan->stock - 2 * share));
+    json_object_set_new(values, "opens_at", time_value(timetable->opens_at_ms));
+    json_object_set_new(values, "closes_at", time_value(timetable_closes_at_ms(timetable)));
+    json_object_set_new(values, "hold_seconds", number_value(timetable_hold_seconds(timetable)));
+    json_object_set_new(values, "grace_seconds", number_value(TIMETABLE_GRACE_SECONDS));
+    json_object_set_new(values, "lawn_stock", number_value(timetable->stock - 2 * share));
     json_object_set_new(values, "terrace_stock", number_value(share));
     json_object_set_new(values, "boat_stock", number_value(share));
     json_object_set_new(values, "shop_url", json_string(shop_url));
@@ -49,10 +49,11 @@ static json_t *sample_values(const struct plan *plan, const char *shop_url)
     return values;
 }
 
-static const struct definition *sample_definition(const struct plan *plan, const char *shop_url)
+static const struct definition *sample_definition(const struct timetable *timetable,
+                                                  const char *shop_url)
 {
     struct buffer yaml = {0};
-    json_t *values = sample_values(plan, shop_url);
+    json_t *values = sample_values(timetable, shop_url);
     page_template_fill(&yaml, web_file("demo/sale.yaml"), values);
     json_decref(values);
 
@@ -65,10 +66,10 @@ static const struct definition *sample_definition(const struct plan *plan, const
     return definition;
 }
 
-bool sample_put(const struct node *node, const struct plan *plan, const char *shop_url,
+bool sample_put(const struct node *node, const struct timetable *timetable, const char *shop_url,
                 struct error *err)
 {
-    const struct definition *definition = sample_definition(plan, shop_url);
+    const struct definition *definition = sample_definition(timetable, shop_url);
     struct admin_reply reply =
         admin_call(&node->admin, "PUT", "/v1/sales/" DEMO_SALE, definition->document, err);
     definition_release(definition);

@@ -2,8 +2,8 @@
 #include "unit.h"
 
 #include "base/memory.h"
+#include "cli/bench/scenario.h"
 #include "cli/bench/score.h"
-#include "cli/bench/script.h"
 
 #include <stdlib.h>
 
@@ -11,10 +11,10 @@ enum { SECOND_US = 1000 * 1000 };
 
 static int64_t arrivals_before(enum shape shape, int64_t seconds)
 {
-    const struct script script = {shape, .rate = 1000, .seconds = 10, .buyers = 1000000};
+    const struct scenario scenario = {shape, .rate = 1000, .seconds = 10, .buyers = 1000000};
     int64_t count = 0;
-    for (int64_t last_us = 0, us; (us = script_arrival_us(&script, count)) < seconds * SECOND_US;
-         count++) {
+    for (int64_t last_us = 0, us;
+         (us = scenario_arrival_us(&scenario, count)) < seconds * SECOND_US; count++) {
         assert_true(us >= last_us);
         last_us = us;
     }

@@ -1,7 +1,8 @@
-/* lists.c - pages of sales and of orders. A page that needs a long search makes several trips to
+/* listings.c - pages of sales and of orders. A page that needs a long search makes several trips to
  * the office, so that it never holds up a turn. */
 #include "api/answers.h"
 #include "api/handlers.h"
+#include "api/lookup.h"
 #include "api/query.h"
 #include "wire/order_json.h"
 #include "wire/standing_json.h"

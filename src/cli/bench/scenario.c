@@ -1,4 +1,4 @@
-#include "cli/bench/script.h"
+#include "cli/bench/scenario.h"
 
 #include <math.h>
 
@@ -12,12 +12,12 @@ const char *shape_name(enum shape shape)
 }
 
 /* Each is the inverse of the number who have arrived by a time. */
-static double arrival_seconds(const struct script *script, double buyer)
+static double arrival_seconds(const struct scenario *scenario, double buyer)
 {
-    double rate = (double)script->rate;
-    double seconds = (double)script->seconds;
+    double rate = (double)scenario->rate;
+    double seconds = (double)scenario->seconds;
     double fall_seconds = seconds / SPIKE_FALLS;
-    switch (script->shape) {
+    switch (scenario->shape) {
     case SHAPE_FIXED:
         return buyer / rate;
     case SHAPE_RAMP:
@@ -30,14 +30,15 @@ static double arrival_seconds(const struct script *script, double buyer)
     }
 }
 
-int64_t script_arrival_us(const struct script *script, int64_t buyer)
+int64_t scenario_arrival_us(const struct scenario *scenario, int64_t buyer)
 {
-    double seconds = arrival_seconds(script, (double)buyer);
-    return buyer < script->buyers && seconds < (double)script->seconds ? (int64_t)(seconds * 1e6)
-                                                                       : SCRIPT_NEVER;
+    double seconds = arrival_seconds(scenario, (double)buyer);
+    return buyer < scenario->buyers && seconds < (double)scenario->seconds
+               ? (int64_t)(seconds * 1e6)
+               : SCENARIO_NEVER;
 }
 
-bool script_pays(const struct script *script, int64_t winner)
+bool scenario_pays(const struct scenario *scenario, int64_t winner)
 {
-    return (winner + 1) * script->pay_percent / 100 > winner * script->pay_percent / 100;
+    return (winner + 1) * scenario->pay_percent / 100 > winner * scenario->pay_percent / 100;
 }

@@ -1,4 +1,4 @@
-/* script.h - who comes to a rehearsal, and when. */
+/* scenario.h - who comes to a rehearsal, and when. */
 #pragma once
 
 #include <stdbool.h>
@@ -6,7 +6,7 @@
 
 enum shape { SHAPE_CLOSED, SHAPE_FIXED, SHAPE_RAMP, SHAPE_SPIKE, SHAPE_END };
 
-struct script {
+struct scenario {
     enum shape shape;
     int64_t rate; /* Arrivals a second, at their peak. A closed loop has none. */
     int64_t seconds;
@@ -18,10 +18,10 @@ struct script {
 
 const char *shape_name(enum shape shape);
 
-#define SCRIPT_NEVER INT64_MAX
+#define SCENARIO_NEVER INT64_MAX
 
-/* When a buyer, numbered from 0, is due after the start, or SCRIPT_NEVER if that is past the end.
+/* When a buyer, numbered from 0, is due after the start, or SCENARIO_NEVER if that is past the end.
  * Later buyers never come earlier. In a closed loop all are due at once. */
-int64_t script_arrival_us(const struct script *script, int64_t buyer);
+int64_t scenario_arrival_us(const struct scenario *scenario, int64_t buyer);
 
-bool script_pays(const struct script *script, int64_t winner);
+bool scenario_pays(const struct scenario *scenario, int64_t winner);

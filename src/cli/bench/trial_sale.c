@@ -1,4 +1,4 @@
-#include "cli/bench/stage.h"
+#include "cli/bench/trial_sale.h"
 
 #include "base/check.h"
 #include "base/clock.h"
@@ -11,19 +11,19 @@
 enum { LONGEST_GRACE_SECONDS = 3600, SPIKE_LEAD_MS = 1000, CLOCK_SLACK_MS = 10 * 60 * 1000 };
 enum { OPENING_SECONDS = 60, SPREAD_SECONDS = 3, EXPIRY_SECONDS = 120, POLL_US = 20 * 1000 };
 
-static void name_run(struct stage *stage, const char *sale)
+static void name_run(struct trial_sale *trial, const char *sale)
 {
     struct dice *dice = dice_new(NULL);
-    snprintf(stage->run, sizeof stage->run, "rehearsal-%016" PRIx64, dice_roll(dice));
+    snprintf(trial->run, sizeof trial->run, "rehearsal-%016" PRIx64, dice_roll(dice));
     dice_free(dice);
-    buffer_add_format(&stage->path, "/v1/sales/%s", sale != NULL ? sale : stage->run);
+    buffer_add_format(&trial->path, "/v1/sales/%s", sale != NULL ? sale : trial->run);
 }
 
 /* Gives the status, or 0 for a failure. */
-static int call(struct stage *stage, const char *method, const json_t *body, struct error *err)
+static int call(struct trial_sale *trial, const char *method, const json_t *body, struct error *err)
 {
     char *text = json_dumps(body, JSON_COMPACT);
-    struct admin_reply reply = admin_call(&stage->admin, method, buffer_text(&stage->path),
+    struct admin_reply reply = admin_call(&trial->admin, method, buffer_text(&trial->path),
                                           slice_of(text != NULL ? text : ""), err);
     free(text);
     json_decref(reply.body);
@@ -36,28 +36,28 @@ static int64_t number(const json_t *object, const char *name)
 }
 
 /* The caller releases the sale. */
-static json_t *read_sale(struct stage *stage, struct units *units, struct error *err)
+static json_t *read_sale(struct trial_sale *trial, struct units *units, struct error *err)
 {
-    json_t *sale = admin_call(&stage->admin, "GET", buffer_text(&stage->path), SLICE(""), err).body;
+    json_t *sale = admin_call(&trial->admin, "GET", buffer_text(&trial->path), SLICE(""), err).body;
     const json_t *counts = json_object_get(sale, "counts");
     *units = (struct units){number(counts, "stock"), number(counts, "available"),
                             number(counts, "held"), number(counts, "paid")};
     return sale;
 }
 
-static bool read_units(struct stage *stage, struct units *units, struct error *err)
+static bool read_units(struct trial_sale *trial, struct units *units, struct error *err)
 {
-    json_t *sale = read_sale(stage, units, err);
+    json_t *sale = read_sale(trial, units, err);
     bool read = sale != NULL;
     json_decref(sale);
     return read;
 }
 
-static bool look(struct stage *stage, struct error *err)
+static bool look(struct trial_sale *trial, struct error *err)
 {
-    json_decref(stage->sale);
-    stage->sale = read_sale(stage, &stage->before, err);
-    return stage->sale != NULL;
+    json_decref(trial->sale);
+    trial->sale = read_sale(trial, &trial->before, err);
+    return trial->sale != NULL;
 }
 
 static void set_time(json_t *document, const char *name, int64_t time_ms)
@@ -68,7 +68,7 @@ static void set_time(json_t *document, const char *name, int64_t time_ms)
     buffer_free(&text);
 }
 
-static void fit(json_t *document, const struct script *script)
+static void fit(json_t *document, const struct scenario *scenario)
 {
     /* Simulated buyers have no invitation, no history and no browser. */
     static const char *const dropped[] = {"presales", "eligibility", "challenge", "guests"};
@@ -83,8 +83,8 @@ static void fit(json_t *document, const struct script *script)
 
     int64_t now_ms = clock_now_ms();
     set_time(document, "opens_at",
-             script->shape == SHAPE_SPIKE ? now_ms + SPIKE_LEAD_MS : now_ms - CLOCK_SLACK_MS);
-    set_time(document, "closes_at", now_ms + script->seconds * 1000 + CLOCK_SLACK_MS);
+             scenario->shape == SHAPE_SPIKE ? now_ms + SPIKE_LEAD_MS : now_ms - CLOCK_SLACK_MS);
+    set_time(document, "closes_at", now_ms + scenario->seconds * 1000 + CLOCK_SLACK_MS);
 }
 
 static bool has_items(const json_t *sale, struct error *err)
@@ -93,38 +93,38 @@ static bool has_items(const json_t *sale, struct error *err)
            error_set(err, "a red packet cannot be rehearsed, only a sale of items");
 }
 
-bool stage_build(struct stage *stage, json_t *document, int64_t stock, const struct script *script,
-                 struct error *err)
+bool trial_build(struct trial_sale *trial, json_t *document, int64_t stock,
+                 const struct scenario *scenario, struct error *err)
 {
-    name_run(stage, NULL);
+    name_run(trial, NULL);
     if (document == NULL)
         document =
             json_pack("{s:s, s:s, s:[{s:s, s:I, s:s}]}", "title", "Rehearsal", "currency", "USD",
                       "items", "id", "ticket", "stock", (json_int_t)stock, "price", "25.00");
-    fit(document, script);
-    if (has_items(document, err) && call(stage, "PUT", document, err) != 0) {
-        stage->own = document;
+    fit(document, scenario);
+    if (has_items(document, err) && call(trial, "PUT", document, err) != 0) {
+        trial->own = document;
         return true;
     }
     json_decref(document);
     return error_set(err, "cannot make the rehearsal sale: %s", err->message);
 }
 
-static bool is_rehearsal(const struct stage *stage, struct error *err)
+static bool is_rehearsal(const struct trial_sale *trial, struct error *err)
 {
-    return json_is_true(json_object_get(stage->sale, "rehearsal")) ||
+    return json_is_true(json_object_get(trial->sale, "rehearsal")) ||
            error_set(err, "%s is a real sale; --sale takes only one with `rehearsal: true`",
-                     admin_text(stage->sale, "id"));
+                     admin_text(trial->sale, "id"));
 }
 
-bool stage_borrow(struct stage *stage, const char *name, struct error *err)
+bool trial_borrow(struct trial_sale *trial, const char *name, struct error *err)
 {
-    name_run(stage, name);
-    if (!look(stage, err))
+    name_run(trial, name);
+    if (!look(trial, err))
         return error_set(err, "cannot read the sale %s: %s", name, err->message);
-    if (!is_rehearsal(stage, err) || !has_items(stage->sale, err))
+    if (!is_rehearsal(trial, err) || !has_items(trial->sale, err))
         return false;
-    return json_is_true(json_object_get(stage->sale, "secret_url")) ||
+    return json_is_true(json_object_get(trial->sale, "secret_url")) ||
            error_set(err,
                      "%s needs `secret_url: true`, by which the bench makes sure that --url "
                      "does not lead to a real sale of the same name",
@@ -132,11 +132,11 @@ bool stage_borrow(struct stage *stage, const char *name, struct error *err)
 }
 
 /* The caller releases the state. */
-static json_t *read_state(struct stage *stage, struct error *err)
+static json_t *read_state(struct trial_sale *trial, struct error *err)
 {
     struct link link;
     json_t *state = NULL;
-    if (link_fetch(&link, stage->buyers, buffer_slice(&stage->path), SLICE("/state"), err) &&
+    if (link_fetch(&link, trial->buyers, buffer_slice(&trial->path), SLICE("/state"), err) &&
         (state = json_loadb(link.body.data, link.body.size, 0, NULL)) == NULL)
         error_set(err, "it is not JSON");
     link_free(&link);
@@ -144,22 +144,22 @@ static json_t *read_state(struct stage *stage, struct error *err)
 }
 
 /* Another deployment may have a real sale of the same name. */
-static bool is_same_sale(struct stage *stage, const json_t *state, struct error *err)
+static bool is_same_sale(struct trial_sale *trial, const json_t *state, struct error *err)
 {
-    if (!look(stage, err) || !is_rehearsal(stage, err))
+    if (!look(trial, err) || !is_rehearsal(trial, err))
         return false;
-    return strcmp(admin_text(state, "order_url"), admin_text(stage->sale, "order_url")) == 0 ||
+    return strcmp(admin_text(state, "order_url"), admin_text(trial->sale, "order_url")) == 0 ||
            error_set(err, "--url and --admin show different sales of this name; they must be the "
                           "two ports of one deployment");
 }
 
-bool stage_await(struct stage *stage, const volatile sig_atomic_t *stopping, struct error *err)
+bool trial_await(struct trial_sale *trial, const volatile sig_atomic_t *stopping, struct error *err)
 {
     for (int64_t start_us = clock_steady_us(); !*stopping; usleep(POLL_US)) {
-        json_t *state = read_state(stage, err);
+        json_t *state = read_state(trial, err);
         bool seen = state != NULL;
         bool opened = json_object_get(state, "order_url") != NULL;
-        bool same = opened && is_same_sale(stage, state, err);
+        bool same = opened && is_same_sale(trial, state, err);
         json_decref(state);
         int64_t seconds = (clock_steady_us() - start_us) / 1000000;
         if (opened)
@@ -176,83 +176,83 @@ bool stage_await(struct stage *stage, const volatile sig_atomic_t *stopping, str
 }
 
 /* Others may be buying in a borrowed sale, so there the server may have more. */
-static bool agrees(const struct stage *stage, const char *what, int64_t has, int64_t told,
+static bool agrees(const struct trial_sale *trial, const char *what, int64_t has, int64_t told,
                    int64_t unsure, struct error *err)
 {
-    return (has >= told && (stage->own == NULL || has <= told + unsure)) ||
+    return (has >= told && (trial->own == NULL || has <= told + unsure)) ||
            error_set(err, "the server has %" PRId64 " units %s, but had confirmed %" PRId64, has,
                      what, told);
 }
 
-bool stage_check(struct stage *stage, const struct score *score, struct error *err)
+bool trial_check(struct trial_sale *trial, const struct score *score, struct error *err)
 {
-    if (!read_units(stage, &stage->after, err))
+    if (!read_units(trial, &trial->after, err))
         return false;
-    const struct units *after = &stage->after;
+    const struct units *after = &trial->after;
     if (after->held + after->paid + after->available > after->stock ||
-        (stage->own != NULL && score->orders > after->stock))
+        (trial->own != NULL && score->orders > after->stock))
         return error_set(err, "more was sold than the stock of %" PRId64, after->stock);
 
-    int64_t paid = after->paid - stage->before.paid;
-    if (!agrees(stage, "paid", paid, score->paid, score->unsure_payments + score->unsure_orders,
+    int64_t paid = after->paid - trial->before.paid;
+    if (!agrees(trial, "paid", paid, score->paid, score->unsure_payments + score->unsure_orders,
                 err))
         return false;
 
     /* A borrowed sale's holds may have expired meanwhile, and earlier ones at any time. */
-    bool holds_last = stage->own != NULL || number(stage->sale, "hold_seconds") * 1000000 >
+    bool holds_last = trial->own != NULL || number(trial->sale, "hold_seconds") * 1000000 >
                                                 score->elapsed_us + OPENING_SECONDS * 1000000;
-    return !holds_last || agrees(stage, "held or paid", after->held + paid, score->orders,
+    return !holds_last || agrees(trial, "held or paid", after->held + paid, score->orders,
                                  score->unsure_orders, err);
 }
 
 /* A pause would stop the holds' clocks. If this fails, so will the calls after it. */
-static void resume(struct stage *stage, struct error *err)
+static void resume(struct trial_sale *trial, struct error *err)
 {
-    char path[2 * STAGE_RUN_BYTES];
-    snprintf(path, sizeof path, "%s/resume", buffer_text(&stage->path));
-    json_decref(admin_call(&stage->admin, "POST", path, SLICE(""), err).body);
+    char path[2 * TRIAL_RUN_BYTES];
+    snprintf(path, sizeof path, "%s/resume", buffer_text(&trial->path));
+    json_decref(admin_call(&trial->admin, "POST", path, SLICE(""), err).body);
 }
 
-static bool delete_sale(struct stage *stage, struct error *err)
+static bool delete_sale(struct trial_sale *trial, struct error *err)
 {
-    resume(stage, err);
-    json_object_set_new(stage->own, "grace_seconds", json_integer(0));
-    if (call(stage, "PUT", stage->own, err) == 0)
+    resume(trial, err);
+    json_object_set_new(trial->own, "grace_seconds", json_integer(0));
+    if (call(trial, "PUT", trial->own, err) == 0)
         return false;
     int64_t deadline_us = clock_steady_us() + EXPIRY_SECONDS * 1000000;
-    for (struct units units; read_units(stage, &units, err); usleep(POLL_US)) {
+    for (struct units units; read_units(trial, &units, err); usleep(POLL_US)) {
         if (units.held == 0)
-            return call(stage, "DELETE", NULL, err) != 0;
+            return call(trial, "DELETE", NULL, err) != 0;
         if (clock_steady_us() > deadline_us)
             return error_set(err, "%" PRId64 " units are still held", units.held);
     }
     return false;
 }
 
-static bool lift_ban(struct stage *stage, int64_t hammerer, struct error *err)
+static bool lift_ban(struct trial_sale *trial, int64_t hammerer, struct error *err)
 {
-    char path[3 * STAGE_RUN_BYTES];
-    snprintf(path, sizeof path, "/v1/bans/%s" STAGE_HAMMERER "%" PRId64, stage->run, hammerer);
-    struct admin_reply reply = admin_call(&stage->admin, "DELETE", path, SLICE(""), err);
+    char path[3 * TRIAL_RUN_BYTES];
+    snprintf(path, sizeof path, "/v1/bans/%s" TRIAL_HAMMERER "%" PRId64, trial->run, hammerer);
+    struct admin_reply reply = admin_call(&trial->admin, "DELETE", path, SLICE(""), err);
     json_decref(reply.body);
     return reply.status / 100 == 2 || reply.status == 404 ||
-           error_set(err, "cannot lift the bans of %s's hammerers: %s", stage->run, err->message);
+           error_set(err, "cannot lift the bans of %s's hammerers: %s", trial->run, err->message);
 }
 
-bool stage_clear(struct stage *stage, int64_t hammerers, struct error *err)
+bool trial_clear(struct trial_sale *trial, int64_t hammerers, struct error *err)
 {
-    bool deleted = stage->own == NULL || delete_sale(stage, err) ||
-                   error_set(err, "cannot delete the sale %s: %s", stage->run, err->message);
+    bool deleted = trial->own == NULL || delete_sale(trial, err) ||
+                   error_set(err, "cannot delete the sale %s: %s", trial->run, err->message);
     struct error later;
     bool lifted = true;
     for (int64_t i = 0; lifted && i < hammerers; i++)
-        lifted = lift_ban(stage, i, deleted ? err : &later);
+        lifted = lift_ban(trial, i, deleted ? err : &later);
     return deleted && lifted;
 }
 
-void stage_free(struct stage *stage)
+void trial_free(struct trial_sale *trial)
 {
-    buffer_free(&stage->path);
-    json_decref(stage->own);
-    json_decref(stage->sale);
+    buffer_free(&trial->path);
+    json_decref(trial->own);
+    json_decref(trial->sale);
 }

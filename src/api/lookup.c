@@ -1,0 +1,58 @@
+#include "api/lookup.h"
+
+#include "api/answers.h"
+#include "api/handlers.h"
+#include "gate/guest.h"
+#include "wire/order_json.h"
+
+static struct sale *unless_guest_is_foreign(struct errand *errand, struct sale *sale)
+{
+    if (!buyer_is_guest(errand->buyer) ||
+        (sale_definition(sale)->screening.guests && guest_belongs_to(errand->buyer, sale->number)))
+        return sale;
+    answer_problem(errand, 401, "unauthorized", "This guest's token is not good for this sale.");
+    return NULL;
+}
+
+uint32_t find_home(const struct errand *errand, struct turn *turn)
+{
+    if (errand->command.shard != 0)
+        return 0;
+    uint32_t home = homes_find(turn_control(turn), errand->subject);
+    return home != 0 ? home : shards_home(shards_of(errand->api), errand->subject);
+}
+
+struct sale *find_sale(struct errand *errand, struct turn *turn)
+{
+    struct sale *sale = turn_sale_named(turn, errand->subject);
+    if (sale != NULL)
+        return unless_guest_is_foreign(errand, sale);
+    uint32_t home = find_home(errand, turn);
+    if (home != 0)
+        errand_redirect(errand, home);
+    else
+        answer_problem(errand, 404, "not_found", NO_SALE_DETAIL);
+    return NULL;
+}
+
+struct sale *find_sale_for_stranger(struct errand *errand, struct turn *turn)
+{
+    if (turn_admit_stranger(turn, errand->subject))
+        return find_sale(errand, turn);
+    answer_problem(errand, 503, "overloaded",
+                   "Too many finished sales are being asked for. Send it again.");
+    return NULL;
+}
+
+struct sale *find_order(struct errand *errand, struct turn *turn, struct order *order)
+{
+    struct order_id id;
+    struct sale *sale =
+        order_id_read(errand->subject, &id) ? turn_sale_numbered(turn, id.sale) : NULL;
+    bool is_shop = errand->buyer.size == 0;
+    if (sale != NULL && sale_find_order(sale, id, order) &&
+        (is_shop || slice_equal(order->buyer, errand->buyer)))
+        return unless_guest_is_foreign(errand, sale);
+    answer_problem(errand, 404, "not_found", "There is no such order.");
+    return NULL;
+}
