@@ -60,3 +60,25 @@ test("behind a careless cache primed before the opening, each buys their own", a
   await ann.sees("Order confirmed");
   await bob.sees("It’s yours!");
 });
+
+test("behind a careless cache, each sees their own place in the line", async (t) => {
+  const server = await startServer(t);
+  const cache = await startCarelessCache(t, server);
+  const sale = await server.openSale({ stock: 1, queue: { method: "arrival", spare_buyers: 0 } });
+  const cached = { pageUrl: `${cache.url}/s/${sale.id}` };
+  const ann = await visit(t, cached);
+  await ann.tap("Join the waiting room");
+  await ann.sees("It’s your turn!");
+  await ann.page.reload();
+  await ann.sees("It’s your turn!");
+
+  const bob = await visit(t, cached, { token: buyerToken("bob") });
+  await bob.tap("Join the waiting room");
+  await bob.sees("You’re in line");
+  await bob.page.reload();
+  await bob.sees("You’re in line");
+
+  await ann.page.reload();
+  await ann.win();
+  await bob.sees("You’re on the waiting list");
+});

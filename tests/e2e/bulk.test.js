@@ -111,6 +111,32 @@ describe("a product list", { concurrency: 3 }, () => {
     assert.equal((await show(server, "tv2")).opens_at, "2099-03-24T16:00:00.000Z");
   });
 
+  it("keeps Chinese, commas, quotes, line breaks and signs, from Excel as from a clean file", async (t) => {
+    const server = await startServer(t);
+    const titles = ["電視，55吋", 'TV, 55"', "=1+1", "+886", "-20% off", "@home"];
+    const description = "第一行\nsecond, and last";
+    const quoted = (cell) => `"${cell.replaceAll('"', '""')}"`;
+    const rows = [
+      [...HEADER.split(","), "description"],
+      ...titles.map((title, n) => [`p${n}`, title, "5", "9.50", description]),
+    ];
+    const clean = rows.map((row) => row.map(quoted).join(",")).join("\n");
+    assert.deepEqual(counts(await post(server, clean, SHARED)), [6, 0, 0, 0]);
+    for (const [n, title] of titles.entries()) {
+      const sale = await show(server, `p${n}`);
+      assert.deepEqual([sale.title, sale.description], [title, description]);
+    }
+
+    // Excel marks the encoding, ends rows with CRLF, and quotes only where it must.
+    const saved = (separator) => {
+      const cell = (text) => (/["\n]/.test(text) || text.includes(separator) ? quoted(text) : text);
+      return `\ufeff${rows.map((row) => `${row.map(cell).join(separator)}\r\n`).join("")}`;
+    };
+    for (const file of [saved(","), saved(";"), Buffer.from(saved("\t"), "utf16le")]) {
+      assert.deepEqual(counts(await post(server, file, SHARED)), [0, 0, 6, 0]);
+    }
+  });
+
   it("makes one sale of the rows that share an id, and names unread columns", async (t) => {
     const server = await startServer(t);
     const rows = ["a,Shirt,s,5,10,X", "b,Hat,one,1,3,X", "a,,m,6,11,X"];

@@ -19,10 +19,12 @@ describe("the rate limit", { concurrency: 4 }, () => {
     await until(async () => tally(await noise()).too_many_requests > 0);
 
     for (let lot = 0; lot < 5; lot++) {
-      const replies = await atOnce(100, (n) => server.buyer(`fan-${lot}-${n}`).order(sale));
+      const crowd = atOnce(100, (n) => server.buyer(`fan-${lot}-${n}`).order(sale));
+      const [replies] = await Promise.all([crowd, noise()]);
       assert.deepEqual(tally(replies), { 201: 100 });
     }
-    assert.deepEqual(await bans(server), []);
+    const bystanders = (await bans(server)).filter(({ buyer }) => buyer !== "noisy");
+    assert.deepEqual(bystanders, []);
   });
 
   it("counts a request once though its body comes late, and spares the state", async (t) => {

@@ -12,6 +12,7 @@ import {
   tally,
   until,
 } from "../support/index.js";
+import { addSink, HANG, startReceiver } from "../support/receiver.js";
 
 const PROBE = requestText("GET", "/s/nothing");
 
@@ -120,5 +121,22 @@ describe("overload", { concurrency: 4 }, () => {
     expectReply(await payment, 200);
     assert.equal((await sale.counts()).held, tally(answered)[201]);
     await server.buyer("late").hold(sale);
+  });
+
+  it("sells and takes payments while the shop hangs, says so, and catches up unaided", async (t) => {
+    const [server, receiver] = await Promise.all([startServer(t), startReceiver(t)]);
+    receiver.answer = () => HANG;
+    const events = ["order.*"];
+    const sink = await addSink(server, { ...receiver.definition, events, timeout_seconds: 1 });
+    const sale = await server.openSale({ stock: 20 });
+    const buy = async (n) => server.admin.pay(await server.buyer(`fan-${n}`).hold(sale));
+    expectReply(await buy(0), 200);
+    await sink.untilError(/time/i);
+
+    assert.deepEqual(tally(await atOnce(19, (n) => buy(n + 1))), { 200: 19 });
+
+    receiver.answer = () => 200;
+    await receiver.untilAccepted(40);
+    await sink.untilStatus(({ failing, backlog }) => !failing && backlog === 0);
   });
 });

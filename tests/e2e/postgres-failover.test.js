@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import net from "node:net";
 import { describe, it } from "node:test";
-import { atOnce, Command, run, startServer, tally, until } from "../support/index.js";
+import { atOnce, expectReply, run, startServer, tally, until } from "../support/index.js";
 import { startPostgres } from "../support/postgres.js";
 import { newJournal, succeed } from "../support/stores.js";
 
@@ -85,15 +85,13 @@ describe("PostgreSQL with a standby", { concurrency: 4 }, () => {
     await node.kill();
     await failOver(primary, standby);
 
-    const anyPort = ["--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"];
-    const fresh = new Command(["serve", "--store", store, ...anyPort]);
-    t.after(() => fresh.child.kill("SIGKILL"));
-    await until(() => /sales are halted: .*failed over \(timeline 1 to 2\)/.test(fresh.stderr));
-    await fresh.finish("SIGTERM");
+    const fresh = await startServer(t, { store, halted: true });
+    await until(() => /sales are halted: .*failed over \(timeline 1 to 2\)/.test(fresh.log));
+    expectReply(await fresh.buyer("eager").order(sale), 503);
 
     await succeed("resume", "--store", store, "--accept-loss");
-    await node.start();
-    assert.equal((await sale.counts()).held, 40);
+    await fresh.untilReady();
+    assert.equal((await fresh.admin.read(sale.path)).counts.held, 40);
   });
 
   it("halts when the synchronous one is dropped, and passes over a silent host", async (t) => {

@@ -56,8 +56,8 @@ describe("the waiting room", { concurrency: 4 }, () => {
     const sale = await server.createSale({ stock: 1, opens_at: fromNow(3600), queue });
     const { commitment, seed: hidden } = (await sale.state()).queue;
     assert.equal(hidden, undefined);
-    const buyers = await joinInTurn(server, sale, 30);
-    assert.deepEqual(tally(await atOnce(20, () => join(buyers[0], sale))), { 200: 20 });
+    const buyers = [...(await joinInTurn(server, sale, 29)), server.buyer("twenty-tabs")];
+    assert.deepEqual(tally(await atOnce(20, () => join(buyers[29], sale))), { 201: 1, 200: 19 });
 
     await sale.put({ opens_at: fromNow(0) });
     await sale.opened();

@@ -2,7 +2,16 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
-import { atOnce, expectReply, ROOT, run, startServer, tally, until } from "../support/index.js";
+import {
+  ANY_PORTS,
+  atOnce,
+  expectReply,
+  ROOT,
+  run,
+  startServer,
+  tally,
+  until,
+} from "../support/index.js";
 import { openOnAll, startNodes } from "../support/nodes.js";
 import {
   cutOff,
@@ -83,6 +92,35 @@ describe("a journal in Redis", { concurrency: 3 }, () => {
     await sellForty(t, `${redis.url}?assume_durable=true`);
   });
 
+  it("is not served with an eviction policy, which is named", async (t) => {
+    const redis = await startDurable(t);
+    await succeed("init", "--store", redis.url);
+    await redis.command("CONFIG", "SET", "maxmemory-policy", "allkeys-lru");
+
+    const { code, stderr } = await run(["serve", "--store", redis.url, ...ANY_PORTS]);
+
+    assert.equal(code, 1);
+    assert.match(stderr, /maxmemory-policy allkeys-lru/);
+  });
+
+  it("makes no part of an order while it is full, and sells on once it has room", async (t) => {
+    const redis = await startDurable(t);
+    const { node, sale } = await sellForty(t, redis.url);
+    const before = await sale.orders();
+    const late = node.buyer("late");
+
+    await redis.command("CONFIG", "SET", "maxmemory", 1);
+    expectReply(await late.order(sale, undefined, "key"), 503);
+    await until(() => /Redis is full: raise its maxmemory/.test(node.log));
+    await redis.command("CONFIG", "SET", "maxmemory", 0);
+    await node.untilReady();
+
+    assert.deepEqual(await sale.orders(), before);
+    await late.hold(sale, undefined, "key");
+    assert.equal(await held(node, sale), 41);
+    await node.audit();
+  });
+
   it("stops selling while an eviction policy is set", async (t) => {
     const redis = await startDurable(t);
     const { node, sale } = await sellForty(t, redis.url);
@@ -116,9 +154,14 @@ describe("a journal in Redis", { concurrency: 3 }, () => {
     await node.stop();
     await promote(replica);
 
+    const fresh = await startServer(t, { store: replica.url, halted: true });
+    await until(() => /sales are halted: .*not known to have every entry/.test(fresh.log));
+    expectReply(await fresh.buyer("eager").order(sale), 503);
     await expectHalt(replica.url, /not known to have every entry/);
+
     await succeed("resume", "--store", replica.url, "--accept-loss");
-    assert.equal(await held(await startServer(t, { store: replica.url }), sale), 40);
+    await fresh.untilReady();
+    assert.equal(await held(fresh, sale), 40);
   });
 
   it("neither confirms nor shows what its replica lacks, and so fails over whole", async (t) => {

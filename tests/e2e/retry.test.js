@@ -33,9 +33,9 @@ describe("retries", { concurrency: 4 }, () => {
     await until(async () => (await sale.counts()).held === 1);
     connection.socket.destroy();
 
-    const order = expectReply(await ann.order(sale, ONE, "key"), 200);
+    const replies = await atOnce(4, () => ann.order(sale, ONE, "key"));
 
-    assert.deepEqual(await sale.orders(), [order]);
+    for (const reply of replies) assert.deepEqual(await sale.orders(), [expectReply(reply, 200)]);
   });
 
   it("finds it as it now stands, after a crash, a sell-out and the close", async (t) => {
@@ -47,7 +47,9 @@ describe("retries", { concurrency: 4 }, () => {
     await server.kill();
     await server.start();
 
-    assert.deepEqual(expectReply(await ann.order(sale, ONE, "key"), 200), paid);
+    for (const reply of await atOnce(4, () => ann.order(sale, ONE, "key"))) {
+      assert.deepEqual(expectReply(reply, 200), paid);
+    }
     expectReply(await server.buyer("bob").order(sale, ONE, "key"), 409, "sold_out");
     await sale.steer("close");
     assert.deepEqual(expectReply(await ann.order(sale, ONE, "key"), 200), paid);

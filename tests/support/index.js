@@ -3,7 +3,7 @@ export { cleanUp, temporaryFolder } from "./cleanup.js";
 export { atOnce, Client, expectMistake, expectReply, tally } from "./client.js";
 export { Command, ONSALE, ROOT, run } from "./command.js";
 export { definition } from "./sale.js";
-export { startServer } from "./server.js";
+export { ANY_PORTS, startServer } from "./server.js";
 export { SQLITE_ONLY } from "./stores.js";
 export { ADMIN_TOKEN, BUYER_SECRET, buyerToken } from "./tokens.js";
 export { fromNow, until, untilPast } from "./until.js";

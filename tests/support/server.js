@@ -8,6 +8,9 @@ import { Sale } from "./sale.js";
 import { defaultStore } from "./stores.js";
 import { until } from "./until.js";
 
+/** Flags for a `serve` that nobody will call, such as one that must refuse to start. */
+export const ANY_PORTS = ["--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"];
+
 /** A real `onsale serve`. Its clients and sales stay usable across restarts. */
 class Server {
   admin = new Admin(this);
