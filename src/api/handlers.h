@@ -98,8 +98,10 @@ void pause_sale(const struct http_request *request);
 void resume_sale(const struct http_request *request);
 void close_sale(const struct http_request *request);
 
-/* listings.c */
+/* sale_listing.c */
 void list_sales(const struct http_request *request);
+
+/* order_listing.c */
 void list_orders(const struct http_request *request);
 
 /* receipts.c */
