@@ -1,21 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { buyerToken, expectReply, fromNow, startServer, until } from "../support/index.js";
-import { startNginx } from "../support/nginx.js";
+import { startBufferingProxies } from "../support/nginx.js";
 import { FULL_SALE, visit } from "./visit.js";
 
 const ONE_AT_A_TIME = { stock: 1, queue: { method: "arrival", spare_buyers: 0 } };
-
-const join = async (buyer, sale) => expectReply(await buyer.post(`${sale.path}/queue`), 201);
-const leave = async (buyer, sale) =>
-  expectReply(await buyer.request("DELETE", `${sale.path}/queue`), 204);
 
 /** A sale whose only admission is Bob's. */
 async function saleWithBobIn(t, fields) {
   const server = await startServer(t);
   const sale = await server.openSale({ ...ONE_AT_A_TIME, ...fields });
   const bob = server.buyer("bob");
-  await join(bob, sale);
+  await bob.join(sale);
   return { server, sale, bob };
 }
 
@@ -43,14 +39,14 @@ test("a buyer joins the draw, chooses while waiting, is admitted and orders", as
 test("the stream alone tells of the line, the waiting list and the sell-out", async (t) => {
   const { server, sale, bob } = await saleWithBobIn(t);
   const cat = server.buyer("cat");
-  await join(cat, sale);
+  await cat.join(sale);
   const buyer = await visit(t, sale);
   await buyer.tap("Join the waiting room");
   await buyer.sees("You’re in line");
   assert.match(await buyer.text("#figures"), /^Your place\s+2\s+Est. wait.*Left\s+1$/s);
 
   await buyer.page.route(/\/(me\?|state)/, (route) => route.abort());
-  await leave(cat, sale);
+  await cat.leave(sale);
   const order = await bob.hold(sale);
   await buyer.sees("You’re on the waiting list");
   await buyer.page.locator("#figures", { hasText: /^Your place1$/ }).waitFor();
@@ -71,7 +67,7 @@ test("with the stream refused, a buyer leaves, joins, lapses and joins again", a
   await buyer.tap("Join again");
   await buyer.sees("You’re in line");
   await sale.put({ queue: { ...ONE_AT_A_TIME.queue, claim_seconds: 1 } });
-  await leave(bob, sale);
+  await bob.leave(sale);
   await until(
     async () => (await server.buyer("ann").read(`${sale.path}/me`)).queue.status === "lapsed",
   );
@@ -84,8 +80,7 @@ test("with the stream refused, a buyer leaves, joins, lapses and joins again", a
 
 test("behind two buffering proxies, the first poll after the admission shows it", async (t) => {
   const { server, sale, bob } = await saleWithBobIn(t);
-  const buffering = "proxy_ignore_headers X-Accel-Buffering; proxy_buffer_size 8k;";
-  const { url } = await startNginx(t, await startNginx(t, server, buffering), buffering);
+  const { url } = await startBufferingProxies(t, server);
   const buyer = await visit(t, { pageUrl: `${url}/s/${sale.id}` });
   const { page } = buyer;
   // The waits that the page asks for, which a busy machine cannot stretch.
@@ -104,7 +99,7 @@ test("behind two buffering proxies, the first poll after the admission shows it"
     () => window.streamed && window.waits.some((ms) => ms > 1000 && ms <= 1500),
   );
 
-  await leave(bob, sale);
+  await bob.leave(sale);
   await page.evaluate("polls = 0");
   await buyer.sees("It’s your turn!");
   const polls = await page.evaluate("polls");
@@ -114,7 +109,7 @@ test("behind two buffering proxies, the first poll after the admission shows it"
 
 test("seven tabs share one stream, all see the admission, and buying works", async (t) => {
   const { server, sale, bob } = await saleWithBobIn(t);
-  await join(server.buyer("ann"), sale);
+  await server.buyer("ann").join(sale);
   const streams = new Set();
   const prepare = (page) => {
     page
@@ -131,7 +126,7 @@ test("seven tabs share one stream, all see the admission, and buying works", asy
   await allSee("You’re in line");
   await until(() => streams.size === 1, "one stream");
 
-  await leave(bob, sale);
+  await bob.leave(sale);
   await allSee("It’s your turn!");
   await buyer.win();
   assert.equal((await sale.orders()).length, 1);

@@ -3,18 +3,12 @@ import { join } from "node:path";
 import { describe, it } from "node:test";
 import {
   atOnce,
-  Client,
   expectMistake,
   expectReply,
   startServer,
   temporaryFolder,
 } from "../support/index.js";
 import { addSink, startReceiver } from "../support/receiver.js";
-
-async function keyFor(server, name, scope) {
-  const reply = await server.admin.post("/v1/keys", { name, scopes: [scope] });
-  return new Client(server, "admin", expectReply(reply, 201).token);
-}
 
 /** Oldest first. */
 async function actionsOf(server, limit = 1000) {
@@ -27,7 +21,7 @@ const headOf = async (server) => (await server.admin.read("/v1/stats")).shards[0
 describe("the record of actions", { concurrency: 4 }, () => {
   it("names the key behind each change, and outlives a crash", async (t) => {
     const server = await startServer(t);
-    const ops = await keyFor(server, "ops", "operator");
+    const ops = await server.admin.makeKey("ops", "operator");
     const sale = await server.openSale({ id: "tour" });
     const order = await server.buyer("ann").hold(sale);
     await ops.post(`${sale.path}/pause`);
@@ -54,7 +48,7 @@ describe("the record of actions", { concurrency: 4 }, () => {
 
   it("leaves out what is refused or changes nothing", async (t) => {
     const server = await startServer(t);
-    const desk = await keyFor(server, "desk", "support");
+    const desk = await server.admin.makeKey("desk", "support");
     const sale = await server.openSale();
     await sale.steer("pause");
     const [actions, head] = [await actionsOf(server), await headOf(server)];
@@ -70,7 +64,7 @@ describe("the record of actions", { concurrency: 4 }, () => {
 
   it("leaves out what comes at the rate of orders", async (t) => {
     const server = await startServer(t);
-    const till = await keyFor(server, "till", "payments");
+    const till = await server.admin.makeKey("till", "payments");
     const sale = await server.openSale();
     const [paid, dropped] = await atOnce(2, (n) => server.buyer(`fan-${n}`).hold(sale));
     const actions = await actionsOf(server);

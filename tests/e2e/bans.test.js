@@ -1,18 +1,10 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, it } from "node:test";
-import { expectReply, startServer, temporaryFolder, until } from "../support/index.js";
+import { expectReply, startServer, temporaryFile, until } from "../support/index.js";
 
 const ids = (prefix, count) => Array.from({ length: count }, (_, n) => prefix + n).join("\n");
-const bans = (server) => server.admin.readAll("/v1/bans", "bans", { limit: 1000 });
 const putList = (server, body) => server.admin.request("PUT", "/v1/lists/fans", { body });
-
-function file(t, text) {
-  const path = join(temporaryFolder(t), "buyers.csv");
-  writeFileSync(path, text);
-  return path;
-}
+const file = (t, text) => temporaryFile(t, "buyers.csv", text);
 
 describe("bans", { concurrency: 4 }, () => {
   it("are set, listed and lifted by command, and end by themselves", async (t) => {
@@ -28,7 +20,7 @@ describe("bans", { concurrency: 4 }, () => {
     assert.match((await server.run(["ban", "lift", name])).stderr, /not banned/);
 
     await server.buyer(name).hold(sale);
-    await until(async () => (await bans(server)).length === 0);
+    await until(async () => (await server.admin.bans()).length === 0);
     await server.buyer("brief").hold(sale);
   });
 
@@ -42,7 +34,11 @@ describe("bans", { concurrency: 4 }, () => {
       Buffer.from(`\ufeff${tabs}`, "utf16le"),
     ]) {
       assert.equal(expectReply(await server.admin.post("/v1/bans", body), 200).banned, 2);
-      const rows = (await bans(server)).map(({ buyer, until, reason }) => [buyer, until, reason]);
+      const rows = (await server.admin.bans()).map(({ buyer, until, reason }) => [
+        buyer,
+        until,
+        reason,
+      ]);
       assert.deepEqual(rows.sort(), [
         ["007", "2099-01-02T00:00:00.000Z", "a, b"],
         ["李", null, ""],
@@ -69,11 +65,11 @@ describe("bans", { concurrency: 4 }, () => {
     }
     const { stderr } = await server.run(["ban", "load", file(t, "ann\n1,23E+15")]);
     assert.match(stderr, /buyers\.csv:2: /);
-    assert.deepEqual(await bans(server), []);
+    assert.deepEqual(await server.admin.bans(), []);
 
     const { stdout } = await server.run(["ban", "load", file(t, ids("u", 2500))]);
     assert.match(stdout, /Banned: 2500/);
-    assert.equal(new Set((await bans(server)).map(({ buyer }) => buyer)).size, 2500);
+    assert.equal(new Set((await server.admin.bans()).map(({ buyer }) => buyer)).size, 2500);
   });
 });
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import net from "node:net";
 import { join } from "node:path";
 import { describe, test } from "node:test";
@@ -13,6 +13,7 @@ import {
   definition,
   expectReply,
   startServer,
+  temporaryFile,
   temporaryFolder,
   until,
 } from "../support/index.js";
@@ -91,12 +92,11 @@ describe("onsale bench", { concurrency: 3 }, () => {
 
   test("a spike goes through the waiting room of a sale file", async (t) => {
     const server = await startServer(t);
-    const file = join(temporaryFolder(t), "sale.json");
     const items = [
       { id: "ga", stock: 15, price: "25.00" },
       { id: "free", stock: 15, price: "0" },
     ];
-    writeFileSync(file, JSON.stringify(definition({ items, queue: { method: "arrival" } })));
+    const file = temporaryFile(t, "sale.json", definition({ items, queue: { method: "arrival" } }));
     const report = await reportOf(
       startBench(server, { file, shape: "spike", rate: 200, seconds: 3, pay: 0 }),
     );
@@ -108,9 +108,8 @@ describe("onsale bench", { concurrency: 3 }, () => {
 
   test("counts those never let in, and clears up a sale that was paused", async (t) => {
     const server = await startServer(t);
-    const file = join(temporaryFolder(t), "sale.json");
     const queue = { method: "arrival", admit_per_second: 2 };
-    writeFileSync(file, JSON.stringify(definition({ stock: 1000, queue })));
+    const file = temporaryFile(t, "sale.json", definition({ stock: 1000, queue }));
     const command = startBench(server, { file, rate: 100, seconds: 600, pay: 0, hammerers: 0 });
     const { id } = await untilSelling(server);
     await until(

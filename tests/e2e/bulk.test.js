@@ -2,11 +2,10 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
-import { ROOT } from "../support/command.js";
 import {
-  Client,
   definition,
   expectReply,
+  ROOT,
   run,
   startServer,
   temporaryFolder,
@@ -222,8 +221,7 @@ describe("what an operator loads", { concurrency: 2 }, () => {
     const presales = [{ id: "fans", opens_at: "2019-01-01T00:00:00Z", code: "front-row-2027" }];
     const { id } = await server.createSale({ presales });
     const seenBy = async (scope) => {
-      const reply = await server.admin.post("/v1/keys", { name: scope, scopes: [scope] });
-      const client = new Client(server, "admin", expectReply(reply, 201).token);
+      const client = await server.admin.makeKey(scope, scope);
       return (await client.read(`/v1/sales/${id}`)).presales[0];
     };
     assert.equal((await seenBy("operator")).code, "front-row-2027");

@@ -1,8 +1,14 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
-import { definition, run, startServer, temporaryFolder } from "../support/index.js";
+import {
+  ANY_PORTS,
+  definition,
+  run,
+  startServer,
+  temporaryFile,
+  temporaryFolder,
+} from "../support/index.js";
 
 const TOUR = `title: Spring tour
 opens_at: 2020-01-01T08:00:00+08:00
@@ -12,12 +18,6 @@ items:
     stock: 5
     price: 25.00
 `;
-
-function saveFile(t, name, text) {
-  const path = join(temporaryFolder(t), name);
-  writeFileSync(path, text);
-  return path;
-}
 
 /** Asserts a command's exit code. Returns what it printed: the result, or else the complaint. */
 function expectExit({ code, stdout, stderr }, expected) {
@@ -55,7 +55,7 @@ describe("the command line", { concurrency: 4 }, () => {
 
   it("does not serve without two long secrets", async (t) => {
     const cwd = temporaryFolder(t);
-    const serve = ["serve", "--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"];
+    const serve = ["serve", ...ANY_PORTS];
 
     for (const name of ["ONSALE_ADMIN_TOKEN", "ONSALE_BUYER_SECRET"]) {
       for (const value of [undefined, "s".repeat(31)]) {
@@ -78,7 +78,7 @@ describe("the command line", { concurrency: 4 }, () => {
     const server = await startServer(t);
     const sale = async (...args) => expectExit(await server.run(["sale", ...args]), 0);
 
-    await sale("apply", saveFile(t, "tour.yaml", TOUR));
+    await sale("apply", temporaryFile(t, "tour.yaml", TOUR));
 
     assert.match(await sale("list"), /tour/);
     assert.match(await sale("show", "tour"), /Spring tour/);
@@ -97,15 +97,15 @@ describe("the command line", { concurrency: 4 }, () => {
     const server = await startServer(t);
     const apply = async (...args) =>
       JSON.parse(expectExit(await server.run(["sale", "apply", "--json", ...args]), 0)).id;
-    const named = saveFile(t, "stem.yaml", `id: inside\n${TOUR}`);
+    const named = temporaryFile(t, "stem.yaml", `id: inside\n${TOUR}`);
 
-    assert.equal(await apply(saveFile(t, "stem.json", JSON.stringify(definition()))), "stem");
+    assert.equal(await apply(temporaryFile(t, "stem.json", JSON.stringify(definition()))), "stem");
     assert.equal(await apply(named), "inside");
     assert.equal(await apply(named, "--id", "flag"), "flag");
   });
 
   it("checks a file with no server, as any editor saves it", async (t) => {
-    const check = (text) => run(["sale", "apply", "--check", saveFile(t, "tour.yaml", text)]);
+    const check = (text) => run(["sale", "apply", "--check", temporaryFile(t, "tour.yaml", text)]);
 
     const clean = expectExit(await check(TOUR), 0);
 

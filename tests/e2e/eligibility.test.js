@@ -74,7 +74,7 @@ describe("eligibility", () => {
     const queued = await server.openSale({ queue: { method: "arrival" } });
     const ann = server.buyer("ann");
     const order = await ann.hold(plain, undefined, "first");
-    expectReply(await ann.post(`${queued.path}/queue`), 201);
+    await ann.join(queued);
     for (const sale of [plain, queued]) {
       expectReply(await sale.put({ eligibility: { claims: [{ name: "member" }] } }), 200);
     }
@@ -82,8 +82,8 @@ describe("eligibility", () => {
 
     expectReply(await ann.order(plain), 403, "verification_required");
     assert.equal(expectReply(await ann.order(plain, undefined, "first"), 200).id, order.id);
-    expectReply(await ann.post(`${queued.path}/queue`), 200);
-    expectReply(await server.buyer("bo").post(`${queued.path}/queue`), 403);
+    expectReply(await ann.askToJoin(queued), 200);
+    expectReply(await server.buyer("bo").askToJoin(queued), 403);
     assert.equal((await server.buyer("bo").read(`${queued.path}/me`)).queue ?? null, null);
   });
 

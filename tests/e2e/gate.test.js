@@ -3,7 +3,6 @@ import { describe, it } from "node:test";
 import { atOnce, Client, expectReply, run, startServer, tally, until } from "../support/index.js";
 
 const ME = "/v1/sales/sale-1/me";
-const bans = (server) => server.admin.readAll("/v1/bans", "bans");
 
 function withoutDate({ status, headers, text }) {
   return { status, text, headers: { ...headers, date: undefined } };
@@ -23,7 +22,7 @@ describe("the rate limit", { concurrency: 4 }, () => {
       const [replies] = await Promise.all([crowd, noise()]);
       assert.deepEqual(tally(replies), { 201: 100 });
     }
-    const bystanders = (await bans(server)).filter(({ buyer }) => buyer !== "noisy");
+    const bystanders = (await server.admin.bans()).filter(({ buyer }) => buyer !== "noisy");
     assert.deepEqual(bystanders, []);
   });
 
@@ -50,9 +49,9 @@ describe("the rate limit", { concurrency: 4 }, () => {
 
     await until(async () => {
       await atOnce(10, () => script.get(ME));
-      return (await bans(server)).length > 0;
+      return (await server.admin.bans()).length > 0;
     });
-    const [ban] = await bans(server);
+    const [ban] = await server.admin.bans();
     assert.deepEqual([ban.buyer, ban.automatic], ["script", true]);
     assert.equal(Date.parse(ban.until) - Date.parse(ban.since), 900_000);
 
@@ -61,7 +60,7 @@ describe("the rate limit", { concurrency: 4 }, () => {
       assert.deepEqual(withoutDate(reply), withoutDate(ordinary));
     assert.equal(expectReply(await script.order(sale, undefined, "first"), 200).id, order.id);
     assert.deepEqual(await script.orders(sale), [order]);
-    assert.deepEqual(await bans(server), [ban]);
+    assert.deepEqual(await server.admin.bans(), [ban]);
 
     expectReply(await server.admin.request("DELETE", "/v1/bans/script"), 204);
     assert.deepEqual(tally(await atOnce(4, () => script.order(sale))), { 201: 4 });

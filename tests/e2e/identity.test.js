@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { UnsecuredJWT } from "jose";
 import {
+  ANY_PORTS,
   atOnce,
   buyerToken,
   Client,
@@ -11,6 +11,7 @@ import {
   run,
   startServer,
   tally,
+  temporaryFile,
   temporaryFolder,
   until,
 } from "../support/index.js";
@@ -23,9 +24,7 @@ const NO_SECRET = { ONSALE_BUYER_SECRET: undefined };
 const OFTEN = ["--jwks-refresh", "1"];
 
 function keyFile(t, content) {
-  const path = join(temporaryFolder(t), "keys.json");
-  writeFileSync(path, Array.isArray(content) ? JSON.stringify({ keys: content }) : content);
-  return path;
+  return temporaryFile(t, "keys.json", Array.isArray(content) ? { keys: content } : content);
 }
 
 /** `ask` shows a token once; `settled` does so until the answer is not 503. */
@@ -185,14 +184,7 @@ describe("tokens signed with public keys", { concurrency: 8 }, () => {
   it("does not start with settings that are unsafe or a file that is no key set", async (t) => {
     const provider = await startProvider(t, [rsa.jwk]);
     const folder = temporaryFolder(t);
-    const where = [
-      "--store",
-      join(folder, "db"),
-      "--listen",
-      "127.0.0.1:0",
-      "--admin-listen",
-      "127.0.0.1:0",
-    ];
+    const where = ["--store", join(folder, "db"), ...ANY_PORTS];
     const cases = [
       [/needs --issuer and --audience/, ["--jwks", provider.url, "--issuer", PARTIES.iss]],
       [/must be https/, jwksFlags(provider.url.replace("127.0.0.1", "127.0.0.1@0.0.0.0"))],

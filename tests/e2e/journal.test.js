@@ -2,9 +2,8 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
-import { run, startServer, temporaryFolder } from "../support/index.js";
+import { ANY_PORTS, run, startServer, temporaryFolder } from "../support/index.js";
 
-const ANY_PORTS = ["--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"];
 const BUYER = "a-name-to-find-on-disk";
 
 /** Ways to spoil the bytes of a store. */

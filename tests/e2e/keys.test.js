@@ -2,12 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, it } from "node:test";
 import { operations } from "../support/contract.js";
-import { Client, expectMistake, expectReply, SQLITE_ONLY, startServer } from "../support/index.js";
-
-async function keyFor(server, name, ...scopes) {
-  const { token } = expectReply(await server.admin.post("/v1/keys", { name, scopes }), 201);
-  return new Client(server, "admin", token);
-}
+import { expectMistake, expectReply, SQLITE_ONLY, startServer } from "../support/index.js";
 
 /** The guarded admin operations that a key is not forbidden. */
 async function allowed(client) {
@@ -24,7 +19,7 @@ describe("admin keys", { concurrency: 4 }, () => {
   it("let each scope do its own work and no other", async (t) => {
     const server = await startServer(t);
 
-    assert.deepEqual((await allowed(await keyFor(server, "till", "payments"))).sort(), [
+    assert.deepEqual((await allowed(await server.admin.makeKey("till", "payments"))).sort(), [
       "GET /v1/orders/{id}",
       "GET /v1/whoami",
       ...["cancel", "extend", "pay", "refund"].map((verb) => `POST /v1/orders/{id}/${verb}`),
@@ -33,13 +28,13 @@ describe("admin keys", { concurrency: 4 }, () => {
     const all = await allowed(server.admin);
     const notKeys = all.filter((each) => !each.includes("/v1/keys"));
     const reads = notKeys.filter((each) => each.startsWith("GET"));
-    assert.deepEqual(await allowed(await keyFor(server, "desk", "support")), reads);
-    assert.deepEqual(await allowed(await keyFor(server, "ops", "operator")), notKeys);
+    assert.deepEqual(await allowed(await server.admin.makeKey("desk", "support")), reads);
+    assert.deepEqual(await allowed(await server.admin.makeKey("ops", "operator")), notKeys);
   });
 
   it("can ask who they are", async (t) => {
     const server = await startServer(t);
-    const till = await keyFor(server, "till", "payments");
+    const till = await server.admin.makeKey("till", "payments");
     assert.deepEqual(await till.read("/v1/whoami"), { name: "till", scopes: ["payments"] });
     assert.deepEqual(await server.admin.read("/v1/whoami"), {
       name: "root",
@@ -50,7 +45,7 @@ describe("admin keys", { concurrency: 4 }, () => {
   it("are stored hashed, outlive a crash, and stop when revoked", SQLITE_ONLY, async (t) => {
     const server = await startServer(t);
     const order = await server.buyer("ann").hold(await server.openSale());
-    const till = await keyFor(server, "till", "payments");
+    const till = await server.admin.makeKey("till", "payments");
     await server.kill();
     const stored =
       readFileSync(server.store, "latin1") + readFileSync(`${server.store}-wal`, "latin1");
@@ -66,7 +61,7 @@ describe("admin keys", { concurrency: 4 }, () => {
 
   it("refuse a name in use and an unknown scope", async (t) => {
     const server = await startServer(t);
-    await keyFor(server, "till", "payments");
+    await server.admin.makeKey("till", "payments");
     const create = (body) => server.admin.post("/v1/keys", body);
     expectReply(await create({ name: "till", scopes: ["support"] }), 409, "name_taken");
     expectMistake(await create({ name: "other", scopes: ["support", "root"] }), "scopes");

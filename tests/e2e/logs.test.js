@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import {
+  ANY_PORTS,
   atOnce,
   cleanUp,
   Command,
@@ -11,8 +12,6 @@ import {
   temporaryFolder,
   until,
 } from "../support/index.js";
-
-const ANY_PORTS = ["--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"];
 
 /** Node.js has no Unix datagram sockets. */
 const SUPERVISOR = `

@@ -104,8 +104,8 @@ test("a node that is cut off from its store stops showing what it last knew", as
   const redis = await STORES.redis.start(t);
   const server = await startServer(t, { store: await newJournal(redis.url) });
   const sale = await server.openSale();
-  const key = await server.admin.post("/v1/keys", { name: "desk", scopes: ["support"] });
-  const withKey = { Authorization: `Bearer ${expectReply(key, 201).token}` };
+  const key = await server.admin.makeKey("desk", "support");
+  const withKey = { Authorization: `Bearer ${key.token}` };
   const stream = await openStream(t, server.buyer("ann"), sale);
   await stream.until("state");
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { promisify } from "node:util";
@@ -12,6 +12,7 @@ import {
   SQLITE_ONLY,
   startServer,
   startServerOnFaultyDisk,
+  temporaryFile,
   temporaryFolder,
   until,
 } from "../support/index.js";
@@ -127,8 +128,9 @@ describe("a node's figures", { concurrency: 4 }, () => {
     const queries = JSON.parse(read("deploy/grafana/onsale.json"))
       .panels.flatMap((panel) => panel.targets)
       .map(({ expr }, n) => ({ record: `q${n}`, expr: expr.replaceAll("$__rate_interval", "1m") }));
-    const asRules = join(temporaryFolder(t), "queries.yml");
-    writeFileSync(asRules, JSON.stringify({ groups: [{ name: "dashboard", rules: queries }] }));
+    const asRules = temporaryFile(t, "queries.yml", {
+      groups: [{ name: "dashboard", rules: queries }],
+    });
     await promtool(["check", "rules", "alerts.yml", asRules]);
     await promtool(["check", "config", "--syntax-only", "prometheus.yml"]);
     await promtool(["test", "rules", "alerts.test.yml"]);

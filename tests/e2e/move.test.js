@@ -2,10 +2,15 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { it } from "node:test";
 import { readFeed } from "../support/events.js";
-import { atOnce, expectReply, run, startServer, temporaryFolder } from "../support/index.js";
+import {
+  ANY_PORTS,
+  atOnce,
+  expectReply,
+  run,
+  startServer,
+  temporaryFolder,
+} from "../support/index.js";
 import { newJournal, STORES, succeed, unusedJournal } from "../support/stores.js";
-
-const ANY_PORTS = ["--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"];
 
 async function expectRefusal(args, reason) {
   const { code, stderr } = await run(args);

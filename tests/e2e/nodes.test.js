@@ -50,8 +50,7 @@ const cases = {
     assert.equal((await other.run(["ban", "lift", "tout"])).code, 0);
     await until(async () => (await one.buyer("tout").order(sale)).status === 201);
 
-    const key = { name: "desk", scopes: ["support"] };
-    const { token } = expectReply(await one.admin.post("/v1/keys", key), 201);
+    const { token } = await one.admin.makeKey("desk", "support");
     const status = async () => (await new Client(other, "admin", token).get("/v1/sales")).status;
     await until(async () => (await status()) === 200);
     expectReply(await one.admin.request("DELETE", "/v1/keys/desk"), 204);
@@ -76,14 +75,13 @@ const cases = {
   async "keep one queue, and do not skip a buyer who polls only one of them"(t, [one, other]) {
     const queue = { method: "arrival", spare_buyers: 0, away_seconds: 2 };
     const sale = await openOnAll([one, other], { stock: 1, queue });
-    const join = (node, name) => node.buyer(name).post(`${sale.path}/queue`);
-    const place = async (node, name) => (await node.buyer(name).read(`${sale.path}/me`)).queue;
-    await join(one, "first");
+    await one.buyer("first").join(sale);
     const order = await other.buyer("first").hold(sale);
-    for (const name of ["gone", "stays", "behind"]) expectReply(await join(one, name), 201);
-    assert.equal(expectReply(await join(other, "stays"), 200).position, 2);
+    for (const name of ["gone", "stays", "behind"]) await one.buyer(name).join(sale);
+    assert.equal(expectReply(await other.buyer("stays").askToJoin(sale), 200).position, 2);
 
-    const poll = () => Promise.all([place(other, "stays"), place(one, "behind")]);
+    const poll = () =>
+      Promise.all([other.buyer("stays").place(sale), one.buyer("behind").place(sale)]);
     const longEnough = Date.now() + 2500;
     await until(async () => (await poll()) && Date.now() > longEnough);
     await one.admin.cancel(order);

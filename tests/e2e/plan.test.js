@@ -1,15 +1,10 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { definition, ROOT, run, startServer, temporaryFolder } from "../support/index.js";
+import { definition, ROOT, run, startServer, temporaryFile } from "../support/index.js";
 
-function save(t, content) {
-  const path = join(temporaryFolder(t), "file.json");
-  writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
-  return path;
-}
+const save = (t, content) => temporaryFile(t, "file.json", content);
 
 async function planFile(path, flags) {
   const { code, stdout, stderr } = await run(["plan", path, "--json", ...flags]);

@@ -3,13 +3,11 @@ import { createHash } from "node:crypto";
 import { describe, it } from "node:test";
 import { atOnce, expectReply, fromNow, run, startServer, tally, until } from "../support/index.js";
 
-const join = (buyer, sale) => buyer.post(`${sale.path}/queue`);
-const placeOf = async (buyer, sale) => (await buyer.read(`${sale.path}/me`)).queue;
 const sha256 = (bytes) => createHash("sha256").update(bytes).digest();
 
 async function joinInTurn(server, sale, count) {
   const buyers = Array.from({ length: count }, (_, n) => server.buyer(`b${n}`));
-  for (const buyer of buyers) expectReply(await join(buyer, sale), 201);
+  for (const buyer of buyers) await buyer.join(sale);
   return buyers;
 }
 
@@ -41,12 +39,12 @@ describe("the waiting room", { concurrency: 4 }, () => {
 
     const replies = await Promise.all(buyers.map((buyer) => buyer.order(sale)));
     assert.deepEqual(tally(replies), { 201: 20, sold_out: 5, not_admitted: 5 });
-    assert.equal((await placeOf(buyers[27], sale)).position, 3);
+    assert.equal((await buyers[27].place(sale)).position, 3);
 
     await server.admin.cancel(replies.find((reply) => reply.status === 201).body);
-    assert.equal((await placeOf(buyers[25], sale)).status, "admitted");
+    assert.equal((await buyers[25].place(sale)).status, "admitted");
     await buyers[25].hold(sale);
-    assert.equal(await placeOf(buyers[25], sale), null);
+    assert.equal(await buyers[25].place(sale), null);
     await server.audit();
   });
 
@@ -57,7 +55,10 @@ describe("the waiting room", { concurrency: 4 }, () => {
     const { commitment, seed: hidden } = (await sale.state()).queue;
     assert.equal(hidden, undefined);
     const buyers = [...(await joinInTurn(server, sale, 29)), server.buyer("twenty-tabs")];
-    assert.deepEqual(tally(await atOnce(20, () => join(buyers[29], sale))), { 201: 1, 200: 19 });
+    assert.deepEqual(tally(await atOnce(20, () => buyers[29].askToJoin(sale))), {
+      201: 1,
+      200: 19,
+    });
 
     await sale.put({ opens_at: fromNow(0) });
     await sale.opened();
@@ -65,7 +66,7 @@ describe("the waiting room", { concurrency: 4 }, () => {
     const seed = Buffer.from(drawn.seed, "hex");
     assert.deepEqual([sha256(seed).toString("hex"), drawn.shuffled], [commitment, 30]);
     const ranks = await Promise.all(
-      buyers.map(async (buyer) => (await placeOf(buyer, sale)).position ?? 0),
+      buyers.map(async (buyer) => (await buyer.place(sale)).position ?? 0),
     );
     assert.deepEqual(
       ranks,
@@ -73,9 +74,9 @@ describe("the waiting room", { concurrency: 4 }, () => {
     );
 
     const unlucky = buyers[ranks.indexOf(20)];
-    assert.equal(expectReply(await join(unlucky, sale), 200).position, 20);
-    expectReply(await unlucky.request("DELETE", `${sale.path}/queue`), 204);
-    assert.equal(expectReply(await join(unlucky, sale), 201).position, 29);
+    assert.equal(expectReply(await unlucky.askToJoin(sale), 200).position, 20);
+    await unlucky.leave(sale);
+    assert.equal((await unlucky.join(sale)).position, 29);
 
     const { stdout } = await run(["audit", "--store", server.store, "--json"]);
     assert.deepEqual(JSON.parse(stdout).sales[0].draw, {
@@ -90,14 +91,14 @@ describe("the waiting room", { concurrency: 4 }, () => {
     const queue = { method: "arrival", spare_buyers: 0 };
     const sale = await server.createSale({ stock: 1, opens_at: fromNow(3600), queue });
     const [ann, friend] = [server.buyer("ann"), server.buyer("friend")];
-    expectReply(await join(ann, sale), 409, "not_open");
+    expectReply(await ann.askToJoin(sale), 409, "not_open");
 
     await sale.put({ opens_at: fromNow(0) });
     await sale.opened();
-    assert.equal(expectReply(await join(ann, sale), 201).status, "admitted");
+    assert.equal((await ann.join(sale)).status, "admitted");
     expectReply(await friend.order(sale, { quantity: 1 }, "anns-key"), 409, "not_admitted");
     await server.admin.pay(await ann.hold(sale, { quantity: 1 }, "anns-key"));
-    assert.equal(expectReply(await join(friend, sale), 409, "sold_out").may_return, false);
+    assert.equal(expectReply(await friend.askToJoin(sale), 409, "sold_out").may_return, false);
   });
 
   it("skips those who left, and writes nothing for polls", async (t) => {
@@ -106,17 +107,17 @@ describe("the waiting room", { concurrency: 4 }, () => {
     const sale = await server.openSale({ stock: 1, queue });
     const [first] = await joinInTurn(server, sale, 1);
     const order = await first.hold(sale);
-    await atOnce(200, (n) => join(server.buyer(`gone${n}`), sale));
+    await atOnce(200, (n) => server.buyer(`gone${n}`).join(sale));
     const stays = server.buyer("stays");
-    await join(stays, sale);
+    await stays.join(sale);
 
     const head = async () => (await server.admin.read("/v1/events?after=now")).next;
     const before = await head();
-    for (let poll = 0; poll < 10; poll++) assert.equal((await placeOf(stays, sale)).position, 201);
+    for (let poll = 0; poll < 10; poll++) assert.equal((await stays.place(sale)).position, 201);
     assert.equal(await head(), before);
 
     await first.cancel(order);
-    await until(async () => (await placeOf(stays, sale)).status === "admitted");
+    await until(async () => (await stays.place(sale)).status === "admitted");
     await server.audit();
   });
 });

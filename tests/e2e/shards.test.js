@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, it } from "node:test";
 import { askFeed, historyTypes, readFeed } from "../support/events.js";
 import {
+  ANY_PORTS,
   atOnce,
   Client,
   definition,
@@ -164,7 +165,7 @@ describe("shards", { concurrency: 3 }, () => {
     const { stdout } = await run(["export", "--format", "jsonl", ...flagsFor(stores)]);
     assert.deepEqual(sortedIds(stdout.trim().split("\n").map(JSON.parse)), sortedIds(orders));
 
-    const serve = ["serve", "--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"];
+    const serve = ["serve", ...ANY_PORTS];
     for (const [command, given, reason] of [
       [["export"], [a], /shard 2 of 3 is missing/],
       [["audit"], [a, b, c, used], /store 4 \(.*used.db\): it is not a shard/],
@@ -225,8 +226,8 @@ it("two nodes on two networked shards sell on from either while the other is dow
   }
   await receiver.untilAccepted(4);
 
-  const key = await one.admin.post("/v1/keys", { name: "till", scopes: ["payments"] });
-  const till = new Client(two, "admin", expectReply(key, 201).token);
+  const { token } = await one.admin.makeKey("till", "payments");
+  const till = new Client(two, "admin", token);
   await until(async () => (await till.get(`/v1/orders/${orders[1].id}`)).status === 200);
 });
 

@@ -2,17 +2,16 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { EventStream, openStream } from "../support/events-stream.js";
 import { atOnce, expectReply, fromNow, startServer, until, untilPast } from "../support/index.js";
-import { startNginx } from "../support/nginx.js";
+import { startBufferingProxies, startNginx } from "../support/nginx.js";
 
 const QUEUE = { method: "arrival", spare_buyers: 0 };
-const join = async (buyer, sale) => expectReply(await buyer.post(`${sale.path}/queue`), 201);
 const isAdmitted = (me) => me.queue?.status === "admitted";
 
 /** A sale of one unit, and the order that holds it. */
 async function heldSale(server, queue) {
   const sale = await server.openSale({ stock: 1, queue: { ...QUEUE, ...queue } });
   const first = server.buyer("first");
-  await join(first, sale);
+  await first.join(sale);
   return { sale, order: await first.hold(sale) };
 }
 
@@ -39,8 +38,8 @@ describe("the stream", { concurrency: 6 }, () => {
     const server = await startServer(t);
     const { sale, order } = await heldSale(server);
     const [ann, bob] = [server.buyer("ann"), server.buyer("bob")];
-    await join(ann, sale);
-    await join(bob, sale);
+    await ann.join(sale);
+    await bob.join(sale);
     const tabs = await atOnce(7, () => openStream(t, ann, sale));
     const allHear = (test) => Promise.all(tabs.map((tab) => tab.until("me", test)));
     const behind = await openStream(t, bob, sale);
@@ -63,7 +62,7 @@ describe("the stream", { concurrency: 6 }, () => {
     const server = await startServer(t);
     const sale = await server.createSale({ stock: 2, opens_at: fromNow(3600), queue: {} });
     const ann = server.buyer("ann");
-    await join(ann, sale);
+    await ann.join(sale);
     const stream = await openStream(t, ann, sale);
     assert.equal((await stream.until("state")).order_url, undefined);
     assert.equal((await stream.until("me")).queue.position, null);
@@ -79,8 +78,8 @@ describe("the stream", { concurrency: 6 }, () => {
     const server = await startServer(t);
     const { sale, order } = await heldSale(server, { away_seconds: 2 });
     const [gone, stays] = [server.buyer("gone"), server.buyer("stays")];
-    await join(gone, sale);
-    await join(stays, sale);
+    await gone.join(sale);
+    await stays.join(sale);
     const [closed, open] = await Promise.all([gone, stays].map((who) => openStream(t, who, sale)));
     closed.close();
     await untilPast(fromNow(3));
@@ -158,7 +157,7 @@ describe("the stream", { concurrency: 6 }, () => {
     const server = await startServer(t);
     const { sale, order } = await heldSale(server);
     const ann = (await startNginx(t, server)).buyer("ann");
-    await join(ann, sale);
+    await ann.join(sale);
     const stream = await openStream(t, ann, sale);
     await stream.until("me", (me) => me.queue.position === 1);
     await server.admin.cancel(order);
@@ -168,11 +167,10 @@ describe("the stream", { concurrency: 6 }, () => {
   it("is not needed behind two proxies that buffer it, with 7 tabs open", async (t) => {
     const server = await startServer(t);
     const { sale, order } = await heldSale(server);
-    const buffering = "proxy_ignore_headers X-Accel-Buffering; proxy_buffer_size 8k;";
-    const outer = await startNginx(t, await startNginx(t, server, buffering), buffering);
+    const outer = await startBufferingProxies(t, server);
     const ann = outer.buyer("ann");
     const tabs = Array.from({ length: 7 }, () => new EventStream(t, ann, sale));
-    assert.equal((await join(ann, sale)).poll_seconds, 1);
+    assert.equal((await ann.join(sale)).poll_seconds, 1);
 
     await server.admin.cancel(order);
     await until(async () => isAdmitted(await ann.read(`${sale.path}/me`)));

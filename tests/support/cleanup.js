@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -30,6 +30,13 @@ export function temporaryFolder(t) {
   const folder = mkdtempSync(join(tmpdir(), "onsale-"));
   cleanUp(t, () => rmSync(folder, { recursive: true, force: true }));
   return folder;
+}
+
+/** The path of a file that goes away with the test. Content that is not a string is saved as JSON. */
+export function temporaryFile(t, name, content) {
+  const path = join(temporaryFolder(t), name);
+  writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
+  return path;
 }
 
 /** Runs `body` with a stand-in for a test's context, so that what it starts is cleaned up. */

@@ -120,6 +120,24 @@ export class Buyer extends Client {
   async orders(sale) {
     return (await this.read(`/v1/sales/${sale.id}/me`)).orders;
   }
+
+  /** Asks for a place in the waiting room, and gives the reply. */
+  askToJoin(sale) {
+    return this.post(`${sale.path}/queue`);
+  }
+
+  /** Asks for a new place that must be granted, and gives it. */
+  async join(sale) {
+    return expectReply(await this.askToJoin(sale), 201);
+  }
+
+  async leave(sale) {
+    expectReply(await this.request("DELETE", `${sale.path}/queue`), 204);
+  }
+
+  async place(sale) {
+    return (await this.read(`/v1/sales/${sale.id}/me`)).queue;
+  }
 }
 
 export class Admin extends Client {
@@ -141,6 +159,16 @@ export class Admin extends Client {
 
   extend(order, body) {
     return this.post(`/v1/orders/${order.id}/extend`, body);
+  }
+
+  bans() {
+    return this.readAll("/v1/bans", "bans", { limit: 1000 });
+  }
+
+  /** Makes a key, and gives a client that holds it. */
+  async makeKey(name, ...scopes) {
+    const { token } = expectReply(await this.post("/v1/keys", { name, scopes }), 201);
+    return new Client(this.server, "admin", token);
   }
 
   /** Follows a listing to its last page, and gives all of the array named `member`. */

@@ -66,6 +66,12 @@ export function startNginx(t, upstream, directives = "", outer = "") {
   return startSite(t, `${proxy}\n${directives}`, outer);
 }
 
+/** Two proxies in a row, which hold a stream back whatever it asks of them. Gives the outer one. */
+export async function startBufferingProxies(t, upstream) {
+  const buffering = "proxy_ignore_headers X-Accel-Buffering; proxy_buffer_size 8k;";
+  return startNginx(t, await startNginx(t, upstream, buffering), buffering);
+}
+
 /** Keeps every GET for an hour by its URL alone, whatever its token, cookies or Cache-Control. */
 export function startCarelessCache(t, upstream) {
   const directives = `proxy_cache careless;
