@@ -322,7 +322,7 @@ paths:
       description: >-
         Takes definitions that each have an `id`, as a JSON array, as `{"sales": [...]}` or as JSON
         Lines; or a product list in CSV. A mistake anywhere changes nothing. After a 503, some may
-        have been applied, and sending it again is safe. See bulk.md.
+        have been applied, and sending it again is safe. See many-sales.md.
       parameters:
         - name: opens_at
           in: query

@@ -1,4 +1,4 @@
-// Rehearses a sale with k6. docs/rehearsal.md lists the settings.
+// Rehearses a sale with k6. docs/planning.md lists the settings.
 //
 //   k6 run -e URL=https://tickets.example -e ADMIN=http://10.0.0.5:8081 examples/k6/sale.js
 /* global __ENV */

@@ -1,5 +1,5 @@
 -- Whether this server may be trusted with the journal, and which replicas must have an append.
--- It runs before every request of redis_journal.lua. docs/redis.md gives the reasoning.
+-- It runs before every request of redis_journal.lua. docs/stores.md gives the reasoning.
 local STATE, FRAMES, STREAMS = KEYS[1], KEYS[2], KEYS[3]
 local request, token, address, id, wanted_replicas = unpack(ARGV, 1, 5)
 local FIRST = 6 -- The request's own arguments start here.

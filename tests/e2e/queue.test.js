@@ -11,7 +11,7 @@ async function joinInTurn(server, sale, count) {
   return buyers;
 }
 
-/** The draw as docs/waiting-room.md describes it. */
+/** The draw as docs/gate.md describes it. */
 function rankOf(seed, count, place) {
   let bits = 4n;
   while (4n ** bits < count) bits++;

@@ -57,7 +57,7 @@ async function expectHalt(store, reason) {
 describe("a journal in Redis", { concurrency: 3 }, () => {
   it("needs no more than the documented ACL rule, also to replicate and erase", async (t) => {
     const [redis] = await startReplicated(t, 1);
-    const manual = readFileSync(join(ROOT, "docs/redis.md"), "utf8");
+    const manual = readFileSync(join(ROOT, "docs/stores.md"), "utf8");
     await redis.command(
       ...manual
         .match(/^ACL SETUSER[^`]+/m)[0]
