@@ -253,7 +253,11 @@ static bool visit_stream_rows(struct journal *journal, uint64_t *after, journal_
     for (size_t i = 0; i < batch_count(&journal->read); i++) {
         struct frame frame = {0};
         struct row row = journal->in_hand = batch_row(&journal->read, i);
-        if (!unpack_row(journal, row, &frame, err) || !visit(context, &frame.entry, err))
+        if (row.size == 0)
+            return error_set(err, "journal entry %" PRIu64 " is missing", row.number);
+        if (!unpack_row(journal, row, &frame, err))
+            return error_set(err, "journal entry %" PRIu64 " %s", row.number, err->message);
+        if (!visit(context, &frame.entry, err))
             return error_set(err, "journal entry %" PRIu64 ": %s", row.number, err->message);
         *after = row.number;
     }

@@ -79,7 +79,8 @@ enum journal_append_result journal_append(struct journal *journal, struct journa
                                           struct error *err);
 
 /* Visits one stream's entries that are numbered above `after`, which it moves as journal_read moves
- * a place. Each is checked by itself, so one that is missing is not noticed here. */
+ * a place. Each is checked by itself, so one that is missing is noticed only if the store's index
+ * still lists it. PostgreSQL's never does, so its rows are counted when it is opened to serve. */
 enum journal_read_result journal_read_stream(struct journal *journal, uint32_t stream,
                                              uint64_t *after, size_t most_bytes,
                                              journal_visitor *visit, void *context,

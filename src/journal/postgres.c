@@ -10,6 +10,8 @@
 
 enum { BYTEA_OID = 17, BIGINT_OID = 20, ANY_STREAM = -1 };
 
+enum { COUNT_STEP_ENTRIES = 100 * 1000 }; /* Few enough that no reply is late. */
+
 static void add_int32(struct buffer *out, size_t number)
 {
     uint32_t bytes = htobe32((uint32_t)number);
@@ -238,9 +240,28 @@ static bool postgres_lease(struct store *store, const char *name, int64_t time_m
     return change(pg, CALL_LEASE, &ignored) == JOURNAL_APPENDED;
 }
 
+/* A server reads finished sales by stream, where a row that is gone leaves no trace. */
+static bool has_every_row(struct postgres *pg, struct error *err)
+{
+    for (uint64_t after = 0;; after += COUNT_STEP_ENTRIES) {
+        pass_word(pg, after);
+        pass_word(pg, after + COUNT_STEP_ENTRIES);
+        PGresult *result = postgres_call(pg, CALL_FIND_GAP, err);
+        bool succeeded = postgres_succeeded(result, err);
+        uint64_t head = succeeded ? word_at(result, 0, 0) : 0;
+        uint64_t gap = succeeded ? word_at(result, 0, 1) : 0;
+        PQclear(result);
+        if (gap != 0)
+            return error_set(err, "journal entry %" PRIu64 " is missing", gap);
+        if (head <= after + COUNT_STEP_ENTRIES)
+            return succeeded;
+    }
+}
+
 static struct store *finish_opening(struct postgres *pg, bool is_sound, struct error *err)
 {
-    if (is_sound && fetch(pg, ANY_STREAM, UINT64_MAX, 0, NULL, NULL, err) == JOURNAL_READ_END)
+    if (is_sound && fetch(pg, ANY_STREAM, UINT64_MAX, 0, NULL, NULL, err) == JOURNAL_READ_END &&
+        (!pg->serves || has_every_row(pg, err)))
         return &pg->store;
     postgres_free(&pg->store);
     return NULL;

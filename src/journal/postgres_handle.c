@@ -24,6 +24,7 @@ static const char *const call_sql[CALLS] = {
     [CALL_REPLACE] = "SELECT ~.replace($1, $2, $3, $4)",
     [CALL_SET_HALT] = "SELECT ~.set_halt($1, $2)",
     [CALL_LEASE] = "SELECT ~.lease($1, $2, $3)",
+    [CALL_FIND_GAP] = "SELECT * FROM ~.find_gap($1, $2)",
 };
 
 static bool name_schema(struct postgres *pg, struct slice name, struct error *err)

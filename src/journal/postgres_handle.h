@@ -6,7 +6,7 @@
 
 enum { SCHEMA_BYTES = 64, CALL_PARAMETERS_MAX = 10 };
 
-enum call { CALL_READ, CALL_APPEND, CALL_REPLACE, CALL_SET_HALT, CALL_LEASE, CALLS };
+enum call { CALL_READ, CALL_APPEND, CALL_REPLACE, CALL_SET_HALT, CALL_LEASE, CALL_FIND_GAP, CALLS };
 
 struct postgres {
     struct store store;

@@ -127,6 +127,19 @@ static const char reading[] =
     "  END IF;\n"
     "END $$;\n";
 
+/* The first entry in a range that has no row, if any. Counting is cheap, so it comes first. */
+static const char counting[] =
+    "CREATE OR REPLACE FUNCTION ~.find_gap(after bigint, last bigint, OUT head bigint,\n"
+    "  OUT gap bigint)\n" PLANNED_ONCE "AS $$ BEGIN\n"
+    "  SELECT x.number INTO head FROM ~.head x ORDER BY x.number DESC LIMIT 1;\n"
+    "  last := least(last, head);\n"
+    "  IF (SELECT count(*) FROM ~.entries WHERE number > after AND number <= last)\n"
+    "      < last - after THEN\n"
+    "    SELECT min(n) INTO gap FROM generate_series(after + 1, last) n\n"
+    "      WHERE NOT EXISTS (SELECT FROM ~.entries WHERE number = n);\n"
+    "  END IF;\n"
+    "END $$;\n";
+
 /* Each gives the time if it made its change, and otherwise NULL. A node appends only on a head that
  * it knows to be confirmed. */
 static const char writing[] =
@@ -188,7 +201,7 @@ void postgres_add_sql(struct buffer *out, const char *schema, const char *sql)
 
 void postgres_add_schema(struct buffer *out, const char *schema)
 {
-    const char *parts[] = {tables, helpers, failover, reading, writing};
+    const char *parts[] = {tables, helpers, failover, reading, counting, writing};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         postgres_add_sql(out, schema, parts[i]);
 }

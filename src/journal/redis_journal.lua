@@ -12,7 +12,7 @@ local function add_row(number)
   if not value then return nil end
   rows[#rows + 1] = number
   rows[#rows + 1] = value
-  return #value - value:find(":", 1, true)
+  return #value - (value:find(":", 1, true) or 0)
 end
 
 local function await_unless_confirmed()
@@ -45,8 +45,14 @@ function requests.read_stream()
     for _, member in ipairs(members) do
       await_unless_confirmed()
       after = tonumber(member:match(":(%d+)"))
-      left = left - (add_row(after) or 0)
-      if left <= 0 then return #rows > 0 and "more" or "done" end
+      local bytes = add_row(after)
+      if not bytes then -- An empty frame tells the journal that this entry is missing.
+        rows[#rows + 1] = after
+        rows[#rows + 1] = stream .. ":"
+        return "done"
+      end
+      left = left - bytes
+      if left <= 0 then return "more" end
     end
   until #members < 100
   return "done"

@@ -75,7 +75,7 @@ struct store_type {
                                          struct journal_head to, const struct batch *batch,
                                          struct error *err);
 
-    /* As `read`, for the rows of one stream. */
+    /* As `read`, for the rows of one stream. One that is known to be lost has an empty frame. */
     enum journal_read_result (*read_stream)(struct store *store, uint32_t stream, uint64_t after,
                                             size_t most_bytes, struct batch *batch,
                                             struct error *err);
