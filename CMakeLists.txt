@@ -120,6 +120,8 @@ foreach(source ${tests})
   add_executable(${subject}_${name} EXCLUDE_FROM_ALL ${source} ${helpers})
   target_include_directories(${subject}_${name} PRIVATE tests/unit)
   target_link_libraries(${subject}_${name} ${subject} cmocka)
+  # A test that is left out of its file's list would never run.
+  target_compile_options(${subject}_${name} PRIVATE -Werror=unused-function)
   add_test(NAME ${subject}_${name} COMMAND ${subject}_${name})
   add_dependencies(unit_tests ${subject}_${name})
 
@@ -129,3 +131,5 @@ foreach(source ${tests})
     set_tests_properties(${subject}_${name} PROPERTIES LABELS threaded)
   endif()
 endforeach()
+
+add_subdirectory(tests/fuzz)

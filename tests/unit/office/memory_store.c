@@ -54,8 +54,11 @@ static enum journal_read_result read_stream(struct store *store, uint32_t stream
                                             size_t most_bytes, struct batch *batch,
                                             struct error *err)
 {
-    (void)err;
     struct memory_store *memory = (struct memory_store *)store;
+    if (memory->fails_to_read_streams) {
+        error_set(err, "the test broke the store");
+        return JOURNAL_READ_FAILED;
+    }
     for (size_t i = after; i < batch_count(&memory->rows); i++) {
         if (batch->frames.size >= most_bytes)
             return JOURNAL_READ_MORE;
@@ -128,6 +131,12 @@ struct journal *memory_store_open(struct memory_store *memory, bool shared)
     if (memory->store.resumes == 0)
         memory->store.resumes = 1; /* As after `onsale init`. */
     return journal_over(&memory->store, JOURNAL_SERVE);
+}
+
+void memory_store_go_back(struct memory_store *memory, const struct memory_store *earlier)
+{
+    memory->head = earlier->head;
+    memory->rows.rows.size = earlier->rows.rows.size;
 }
 
 void memory_store_free(struct memory_store *memory)

@@ -18,6 +18,7 @@ struct memory_store {
     struct journal_head head;
     int64_t now_ms;
     enum fault fault;
+    bool fails_to_read_streams;
     size_t appends;
     size_t reads;
     size_t turns;                /* That were queued for. */
@@ -25,6 +26,10 @@ struct memory_store {
 };
 
 struct journal *memory_store_open(struct memory_store *memory, bool shared);
+
+/* Loses every entry since `earlier`, a copy of the struct, was taken. */
+void memory_store_go_back(struct memory_store *memory, const struct memory_store *earlier);
+
 void memory_store_free(struct memory_store *memory);
 
 extern size_t memory_store_rows_moved; /* Read or written. */

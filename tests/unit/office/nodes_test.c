@@ -99,12 +99,6 @@ TEST(a_hold_expires_once_whichever_node_sees_it)
     assert_nodes_agree(&node, &rival);
 }
 
-static void lose_all_since(const struct memory_store *earlier)
-{
-    store.head = earlier->head;
-    store.rows.rows.size = earlier->rows.rows.size;
-}
-
 TEST(lost_history_halts_every_node_until_an_operator_resumes_it)
 {
     DO(DEFINE, ITEM("ga", 3));
@@ -112,7 +106,7 @@ TEST(lost_history_halts_every_node_until_an_operator_resumes_it)
     struct memory_store earlier = store;
     DO(CLAIM, .buyer = "a");
     DO(CLAIM, .buyer = "b");
-    lose_all_since(&earlier);
+    memory_store_go_back(&store, &earlier);
     RIVAL(CLAIM, .buyer = "unaware");
 
     assert_int_equal(DO(CLAIM, .buyer = "c").command.outcome, COMMAND_UNAVAILABLE);
@@ -129,13 +123,34 @@ TEST(lost_history_halts_every_node_until_an_operator_resumes_it)
     assert_nodes_agree(&node, &rival);
 }
 
+TEST(a_loss_longer_than_a_node_remembers_is_not_called_whole)
+{
+    static char document[SALE_DOCUMENT_BYTES];
+    DO(DEFINE, ITEM("ga", 3));
+    struct memory_store earlier = store;
+    DO(CLAIM, .buyer = "forgotten");
+    for (int64_t edit = 1; edit <= 3 * TAIL_BYTES / SALE_DOCUMENT_BYTES; edit++)
+        DO(DEFINE, ITEM("ga", 3 + edit), .terms.document = {document, sizeof document});
+    DO(CLAIM, .buyer = "remembered");
+    uint64_t last_entry = store.head.number;
+
+    memory_store_go_back(&store, &earlier);
+    wait_ms(100);
+
+    const struct loss *loss = clerk_loss(node.clerk);
+    assert_false(loss->is_whole);
+    assert_int_equal(loss->last_entry, last_entry);
+    assert_int_equal(loss->order_changes, 1);
+    assert_non_null(strstr(clerk_trouble(node.clerk)->message, "and perhaps earlier ones"));
+}
+
 TEST(a_node_that_slept_through_a_halt_does_not_halt_the_others_again)
 {
     DO(DEFINE, ITEM("ga", 3));
     struct memory_store earlier = store;
     DO(CLAIM, .buyer = "a");
     node_settle(&rival);
-    lose_all_since(&earlier);
+    memory_store_go_back(&store, &earlier);
     wait_ms(100);
     journal_resume(node.journal, &(struct error){0});
     wait_ms(300);
@@ -173,33 +188,14 @@ TEST(a_buyer_who_polls_only_another_node_is_not_skipped)
     assert_nodes_agree(&node, &rival);
 }
 
-static bool stage_empty(void *journal, const struct journal_entry *entry, struct error *err)
-{
-    (void)entry;
-    (void)err;
-    journal_stage_shorter(journal, (struct slice){0});
-    return true;
-}
-
-static void rival_erases_the_only_sale(void)
-{
-    uint32_t stream = JOURNAL_CONTROL_STREAM;
-    for (size_t i = 0; stream == JOURNAL_CONTROL_STREAM; i++)
-        stream = (uint32_t)batch_row(&store.rows, i).stream;
-    uint64_t after = 0;
-    struct error err;
-    journal_read_stream(rival.journal, stream, &after, SIZE_MAX, stage_empty, rival.journal, &err);
-    assert_int_equal(journal_write_staged(rival.journal, &err), JOURNAL_APPENDED);
-}
-
 TEST(a_finished_sale_that_another_node_erased_is_no_longer_shown)
 {
     DO(DEFINE, ITEM("ga", 1));
     DO(CLOSE);
     both_wait_ms(61000);
+    assert_int_equal(clerk_figures(node.clerk).sales_in_memory, 0);
     assert_int_equal(posted_phase(), PHASE_CLOSED);
     assert_int_equal(RIVAL(DELETE).verdict, VERDICT_DONE);
-    rival_erases_the_only_sale();
     wait_ms(1000);
     assert_null(board_read(node.board, slice_of("gig")));
 }
@@ -213,8 +209,10 @@ int main(void)
         RIG_TEST(nodes_queue_only_while_both_are_writing),
         RIG_TEST(a_hold_expires_once_whichever_node_sees_it),
         RIG_TEST(lost_history_halts_every_node_until_an_operator_resumes_it),
+        RIG_TEST(a_loss_longer_than_a_node_remembers_is_not_called_whole),
         RIG_TEST(a_node_that_slept_through_a_halt_does_not_halt_the_others_again),
         RIG_TEST(a_buyer_who_polls_only_another_node_is_not_skipped),
+        RIG_TEST(a_finished_sale_that_another_node_erased_is_no_longer_shown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -88,8 +88,7 @@ TEST(a_journal_that_has_gone_back_is_not_fresh_stock)
     struct memory_store earlier = store;
     DO(CLAIM, .buyer = "a");
     DO(CANCEL);
-    store.head = earlier.head;
-    store.rows.rows.size = earlier.rows.rows.size;
+    memory_store_go_back(&store, &earlier);
     assert_int_equal(DO(CLAIM, .buyer = "b").command.outcome, COMMAND_UNAVAILABLE);
     wait_ms(1000);
     assert_int_equal(clerk_service(node.clerk), SERVICE_HALTED);
