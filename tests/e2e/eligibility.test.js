@@ -155,6 +155,17 @@ describe("a presale", () => {
     expectReply(await orderWith(cy, sale, { code: " SPRING + tour春天" }), 201);
   });
 
+  it("takes one who is invited to two from the quota with more left", async (t) => {
+    const server = await startServer(t);
+    const sale = await server.createSale({ opens_at: LATER, presales });
+    const fan = (name) => server.buyer(name, { clubs: ["fans"] });
+
+    expectReply(await orderWith(fan("ann"), sale, { code: presales[1].code }), 201);
+
+    expectReply(await orderWith(fan("bo"), sale), 201);
+    expectReply(await orderWith(fan("cy"), sale), 409, "sold_out");
+  });
+
   it("does not tell a banned buyer whether a code is right", async (t) => {
     const server = await startServer(t);
     const sale = await server.createSale({ opens_at: LATER, presales });

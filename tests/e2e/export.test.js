@@ -176,7 +176,11 @@ describe("export", { concurrency: 4 }, () => {
       assert.deepEqual(readdirSync(folder), ["orders.csv"]);
     };
 
-    const noRoom = { through: ["sh", "-c", 'trap "" XFSZ; exec prlimit --fsize=150 "$@"', "sh"] };
+    const noRoom = {
+      through: ["sh", "-c", 'trap "" XFSZ; exec prlimit --fsize=150 "$@"', "sh"],
+      // The limit would also cut short, and so spoil, the counts that `make coverage` gathers.
+      env: { GCOV_PREFIX: temporaryFolder(t) },
+    };
     await fails(["--output", file], /cannot write .*orders.csv: File too large/, noRoom);
     await fails(["--output", file, "--sale", "nope"], /no sale named nope/);
     await fails(["--output", file, "--format", "xlsx"], /csv or jsonl/);

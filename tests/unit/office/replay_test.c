@@ -1,0 +1,149 @@
+/* A history that is soundly sealed but cannot have happened is never sold from. */
+#include "office/rig.h"
+
+#include "base/check.h"
+
+enum { GIG = 1 }; /* The first sale's number. */
+
+/* Ann holds one of two units, and Bob has been let in. */
+static int set_up(void **state)
+{
+    rig_set_up(state);
+    DO(DEFINE, ITEM("ga", 2), .terms.queue.method = QUEUE_ARRIVAL);
+    DO(JOIN, .buyer = "ann");
+    EXPECT(DONE, CLAIM, .buyer = "ann");
+    EXPECT(DONE, JOIN, .buyer = "bob");
+    return 0;
+}
+
+#undef RIG_TEST
+#define RIG_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, rig_tear_down)
+
+/* Writes the entry behind the node's back, and says whether a node can then start. The store is
+ * left as it was. */
+static bool starts_with_entry(uint32_t stream, struct slice body)
+{
+    struct memory_store before = store;
+    struct journal_head head = store.head;
+    struct journal_entry entry = {.stream = stream, .time_ms = store.now_ms, .body = body};
+    assert_int_equal(journal_append(node.journal, &head, &entry, 1, &(struct error){0}),
+                     JOURNAL_APPENDED);
+
+    struct node fresh;
+    node_start(&fresh, false);
+    bool starts = clerk_service(fresh.clerk) == SERVICE_SELLING;
+    if (!starts) {
+        assert_true(clerk_has_given_up(fresh.clerk));
+        assert_non_null(strstr(clerk_trouble(fresh.clerk)->message, "cannot have happened"));
+    }
+    node_stop(&fresh);
+    memory_store_go_back(&store, &before);
+    return starts;
+}
+
+static bool starts_with_facts(uint32_t sale, const struct fact *facts, size_t count)
+{
+    struct buffer body = {0};
+    for (size_t i = 0; i < count; i++)
+        fact_pack(&body, &facts[i]);
+    bool starts = starts_with_entry(sale, buffer_slice(&body));
+    buffer_free(&body);
+    return starts;
+}
+
+static bool starts_with(struct fact fact)
+{
+    return starts_with_facts(GIG, &fact, 1);
+}
+
+static const struct order bobs = {
+    .id = {GIG, 1}, .version = 1, .status = ORDER_HELD, .expires_ms = 2 * NOON_MS};
+
+static bool starts_with_order(struct order order, const char *item, int64_t quantity)
+{
+    struct buffer lines = {0};
+    line_pack(&lines, &(struct line){slice_of(item), quantity, 2500});
+    order.buyer = SLICE("bob");
+    order.lines = buffer_slice(&lines);
+    bool starts = starts_with((struct fact){.type = FACT_ORDER_HELD, .order = order});
+    buffer_free(&lines);
+    return starts;
+}
+
+TEST(an_order_must_be_for_stock_that_is_there)
+{
+    assert_true(starts_with_order(bobs, "ga", 1));
+    assert_false(starts_with_order(bobs, "ga", 2));
+    assert_false(starts_with_order(bobs, "ga", 0));
+    assert_false(starts_with_order(bobs, "vip", 1));
+
+    struct order in_no_presale = bobs;
+    in_no_presale.presale = SLICE("fans");
+    assert_false(starts_with_order(in_no_presale, "ga", 1));
+}
+
+TEST(no_order_and_no_version_is_skipped_or_told_twice)
+{
+    struct order skips_an_order = bobs, skips_a_version = bobs, is_told_twice = bobs;
+    skips_an_order.id.number = 2;
+    skips_a_version.version = 2;
+    is_told_twice.id.number = 0;
+
+    assert_false(starts_with_order(skips_an_order, "ga", 1));
+    assert_false(starts_with_order(skips_a_version, "ga", 1));
+    assert_false(starts_with_order(is_told_twice, "ga", 1));
+}
+
+TEST(a_place_is_taken_once_and_admitted_once)
+{
+    static const char seed[DRAW_SEED_BYTES];
+    assert_true(starts_with((struct fact){.type = FACT_PLACE_TAKEN, .buyer = SLICE("cat")}));
+    assert_false(starts_with((struct fact){.type = FACT_PLACE_TAKEN, .buyer = SLICE("bob")}));
+    assert_false(starts_with((struct fact){.type = FACT_PLACE_ADMITTED, .place = 1}));
+    assert_false(starts_with((struct fact){.type = FACT_PLACE_LAPSED, .place = 0}));
+    assert_false(starts_with((struct fact){.type = FACT_PLACE_SEEN, .place = 2}));
+    assert_false(starts_with((struct fact){.type = FACT_ROOM_DRAWN, .place = 2}));
+    assert_false(starts_with((struct fact){.type = FACT_ROOM_SEALED, .seed = {seed, sizeof seed}}));
+}
+
+TEST(nothing_happens_to_a_sale_before_it_is_named_or_after_it_is_deleted)
+{
+    struct fact facts[] = {{.type = FACT_DELETED}, {.type = FACT_PAUSED}};
+    assert_true(starts_with(facts[1]));
+    assert_false(starts_with_facts(GIG + 1, &facts[1], 1));
+    assert_false(starts_with_facts(GIG, facts, COUNT_OF(facts)));
+}
+
+/* Passing over what it does not know could mean passing over a limit. */
+TEST(what_a_later_version_wrote_is_not_passed_over)
+{
+    enum { UNKNOWN = 200 };
+    struct buffer news = {0};
+    pack_record_end(&news, pack_record_start(&news, UNKNOWN));
+    assert_false(starts_with_entry(GIG, buffer_slice(&news)));
+    assert_false(starts_with_entry(JOURNAL_CONTROL_STREAM, buffer_slice(&news)));
+
+    struct buffer terms = {0};
+    const struct standing *standing = board_read(node.board, SLICE("gig"));
+    buffer_add(&terms, standing->stock.definition->packed);
+    board_release(standing);
+    assert_true(
+        starts_with((struct fact){.type = FACT_DEFINED, .definition = buffer_slice(&terms)}));
+    buffer_add(&terms, buffer_slice(&news));
+    assert_false(
+        starts_with((struct fact){.type = FACT_DEFINED, .definition = buffer_slice(&terms)}));
+    buffer_free(&terms);
+    buffer_free(&news);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(an_order_must_be_for_stock_that_is_there),
+        RIG_TEST(no_order_and_no_version_is_skipped_or_told_twice),
+        RIG_TEST(a_place_is_taken_once_and_admitted_once),
+        RIG_TEST(nothing_happens_to_a_sale_before_it_is_named_or_after_it_is_deleted),
+        RIG_TEST(what_a_later_version_wrote_is_not_passed_over),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
