@@ -18,9 +18,9 @@ export class Command {
   ending = null;
 
   /** `env` adds variables, or removes them with undefined. `through` is a launcher, like prlimit. */
-  constructor(args, { env = {}, cwd, through = [] } = {}) {
-    const [program, ...rest] = [...through, ONSALE, ...args];
-    this.child = spawn(program, rest, {
+  constructor(args, { env = {}, cwd, through = [], program = ONSALE } = {}) {
+    const [first, ...rest] = [...through, program, ...args];
+    this.child = spawn(first, rest, {
       cwd,
       stdio: ["ignore", "pipe", "pipe"],
       env: {
