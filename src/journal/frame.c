@@ -1,5 +1,7 @@
 #include "journal/frame.h"
 
+#include "journal/store.h"
+
 #include <endian.h>
 #include <xxhash.h>
 
@@ -16,6 +18,7 @@ struct header {
 };
 
 _Static_assert(sizeof(struct header) == FRAME_HEADER_BYTES, "the header has no padding");
+_Static_assert(offsetof(struct header, checksum) == LANDMARK_OFFSET, "a landmark is a checksum");
 
 static uint64_t digest_of(struct slice body)
 {

@@ -90,8 +90,10 @@ enum journal_read_result journal_read_stream(struct journal *journal, uint32_t s
  * checksum stay. Call this from a stream's visitor, for the entry in hand. */
 void journal_stage_shorter(struct journal *journal, struct slice body);
 
-/* Writes all that is staged, or none of it. CONFLICT if one of the entries has changed since. */
-enum journal_append_result journal_write_staged(struct journal *journal, struct error *err);
+/* Writes all that is staged, or none of it. CONFLICT if one of the entries has changed since, or if
+ * the journal no longer passes through `head`: the reason to erase may have been lost with it. */
+enum journal_append_result journal_write_staged(struct journal *journal, struct journal_head head,
+                                                struct error *err);
 
 /* Has the store drop its own copies of what was erased. False if that must be tried again. */
 bool journal_forget(struct journal *journal);
@@ -116,7 +118,8 @@ enum journal_doubt journal_doubt(const struct journal *journal);
 const char *journal_halt_reason(const struct journal *journal);
 uint64_t journal_resumes(const struct journal *journal);
 
-/* Stops every node. An earlier reason stands. */
+/* Stops every node. An earlier reason stands, and so does a resume that came after this handle's
+ * last read: then it does nothing, and succeeds. */
 bool journal_halt(struct journal *journal, const char *reason, struct error *err);
 
 /* The operator's word that the journal is to be taken as it now is. */

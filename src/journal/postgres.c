@@ -203,12 +203,15 @@ static enum journal_append_result postgres_append(struct store *store, struct jo
     return result;
 }
 
-static enum journal_append_result postgres_replace(struct store *store, const struct batch *batch,
-                                                   struct error *err)
+static enum journal_append_result postgres_replace(struct store *store, struct landmark landmark,
+                                                   const struct batch *batch, struct error *err)
 {
     struct postgres *pg = (struct postgres *)store;
     postgres_hang_up(&pg->vacuum); /* One that began earlier would miss these rows. */
     pass_word(pg, store->id);
+    pass_word(pg, landmark.number);
+    pass_word(pg, LANDMARK_OFFSET);
+    buffer_add(postgres_parameter(pg), (struct slice){landmark.bytes, sizeof landmark.bytes});
     pass_rows(pg, batch, true);
     return change(pg, CALL_REPLACE, err);
 }
@@ -218,6 +221,7 @@ static bool postgres_halt(struct store *store, const char *reason, struct error 
     struct postgres *pg = (struct postgres *)store;
     pass_word(pg, store->id);
     buffer_add_text(postgres_parameter(pg), reason);
+    pass_word(pg, store->resumes);
     enum journal_append_result result = change(pg, CALL_SET_HALT, err);
     if (result == JOURNAL_CONFLICT)
         error_set(err, "PostgreSQL no longer has this journal");

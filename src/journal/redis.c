@@ -301,11 +301,14 @@ static enum journal_append_result redis_append(struct store *store, struct journ
     return commit(redis, err);
 }
 
-static enum journal_append_result redis_replace(struct store *store, const struct batch *batch,
-                                                struct error *err)
+static enum journal_append_result redis_replace(struct store *store, struct landmark landmark,
+                                                const struct batch *batch, struct error *err)
 {
     struct redis *redis = redis_of(store);
     begin(redis, SCRIPT_JOURNAL, "replace");
+    session_add_number(&redis->session, (int64_t)landmark.number);
+    session_add_number(&redis->session, LANDMARK_OFFSET);
+    session_add(&redis->session, (struct slice){landmark.bytes, sizeof landmark.bytes});
     for (size_t i = 0; i < batch_count(batch); i++)
         add_row(redis, batch, batch_row(batch, i), batch_row(batch, i).former_size);
     return commit(redis, err);
@@ -334,6 +337,7 @@ static bool redis_halt(struct store *store, const char *reason, struct error *er
 {
     begin(redis_of(store), SCRIPT_JOURNAL, "halt");
     session_add(&redis_of(store)->session, slice_of(reason));
+    session_add_number(&redis_of(store)->session, (int64_t)store->resumes);
     return is_done(redis_of(store), err);
 }
 

@@ -73,15 +73,18 @@ function requests.append()
   return "done"
 end
 
--- Each row's number, former size and value.
+-- The landmark's number, offset and bytes, and then each row's number, former size and value.
 function requests.replace()
+  local landmark = redis.call("HGET", FRAMES, ARGV[FIRST]) or ""
+  local skipped = (landmark:find(":", 1, true) or 0) + ARGV[FIRST + 1]
+  if landmark:sub(skipped + 1, skipped + 8) ~= ARGV[FIRST + 2] then return "conflict" end
   local sizes = {} -- A row may come twice.
-  for i = FIRST, #ARGV, 3 do
+  for i = FIRST + 3, #ARGV, 3 do
     local size = tonumber(ARGV[i + 1]) + ARGV[i + 2]:find(":", 1, true)
     if (sizes[ARGV[i]] or redis.call("HSTRLEN", FRAMES, ARGV[i])) ~= size then return "conflict" end
     sizes[ARGV[i]] = #ARGV[i + 2]
   end
-  for i = FIRST, #ARGV, 3 do
+  for i = FIRST + 3, #ARGV, 3 do
     redis.call("HSET", FRAMES, ARGV[i], ARGV[i + 2])
   end
   awaited = replicas_awaited()
@@ -119,8 +122,9 @@ function requests.confirm()
   return "done"
 end
 
+-- The reason, and how many resumes the node knows of.
 function requests.halt()
-  halt(ARGV[FIRST])
+  if tonumber(state.resumes) <= tonumber(ARGV[FIRST + 1]) then halt(ARGV[FIRST]) end
   return "done"
 end
 

@@ -30,6 +30,7 @@ enum statement {
     SWAP_HEAD,
     ADD_ROW,
     DROP_ROW,
+    FIND_LANDMARK,
     STATEMENTS
 };
 
@@ -49,6 +50,8 @@ static const char *const statement_sql[STATEMENTS] = {
                    " WHERE number > (SELECT number FROM filed) ORDER BY stream, number"),
     [SET_FILED] = "UPDATE filed SET number = coalesce((SELECT max(number) FROM entries), 0)",
     [DROP_ROW] = "DELETE FROM entries WHERE number = ? AND length(frame) = ?",
+    [FIND_LANDMARK] = ("UPDATE head SET number = number"
+                       " WHERE (SELECT substr(frame, ?, 8) FROM entries WHERE number = ?) = ?"),
     [SWAP_HEAD] = "UPDATE head SET number = ?, checksum = ? WHERE number = ? AND checksum = ?",
     [ADD_ROW] = "INSERT INTO entries (number, stream, frame) VALUES (?, ?, ?)",
 };
@@ -311,11 +314,16 @@ static enum journal_append_result sqlite_append(struct store *store, struct jour
 }
 
 /* Deleting, unlike updating, merges the pages that it leaves nearly empty. */
-static enum journal_append_result sqlite_replace(struct store *store, const struct batch *batch,
-                                                 struct error *err)
+static enum journal_append_result sqlite_replace(struct store *store, struct landmark landmark,
+                                                 const struct batch *batch, struct error *err)
 {
     struct sqlite *sqlite = (struct sqlite *)store;
-    enum journal_append_result result = begin(sqlite, err) ? JOURNAL_APPENDED : JOURNAL_UNKNOWN;
+    sqlite3_stmt *find = sqlite->statements[FIND_LANDMARK];
+    bind_word(find, 1, LANDMARK_OFFSET + 1);
+    bind_word(find, 2, landmark.number);
+    sqlite3_bind_blob(find, 3, landmark.bytes, sizeof landmark.bytes, SQLITE_STATIC);
+    enum journal_append_result result =
+        begin(sqlite, err) ? change_one(sqlite, FIND_LANDMARK, err) : JOURNAL_UNKNOWN;
     for (size_t i = 0; i < batch_count(batch) && result == JOURNAL_APPENDED; i++) {
         bind_word(sqlite->statements[DROP_ROW], 1, batch_row(batch, i).number);
         bind_word(sqlite->statements[DROP_ROW], 2, batch_row(batch, i).former_size);

@@ -1,5 +1,5 @@
 /* store.h - what a database must do to hold a journal: keep numbered frames and a head, and swap
- * the head atomically. A store never looks inside a frame; journal.c does all the checking. */
+ * the head atomically. A store never decodes a frame; journal.c does all the checking. */
 #pragma once
 
 #include "base/buffer.h"
@@ -44,6 +44,14 @@ static inline struct slice batch_frame(const struct batch *batch, struct row row
     return (struct slice){batch->frames.data + row.offset, row.size};
 }
 
+/* Tells one history from another: the frame of this row has these bytes at LANDMARK_OFFSET. */
+struct landmark {
+    uint64_t number;
+    char bytes[8];
+};
+
+enum { LANDMARK_OFFSET = 40 };
+
 /* The first member of each store's own structure. */
 struct store {
     const struct store_type *type;
@@ -80,10 +88,11 @@ struct store_type {
                                             size_t most_bytes, struct batch *batch,
                                             struct error *err);
 
-    /* If each row's present frame has `former_size` bytes, replaces them all, durably and at once.
-     * Frames only ever get shorter, so a size tells whether one has changed. */
-    enum journal_append_result (*replace)(struct store *store, const struct batch *batch,
-                                          struct error *err);
+    /* If the store has the landmark, and each row's present frame has `former_size` bytes, replaces
+     * them all, durably and at once. Frames only get shorter, so a size tells if one has changed.
+     */
+    enum journal_append_result (*replace)(struct store *store, struct landmark landmark,
+                                          const struct batch *batch, struct error *err);
 
     /* As journal_forget. NULL if the store has no way to. */
     bool (*forget)(struct store *store);

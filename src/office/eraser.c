@@ -171,19 +171,19 @@ static void take_notes_away(struct eraser *eraser, struct control *control, stru
     eraser_free(eraser);
 }
 
-void eraser_step(struct eraser *eraser, struct journal *journal, struct control *control,
-                 struct undo *undo, int64_t now_ms)
+void eraser_step(struct eraser *eraser, struct journal *journal, struct journal_head head,
+                 struct control *control, struct undo *undo, int64_t now_ms)
 {
     struct error err;
     struct step step = {eraser, journal, control, .sinks_passed = sinks_passed_entry(control)};
     enum journal_read_result result = stage(&step, &err);
     buffer_free(&step.body);
     struct error cause;
-    enum journal_append_result written = journal_write_staged(journal, &cause);
+    enum journal_append_result written = journal_write_staged(journal, head, &cause);
     bool was_read = result == JOURNAL_READ_MORE || result == JOURNAL_READ_END;
 
     if (!was_read || written != JOURNAL_APPENDED) {
-        /* A conflict is only another node doing the same work. */
+        /* A conflict is another node doing the same work, or a loss that the clerk will find. */
         if (written != JOURNAL_CONFLICT)
             log_warning("erasing will be tried again: %s", was_read ? cause.message : err.message);
         eraser_free(eraser);

@@ -25,6 +25,6 @@ void eraser_free(struct eraser *eraser);
 int64_t eraser_next_ms(const struct eraser *eraser, const struct control *control);
 
 /* Does a bounded part of the work. Takes away the notes of what is finished, as facts of this turn.
- * A failure is logged and tried again later. */
-void eraser_step(struct eraser *eraser, struct journal *journal, struct control *control,
-                 struct undo *undo, int64_t now_ms);
+ * `control` is as of `head`. A failure is logged and tried again later. */
+void eraser_step(struct eraser *eraser, struct journal *journal, struct journal_head head,
+                 struct control *control, struct undo *undo, int64_t now_ms);

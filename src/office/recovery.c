@@ -129,8 +129,9 @@ void clerk_await_resume(struct clerk *clerk)
     if (doubt == DOUBT_MISSING || doubt == DOUBT_HALTED)
         return;
     /* A node that slept through a halt and its resume must not halt the others afresh. */
-    if (doubt != DOUBT_DIVERGED || journal_resumes(journal) > clerk->resumes)
+    uint64_t resumes = journal_resumes(journal);
+    if (doubt != DOUBT_DIVERGED || resumes > clerk->resumes)
         start_again(clerk);
     else if (journal_halt(journal, clerk->trouble.message, &err))
-        clerk->resumes = journal_resumes(journal); /* The loss may have taken resumes with it. */
+        clerk->resumes = resumes; /* The loss may have taken resumes with it. */
 }

@@ -100,7 +100,8 @@ void clerk_sell(struct clerk *clerk, bool is_current, struct command_list waitin
     archive_mark(&clerk->cabinet, clerk->head, &clerk->undo);
     /* Before any command, so that it acts only on notes that are durable. */
     if (eraser_next_ms(&clerk->eraser, control) <= clerk->moment.now_ms)
-        eraser_step(&clerk->eraser, clerk->journal, control, &clerk->undo, clerk->moment.now_ms);
+        eraser_step(&clerk->eraser, clerk->journal, clerk->head, control, &clerk->undo,
+                    clerk->moment.now_ms);
 
     struct turn turn = {clerk->moment, &clerk->cabinet, .last_entry = clerk->head.number};
     struct command_list decided[LANE_COUNT] = {0};

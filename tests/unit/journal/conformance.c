@@ -83,7 +83,7 @@ TEST(one_stream_can_be_read_and_shortened_with_history_unchanged)
             JOURNAL_READ_END);
         assert_int_equal(after, 3);
         if (pass > 0)
-            assert_int_equal(journal_write_staged(journal, &err),
+            assert_int_equal(journal_write_staged(journal, head, &err),
                              pass == 1 ? JOURNAL_CONFLICT : JOURNAL_APPENDED);
     }
     assert_int_equal(trimming.bytes, 3 * 8);
@@ -94,6 +94,27 @@ TEST(one_stream_can_be_read_and_shortened_with_history_unchanged)
     assert_true(journal_read_all(journal, &place, count_bodies, &whole, &err));
     assert_int_equal(whole.bytes, 1 + 5 + 1);
     assert_memory_equal(&place, &head, sizeof head);
+    journal_close(journal);
+}
+
+TEST(nothing_is_erased_on_the_word_of_another_history)
+{
+    struct journal *journal = sample_open(*state, JOURNAL_SERVE);
+    struct journal_entry entry = {.stream = 1, .body = SLICE("one")};
+    struct journal_head first = {0};
+    struct error err;
+    assert_int_equal(journal_append(journal, &first, &entry, 1, &err), JOURNAL_APPENDED);
+    struct journal_head head = first;
+    sample_append(journal, &head, 1);
+
+    struct journal_head words[] = {{3, head.checksum}, {2, head.checksum ^ 1}, first};
+    for (size_t i = 0; i < 3; i++) {
+        struct trimming trimming = {.journal = journal};
+        journal_read_stream(journal, 1, &(uint64_t){0}, 1, count_bodies, &trimming, &err);
+        assert_int_equal(trimming.bytes, 3);
+        assert_int_equal(journal_write_staged(journal, words[i], &err),
+                         i < 2 ? JOURNAL_CONFLICT : JOURNAL_APPENDED);
+    }
     journal_close(journal);
 }
 
@@ -262,6 +283,7 @@ TEST(a_halt_stops_every_handle_until_it_is_resumed)
     uint64_t resumes = journal_resumes(fresh);
 
     assert_true(journal_resume(fresh, &err));
+    assert_true(journal_halt(other, "from one that has not heard of the resume", &err));
     assert_int_equal(read_on(writer, &place, SIZE_MAX, &err), JOURNAL_READ_END);
     assert_int_equal(journal_doubt(writer), DOUBT_NONE);
     assert_true(journal_resumes(writer) > resumes);
@@ -408,6 +430,7 @@ int conformance_run(CMFixtureFunction setup, CMFixtureFunction teardown)
         CASE(entries_come_back_after_a_restart_and_the_chain_goes_on),
         CASE(an_append_on_any_other_head_writes_nothing),
         CASE(one_stream_can_be_read_and_shortened_with_history_unchanged),
+        CASE(nothing_is_erased_on_the_word_of_another_history),
         CASE(a_read_stops_after_the_entry_that_fills_it),
         CASE(a_reader_follows_a_writer),
         CASE(a_place_from_another_history_is_refused),

@@ -144,7 +144,7 @@ TEST(what_is_erased_is_forgotten_only_once_no_transaction_can_see_it)
     run("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
     assert_int_equal(journal_read_stream(journal, 7, &after, SIZE_MAX, empty_it, journal, &err),
                      JOURNAL_READ_END);
-    assert_int_equal(journal_write_staged(journal, &err), JOURNAL_APPENDED);
+    assert_int_equal(journal_write_staged(journal, head, &err), JOURNAL_APPENDED);
     assert_false(journal_forget(journal));
     run("COMMIT");
     assert_true(run(kept_bytes) > (long)sizeof secret);

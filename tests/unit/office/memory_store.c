@@ -68,11 +68,21 @@ static enum journal_read_result read_stream(struct store *store, uint32_t stream
     return JOURNAL_READ_END;
 }
 
-static enum journal_append_result replace_rows(struct store *store, const struct batch *batch,
-                                               struct error *err)
+static bool has_landmark(const struct memory_store *memory, struct landmark landmark)
+{
+    if (landmark.number == 0 || landmark.number > batch_count(&memory->rows))
+        return false;
+    struct slice frame = batch_frame(&memory->rows, batch_row(&memory->rows, landmark.number - 1));
+    return memcmp(frame.data + LANDMARK_OFFSET, landmark.bytes, sizeof landmark.bytes) == 0;
+}
+
+static enum journal_append_result replace_rows(struct store *store, struct landmark landmark,
+                                               const struct batch *batch, struct error *err)
 {
     struct memory_store *memory = (struct memory_store *)store;
     error_set(err, "the test broke the store");
+    if (!has_landmark(memory, landmark))
+        return JOURNAL_CONFLICT;
     for (size_t i = 0; i < batch_count(batch) && memory->fault != FAULT_LOSES_APPEND; i++) {
         struct row shorter = batch_row(batch, i);
         struct row *row = (struct row *)(void *)memory->rows.rows.data + shorter.number - 1;

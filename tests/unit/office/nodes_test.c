@@ -161,6 +161,22 @@ TEST(a_node_that_slept_through_a_halt_does_not_halt_the_others_again)
     assert_nodes_agree(&node, &rival);
 }
 
+TEST(a_deletion_that_was_lost_erases_nothing)
+{
+    DO(DEFINE, ITEM("ga", 3));
+    struct memory_store earlier = store;
+    struct act deletion = {.deed = DELETE};
+    node_post(&node, &deletion);
+    clerk_take_turn(node.clerk, node.waiting, &(struct command_list){0});
+    assert_int_equal(deletion.verdict, VERDICT_DONE);
+    memory_store_go_back(&store, &earlier);
+
+    assert_int_equal(DO(CLAIM, .buyer = "a").command.outcome, COMMAND_UNAVAILABLE);
+    journal_resume(node.journal, &(struct error){0});
+    both_wait_ms(300);
+    EXPECT(DONE, CLAIM, .buyer = "a");
+}
+
 TEST(a_buyer_who_polls_only_another_node_is_not_skipped)
 {
     char names[300][8];
@@ -211,6 +227,7 @@ int main(void)
         RIG_TEST(lost_history_halts_every_node_until_an_operator_resumes_it),
         RIG_TEST(a_loss_longer_than_a_node_remembers_is_not_called_whole),
         RIG_TEST(a_node_that_slept_through_a_halt_does_not_halt_the_others_again),
+        RIG_TEST(a_deletion_that_was_lost_erases_nothing),
         RIG_TEST(a_buyer_who_polls_only_another_node_is_not_skipped),
         RIG_TEST(a_finished_sale_that_another_node_erased_is_no_longer_shown),
     };
