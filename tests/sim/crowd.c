@@ -1,0 +1,150 @@
+#include "crowd.h"
+
+#include "chance.h"
+#include "node.h"
+#include "tally.h"
+#include "terms.h"
+
+enum { RETRIES_MAX = 16 };
+
+static const int usual_weights[DEED_COUNT] = {
+    [DEFINE] = 8, [PAUSE] = 1,  [RESUME] = 3,   [CLOSE] = 1,  [EXTEND_ALL] = 1,
+    [DELETE] = 2, [BAN] = 1,    [LIFT_BAN] = 1, [ERASE] = 3,  [COUNT_STOCK] = 3,
+    [PAY] = 14,   [REFUND] = 6, [EXTEND] = 3,   [CANCEL] = 6, [EDIT] = 4,
+    [LOOK] = 3,   [CLAIM] = 45, [JOIN] = 14,    [LEAVE] = 2,  [POLL] = 6,
+};
+
+static struct {
+    int weights[DEED_COUNT];
+    int names;
+    bool has_long_documents;
+    int last_text;
+    struct request retries[RETRIES_MAX];
+    int retry_count;
+} crowd;
+
+/* Each run leaves some deeds out and leans on others, which reaches states that an even mix never
+ * stays in. */
+void crowd_start(void)
+{
+    for (int deed = 0; deed < DEED_COUNT; deed++) {
+        int factor = below(4);
+        crowd.weights[deed] = usual_weights[deed] * (factor + (deed == DEFINE || deed == CLAIM));
+    }
+    crowd.names = (int)between(1, NAMES);
+    crowd.has_long_documents = one_in(40);
+    crowd.last_text = crowd.retry_count = 0;
+}
+
+void crowd_miss(const struct request *request)
+{
+    int place = crowd.retry_count < RETRIES_MAX ? crowd.retry_count++ : below(RETRIES_MAX);
+    crowd.retries[place] = *request;
+}
+
+static void fill_basket(struct request *request, const struct terms *terms)
+{
+    for (int lines = one_in(4) ? 2 : 1; lines > 0; lines--) {
+        int item = below(ITEMS);
+        item = terms->items[item].exists || one_in(30) ? item : 0;
+        request->quantities[item] = one_in(4) ? (int)between(2, 3) : 1;
+    }
+}
+
+static void invent_claim(struct request *request, const struct model_sale *sale)
+{
+    const struct model_place *place = &sale->places[below(sale->place_count)];
+    if (sale->place_count > 0 && place->status == PLACE_ADMITTED)
+        request->buyer = place->buyer;
+    request->text = ++crowd.last_text;
+    request->address = one_in(2) ? request->text : 0;
+    request->invitations = (unsigned)below(1 << PRESALES);
+    request->has_secret = (sale->is_opened && sale->terms.has_secret_url) != one_in(20);
+    request->secret = sale->secret;
+    if (one_in(40))
+        request->secret.bytes[below(URL_SECRET_BYTES)] ^= 1;
+    fill_basket(request, &sale->terms);
+
+    if (sale->order_count == 0 || !one_in(6))
+        return;
+    const struct ticket *earlier = &sale->orders[below(sale->order_count)].ticket;
+    request->buyer = earlier->buyer;
+    request->text = earlier->key;
+    if (!one_in(4))
+        memcpy(request->quantities, earlier->quantities, sizeof request->quantities);
+}
+
+struct request request_for_order(enum deed deed, const struct model_sale *sale, int number)
+{
+    struct order_id id = {sale->number, (uint32_t)number, sale->orders[number].ticket.secret};
+    return (struct request){.deed = deed, .order = id};
+}
+
+static struct request invent_for_order(enum deed deed, const struct model_sale *sale)
+{
+    int first = sale->order_count > 4 && one_in(2) ? sale->order_count - 4 : 0;
+    int number = (int)between(first, sale->order_count - 1);
+    const struct ticket *ticket = &sale->orders[number].ticket;
+    struct request request = request_for_order(deed, sale, number);
+    request.order.secret += one_in(50);
+    request.text = deed == EDIT ? below(4) : 1 + one_in(5);
+    request.amount = one_in(2) ? AMOUNT_UNSTATED : one_in(6);
+    for (int i = 0; i < ITEMS && request.amount != AMOUNT_UNSTATED; i++)
+        request.amount += (int64_t)ticket->quantities[i] * ticket->prices[i];
+    request.restocks = !one_in(4);
+    request.version = one_in(2) ? 0 : ticket->version;
+    request.until_ms = world.now_ms + between(0, 12000);
+    return request;
+}
+
+static struct request invent(void)
+{
+    struct request request = {.deed = (enum deed)weighted(crowd.weights, DEED_COUNT)};
+    request.name = below(crowd.names);
+    const struct model_sale *sale = &referee_model()->sales[request.name];
+    bool is_of_room = request.deed >= JOIN;
+    if (sale->number == 0 && one_in(2))
+        request.deed = DEFINE;
+    else if (sale->is_closed && one_in(12))
+        request.deed = DELETE;
+    else if ((deed_is_on_order(request.deed) && sale->order_count == 0) ||
+             (is_of_room && sale->terms.queue.method == QUEUE_NONE && !one_in(10)))
+        request.deed = CLAIM;
+    if (deed_is_on_order(request.deed))
+        return invent_for_order(request.deed, sale);
+
+    request.buyer = below(BUYERS);
+    request.is_barred = one_in(40);
+    request.until_ms = world.now_ms + between(0, 12000);
+    if (request.deed == CLAIM)
+        invent_claim(&request, sale);
+    if (request.deed == DEFINE)
+        request.terms = sale->number == 0 || one_in(10) ? terms_invent(crowd.has_long_documents)
+                                                        : terms_edit(sale->terms);
+    return request;
+}
+
+/* Enough edits of one order to come near their limit. */
+static void fidget(struct node *node, struct request request)
+{
+    request.version = 0;
+    for (request.text = 1; request.text < ORDER_EDITS_MAX; request.text++)
+        node_post(node, &request);
+}
+
+void crowd_act(void)
+{
+    struct node *node = &nodes[below(world.node_count)];
+    if (crowd.retry_count > 0 && one_in(4)) {
+        tally_incident(REQUEST_IS_RETRIED);
+        node_post(node, &crowd.retries[--crowd.retry_count]);
+        return;
+    }
+    struct request request = invent();
+    node_post(node, &request);
+    if (request.deed == EDIT && one_in(30))
+        fidget(node, request);
+    /* An answer can be lost on its way out, too, and people click twice. */
+    if (one_in(12))
+        crowd_miss(&request);
+}

@@ -1,0 +1,16 @@
+/* crowd.h - makes up what buyers, the shop and the operator ask for. It peeks at the model, so that
+ * most requests are about something that exists. */
+#pragma once
+
+#include "request.h"
+
+void crowd_start(void);
+
+/* Posts a request or a few, to any nodes. */
+void crowd_act(void);
+
+/* A request got no answer, and will probably be sent again. */
+void crowd_miss(const struct request *request);
+
+struct model_sale;
+struct request request_for_order(enum deed deed, const struct model_sale *sale, int number);

@@ -1,0 +1,83 @@
+#include "ending.h"
+
+#include "crowd.h"
+#include "mishaps.h"
+#include "node.h"
+#include "report.h"
+#include "shop.h"
+
+enum { ROUNDS_MAX = 300, ROUND_MS = 1500, TURNS_MAX = 100 };
+
+static void take_turns_until_idle(struct node *node)
+{
+    int turns = 0;
+    do {
+        REQUIRE(turns++ < TURNS_MAX, "a node never comes to rest");
+        node_take_turn(node);
+    } while (node->clerk != NULL && (node->errand_count > 0 || clerk_idle_ms(node->clerk) == 0));
+}
+
+static const char *awaited(void)
+{
+    for (int i = 0; i < world.node_count; i++)
+        if (!node_is_selling(&nodes[i]))
+            return "a node's return to selling";
+    const char *by_model = model_awaits(referee_model(), world.now_ms, world.retention_ms);
+    if (by_model != NULL)
+        return by_model;
+    shop_read_all();
+    if (shop_save_cursor())
+        return "the saving of the shop's cursor";
+    return shop_finds_remains() ? "an erasure" : NULL;
+}
+
+static void wait_for_all_that_is_owed(void)
+{
+    const char *what = "the end";
+    for (int round = 0; what != NULL; round++) {
+        REQUIRE(round < ROUNDS_MAX, "%s never came", what);
+        world_set_clock(world.furthest_ms + ROUND_MS);
+        mishaps_mend();
+        for (int i = 0; i < world.node_count; i++)
+            take_turns_until_idle(&nodes[i]);
+        what = awaited();
+    }
+}
+
+static void ask(struct node *node, struct request request)
+{
+    if (node->errand_count == ERRANDS_MAX)
+        take_turns_until_idle(node);
+    node_post(node, &request);
+}
+
+static void ask_about_everything(struct node *node)
+{
+    for (int name = 0; name < NAMES; name++) {
+        const struct model_sale *sale = &referee_model()->sales[name];
+        ask(node, (struct request){.deed = COUNT_STOCK, .name = name});
+        for (int number = 0; number < sale->order_count; number++)
+            ask(node, request_for_order(LOOK, sale, number));
+        for (int buyer = 0; buyer < BUYERS && sale->place_count > 0; buyer++)
+            ask(node, (struct request){.deed = POLL, .name = name, .buyer = buyer});
+    }
+    take_turns_until_idle(node);
+}
+
+void ending_play(void)
+{
+    TRACE("the faults end");
+    world.failure_odds = world.stall_odds = world.crash_odds = world.short_read_odds = 0;
+    while (store_deliver_late())
+        continue;
+    wait_for_all_that_is_owed();
+    for (int i = 0; i < world.node_count; i++)
+        ask_about_everything(&nodes[i]);
+
+    if (nodes[0].clerk != NULL)
+        node_stop(&nodes[0]);
+    node_start(&nodes[0], false);
+    take_turns_until_idle(&nodes[0]);
+    REQUIRE(node_is_selling(&nodes[0]), "a new node cannot read the journal");
+    ask_about_everything(&nodes[0]);
+}

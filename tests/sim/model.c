@@ -1,0 +1,105 @@
+/* model.c - checks one decision against the model. */
+#include "model.h"
+
+#include "report.h"
+#include "tally.h"
+
+#include <inttypes.h>
+
+struct model_sale *model_find(const struct model *model, uint32_t number)
+{
+    for (int i = 0; i < NAMES && number != 0; i++)
+        if (model->sales[i].number == number)
+            return (struct model_sale *)&model->sales[i];
+    return NULL;
+}
+
+static void describe(const char *whose, const struct ticket *order)
+{
+    report_trace("%s order %d: version %d, status %d, kept %d, buyer %d, key %d, units %d+%d+%d, "
+                 "presale %d, payment %d, address %d, expires %" PRId64,
+                 whose, order->number, order->version, order->status, order->is_kept, order->buyer,
+                 order->key, order->quantities[0], order->quantities[1], order->quantities[2],
+                 order->presale, order->payment, order->address, order->expires_ms);
+}
+
+void require_same_order(const struct ticket *real, const struct ticket *modelled)
+{
+    if (memcmp(real, modelled, sizeof *real) == 0)
+        return;
+    describe("the real", real);
+    describe("the model's", modelled);
+    fail("an order is not as it should be");
+}
+
+const struct change *expect_fact(struct hearing *hearing, enum fact_type type)
+{
+    REQUIRE(hearing->change_count > 0 && hearing->changes->type == type,
+            "%s should record %s, but got %s and no such fact", deed_name(hearing->request->deed),
+            fact_name(type), verdict_name(hearing->answer->verdict));
+    hearing->change_count--;
+    return hearing->changes++;
+}
+
+void expect_order_fact(struct hearing *hearing, enum fact_type type, struct model_order *order)
+{
+    order->ticket.version++;
+    order->is_untold = false;
+    order->is_personal |= order->ticket.address != 0;
+    require_same_order(&expect_fact(hearing, type)->order, &order->ticket);
+}
+
+static enum verdict hear_ban(struct hearing *hearing)
+{
+    int64_t *until_ms = &hearing->model->banned_until_ms[hearing->request->buyer];
+    if (hearing->request->deed == LIFT_BAN && hearing->now_ms >= *until_ms)
+        return VERDICT_NOT_FOUND;
+    *until_ms = hearing->request->deed == BAN ? hearing->request->until_ms : 0;
+    return VERDICT_DONE;
+}
+
+static enum verdict hear(struct hearing *hearing)
+{
+    enum deed deed = hearing->request->deed;
+    if (deed == SAVE_CURSOR && hearing->answer->verdict == VERDICT_DONE)
+        hearing->model->saved_cursor = hearing->request->cursor;
+    if (deed == SAVE_CURSOR)
+        return hearing->answer->verdict;
+    if (deed == BAN || deed == LIFT_BAN)
+        return hear_ban(hearing);
+    if (hearing->sale == NULL || (hearing->sale->number == 0 && deed != DEFINE))
+        return VERDICT_NOT_FOUND;
+    if (deed == CLAIM)
+        return hear_claim(hearing);
+    if (deed == ERASE)
+        return hear_erasure(hearing);
+    if (deed == JOIN || deed == LEAVE || deed == POLL)
+        return hear_of_place(hearing);
+    return deed_is_on_order(deed) ? hear_of_order(hearing) : hear_operator(hearing);
+}
+
+void model_hear(struct model *model, const struct decision *decision, const struct change *changes,
+                size_t change_count, const struct shift *shift)
+{
+    const struct request *request = &decision->request;
+    struct model_sale *sale = deed_is_on_order(request->deed)
+                                  ? model_find(model, request->order.sale)
+                                  : &model->sales[request->name];
+    struct hearing hearing = {model,   sale,        request, &decision->answer, decision->now_ms,
+                              changes, change_count};
+    enum verdict verdict = hear(&hearing);
+    REQUIRE(verdict == decision->answer.verdict, "%s got %s, but the truth is %s",
+            deed_name(request->deed), verdict_name(decision->answer.verdict),
+            verdict_name(verdict));
+
+    bool has_recorded = hearing.change_count < change_count;
+    REQUIRE(verdict == VERDICT_DONE || !decision->has_written ||
+                (has_recorded && hearing.change_count == 0),
+            "promise 4: %s wrote something, yet got %s", deed_name(request->deed),
+            verdict_name(verdict));
+    for (size_t i = 0; i < hearing.change_count; i++)
+        model_follow(model, &hearing.changes[i], shift);
+    if (has_recorded && (request->deed == DEFINE || request->deed == RESUME))
+        require_on_schedule(sale, decision->now_ms);
+    REQUIRE(!has_recorded || terms_have_room(sale, &sale->terms), "promise 1: oversold");
+}

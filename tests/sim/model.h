@@ -1,0 +1,119 @@
+/* model.h - what the manual says a sale does, written again as simply as can be. It calls nothing
+ * in src/, keeps no totals or indexes, and undoes nothing: a state is one value, which is copied.
+ *
+ * For a request, the model works out the answer and the fact, and requires that the real ones are
+ * the same. Where the real rules have a choice (what time brings, a secret, a share), it requires
+ * that their fact was allowed, and follows it. */
+#pragma once
+
+#include "request.h"
+
+struct model_order {
+    struct ticket ticket;
+    int edits;
+    int erased_version; /* No earlier version may keep its address. */
+    bool is_personal;
+    bool is_untold; /* Its deadline has moved, and the shop has yet to hear. */
+};
+
+struct refusal {
+    int32_t order, payment;
+    int64_t amount;
+};
+
+struct model_place {
+    int buyer;
+    enum place_status status;
+    int64_t since_ms;
+};
+
+struct model_sale {
+    uint32_t number; /* 0 if the name is free. */
+    struct terms terms;
+    bool is_opened, is_paused, is_closed, is_closed_for_good;
+    struct url_secret secret;
+    int64_t opened_ms, paused_ms, changed_ms;
+    int64_t least_expiry_ms;
+    int order_count, place_count, shuffled_count, refusal_count;
+    struct model_order orders[ORDERS_MAX];
+    struct model_place places[PLACES_MAX];
+    struct refusal refusals[REFUSALS_MAX];
+};
+
+/* Zeroed, it is an empty journal's. */
+struct model {
+    struct model_sale sales[NAMES];
+    uint32_t last_number;
+    int64_t banned_until_ms[BUYERS];
+    struct cursor saved_cursor;
+};
+
+/* What the model knows of the node whose turn it is. */
+struct shift {
+    int64_t down_ms; /* It was out of service at least until then, */
+    int64_t calm_ms; /* and has surely been in service since then. */
+    int64_t retention_ms;
+};
+
+/* A decision that is being checked, with those of its facts that are not yet accounted for. */
+struct hearing {
+    struct model *model;
+    struct model_sale *sale;
+    const struct request *request;
+    const struct answer *answer;
+    int64_t now_ms;
+    const struct change *changes;
+    size_t change_count;
+};
+
+/* model.c */
+struct model_sale *model_find(const struct model *model, uint32_t number);
+void model_hear(struct model *model, const struct decision *decision, const struct change *changes,
+                size_t change_count, const struct shift *shift);
+const struct change *expect_fact(struct hearing *hearing, enum fact_type type);
+void expect_order_fact(struct hearing *hearing, enum fact_type type, struct model_order *order);
+void require_same_order(const struct ticket *real, const struct ticket *modelled);
+
+/* model_stock.c. ANY stands for every item, buyer or presale. */
+enum { ANY = -2 };
+int64_t units_out(const struct model_sale *sale, int item, int buyer, int presale);
+int64_t units_held(const struct model_sale *sale, int item);
+int64_t units_free(const struct model_sale *sale);
+int64_t amount_won(const struct model_sale *sale);
+int orders_with_status(const struct model_sale *sale, enum order_status status);
+bool terms_have_room(const struct model_sale *sale, const struct terms *terms);
+bool counts_are_true(const struct model_sale *sale, const struct stock_count counts[ITEMS]);
+
+/* model_claims.c */
+enum verdict hear_claim(struct hearing *hearing);
+bool could_be_had_again(const struct model_sale *sale, const struct ticket *ticket);
+
+/* model_orders.c */
+enum verdict hear_of_order(struct hearing *hearing);
+enum verdict hear_erasure(struct hearing *hearing);
+
+/* model_operator.c */
+enum verdict hear_operator(struct hearing *hearing);
+bool can_be_deleted(const struct model_sale *sale);
+
+/* model_room.c */
+enum verdict hear_of_place(struct hearing *hearing);
+struct model_place *place_of(struct model_sale *sale, int buyer);
+int places_with_status(const struct model_sale *sale, enum place_status status);
+void follow_room(const struct model *model, struct model_sale *sale, const struct change *change);
+
+/* model_time.c */
+bool is_selling(const struct model_sale *sale, int64_t now_ms);
+bool is_over(const struct model_sale *sale, int64_t now_ms);
+bool is_shared_out(const struct model_sale *sale);
+void restart_holds(struct model_sale *sale, const struct change *resumed);
+
+/* For a fact that nobody asked for. */
+void model_follow(struct model *model, const struct change *change, const struct shift *shift);
+
+/* Requires that all that time has brought due has been done. */
+void require_on_schedule(const struct model_sale *sale, int64_t now_ms);
+void require_holds_tended(const struct model_sale *sale, int64_t now_ms, const struct shift *shift);
+
+/* What must still happen if everyone goes home, or NULL. */
+const char *model_awaits(const struct model *model, int64_t now_ms, int64_t retention_ms);

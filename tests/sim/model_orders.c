@@ -1,0 +1,138 @@
+/* model_orders.c - what should become of an order once it is placed. */
+#include "model.h"
+
+#include "tally.h"
+
+static int64_t total_of(const struct ticket *ticket)
+{
+    int64_t total = 0;
+    for (int i = 0; i < ITEMS; i++)
+        total += (int64_t)ticket->quantities[i] * ticket->prices[i];
+    return total;
+}
+
+static bool has_lapsed(const struct ticket *ticket)
+{
+    return ticket->status == ORDER_CANCELLED || ticket->status == ORDER_EXPIRED;
+}
+
+static enum verdict become(struct hearing *hearing, struct model_order *order,
+                           enum order_status status, enum fact_type type)
+{
+    order->ticket.status = (int32_t)status;
+    expect_order_fact(hearing, type, order);
+    return VERDICT_DONE;
+}
+
+/* The shop hears once of each payment that is refused. */
+static enum verdict refuse(struct hearing *hearing, struct model_order *order, enum verdict verdict)
+{
+    struct refusal refusal = {order->ticket.number, hearing->request->text,
+                              hearing->request->amount};
+    struct model_sale *sale = hearing->sale;
+    for (int i = 0; i < sale->refusal_count; i++)
+        if (memcmp(&sale->refusals[i], &refusal, sizeof refusal) == 0)
+            return verdict;
+    require_same_order(&expect_fact(hearing, FACT_PAYMENT_REFUSED)->order, &order->ticket);
+    sale->refusals[sale->refusal_count++] = refusal;
+    return verdict;
+}
+
+static enum verdict pay(struct hearing *hearing, struct model_order *order)
+{
+    const struct request *request = hearing->request;
+    struct ticket *ticket = &order->ticket;
+    bool is_unpaid = ticket->status == ORDER_HELD || has_lapsed(ticket);
+    if (ticket->status == ORDER_WON)
+        return VERDICT_NOT_HELD;
+    if (!is_unpaid && ticket->payment != request->text)
+        return refuse(hearing, order, VERDICT_SECOND_PAYMENT);
+    if (request->amount != AMOUNT_UNSTATED && request->amount != total_of(ticket))
+        return refuse(hearing, order, VERDICT_WRONG_AMOUNT);
+    if (!is_unpaid)
+        return ticket->status == ORDER_REFUND_DUE ? VERDICT_REFUND_DUE : VERDICT_REPEAT;
+
+    ticket->payment = request->text;
+    if (has_lapsed(ticket) && !could_be_had_again(hearing->sale, ticket)) {
+        become(hearing, order, ORDER_REFUND_DUE, FACT_ORDER_REFUND_DUE);
+        return VERDICT_REFUND_DUE;
+    }
+    if (has_lapsed(ticket))
+        tally_incident(LATE_PAYMENT_IS_HONOURED);
+    return become(hearing, order, ORDER_PAID, FACT_ORDER_PAID);
+}
+
+static enum verdict refund(struct hearing *hearing, struct model_order *order)
+{
+    int32_t status = order->ticket.status;
+    if (status != ORDER_PAID && status != ORDER_REFUND_DUE)
+        return status == ORDER_REFUNDED ? VERDICT_REPEAT : VERDICT_NOT_PAID;
+    order->ticket.is_kept = status == ORDER_PAID && !hearing->request->restocks;
+    return become(hearing, order, ORDER_REFUNDED, FACT_ORDER_REFUNDED);
+}
+
+static enum verdict extend(struct hearing *hearing, struct model_order *order)
+{
+    if (order->ticket.status != ORDER_HELD)
+        return VERDICT_NOT_HELD;
+    if (hearing->request->until_ms <= order->ticket.expires_ms)
+        return VERDICT_REPEAT;
+    order->ticket.expires_ms = hearing->request->until_ms;
+    return become(hearing, order, ORDER_HELD, FACT_ORDER_EXTENDED);
+}
+
+static enum verdict cancel(struct hearing *hearing, struct model_order *order)
+{
+    if (order->ticket.status != ORDER_HELD)
+        return has_lapsed(&order->ticket) ? VERDICT_REPEAT : VERDICT_NOT_HELD;
+    return become(hearing, order, ORDER_CANCELLED, FACT_ORDER_CANCELLED);
+}
+
+static enum verdict edit(struct hearing *hearing, struct model_order *order)
+{
+    const struct request *request = hearing->request;
+    if (request->text == order->ticket.address)
+        return VERDICT_REPEAT;
+    if (order->ticket.status != ORDER_HELD && order->ticket.status != ORDER_PAID)
+        return VERDICT_ORDER_ENDED;
+    if (request->version != 0 && request->version != order->ticket.version)
+        return VERDICT_STALE_VERSION;
+    if (order->edits == ORDER_EDITS_MAX)
+        return VERDICT_TOO_MANY_EDITS;
+    order->edits++;
+    order->ticket.address = request->text;
+    expect_order_fact(hearing, FACT_ORDER_UPDATED, order);
+    return VERDICT_DONE;
+}
+
+enum verdict hear_of_order(struct hearing *hearing)
+{
+    static enum verdict (*const changes[DEED_COUNT])(struct hearing *, struct model_order *) = {
+        [PAY] = pay, [REFUND] = refund, [EXTEND] = extend, [CANCEL] = cancel, [EDIT] = edit};
+    const struct request *request = hearing->request;
+    struct model_order *order = &hearing->sale->orders[request->order.number];
+    if ((int)request->order.number >= hearing->sale->order_count ||
+        order->ticket.secret != request->order.secret)
+        return VERDICT_NOT_FOUND;
+    enum verdict verdict =
+        request->deed == LOOK ? VERDICT_REPEAT : changes[request->deed](hearing, order);
+    if (hearing->answer->has_order)
+        require_same_order(&hearing->answer->order, &order->ticket);
+    return verdict;
+}
+
+enum verdict hear_erasure(struct hearing *hearing)
+{
+    enum verdict verdict = VERDICT_REPEAT;
+    for (int i = hearing->sale->order_count - 1; i >= 0; i--) {
+        struct model_order *order = &hearing->sale->orders[i];
+        if (order->ticket.buyer != hearing->request->buyer || !order->is_personal)
+            continue;
+        order->ticket.address = 0;
+        order->is_personal = false;
+        expect_order_fact(hearing, FACT_ORDER_ERASED, order);
+        order->erased_version = order->ticket.version;
+        verdict = VERDICT_DONE;
+    }
+    return verdict;
+}

@@ -1,0 +1,84 @@
+/* model_stock.c - every figure, counted afresh from the orders. */
+#include "model.h"
+
+#include <sys/param.h>
+
+static int64_t units_of(const struct ticket *ticket, int item)
+{
+    int64_t units = 0;
+    for (int i = 0; i < ITEMS; i++)
+        units += item == ANY || item == i ? ticket->quantities[i] : 0;
+    return units;
+}
+
+int64_t units_out(const struct model_sale *sale, int item, int buyer, int presale)
+{
+    int64_t units = 0;
+    for (int i = 0; i < sale->order_count; i++) {
+        const struct ticket *ticket = &sale->orders[i].ticket;
+        bool is_out = ticket->status == ORDER_HELD || ticket->status == ORDER_PAID ||
+                      ticket->status == ORDER_WON || ticket->is_kept;
+        if (is_out && (buyer == ANY || buyer == ticket->buyer) &&
+            (presale == ANY || presale == ticket->presale))
+            units += units_of(ticket, item);
+    }
+    return units;
+}
+
+int64_t units_held(const struct model_sale *sale, int item)
+{
+    int64_t units = 0;
+    for (int i = 0; i < sale->order_count; i++)
+        if (sale->orders[i].ticket.status == ORDER_HELD)
+            units += units_of(&sale->orders[i].ticket, item);
+    return units;
+}
+
+int64_t units_free(const struct model_sale *sale)
+{
+    int64_t stock = 0;
+    for (int i = 0; i < ITEMS; i++)
+        stock += sale->terms.items[i].stock;
+    return MIN(stock, sale->terms.capacity) - units_out(sale, ANY, ANY, ANY);
+}
+
+int64_t amount_won(const struct model_sale *sale)
+{
+    int64_t amount = 0;
+    for (int i = 0; i < sale->order_count; i++)
+        if (sale->orders[i].ticket.status == ORDER_WON)
+            amount += sale->orders[i].ticket.prices[0];
+    return amount;
+}
+
+int orders_with_status(const struct model_sale *sale, enum order_status status)
+{
+    int count = 0;
+    for (int i = 0; i < sale->order_count; i++)
+        count += sale->orders[i].ticket.status == (int32_t)status;
+    return count;
+}
+
+bool terms_have_room(const struct model_sale *sale, const struct terms *terms)
+{
+    for (int i = 0; i < ITEMS; i++)
+        if (units_out(sale, i, ANY, ANY) > terms->items[i].stock)
+            return false;
+    for (int i = 0; i < PRESALES; i++)
+        if (units_out(sale, ANY, ANY, i) > terms->presales[i].quota)
+            return false;
+    return units_out(sale, ANY, ANY, ANY) <= terms->capacity;
+}
+
+bool counts_are_true(const struct model_sale *sale, const struct stock_count counts[ITEMS])
+{
+    for (int i = 0; i < ITEMS; i++) {
+        int64_t stock = sale->terms.items[i].stock;
+        int64_t out = units_out(sale, i, ANY, ANY);
+        int64_t held = units_held(sale, i);
+        struct stock_count truth = {stock, stock - out, held, out - held};
+        if (memcmp(&truth, &counts[i], sizeof truth) != 0)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,145 @@
+/* model_time.c - what time may do to a sale, and what it must. */
+#include "model.h"
+
+#include "report.h"
+#include "tally.h"
+
+#include <sys/param.h>
+
+bool is_shared_out(const struct model_sale *sale)
+{
+    return sale->terms.packet.amount > 0 && sale->order_count == sale->terms.items[0].stock;
+}
+
+bool is_over(const struct model_sale *sale, int64_t now_ms)
+{
+    bool has_run_out = sale->terms.packet.amount > 0 && sale->is_opened &&
+                       now_ms >= sale->opened_ms + sale->terms.packet.expire_seconds * 1000;
+    return sale->is_closed || now_ms >= sale->terms.closes_ms || has_run_out || is_shared_out(sale);
+}
+
+bool is_selling(const struct model_sale *sale, int64_t now_ms)
+{
+    return sale->is_opened && !sale->is_paused && !is_over(sale, now_ms);
+}
+
+static bool should_open(const struct model_sale *sale, int64_t now_ms)
+{
+    return !sale->is_opened && !sale->is_paused && !is_over(sale, now_ms) &&
+           now_ms >= sale->terms.opens_ms;
+}
+
+static bool should_close(const struct model_sale *sale, int64_t now_ms)
+{
+    return !sale->is_closed && is_over(sale, now_ms);
+}
+
+static bool is_past_grace(const struct model_sale *sale, const struct ticket *ticket,
+                          int64_t in_service_ms, int64_t now_ms)
+{
+    return ticket->status == ORDER_HELD && !sale->is_paused &&
+           now_ms >= MAX(ticket->expires_ms, in_service_ms) + sale->terms.grace_seconds * 1000;
+}
+
+void restart_holds(struct model_sale *sale, const struct change *resumed)
+{
+    int64_t pause_ms = MAX(0, resumed->time_ms - sale->paused_ms);
+    REQUIRE(resumed->figure == pause_ms, "a pause's length is misreported");
+    sale->is_paused = false;
+    sale->least_expiry_ms += pause_ms;
+    for (struct model_order *order = sale->orders; order < sale->orders + sale->order_count;
+         order++) {
+        order->is_untold = order->ticket.status == ORDER_HELD;
+        order->ticket.expires_ms += order->is_untold ? pause_ms : 0;
+    }
+}
+
+static void follow_hold(struct model_sale *sale, const struct change *change,
+                        const struct shift *shift)
+{
+    REQUIRE(change->order.number < sale->order_count, "there is no such order");
+    struct model_order *order = &sale->orders[change->order.number];
+    if (change->type == FACT_ORDER_EXPIRED) {
+        REQUIRE(is_past_grace(sale, &order->ticket, shift->down_ms, change->time_ms),
+                "order %d expired too soon", order->ticket.number);
+        order->ticket.status = ORDER_EXPIRED;
+    } else {
+        REQUIRE(order->is_untold, "order %d was extended for no reason", order->ticket.number);
+    }
+    order->is_untold = false;
+    order->ticket.version++;
+    require_same_order(&change->order, &order->ticket);
+}
+
+static bool is_left_to_retention(const struct model_sale *sale, int64_t retention_ms)
+{
+    return retention_ms > 0 && sale->is_closed && can_be_deleted(sale);
+}
+
+void model_follow(struct model *model, const struct change *change, const struct shift *shift)
+{
+    struct model_sale *sale = model_find(model, change->sale);
+    int64_t now_ms = change->time_ms;
+    REQUIRE(sale != NULL, "%s is for a sale that does not exist", fact_name(change->type));
+    if (change->type >= FACT_ROOM_SEALED) {
+        follow_room(model, sale, change);
+    } else if (change->type == FACT_ORDER_EXPIRED || change->type == FACT_ORDER_EXTENDED) {
+        follow_hold(sale, change, shift);
+    } else if (change->type == FACT_OPENED && should_open(sale, now_ms)) {
+        sale->is_opened = true;
+        sale->opened_ms = now_ms;
+        sale->secret = change->secret;
+    } else if (change->type == FACT_CLOSED && should_close(sale, now_ms) && !change->by_operator &&
+               change->figure == amount_won(sale)) {
+        sale->is_closed = true;
+    } else if (change->type == FACT_RESUMED && sale->is_closed && sale->is_paused) {
+        restart_holds(sale, change);
+    } else if (change->type == FACT_DELETED && is_left_to_retention(sale, shift->retention_ms) &&
+               now_ms >= sale->changed_ms + shift->retention_ms) {
+        tally_incident(RETENTION_DELETES);
+        *sale = (struct model_sale){0};
+    } else {
+        fail("nothing called for %s", fact_name(change->type));
+    }
+}
+
+void require_on_schedule(const struct model_sale *sale, int64_t now_ms)
+{
+    REQUIRE(!should_open(sale, now_ms), "a sale is late to open");
+    REQUIRE(!should_close(sale, now_ms), "a sale is late to close");
+    REQUIRE(!sale->is_closed || !sale->is_paused, "a closed sale is still paused");
+}
+
+void require_holds_tended(const struct model_sale *sale, int64_t now_ms, const struct shift *shift)
+{
+    for (int i = 0; i < sale->order_count; i++) {
+        REQUIRE(!is_past_grace(sale, &sale->orders[i].ticket, shift->calm_ms, now_ms),
+                "promise 1: order %d keeps its stock after its time", i);
+        REQUIRE(!sale->orders[i].is_untold, "promise 5: order %d's new deadline is untold", i);
+    }
+}
+
+static const char *sale_awaits(const struct model_sale *sale, int64_t now_ms, int64_t retention_ms)
+{
+    if (should_open(sale, now_ms) || should_close(sale, now_ms))
+        return "an opening or a closing";
+    for (int i = 0; i < sale->order_count; i++)
+        if (sale->orders[i].is_untold)
+            return "news of a moved deadline";
+    if (!sale->is_paused && orders_with_status(sale, ORDER_HELD) > 0)
+        return "the expiry of a hold";
+    if (sale->terms.queue.method != QUEUE_NONE && is_selling(sale, now_ms) &&
+        units_free(sale) > 0 &&
+        places_with_status(sale, PLACE_WAITING) + places_with_status(sale, PLACE_ADMITTED) > 0)
+        return "the emptying of a waiting room";
+    return is_left_to_retention(sale, retention_ms) ? "the deletion of an old sale" : NULL;
+}
+
+const char *model_awaits(const struct model *model, int64_t now_ms, int64_t retention_ms)
+{
+    const char *awaited = NULL;
+    for (int i = 0; i < NAMES && awaited == NULL; i++)
+        if (model->sales[i].number != 0)
+            awaited = sale_awaits(&model->sales[i], now_ms, retention_ms);
+    return awaited;
+}

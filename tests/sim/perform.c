@@ -1,0 +1,221 @@
+#include "perform.h"
+
+#include "control/bans.h"
+#include "control/erasures.h"
+#include "control/sinks.h"
+#include "sale/claim.h"
+#include "sale/holds.h"
+#include "sale/queue.h"
+#include "sale/schedule.h"
+#include "sale/settle.h"
+#include "translate.h"
+#include "world.h"
+
+struct job {
+    const struct request *request;
+    struct answer *answer;
+    struct turn *turn;
+    const struct moment *moment;
+    struct sale *sale;
+    struct slice buyer;
+};
+
+static enum verdict define(const struct job *job)
+{
+    const struct definition *definition = definition_of(&job->request->terms);
+    enum verdict verdict = sale_define(job->sale, definition, job->moment, &(struct slice){0});
+    definition_release(definition);
+    return verdict;
+}
+
+static enum verdict claim(const struct job *job)
+{
+    const struct request *request = job->request;
+    struct text key, address, items[ITEMS];
+    struct claim claim = {
+        .buyer = job->buyer,
+        .key = text_of(&key, 'k', request->text),
+        .url_secret = {request->secret.bytes, request->has_secret ? URL_SECRET_BYTES : 0},
+        .address = optional_text_of(&address, 'a', request->address),
+        .presales = invitations_of(sale_definition(job->sale), request->invitations),
+        .is_barred = request->is_barred,
+        .is_shunned = turn_has_ban(job->turn, job->buyer),
+    };
+    for (int i = 0; i < ITEMS; i++)
+        if (request->quantities[i] > 0)
+            claim.basket.wishes[claim.basket.count++] =
+                (struct wish){text_of(&items[i], 'i', i), request->quantities[i]};
+
+    struct order order;
+    struct shortfall shortfall;
+    enum verdict verdict = claim_place(job->sale, &claim, job->moment, &order, &shortfall);
+    job->answer->available = shortfall.available;
+    job->answer->may_return = shortfall.may_return;
+    job->answer->has_order = verdict == VERDICT_DONE || verdict == VERDICT_REPEAT;
+    if (job->answer->has_order)
+        job->answer->order = ticket_of(&order);
+    return verdict;
+}
+
+static enum verdict change_order(const struct job *job, struct order *order, struct text *room)
+{
+    const struct request *request = job->request;
+    struct payment payment = {text_of(room, 'p', request->text), request->amount};
+    struct order_edit edit = {.sets_address = true, .version = (uint32_t)request->version};
+    switch (request->deed) {
+    case PAY:
+        return order_pay(job->sale, order, &payment, job->moment);
+    case REFUND:
+        return order_refund(job->sale, order, request->restocks, job->moment);
+    case EXTEND:
+        return order_extend(job->sale, order, request->until_ms, job->moment);
+    case CANCEL:
+        return order_cancel(job->sale, order, job->moment);
+    case EDIT:
+        edit.address = optional_text_of(room, 'a', request->text);
+        return order_edit(job->sale, order, &edit, job->moment);
+    default:
+        return VERDICT_REPEAT;
+    }
+}
+
+static enum verdict act_on_order(const struct job *job)
+{
+    struct order order;
+    struct text room;
+    if (!sale_find_order(job->sale, job->request->order, &order))
+        return VERDICT_NOT_FOUND;
+    enum verdict verdict = change_order(job, &order, &room);
+    job->answer->has_order = true;
+    job->answer->order = ticket_of(&order);
+    return verdict;
+}
+
+static enum verdict erase(const struct job *job)
+{
+    enum verdict verdict = VERDICT_REPEAT;
+    struct sale *sale = job->sale;
+    for (uint32_t n = book_latest(&sale->book, job->buyer); n != NO_ORDER;
+         n = book_at(&sale->book, n)->earlier) {
+        struct order order;
+        sale_read_order(sale, n, &order);
+        if (order_erase(sale, &order, job->moment) != VERDICT_DONE)
+            continue;
+        erasures_note(turn_control(job->turn), (struct erasure){sale->number, n, order.version},
+                      job->moment->undo);
+        verdict = VERDICT_DONE;
+    }
+    return verdict;
+}
+
+static enum verdict poll(const struct job *job)
+{
+    struct sighting sighting;
+    if (!queue_look(job->sale, job->buyer, job->moment, &sighting))
+        return VERDICT_NOT_FOUND;
+    job->answer->place = sighting.status;
+    job->answer->position = sighting.position;
+    return VERDICT_REPEAT;
+}
+
+static enum verdict act_on_sale(const struct job *job)
+{
+    switch (job->request->deed) {
+    case DEFINE:
+        return define(job);
+    case PAUSE:
+        return sale_pause(job->sale, job->moment);
+    case RESUME:
+        return sale_resume(job->sale, job->moment);
+    case CLOSE:
+        return sale_close(job->sale, job->moment);
+    case EXTEND_ALL:
+        return holds_extend(job->sale, job->request->until_ms, job->moment);
+    case DELETE:
+        return turn_delete_sale(job->turn, job->sale);
+    case ERASE:
+        return erase(job);
+    case COUNT_STOCK:
+        counts_of(&job->sale->standing.stock, job->answer->counts);
+        return VERDICT_REPEAT;
+    case CLAIM:
+        return claim(job);
+    case JOIN:
+        return queue_join(job->sale, job->buyer, job->request->is_barred, job->moment);
+    case LEAVE:
+        return queue_leave(job->sale, job->buyer, job->moment);
+    case POLL:
+        return poll(job);
+    default:
+        return act_on_order(job);
+    }
+}
+
+/* A sink's cursor is what keeps a deleted sale in the journal until the shop has read it. */
+static enum verdict save_cursor(const struct job *job)
+{
+    struct control *control = turn_control(job->turn);
+    struct cursor cursor = job->request->cursor;
+    struct sink_progress progress = {
+        .place = {cursor.entry, cursor.checksum, cursor.events, cursor.next_checksum}};
+    if (job->request->rollbacks != world.rollbacks ||
+        sink_place_is_before(progress.place, sink_progress_get(control, SLICE("shop")).place))
+        return VERDICT_STALE_VERSION;
+    sink_progress_put(control, SLICE("shop"), &progress, job->moment->undo);
+    return VERDICT_DONE;
+}
+
+static enum verdict act_on_control(const struct job *job)
+{
+    struct control *control = turn_control(job->turn);
+    const struct moment *moment = job->moment;
+    struct ban ban = {job->buyer, job->request->until_ms, .since_ms = moment->now_ms};
+    if (job->request->deed == SAVE_CURSOR)
+        return save_cursor(job);
+    bool is_done = job->request->deed == BAN
+                       ? bans_set(control, &ban, moment->undo)
+                       : bans_lift(control, job->buyer, moment->now_ms, moment->undo);
+    return is_done ? VERDICT_DONE : VERDICT_NOT_FOUND;
+}
+
+static struct sale *find_sale(const struct request *request, struct turn *turn)
+{
+    if (deed_is_on_order(request->deed))
+        return turn_sale_numbered(turn, request->order.sale);
+    struct text room;
+    struct slice name = text_of(&room, 's', request->name);
+    struct sale *sale = turn_sale_named(turn, name);
+    return sale == NULL && request->deed == DEFINE ? turn_new_sale(turn, name) : sale;
+}
+
+static bool might_overflow(const struct sale *sale, enum deed deed)
+{
+    return (deed == CLAIM && book_count(&sale->book) == ORDERS_MAX) ||
+           (deed == PAY && map_count(&sale->refused_payments) == REFUSALS_MAX) ||
+           (deed == JOIN && sale->room != NULL && sale->room->places.count == PLACES_MAX);
+}
+
+bool perform(struct decision *decision, struct turn *turn)
+{
+    const struct request *request = &decision->request;
+    struct text buyer;
+    struct job job = {request, &decision->answer, turn, &turn->moment,
+                      .buyer = text_of(&buyer, 'b', request->buyer)};
+    size_t control_bytes = turn_control(turn)->unwritten.size;
+    decision->now_ms = turn->moment.now_ms;
+    decision->answer.verdict = VERDICT_NOT_FOUND;
+
+    if (request->deed == BAN || request->deed == LIFT_BAN || request->deed == SAVE_CURSOR) {
+        decision->answer.verdict = act_on_control(&job);
+    } else if ((job.sale = find_sale(request, turn)) != NULL) {
+        if (might_overflow(job.sale, request->deed))
+            return false;
+        decision->sale = job.sale->number;
+        decision->from_byte = job.sale->unwritten.size;
+        decision->answer.verdict = act_on_sale(&job);
+        decision->bytes = job.sale->unwritten.size - decision->from_byte;
+    }
+    decision->has_written =
+        decision->bytes > 0 || turn_control(turn)->unwritten.size > control_bytes;
+    return true;
+}

@@ -1,0 +1,150 @@
+/* request.h - what is asked, answered and recorded, as plain numbers. From src/ it takes only the
+ * names of verdicts, facts and statuses, so the model can use it and still share no rule. */
+#pragma once
+
+#include "sale/definition.h"
+#include "sale/event.h"
+#include "sale/room.h"
+#include "sale/verdict.h"
+
+/* Few of everything, so that requests collide. */
+enum { NAMES = 3, BUYERS = 8, ITEMS = 3, PRESALES = 2 };
+
+/* What the model has room for, in one sale. */
+enum { ORDERS_MAX = 40, PLACES_MAX = 40, REFUSALS_MAX = 24 };
+
+enum { NO_PRESALE = -1 };
+
+/* Members are all words, and those not in use are 0, so memcmp compares two. */
+struct terms {
+    int64_t opens_ms, closes_ms;
+    int64_t capacity, limit;
+    int64_t hold_seconds, grace_seconds;
+    int64_t has_secret_url, is_in_yen;
+    struct {
+        int64_t exists, stock, price, limit;
+    } items[ITEMS];
+    struct {
+        int64_t exists, opens_ms, closes_ms, quota;
+    } presales[PRESALES];
+    struct {
+        int64_t method, spare_buyers, claim_seconds, admit_per_second, away_seconds;
+    } queue;
+    struct {
+        int64_t amount, is_split_equally, expire_seconds;
+    } packet;
+    int64_t document_bytes;
+};
+
+/* An order. Texts are numbered, and 0 is the empty one. memcmp compares two. */
+struct ticket {
+    uint64_t secret;
+    int64_t created_ms, expires_ms;
+    int32_t number, version, status, is_kept;
+    int32_t buyer, key, presale, payment, address;
+    int32_t quantities[ITEMS], prices[ITEMS];
+    int32_t padding;
+};
+
+struct url_secret {
+    char bytes[URL_SECRET_BYTES];
+};
+
+enum deed {
+    /* The operator's, */
+    DEFINE,
+    PAUSE,
+    RESUME,
+    CLOSE,
+    EXTEND_ALL,
+    DELETE,
+    BAN,
+    LIFT_BAN,
+    ERASE,
+    /* the shop's, */
+    SAVE_CURSOR,
+    COUNT_STOCK,
+    PAY,
+    REFUND,
+    EXTEND,
+    /* and from here on the buyers'. */
+    CANCEL,
+    EDIT,
+    LOOK,
+    CLAIM,
+    JOIN,
+    LEAVE,
+    POLL,
+    DEED_COUNT
+};
+
+static inline bool deed_is_buyers(enum deed deed)
+{
+    return deed >= CANCEL;
+}
+
+static inline bool deed_is_on_order(enum deed deed)
+{
+    return deed >= PAY && deed <= LOOK;
+}
+
+/* Each member is for the deeds named beside it. */
+struct request {
+    enum deed deed;
+    int name;
+    int buyer;
+    struct order_id order;
+    struct terms terms;    /* DEFINE */
+    int64_t until_ms;      /* EXTEND, EXTEND_ALL, BAN */
+    int64_t amount;        /* PAY */
+    int text;              /* The key of a CLAIM, the id of a PAY, the address of an EDIT */
+    int address;           /* CLAIM */
+    int quantities[ITEMS]; /* CLAIM */
+    unsigned invitations;  /* CLAIM: a bit for each presale */
+    bool is_barred;        /* CLAIM, JOIN */
+    bool has_secret;       /* CLAIM */
+    struct url_secret secret;
+    bool restocks;        /* REFUND */
+    int version;          /* EDIT */
+    struct cursor cursor; /* SAVE_CURSOR */
+    int rollbacks;        /* SAVE_CURSOR: how many there had been when it was read */
+};
+
+/* There is no such sale, order or place. */
+#define VERDICT_NOT_FOUND VERDICT_COUNT
+
+struct stock_count {
+    int64_t stock, available, held, paid;
+};
+
+struct answer {
+    enum verdict verdict;
+    bool has_order;
+    struct ticket order;
+    int64_t available; /* With `may_return`, for a CLAIM that is short of stock. */
+    bool may_return;
+    enum place_status place; /* With `position`, for a POLL. */
+    int64_t position;
+    struct stock_count counts[ITEMS];
+};
+
+/* A fact, as the journal holds it. */
+struct change {
+    enum fact_type type;
+    uint32_t sale;
+    int64_t time_ms;
+    struct ticket order;
+    struct url_secret secret; /* OPENED */
+    int64_t figure; /* RESUMED: the pause; CLOSED: what was won; of the room: the buyer or place */
+    bool by_operator;
+};
+
+/* One run of a request through the real rules. */
+struct decision {
+    struct request request;
+    struct answer answer;
+    int64_t now_ms;
+    uint32_t sale;           /* The one that it found or made, or 0. */
+    size_t from_byte, bytes; /* Where its facts lie in that sale's entry. */
+    bool has_written;        /* To the sale or the control tables. */
+};

@@ -1,0 +1,49 @@
+/* tally.h - how often each kind of thing has happened, over all seeds, and what it is called. */
+#pragma once
+
+#include "request.h"
+
+enum incident {
+    READ_FAILS,
+    READ_IS_SHORT,
+    APPEND_IS_LOST,
+    REPLY_IS_LOST,
+    APPEND_LANDS_LATE,
+    APPEND_CONFLICTS,
+    ERASURE_FAILS,
+    NODE_STALLS,
+    NODE_CRASHES,
+    NODE_CRASHES_IN_TURN,
+    NODE_GIVES_UP,
+    NODE_TRUSTS_CLOCK,
+    CLOCK_JUMPS_AHEAD,
+    CLOCK_JUMPS_BACK,
+    STORE_ROLLS_BACK,
+    STORE_FAILS_OVER,
+    STORE_IS_EMPTIED,
+    NODE_HALTS_STORE,
+    OPERATOR_RESUMES,
+    ANSWER_IS_UNAVAILABLE,
+    REQUEST_IS_RETRIED,
+    SALE_IS_READ_BACK,
+    START_SKIPS_AHEAD,
+    RETENTION_DELETES,
+    LATE_PAYMENT_IS_HONOURED,
+    PRESALE_SELLS,
+    ENTRIES_ARE_ERASED,
+    EVENT_IS_READ,
+    FEED_IS_READ_AGAIN,
+    CURSOR_IS_REFUSED,
+    INCIDENT_COUNT
+};
+
+void tally_incident(enum incident incident);
+void tally_answer(enum deed deed, enum verdict verdict);
+void tally_fact(enum fact_type type);
+
+/* Prints them all, and returns how many kinds never happened. */
+int tally_print(void);
+
+const char *deed_name(enum deed deed);
+const char *verdict_name(enum verdict verdict);
+const char *fact_name(enum fact_type type);

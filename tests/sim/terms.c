@@ -1,0 +1,140 @@
+#include "terms.h"
+
+#include "chance.h"
+#include "world.h"
+
+static void invent_item(struct terms *terms, int item)
+{
+    terms->items[item].exists = true;
+    terms->items[item].stock = between(0, 9);
+    terms->items[item].price = one_in(8) ? 0 : between(1, 3) * 100;
+    terms->items[item].limit = one_in(4) ? between(1, 2) : 0;
+}
+
+static void invent_presale(struct terms *terms, int presale)
+{
+    terms->presales[presale].exists = true;
+    terms->presales[presale].opens_ms = world.now_ms + between(-2000, 1000);
+    terms->presales[presale].closes_ms =
+        one_in(2) ? TIME_NEVER : world.now_ms + between(1001, 6000);
+    terms->presales[presale].quota = one_in(3) ? CAPACITY_UNLIMITED : between(1, 4);
+}
+
+static void invent_queue(struct terms *terms)
+{
+    terms->queue.method = one_in(2) ? QUEUE_ARRIVAL : QUEUE_SHUFFLE;
+    terms->queue.spare_buyers = between(0, 2);
+    terms->queue.claim_seconds = between(2, 8);
+    terms->queue.admit_per_second = one_in(3) ? between(1, 2) : 1000;
+    terms->queue.away_seconds = between(1, 6);
+}
+
+static void invent_closing(struct terms *terms)
+{
+    int64_t from_ms = one_in(2) && world.now_ms > terms->opens_ms ? world.now_ms : terms->opens_ms;
+    terms->closes_ms = one_in(2) ? TIME_NEVER : from_ms + between(1, 30000);
+}
+
+static void invent_times(struct terms *terms, int64_t most_wait_ms)
+{
+    terms->opens_ms = world.now_ms + (one_in(2) ? -1000 : between(0, most_wait_ms));
+    invent_closing(terms);
+}
+
+static void invent_holds(struct terms *terms)
+{
+    terms->hold_seconds = between(1, 8);
+    terms->grace_seconds = between(0, 3);
+}
+
+static void invent_shares(struct terms *terms)
+{
+    terms->items[0].exists = true;
+    terms->items[0].stock = between(1, 5);
+    terms->packet.is_split_equally = one_in(2);
+    terms->packet.expire_seconds = between(2, 30);
+}
+
+static void invent_goods(struct terms *terms)
+{
+    terms->limit = between(1, 5);
+    terms->capacity = one_in(4) ? between(1, 8) : CAPACITY_UNLIMITED;
+    for (int item = below(ITEMS); item >= 0; item--)
+        invent_item(terms, item);
+    for (int presale = one_in(4) ? below(PRESALES) : -1; presale >= 0; presale--)
+        invent_presale(terms, presale);
+    if (one_in(3))
+        invent_queue(terms);
+}
+
+struct terms terms_invent(bool has_long_document)
+{
+    struct terms terms = {.capacity = CAPACITY_UNLIMITED, .limit = 1};
+    terms.has_secret_url = one_in(2);
+    terms.document_bytes = has_long_document ? SALE_DOCUMENT_BYTES - below(1000) : 0;
+    invent_holds(&terms);
+    if (one_in(6)) {
+        terms.packet.amount = between(5, 40);
+        invent_shares(&terms);
+    } else {
+        invent_goods(&terms);
+    }
+    invent_times(&terms, terms.presales[0].exists ? 15000 : 4000);
+    return terms;
+}
+
+static void edit_goods(struct terms *terms)
+{
+    int item = below(ITEMS);
+    int presale = below(PRESALES);
+    switch (below(9)) {
+    case 0:
+        terms->limit = between(1, 5);
+        break;
+    case 1:
+        terms->capacity = one_in(2) ? between(0, 12) : CAPACITY_UNLIMITED;
+        break;
+    case 2:
+        memset(&terms->items[item], 0, item > 0 ? sizeof *terms->items : 0);
+        break;
+    case 3:
+        memset(&terms->presales[presale], 0, sizeof *terms->presales);
+        if (one_in(2))
+            invent_presale(terms, presale);
+        break;
+    case 4:
+        memset(&terms->queue, 0, sizeof terms->queue);
+        if (one_in(2))
+            invent_queue(terms);
+        break;
+    case 5:
+        invent_item(terms, item);
+        break;
+    default:
+        terms->items[terms->items[item].exists ? item : 0].stock = between(0, 14);
+    }
+}
+
+struct terms terms_edit(struct terms terms)
+{
+    switch (below(14)) {
+    case 0:
+        break;
+    case 1:
+        invent_times(&terms, 4000);
+        break;
+    case 2:
+    case 3:
+        invent_closing(&terms);
+        break;
+    case 4:
+        invent_holds(&terms);
+        break;
+    case 5:
+        *(one_in(2) ? &terms.is_in_yen : &terms.has_secret_url) ^= 1;
+        break;
+    default:
+        (terms.packet.amount > 0 ? invent_shares : edit_goods)(&terms);
+    }
+    return terms;
+}
