@@ -58,12 +58,7 @@ describe("a journal in Redis", { concurrency: 3 }, () => {
   it("needs no more than the documented ACL rule, also to replicate and erase", async (t) => {
     const [redis] = await startReplicated(t, 1);
     const manual = readFileSync(join(ROOT, "docs/stores.md"), "utf8");
-    await redis.command(
-      ...manual
-        .match(/^ACL SETUSER[^`]+/m)[0]
-        .trim()
-        .split(/\s+/),
-    );
+    for (const line of manual.match(/^ACL SETUSER.*/gm)) await redis.command(...line.split(" "));
     const store = `redis://onsale:PASSWORD@127.0.0.1:${redis.port}?replicas=1`;
     await succeed("init", "--store", store);
     const nodes = await startNodes(t, 2, store);
