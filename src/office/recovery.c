@@ -118,14 +118,15 @@ void clerk_await_resume(struct clerk *clerk)
     if (journal_read(journal, &place, 1, NULL, NULL, &err) == JOURNAL_READ_FAILED)
         return;
     enum journal_doubt doubt = journal_doubt(journal);
+    /* Counted now, since the next read may come after a resume, which must then be news. The first
+     * resume is `onsale init`'s own, and not an operator's word about any loss. */
+    if (doubt == DOUBT_HALTED)
+        clerk->resumes = journal_resumes(journal) > 0 ? journal_resumes(journal) : 1;
     /* While the journal was missing, all of it was lost. A backup may have brought some back. */
     if (clerk->was_missing && doubt != DOUBT_MISSING)
         clerk->has_sought_loss = false;
     seek_loss(clerk);
     clerk->was_missing = doubt == DOUBT_MISSING || (clerk->was_missing && !clerk->has_sought_loss);
-    /* The first resume is `onsale init`'s own, and not an operator's word about any loss. */
-    if (doubt == DOUBT_HALTED)
-        clerk->resumes = journal_resumes(journal) > 0 ? journal_resumes(journal) : 1;
     if (doubt == DOUBT_MISSING || doubt == DOUBT_HALTED)
         return;
     /* A node that slept through a halt and its resume must not halt the others afresh. */

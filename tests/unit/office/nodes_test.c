@@ -177,6 +177,40 @@ TEST(a_deletion_that_was_lost_erases_nothing)
     EXPECT(DONE, CLAIM, .buyer = "a");
 }
 
+static struct store_type usual;
+static int reads_until_resume;
+
+static enum journal_read_result resume_before_a_read(struct store *shared, uint64_t after,
+                                                     size_t most_bytes, struct batch *batch,
+                                                     struct journal_head *head, struct error *err)
+{
+    if (--reads_until_resume == 0)
+        usual.resume(shared, err);
+    return usual.read(shared, after, most_bytes, batch, head, err);
+}
+
+TEST(a_resume_is_heard_whichever_read_of_a_halting_node_it_precedes)
+{
+    DO(DEFINE, ITEM("ga", 3));
+    usual = store.type;
+    store.type.read = resume_before_a_read;
+    for (int read = 1; read <= 4; read++) {
+        struct memory_store earlier = store;
+        EXPECT(DONE, CLAIM, .buyer = "a");
+        both_wait_ms(100);
+        memory_store_go_back(&store, &earlier);
+        wait_ms(100);
+        assert_int_equal(clerk_service(node.clerk), SERVICE_HALTED);
+
+        for (reads_until_resume = read; reads_until_resume > 0; store.now_ms += 100)
+            node_settle(&rival);
+
+        both_wait_ms(1000);
+        assert_int_equal(clerk_service(rival.clerk), SERVICE_SELLING);
+        assert_nodes_agree(&node, &rival);
+    }
+}
+
 TEST(a_buyer_who_polls_only_another_node_is_not_skipped)
 {
     char names[300][8];
@@ -228,6 +262,7 @@ int main(void)
         RIG_TEST(a_loss_longer_than_a_node_remembers_is_not_called_whole),
         RIG_TEST(a_node_that_slept_through_a_halt_does_not_halt_the_others_again),
         RIG_TEST(a_deletion_that_was_lost_erases_nothing),
+        RIG_TEST(a_resume_is_heard_whichever_read_of_a_halting_node_it_precedes),
         RIG_TEST(a_buyer_who_polls_only_another_node_is_not_skipped),
         RIG_TEST(a_finished_sale_that_another_node_erased_is_no_longer_shown),
     };
