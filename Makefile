@@ -29,7 +29,7 @@ ANY_STORE_E2E = $(call e2e_files,bans baskets cli crash eligibility events expor
 .NOTPARALLEL:
 .PHONY: all demo manual install deb bench lab compare test lint types unit e2e stores browser \
 	package format clean build-tools package-tools test-tools lab-tools
-.PHONY: coverage coverage-tools
+.PHONY: coverage coverage-tools soak limits
 
 all: build/build.ninja
 	@cmake --build build -j $(JOBS)
@@ -48,7 +48,10 @@ deb: package-tools manual
 
 bench: test-tools all
 	@cmake --build build --target load
-	for script in $(filter-out bench/rig.js,$(wildcard bench/*.js)); do node $$script || exit; done
+	for script in $(filter-out bench/rig.js bench/soak.js,$(wildcard bench/*.js)); do node $$script || exit; done
+
+soak: test-tools all
+	node bench/soak.js $(MINUTES)
 
 lab: lab-tools all
 	@cmake --build build -j $(JOBS) --target peers
@@ -56,7 +59,7 @@ lab: lab-tools all
 compare: lab
 	@node lab/compare.js $(OPTIONS)
 
-test: lint types unit e2e stores browser package
+test: lint types unit e2e stores limits browser package
 
 lint: test-tools build/asan/build.ninja
 	@echo clang-format
@@ -92,6 +95,9 @@ e2e: test-tools build/asan/build.ninja build/tsan/build.ninja
 stores: test-tools all
 	node tests/support/on-store.js postgres $(NODE_TEST) $(ANY_STORE_E2E)
 	node tests/support/on-store.js redis $(NODE_TEST) $(ANY_STORE_E2E)
+
+limits: test-tools all
+	$(NODE_TEST) tests/limits/*.test.js
 
 browser: test-tools all
 	CHROMIUM="$$(scripts/find-chromium)" $(NODE_TEST) tests/browser/*.test.js

@@ -22,6 +22,7 @@ struct http_pool {
     struct http_deadlines streaming; /* These never expire. The list is for a drain. */
     struct buffer problem;
     size_t unsent_bytes;
+    size_t backlog_bytes;
     bool draining;
     void (*on_closed)(struct http_pool *pool); /* Once for each socket added. */
     struct http_tray received, replies;
@@ -44,7 +45,8 @@ struct http_backlog {
     struct http_parser parser;
     struct buffer bytes;
     size_t start;
-    bool screened; /* The guard has let the body come. */
+    size_t counted_bytes; /* Its part of the pool's `backlog_bytes`. */
+    bool screened;        /* The guard has let the body come. */
 };
 
 struct http_exchange {

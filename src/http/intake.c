@@ -8,6 +8,13 @@
 /* A body up to this size is awaited before its guard runs, so a refusal keeps the connection. */
 enum { UNSCREENED_BODY_BYTES = 4096 };
 
+/* What one pool keeps of requests that are on their way. Past it, only a short one may wait for the
+ * rest of itself, so that a buyer on a poor line still gets through. */
+enum { BACKLOG_BYTES_MAX = 256 << 20, SHORT_REQUEST_BYTES = 4096 };
+
+static const struct http_fault no_room = {503, "overloaded",
+                                          "Too many long requests are on their way. Try again."};
+
 static void open_exchange(struct http_connection *connection, const struct http_parser *parser)
 {
     bool is_whole = parser->progress == PROGRESS_WHOLE;
@@ -156,15 +163,28 @@ static void run_from_backlog(struct http_connection *connection, struct slice fr
         http_intake_forget(connection);
 }
 
+static void count_backlog(struct http_connection *connection)
+{
+    struct http_pool *pool = connection->pool;
+    struct http_backlog *backlog = connection->backlog;
+    pool->backlog_bytes = pool->backlog_bytes - backlog->counted_bytes + backlog->bytes.size;
+    backlog->counted_bytes = backlog->bytes.size;
+    if (pool->backlog_bytes > BACKLOG_BYTES_MAX && connection->stage != STAGE_HANDLING &&
+        backlog->bytes.size - backlog->start > SHORT_REQUEST_BYTES)
+        http_intake_give_up(connection, &no_room);
+}
+
 void http_intake_run(struct http_connection *connection, char *fresh, size_t fresh_bytes)
 {
     if (connection->backlog != NULL) {
         run_from_backlog(connection, (struct slice){fresh, fresh_bytes});
-        return;
+    } else {
+        size_t start = skip_line_ends(fresh, 0, fresh_bytes);
+        if (start < fresh_bytes)
+            run_in_place(connection, fresh + start, fresh_bytes - start);
     }
-    size_t start = skip_line_ends(fresh, 0, fresh_bytes);
-    if (start < fresh_bytes)
-        run_in_place(connection, fresh + start, fresh_bytes - start);
+    if (connection->backlog != NULL)
+        count_backlog(connection);
 }
 
 void http_intake_give_up(struct http_connection *connection, const struct http_fault *fault)
@@ -176,6 +196,7 @@ void http_intake_forget(struct http_connection *connection)
 {
     if (connection->backlog == NULL)
         return;
+    connection->pool->backlog_bytes -= connection->backlog->counted_bytes;
     buffer_free(&connection->backlog->bytes);
     free(connection->backlog);
     connection->backlog = NULL;
