@@ -51,6 +51,8 @@ void api_free(struct api *api)
         screener_free(api->screener);
         page_cache_free(api->pages);
     }
+    for (size_t shard = 0; shard < SHARDS_MAX; shard++)
+        json_moulds_free(&api->office_moulds[shard]);
     errands_free(&api->spare_errands);
     receipt_signer_free(&api->receipts);
     buffer_free(&api->scratch);

@@ -8,8 +8,6 @@
 #include "control/secrets.h"
 #include "gate/eligibility.h"
 
-#include <curl/curl.h>
-
 enum { DAY_MS = 24 * 3600 * 1000, CLAIMS_BYTES_PER_WORK = 64, BUYERS_BYTES_PER_WORK = 2048 };
 
 struct credentials {
@@ -21,11 +19,10 @@ struct credentials {
 
 static struct sha256 read_code(struct slice header)
 {
-    int size = 0;
-    char *code = curl_easy_unescape(NULL, header.data, (int)header.size, &size);
-    CHECK(code != NULL);
-    struct sha256 digest = access_code_digest((struct slice){code, (size_t)size});
-    curl_free(code);
+    struct buffer code = {0};
+    http_percent_decode(&code, header);
+    struct sha256 digest = access_code_digest(buffer_slice(&code));
+    buffer_free(&code);
     return digest;
 }
 
@@ -120,10 +117,13 @@ static bool is_invited(const struct invitation *invitation, const struct credent
     return slice_equal_secret(sha256_slice(&code), sha256_slice(&credentials->code));
 }
 
-static json_t *read_claims(const struct credentials *credentials, struct turn *turn)
+/* Borrowed until the next call. */
+static const json_t *read_claims(const struct errand *errand, struct turn *turn)
 {
+    const struct credentials *credentials = errand->extra;
     turn_add_work(turn, credentials->claims.size / CLAIMS_BYTES_PER_WORK);
-    return json_loadb(credentials->claims.data, credentials->claims.size, 0, NULL);
+    struct json_moulds *moulds = &errand->api->office_moulds[errand->command.shard];
+    return json_moulds_parse(moulds, credentials->claims, NULL);
 }
 
 static bool may_grab(const struct packet_terms *packet, const struct errand *errand,
@@ -132,13 +132,11 @@ static bool may_grab(const struct packet_terms *packet, const struct errand *err
     turn_add_work(turn, packet->buyers.size / BUYERS_BYTES_PER_WORK);
     if (!packet_is_private(packet) || packet_lists(packet, errand->buyer))
         return true;
-    json_t *claims = read_claims(errand->extra, turn);
-    bool is_met = claim_is_met(claims, packet->claim.name, packet->claim.value);
-    json_decref(claims);
-    return is_met;
+    return claim_is_met(read_claims(errand, turn), packet->claim.name, packet->claim.value);
 }
 
-static struct clearance judge_claims(const struct credentials *credentials, const struct sale *sale,
+static struct clearance judge_claims(const struct errand *errand,
+                                     const struct credentials *credentials, const struct sale *sale,
                                      struct turn *turn)
 {
     const struct definition *definition = sale_definition(sale);
@@ -148,13 +146,12 @@ static struct clearance judge_claims(const struct credentials *credentials, cons
     if (presales == 0 && eligibility->claim_count == 0 && eligibility->min_account_days == 0)
         return clearance;
 
-    json_t *claims = read_claims(credentials, turn);
+    const json_t *claims = read_claims(errand, turn);
     if (!is_verified(eligibility, claims, turn->moment.now_ms))
         clearance.bar = BAR_UNVERIFIED;
     for (size_t i = 0; i < presales; i++)
         if (is_invited(&definition->presales[i].invitation, credentials, claims))
             clearance.presales |= 1U << i;
-    json_decref(claims);
     return clearance;
 }
 
@@ -177,7 +174,7 @@ struct clearance credentials_judge(const struct errand *errand, const struct sal
     /* A banned buyer has no rate limit to speak of, and so could guess at a code. */
     struct credentials shown = *credentials;
     shown.has_code = shown.has_code && !turn_has_ban(turn, errand->buyer);
-    struct clearance clearance = judge_claims(&shown, sale, turn);
+    struct clearance clearance = judge_claims(errand, &shown, sale, turn);
     if (clearance.bar == BAR_NONE && spends_pass &&
         definition->screening.challenge.type != CHALLENGE_NONE) {
         struct slip_terms terms = slip_terms_of_buyer(SLIP_PASS, sale, errand->buyer, turn);

@@ -7,6 +7,8 @@
 #include "api/page.h"
 #include "api/screener.h"
 #include "api/streams.h"
+#include "base/json_moulds.h"
+#include "gate/ration.h"
 #include "gate/receipt.h"
 #include "gate/token.h"
 #include "wire/claim_request.h"
@@ -36,12 +38,16 @@ struct api {
     /* Only on the buyers' port. */
     struct meter *meter;
     struct token_checker *tokens;
+    struct ration wasted_checks; /* Of signatures, for tokens that did not pass. */
     struct claim_reader *claims;
     struct page_cache *pages;
     struct streams *streams;
     struct screener *screener;
     struct identity identity;            /* Left by need_buyer for the handler. */
     const struct http_exchange *delayed; /* Left by need_buyer for errand_new. */
+
+    /* For claims that a sale asks about. Each is used only on its shard's office thread. */
+    struct json_moulds office_moulds[SHARDS_MAX];
 };
 
 static inline struct api *api_of(const struct http_request *request)
@@ -129,6 +135,10 @@ void replay_sink(const struct http_request *request);
 void list_keys(const struct http_request *request);
 void create_key(const struct http_request *request);
 void revoke_key(const struct http_request *request);
+void refuse_unknown_key(const struct http_request *request);
+
+/* secrets.c */
+void rotate_secret(const struct http_request *request);
 
 /* holds.c */
 void extend_sale_holds(const struct http_request *request);
