@@ -28,7 +28,7 @@ function(folder name)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-folder(base Threads::Threads PkgConfig::libcrypto PkgConfig::nettle PkgConfig::libxxhash PkgConfig::jansson PkgConfig::libpq PkgConfig::hiredis)
+folder(base Threads::Threads PkgConfig::libssl PkgConfig::libcrypto PkgConfig::nettle PkgConfig::libxxhash PkgConfig::jansson PkgConfig::libpq PkgConfig::hiredis)
 folder(sale base)
 folder(control base)
 folder(wire sale control PkgConfig::yaml-0.1 csv)
@@ -44,13 +44,6 @@ folder(cli server PkgConfig::libssl m)
 foreach(measured sale control office)
   target_compile_options(${measured} PRIVATE "${counted}")
 endforeach()
-
-# hiredis has TLS from 1.0, in a library of its own.
-pkg_check_modules(hiredis_ssl QUIET IMPORTED_TARGET hiredis_ssl libssl)
-if(hiredis_ssl_FOUND)
-  target_link_libraries(base PUBLIC PkgConfig::hiredis_ssl)
-  target_compile_definitions(base PUBLIC ONSALE_REDIS_TLS)
-endif()
 
 # Writes a list of a file's bytes, to be included in an array.
 function(list_bytes path output)
@@ -102,6 +95,7 @@ target_link_libraries(delay base)
 add_dependencies(load floor delay)
 
 add_subdirectory(lab)
+add_subdirectory(tests/sim)
 
 # tests/unit/FOLDER/NAME_test.c becomes the cmocka program FOLDER_NAME_test, with the folder's other
 # files as its helpers. The target unit_tests builds them all. Those that run threads are also in

@@ -2,12 +2,14 @@
 
 #include "base/check.h"
 #include "base/clock.h"
+#include "base/network.h"
 
+#include <openssl/ssl.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
 enum {
-    GLANCE_MS = 50, /* How often a wait looks at `stopping`. */
     OPTIONS_MAX = 96,
     SLOWEST_BYTES_PER_US = 20,
     PROGRESS_US = 5000, /* Earned by each piece of a long reply. */
@@ -23,14 +25,7 @@ static void note_warning(void *context, const PGresult *notice)
 
 static bool await(const struct postgres_link *link, short events, int64_t deadline_us)
 {
-    struct pollfd wanted = {.fd = PQsocket(link->connection), .events = events};
-    do {
-        int64_t left_ms = (deadline_us - clock_steady_us()) / 1000;
-        if (poll(&wanted, 1, (int)MAX(0, MIN(left_ms, GLANCE_MS))) > 0)
-            return true;
-    } while (clock_steady_us() + 1000 < deadline_us &&
-             (link->stopping == NULL || !*link->stopping));
-    return false;
+    return socket_await(PQsocket(link->connection), events, deadline_us, link->stopping);
 }
 
 static bool too_late(struct error *err)
@@ -66,6 +61,27 @@ static const char *pick(const char *list, size_t index, struct buffer *out)
     return buffer_text(out);
 }
 
+/* What libpq will take for an option: its value, or else the variable's. NULL if neither is set. */
+static const char *setting(const char *const *names, const char *const *values, const char *name,
+                           const char *variable)
+{
+    for (; *names != NULL; names++, values++)
+        if (strcmp(*names, name) == 0 && **values != '\0')
+            return *values;
+    const char *value = getenv(variable);
+    return value != NULL && *value != '\0' ? value : NULL;
+}
+
+/* libpq's own default checks no certificate, and does without TLS if the other end says so. */
+static bool needs_sslmode(const char *const *names, const char *const *values)
+{
+    const char *host = setting(names, values, "hostaddr", "PGHOSTADDR");
+    if (host == NULL)
+        host = setting(names, values, "host", "PGHOST");
+    bool is_local = host == NULL || host[0] == '/' || host_is_loopback(host);
+    return !is_local && setting(names, values, "sslmode", "PGSSLMODE") == NULL;
+}
+
 /* libpq gets one host at a time, because without blocking it never gives a silent one up. */
 static void start_connecting(struct postgres_link *link, const PQconninfoOption *options)
 {
@@ -78,11 +94,16 @@ static void start_connecting(struct postgres_link *link, const PQconninfoOption 
         if (options->val == NULL || strcmp(options->keyword, "target_session_attrs") == 0 ||
             strcmp(options->keyword, "client_encoding") == 0)
             continue;
-        CHECK(count + 1 < OPTIONS_MAX);
+        CHECK(count + 2 < OPTIONS_MAX);
         names[count] = options->keyword;
         values[count] =
             is_host_list(options) ? pick(options->val, link->host, &picked[count]) : options->val;
         count++;
+    }
+    link->chose_sslmode = needs_sslmode(names, values);
+    if (link->chose_sslmode) {
+        names[count] = "sslmode";
+        values[count] = "verify-full";
     }
     link->connection = PQconnectStartParams(names, values, 0);
     CHECK(link->connection != NULL);
@@ -98,8 +119,9 @@ static bool finish_connecting(struct postgres_link *link, struct error *err)
     while (step != PGRES_POLLING_OK) {
         if (step == PGRES_POLLING_FAILED || PQstatus(link->connection) == CONNECTION_BAD) {
             const char *words = PQerrorMessage(link->connection);
-            return error_set(err, "cannot connect to PostgreSQL: %.*s", (int)strcspn(words, "\n"),
-                             words);
+            return error_set(err, "cannot connect to PostgreSQL%s: %.*s",
+                             link->chose_sslmode ? " with the default sslmode=verify-full" : "",
+                             (int)strcspn(words, "\n"), words);
         }
         if (!await(link, step == PGRES_POLLING_READING ? POLLIN : POLLOUT, deadline_us))
             return too_late(err);
@@ -195,6 +217,13 @@ bool postgres_has_reply(struct postgres_link *link, int64_t wait_ms)
     return has_reply;
 }
 
+/* libpq may read only part of a TLS record, and poll cannot see the rest. */
+static bool has_unread_record(const struct postgres_link *link)
+{
+    const SSL *tls = PQsslStruct(link->connection, "OpenSSL");
+    return tls != NULL && SSL_pending(tls) > 0;
+}
+
 static bool await_result(struct postgres_link *link, struct error *err)
 {
     for (;; link->deadline_us += PROGRESS_US) {
@@ -203,7 +232,8 @@ static bool await_result(struct postgres_link *link, struct error *err)
             return lost(link, err);
         if (unsent == 0 && !PQisBusy(link->connection))
             return true;
-        if (!await(link, unsent > 0 ? POLLIN | POLLOUT : POLLIN, link->deadline_us))
+        if (!has_unread_record(link) &&
+            !await(link, unsent > 0 ? POLLIN | POLLOUT : POLLIN, link->deadline_us))
             return too_late(err);
         if (!PQconsumeInput(link->connection))
             return lost(link, err);

@@ -15,11 +15,13 @@ struct postgres_link {
 
     PGconn *connection; /* Or NULL. */
     size_t host;        /* Which of the URL's hosts to try first. */
+    bool chose_sslmode; /* For the last host tried, since nothing else named one. */
     int64_t deadline_us;
     struct error warning; /* The server's, during the last request; or empty. */
 };
 
-/* Tries the URL's hosts in turn, until one takes writes. */
+/* Tries the URL's hosts in turn, until one takes writes. Unless an sslmode is given, a host on
+ * another machine must prove its name over TLS. */
 bool postgres_connect(struct postgres_link *link, const char *url, struct error *err);
 void postgres_hang_up(struct postgres_link *link);
 

@@ -1,118 +1,134 @@
 #include "base/redis_link.h"
 
 #include "base/check.h"
-#include "base/hex.h"
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/network.h"
 #include "base/redis_tls.h"
 
-#include <ctype.h>
-#include <hiredis/hiredis.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
-enum { DEFAULT_PORT = 6379 };
+enum {
+    READ_BYTES = 16 * 1024, /* A whole TLS record, so that none is left where poll cannot see it. */
+    KEPT_BYTES = 4 * 1024 * 1024,
+};
 
-static bool read_escape(struct slice rest, char *byte)
+struct redis_link {
+    int socket; /* It does not block. */
+    SSL *tls;   /* Or NULL. */
+    redisReader *reader;
+    struct buffer unsent;
+    int64_t timeout_ms;
+    const atomic_bool *stopping;
+};
+
+static bool await(const struct redis_link *link, short events, struct error *err)
 {
-    if (rest.size < 2)
-        return false;
-    char digits[] = {(char)tolower((unsigned char)rest.data[0]),
-                     (char)tolower((unsigned char)rest.data[1])};
-    return hex_read((struct slice){digits, sizeof digits}, byte, 1);
+    int64_t deadline_us = clock_steady_us() + link->timeout_ms * 1000;
+    return socket_await(link->socket, events, deadline_us, link->stopping) ||
+           error_set(err, "Redis did not answer in time");
 }
 
-bool redis_part_read(struct slice text, char part[REDIS_PART_BYTES])
+static bool lost(const char *cause, struct error *err)
 {
-    size_t size = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        char byte = text.data[i];
-        if (byte == '%') {
-            if (!read_escape(slice_after(text, i + 1), &byte))
-                return false;
-            i += 2;
-        }
-        if (byte == '\0' || size + 1 == REDIS_PART_BYTES)
-            return false;
-        part[size++] = byte;
+    return error_set(err, "lost the connection to Redis: %s", cause);
+}
+
+/* After a call that gave `result` and moved nothing: waits until it is worth making again. */
+static bool await_retry(const struct redis_link *link, ssize_t result, short events,
+                        struct error *err)
+{
+    if (link->tls == NULL) {
+        if (result < 0 && (errno == EAGAIN || errno == EINTR))
+            return await(link, events, err);
+        return lost(result == 0 ? "it was closed" : strerror(errno), err);
     }
-    part[size] = '\0';
+    int fault = SSL_get_error(link->tls, (int)result);
+    if (fault == SSL_ERROR_WANT_READ || fault == SSL_ERROR_WANT_WRITE)
+        return await(link, fault == SSL_ERROR_WANT_READ ? POLLIN : POLLOUT, err);
+    return lost(redis_tls_explain(link->tls), err);
+}
+
+bool redis_link_flush(struct redis_link *link, struct error *err)
+{
+    for (struct slice rest = buffer_slice(&link->unsent); rest.size > 0;) {
+        ssize_t sent = link->tls != NULL ? redis_tls_write(link->tls, rest)
+                                         : send(link->socket, rest.data, rest.size, MSG_NOSIGNAL);
+        if (sent > 0)
+            rest = slice_after(rest, (size_t)sent);
+        else if (!await_retry(link, sent, POLLOUT, err))
+            return false;
+    }
+    link->unsent.size = 0;
+    if (link->unsent.capacity > KEPT_BYTES)
+        buffer_free(&link->unsent);
     return true;
 }
 
-static bool read_number(struct slice text, uint64_t most, int *number)
+static bool receive(struct redis_link *link, struct error *err)
 {
-    uint64_t value = (uint64_t)*number;
-    bool is_number = text.size == 0 || slice_to_number(text, most, &value);
-    *number = (int)value;
-    return is_number;
+    char bytes[READ_BYTES];
+    ssize_t size = link->tls != NULL ? redis_tls_read(link->tls, bytes, sizeof bytes)
+                                     : recv(link->socket, bytes, sizeof bytes, 0);
+    if (size <= 0)
+        return await_retry(link, size, POLLIN, err);
+    return redisReaderFeed(link->reader, bytes, (size_t)size) == REDIS_OK ||
+           lost(link->reader->errstr, err);
 }
 
-/* A lone word before the @ is a password, as it is to redis-cli. */
-static bool read_credentials(struct slice text, struct redis_address *address)
+redisReply *redis_link_take(struct redis_link *link, struct error *err)
 {
-    if (text.size > 0 && memchr(text.data, ':', text.size) != NULL &&
-        !redis_part_read(slice_cut(&text, ':'), address->user))
-        return false;
-    return redis_part_read(text, address->password);
-}
-
-bool redis_host_read(struct slice text, struct redis_address *address)
-{
-    struct slice host;
-    if (slice_starts_with(text, SLICE("["))) {
-        host = slice_after(slice_cut(&text, ']'), 1);
-        if (slice_cut(&text, ':').size > 0)
-            return false;
-    } else {
-        host = slice_cut(&text, ':');
+    void *reply = NULL;
+    bool is_sound = redis_link_flush(link, err);
+    while (is_sound && reply == NULL) {
+        if (redisReaderGetReply(link->reader, &reply) != REDIS_OK)
+            is_sound = lost("its reply is not in Redis's protocol", err);
+        else if (reply == NULL)
+            is_sound = receive(link, err);
     }
-    return host.size > 0 && redis_part_read(host, address->host) &&
-           read_number(text, UINT16_MAX, &address->port) && address->port > 0;
+    return reply;
 }
 
-bool redis_database_read(struct slice text, struct redis_address *address)
+void redis_link_post(struct redis_link *link, struct slice bytes)
 {
-    return read_number(text, INT32_MAX, &address->database);
+    buffer_add(&link->unsent, bytes);
 }
 
-bool redis_scheme_read(struct slice scheme, struct redis_address *address, struct error *err)
+void redis_link_post_format(struct redis_link *link, const char *format, ...)
 {
-    *address = (struct redis_address){.port = DEFAULT_PORT};
-    address->uses_tls = slice_is(scheme, "rediss") || slice_is(scheme, "valkeys");
-    if (address->uses_tls)
-        return redis_tls_is_built(err);
-    return slice_is(scheme, "redis") || slice_is(scheme, "valkey") ||
-           error_set(err, "must start with redis://");
+    char *command = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int size = redisvFormatCommand(&command, format, arguments);
+    va_end(arguments);
+    CHECK(size >= 0);
+    redis_link_post(link, (struct slice){command, (size_t)size});
+    redisFreeCommand(command);
 }
 
-bool redis_credentials_take(struct slice *rest, struct redis_address *address, struct error *err)
+bool redis_link_is_alive(const struct redis_link *link)
 {
-    const char *at = rest->size > 0 ? memrchr(rest->data, '@', rest->size) : NULL;
-    if (at == NULL)
-        return true;
-    struct slice credentials = {rest->data, (size_t)(at - rest->data)};
-    *rest = slice_after(*rest, credentials.size + 1);
-    return read_credentials(credentials, address) ||
-           error_set(err,
-                     "its user or password is too long, or has a %% that is not written as %%25");
+    return !socket_await(link->socket, POLLIN, 0, NULL);
 }
 
-bool redis_address_read(struct slice url, struct redis_address *address, struct error *err)
+void redis_link_set_timeout(struct redis_link *link, int64_t timeout_ms,
+                            const atomic_bool *stopping)
 {
-    if (!redis_scheme_read(slice_cut(&url, ':'), address, err))
-        return false;
-    if (!slice_starts_with(url, SLICE("//")))
-        return error_set(err, "must start with redis://");
-    struct slice rest = slice_after(url, 2);
-    if (!redis_credentials_take(&rest, address, err))
-        return false;
-    if (!redis_host_read(slice_cut(&rest, '/'), address) || !redis_database_read(rest, address))
-        return error_set(err, "must look like redis://USER:PASSWORD@HOST:6379/0");
-    return true;
+    link->timeout_ms = timeout_ms;
+    link->stopping = stopping;
 }
 
 /* Only an error's first word is kept: Redis repeats the arguments of a command that it lacks. */
-static bool expect_ok(redisContext *link, redisReply *reply, const char *what, struct error *err)
+static bool expect_ok(struct redis_link *link, const char *what, struct error *err)
 {
+    redisReply *reply = redis_link_take(link, err);
     if (reply == NULL)
-        return error_set(err, "Redis did not answer: %s", link->errstr);
+        return false;
     bool is_ok = reply->type != REDIS_REPLY_ERROR;
     if (!is_ok)
         error_set(err, "Redis refused the %s (%.*s)", what, (int)strcspn(reply->str, " "),
@@ -121,42 +137,81 @@ static bool expect_ok(redisContext *link, redisReply *reply, const char *what, s
     return is_ok;
 }
 
-static bool greet(redisContext *link, const struct redis_address *address, struct error *err)
+static bool sign_in(struct redis_link *link, const struct redis_address *address, struct error *err)
 {
-    if (address->user[0] != '\0' || address->password[0] != '\0') {
-        redisReply *reply = address->user[0] != '\0'
-                                ? redisCommand(link, "AUTH %s %s", address->user, address->password)
-                                : redisCommand(link, "AUTH %s", address->password);
-        if (!expect_ok(link, reply, "user or password", err))
-            return false;
+    if (address->user[0] != '\0')
+        redis_link_post_format(link, "AUTH %s %s", address->user, address->password);
+    else if (address->password[0] != '\0')
+        redis_link_post_format(link, "AUTH %s", address->password);
+    else
+        return true;
+    return expect_ok(link, "user or password", err);
+}
+
+static bool choose_database(struct redis_link *link, int database, struct error *err)
+{
+    if (database == 0)
+        return true;
+    redis_link_post_format(link, "SELECT %d", database);
+    return expect_ok(link, "database", err);
+}
+
+static bool start_tls(struct redis_link *link, const struct redis_address *address,
+                      struct error *err)
+{
+    link->tls = redis_tls_new(address, link->socket, err);
+    if (link->tls == NULL)
+        return false;
+    for (int result; (result = redis_tls_shake_hands(link->tls)) != 1;)
+        if (!await_retry(link, result, POLLIN, err))
+            return error_set(err, "cannot start TLS: %s", err->message);
+    return true;
+}
+
+/* -1 on a failure. */
+static int connect_socket(const struct redis_address *address, int64_t timeout_ms,
+                          struct error *err)
+{
+    const struct timeval timeout = {timeout_ms / 1000, timeout_ms % 1000 * 1000};
+    redisContext *context = redisConnectWithTimeout(address->host, address->port, timeout);
+    CHECK(context != NULL);
+    if (context->err != 0) {
+        error_set(err, "cannot connect to Redis: %s", context->errstr);
+        redisFree(context);
+        return -1;
     }
-    return address->database == 0 ||
-           expect_ok(link, redisCommand(link, "SELECT %d", address->database), "database", err);
+    int socket = redisFreeKeepFd(context);
+    CHECK(fcntl(socket, F_SETFL, O_NONBLOCK) == 0);
+    return socket;
 }
 
-static struct timeval timeval_of(int64_t time_ms)
+struct redis_link *redis_link_open(const struct redis_address *address, int64_t timeout_ms,
+                                   struct error *err)
 {
-    return (struct timeval){time_ms / 1000, time_ms % 1000 * 1000};
-}
-
-bool redis_link_set_timeout(struct redisContext *link, int64_t timeout_ms)
-{
-    return redisSetTimeout(link, timeval_of(timeout_ms)) == REDIS_OK;
-}
-
-struct redisContext *redis_link_open(const struct redis_address *address, int64_t timeout_ms,
-                                     struct error *err)
-{
-    redisContext *link =
-        redisConnectWithTimeout(address->host, address->port, timeval_of(timeout_ms));
-    CHECK(link != NULL);
-    if (link->err != 0 || !redis_link_set_timeout(link, timeout_ms))
-        error_set(err, "cannot connect to Redis: %s", link->errstr);
-    else if ((!address->uses_tls || redis_tls_start(link, address, err)) &&
-             greet(link, address, err))
+    /* Judged here too, since a Sentinel or a cluster may have named it. */
+    int socket =
+        redis_address_is_private(address, err) ? connect_socket(address, timeout_ms, err) : -1;
+    if (socket < 0)
+        return NULL;
+    struct redis_link *link = memory_new(sizeof *link);
+    *link = (struct redis_link){socket, .reader = redisReaderCreate(), .timeout_ms = timeout_ms};
+    CHECK(link->reader != NULL);
+    if ((!address->uses_tls || start_tls(link, address, err)) && sign_in(link, address, err) &&
+        choose_database(link, address->database, err))
         return link;
-    redisFree(link);
+    redis_link_close(link);
     return NULL;
+}
+
+void redis_link_close(struct redis_link *link)
+{
+    if (link == NULL)
+        return;
+    SSL_free(link->tls);
+    close(link->socket);
+    redisReaderFree(link->reader);
+    buffer_free(&link->unsent);
+    free(link);
 }
 
 static void add_size(struct buffer *command, size_t size)

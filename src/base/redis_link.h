@@ -1,41 +1,40 @@
-/* redis_link.h - from a redis:// URL to a connection. No error repeats any of the URL's secrets. */
+/* redis_link.h - a connection to one Redis, with or without TLS. A link belongs to one thread.
+ *
+ * hiredis connects, and writes and parses the protocol. The bytes are moved here, because its TLS
+ * is missing from Debian 12 and some other builds, and its waits cannot be interrupted. */
 #pragma once
 
 #include "base/buffer.h"
-#include "base/error.h"
+#include "base/redis_address.h"
 
-enum { REDIS_PART_BYTES = 512 };
+#include <hiredis/hiredis.h>
+#include <stdatomic.h>
 
-struct redis_address {
-    char host[REDIS_PART_BYTES];
-    char user[REDIS_PART_BYTES];     /* Empty for the default user. */
-    char password[REDIS_PART_BYTES]; /* Empty if there is none. */
-    int port;
-    int database;
-    bool uses_tls;
-    char ca_file[REDIS_PART_BYTES];          /* Empty for the system's authorities. */
-    char certificate_file[REDIS_PART_BYTES]; /* The client's; empty if there is none. */
-    char key_file[REDIS_PART_BYTES];
-};
+struct redis_link;
 
-struct redisContext;
+/* A connection that has signed in and chosen its database, or NULL. Connecting, and each later wait
+ * for the server, may take `timeout_ms`. */
+struct redis_link *redis_link_open(const struct redis_address *address, int64_t timeout_ms,
+                                   struct error *err);
+void redis_link_close(struct redis_link *link); /* Accepts NULL. */
 
-/* redis[s]://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE], with percent-encoding. */
-bool redis_address_read(struct slice url, struct redis_address *address, struct error *err);
+/* `stopping` ends any wait. It may be NULL. */
+void redis_link_set_timeout(struct redis_link *link, int64_t timeout_ms,
+                            const atomic_bool *stopping);
 
-/* The steps of that, for a URL that says more. The first starts the address afresh, and the second
- * takes what it reads off `rest`. */
-bool redis_scheme_read(struct slice scheme, struct redis_address *address, struct error *err);
-bool redis_credentials_take(struct slice *rest, struct redis_address *address, struct error *err);
-bool redis_host_read(struct slice text, struct redis_address *address);
-bool redis_database_read(struct slice text, struct redis_address *address);
-bool redis_part_read(struct slice text, char part[REDIS_PART_BYTES]);
+/* Whether the server has said nothing since its last reply, as it does when it closes. */
+bool redis_link_is_alive(const struct redis_link *link);
 
-/* A blocking connection that has signed in and chosen its database, or NULL. Connecting, and each
- * later read or write, may take `timeout_ms`. End it with redisFree. */
-struct redisContext *redis_link_open(const struct redis_address *address, int64_t timeout_ms,
-                                     struct error *err);
-bool redis_link_set_timeout(struct redisContext *link, int64_t timeout_ms);
+/* These only queue: bytes that are already in Redis's protocol, or a command as hiredis formats it.
+ */
+void redis_link_post(struct redis_link *link, struct slice bytes);
+void redis_link_post_format(struct redis_link *link, const char *format, ...);
+
+/* Sends what is queued. If this or the next fails, the link is of no more use. */
+bool redis_link_flush(struct redis_link *link, struct error *err);
+
+/* Flushes, and gives the next reply, which may be Redis's refusal. The caller frees it. */
+redisReply *redis_link_take(struct redis_link *link, struct error *err);
 
 /* Each adds one argument to a command that is being written. The last is "LABEL:BYTES". */
 void redis_add_argument(struct buffer *command, struct slice bytes);

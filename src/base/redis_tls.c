@@ -1,20 +1,11 @@
 #include "base/redis_tls.h"
 
-#ifdef ONSALE_REDIS_TLS
-
 #include "base/check.h"
 
-#include <hiredis/hiredis.h>
-#include <hiredis/hiredis_ssl.h>
 #include <openssl/err.h>
-#include <openssl/ssl.h>
 #include <openssl/x509v3.h>
-
-bool redis_tls_is_built(struct error *err)
-{
-    (void)err;
-    return true;
-}
+#include <signal.h>
+#include <sys/param.h>
 
 static bool load_files(SSL_CTX *context, const struct redis_address *address, struct error *err)
 {
@@ -30,50 +21,55 @@ static bool load_files(SSL_CTX *context, const struct redis_address *address, st
     return true;
 }
 
-/* hiredis's own contexts accept a certificate that was issued to any name. */
-static bool shake_hands(redisContext *link, SSL *tls, const char *host, struct error *err)
+/* Without this, a certificate that was issued to any name would pass. */
+static bool expect_host(SSL *tls, const char *host)
 {
-    SSL_set_verify(tls, SSL_VERIFY_PEER, NULL);
-    bool is_named = X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(tls), host) == 1 ||
-                    (SSL_set1_host(tls, host) == 1 && SSL_set_tlsext_host_name(tls, host) == 1);
-    if (is_named && redisInitiateSSL(link, tls) == REDIS_OK)
-        return true; /* The link now owns it. */
-    long verdict = SSL_get_verify_result(tls);
-    SSL_free(tls);
-    return error_set(err, "cannot start TLS with Redis: %s",
-                     verdict != X509_V_OK ? X509_verify_cert_error_string(verdict) : link->errstr);
+    return X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(tls), host) == 1 ||
+           (SSL_set1_host(tls, host) == 1 && SSL_set_tlsext_host_name(tls, host) == 1);
 }
 
-bool redis_tls_start(struct redisContext *link, const struct redis_address *address,
-                     struct error *err)
+SSL *redis_tls_new(const struct redis_address *address, int socket, struct error *err)
 {
+    (void)signal(SIGPIPE, SIG_IGN); /* OpenSSL writes to the socket without MSG_NOSIGNAL. */
     SSL_CTX *context = SSL_CTX_new(TLS_client_method());
     CHECK(context != NULL && SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION) == 1);
-    bool has_started = load_files(context, address, err);
-    if (has_started) {
-        SSL *tls = SSL_new(context);
-        CHECK(tls != NULL);
-        has_started = shake_hands(link, tls, address->host, err);
+    SSL_CTX_set_verify(context, SSL_VERIFY_PEER, NULL);
+    SSL *tls = NULL;
+    if (load_files(context, address, err)) {
+        tls = SSL_new(context);
+        CHECK(tls != NULL && SSL_set_fd(tls, socket) == 1);
     }
     SSL_CTX_free(context);
+    if (tls == NULL || expect_host(tls, address->host))
+        return tls;
+    SSL_free(tls);
+    error_set(err, "its host is not a name that a certificate can have");
+    return NULL;
+}
+
+int redis_tls_shake_hands(SSL *tls)
+{
     ERR_clear_error();
-    return has_started;
+    return SSL_connect(tls);
 }
 
-#else
-
-bool redis_tls_is_built(struct error *err)
+int redis_tls_read(SSL *tls, char *room, int room_bytes)
 {
-    return error_set(err,
-                     "rediss:// needs TLS, which this build's hiredis lacks; build with hiredis "
-                     "1.0 or later, or use redis:// on a private network or through a tunnel");
+    ERR_clear_error();
+    return SSL_read(tls, room, room_bytes);
 }
 
-bool redis_tls_start(struct redisContext *link, const struct redis_address *address,
-                     struct error *err)
+int redis_tls_write(SSL *tls, struct slice bytes)
 {
-    (void)link, (void)address;
-    return redis_tls_is_built(err);
+    ERR_clear_error();
+    return SSL_write(tls, bytes.data, (int)MIN(bytes.size, INT_MAX));
 }
 
-#endif
+const char *redis_tls_explain(const SSL *tls)
+{
+    long verdict = SSL_get_verify_result(tls);
+    if (verdict != X509_V_OK)
+        return X509_verify_cert_error_string(verdict);
+    const char *reason = ERR_reason_error_string(ERR_peek_last_error());
+    return reason != NULL ? reason : "it was closed";
+}

@@ -1,4 +1,5 @@
 #include "base/check.h"
+#include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
@@ -37,5 +38,5 @@ int main(int argc, char **argv)
         puts("onsale " ONSALE_VERSION);
         return terminal_finish(EXIT_SUCCESS);
     }
-    return terminal_finish(options_dispatch(&menu, argc, argv));
+    return terminal_finish(options_dispatch(&menu, argc, arguments_conceal(argc, argv)));
 }

@@ -1,11 +1,8 @@
 #include "gate/key_source.h"
 
-#include "base/check.h"
 #include "gate/key_set.h"
 #include "http/client.h"
 
-#include <arpa/inet.h>
-#include <curl/curl.h>
 #include <errno.h>
 #include <stdio.h>
 
@@ -16,30 +13,10 @@ bool key_source_is_url(const char *source)
     return strstr(source, "://") != NULL;
 }
 
-static bool is_loopback(const char *host)
-{
-    struct in_addr address;
-    if (inet_pton(AF_INET, host, &address) == 1)
-        return ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
-    return strcasecmp(host, "localhost") == 0 || strcmp(host, "[::1]") == 0;
-}
-
-/* Parsed by libcurl, so that the host that is judged is the one that is called. */
 bool key_source_check_url(const char *url, struct error *err)
 {
-    CURLU *parts = curl_url();
-    CHECK(parts != NULL);
-    char *scheme = NULL;
-    char *host = NULL;
-    bool safe =
-        curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK &&
-        curl_url_get(parts, CURLUPART_SCHEME, &scheme, 0) == CURLUE_OK &&
-        curl_url_get(parts, CURLUPART_HOST, &host, 0) == CURLUE_OK &&
-        (strcmp(scheme, "https") == 0 || (strcmp(scheme, "http") == 0 && is_loopback(host)));
-    curl_free(scheme);
-    curl_free(host);
-    curl_url_cleanup(parts);
-    return safe || error_set(err, "its URL must be https, or http to a loopback address");
+    return http_url_is_private(url) ||
+           error_set(err, "its URL must be https, or http to a loopback address");
 }
 
 static bool fetch(const char *url, struct buffer *out, struct error *err)

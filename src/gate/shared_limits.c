@@ -5,9 +5,9 @@
 #include "base/hex.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "base/redis_link.h"
 #include "base/sha256.h"
 
-#include <hiredis/hiredis.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -60,7 +60,7 @@ struct shared_limits {
 
     /* The thread's own. */
     struct redis_address address;
-    redisContext *link;
+    struct redis_link *link;
     struct buffer script_id;
     struct buffer key;
     int64_t reconnect_us;
@@ -93,15 +93,10 @@ static const struct batch *take_batch(struct shared_limits *shared)
 }
 
 /* The next reply, which the caller frees, or NULL if it is not of that type. */
-static redisReply *next_reply(redisContext *link, int type, struct error *err)
+static redisReply *next_reply(struct redis_link *link, int type, struct error *err)
 {
-    void *received = NULL;
-    if (redisGetReply(link, &received) != REDIS_OK) {
-        error_set(err, "Redis did not answer: %s", link->errstr);
-        return NULL;
-    }
-    redisReply *reply = received;
-    if (reply->type == type)
+    redisReply *reply = redis_link_take(link, err);
+    if (reply == NULL || reply->type == type)
         return reply;
     error_set(err, "Redis said: %s",
               reply->type == REDIS_REPLY_ERROR ? reply->str : "something unexpected");
@@ -114,7 +109,7 @@ static bool open_link(struct shared_limits *shared, struct error *err)
     shared->link = redis_link_open(&shared->address, TIMEOUT_MS, err);
     if (shared->link == NULL)
         return false;
-    redisAppendCommand(shared->link, "SCRIPT LOAD %s", script);
+    redis_link_post_format(shared->link, "SCRIPT LOAD %s", script);
     redisReply *reply = next_reply(shared->link, REDIS_REPLY_STRING, err);
     if (reply == NULL)
         return false;
@@ -135,8 +130,8 @@ static void send_report(struct shared_limits *shared, const struct report *repor
     shared->key.size = 0;
     buffer_add_format(&shared->key, "onsale:rate:%s:", report->member->name);
     hex_write(&shared->key, sha256_slice(&hash));
-    redisAppendCommand(shared->link, "EVALSHA %s 1 %s %lld", buffer_text(&shared->script_id),
-                       buffer_text(&shared->key), (long long)report->cost_us);
+    redis_link_post_format(shared->link, "EVALSHA %s 1 %s %lld", buffer_text(&shared->script_id),
+                           buffer_text(&shared->key), (long long)report->cost_us);
 }
 
 static bool exchange(struct shared_limits *shared, const struct batch *batch, struct error *err)
@@ -172,7 +167,7 @@ static void run_round(struct shared_limits *shared)
     if (!shared->has_warned)
         log_warning("rate limits are counted by this node alone for now: %s", err.message);
     shared->has_warned = true;
-    redisFree(shared->link);
+    redis_link_close(shared->link);
     shared->link = NULL;
     shared->reconnect_us = clock_steady_us() + RECONNECT_US;
 }
@@ -213,7 +208,7 @@ void shared_limits_stop(struct shared_limits *shared)
     shared->is_stopping = true;
     pthread_join(shared->thread, NULL);
     pthread_mutex_destroy(&shared->lock);
-    redisFree(shared->link);
+    redis_link_close(shared->link);
     buffer_free(&shared->script_id);
     buffer_free(&shared->key);
     free(shared);

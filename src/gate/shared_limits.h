@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "base/redis_link.h"
+#include "base/redis_address.h"
 #include "gate/limiter.h"
 
 struct shared_limits;

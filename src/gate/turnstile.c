@@ -48,6 +48,11 @@ static struct slice secret(void)
     return slice_of(setting("ONSALE_TURNSTILE_SECRET", ""));
 }
 
+static const char *url(void)
+{
+    return setting("ONSALE_TURNSTILE_URL", SITEVERIFY_URL);
+}
+
 bool turnstile_has_secret(void)
 {
     return secret().size > 0;
@@ -170,7 +175,7 @@ static void write_request(struct buffer *out, struct slice token)
 
 static void start(struct turnstile *turnstile, struct call *call)
 {
-    CURL *handle = http_handle_new(setting("ONSALE_TURNSTILE_URL", SITEVERIFY_URL), TIMEOUT_MS);
+    CURL *handle = http_handle_new(url(), TIMEOUT_MS);
     if (turnstile->multi == NULL) {
         turnstile->multi = curl_multi_init();
         turnstile->headers = curl_slist_append(NULL, "Content-Type: application/json");
@@ -193,6 +198,8 @@ void turnstile_verify(struct turnstile *turnstile, struct slice token, struct sl
 {
     if (!turnstile_has_secret()) {
         done(context, unavailable(turnstile, "ONSALE_TURNSTILE_SECRET is not set"));
+    } else if (!http_url_is_private(url())) {
+        done(context, unavailable(turnstile, "ONSALE_TURNSTILE_URL must be https, or on loopback"));
     } else if (turnstile->calls == CALLS_MAX) {
         done(context, unavailable(turnstile, "too many are waiting for siteverify"));
     } else {

@@ -1,23 +1,20 @@
 /* redis.c - one XADD for each event, pipelined. */
 #include "base/check.h"
-#include "base/clock.h"
 #include "base/memory.h"
 #include "base/redis_link.h"
 #include "handoff/outlet.h"
 #include "wire/event_json.h"
 
-#include <hiredis/hiredis.h>
-#include <poll.h>
 #include <stdlib.h>
 
-/* Connecting and writing cannot be interrupted, so this bounds the wait at shutdown. */
-enum { BLOCKING_MS = 2000, PIPELINE_MAX = 1024 };
+/* Connecting cannot be interrupted, so this bounds the wait at shutdown. */
+enum { CONNECT_MS = 2000, PIPELINE_MAX = 1024 };
 
 struct stream {
     const struct sink_file *file;
     struct window *window;
     struct redis_address address;
-    redisContext *link;
+    struct redis_link *link;
     struct buffer text;
 };
 
@@ -33,7 +30,7 @@ static void *stream_open(const struct sink_file *file, struct window *window)
 
 static void hang_up(struct stream *stream)
 {
-    redisFree(stream->link);
+    redis_link_close(stream->link);
     stream->link = NULL;
 }
 
@@ -70,25 +67,13 @@ static void stream_wrap(void *outlet, struct parcel *parcel, const struct event 
         redis_add_argument(&parcel->body, arguments[i]);
 }
 
-static bool lost(const struct stream *stream, struct error *err)
+static bool take_reply(struct stream *stream, struct error *err)
 {
-    return error_set(err, "lost the connection to Redis: %s", stream->link->errstr);
-}
-
-static bool take_reply(struct stream *stream, int64_t deadline_us, struct error *err)
-{
-    void *taken = NULL;
-    while (redisGetReplyFromReader(stream->link, &taken) == REDIS_OK && taken == NULL) {
-        if (!window_await(stream->window, stream->link->fd, POLLIN, deadline_us))
-            return error_set(err, "Redis did not answer in time");
-        if (redisBufferRead(stream->link) != REDIS_OK)
-            break;
-    }
-    if (taken == NULL)
-        return lost(stream, err);
+    redisReply *reply = redis_link_take(stream->link, err);
+    if (reply == NULL)
+        return false;
 
     /* Redis quotes a command's arguments, which hold an order, after a comma. */
-    redisReply *reply = taken;
     bool is_added = reply->type == REDIS_REPLY_STRING;
     const char *words = reply->type == REDIS_REPLY_ERROR ? reply->str : "an unexpected reply";
     if (!is_added)
@@ -106,19 +91,13 @@ static bool send_pipeline(struct stream *stream, struct error *err)
     for (size_t i = 0; i < count; i++) {
         const struct parcel *parcel = window->parcels[i];
         if (parcel->state == PARCEL_WAITING)
-            redisAppendFormattedCommand(stream->link, parcel->body.data, parcel->body.size);
+            redis_link_post(stream->link, buffer_slice(&parcel->body));
     }
-    int64_t deadline_us = clock_steady_us() + stream->file->timeout_seconds * 1000000;
-    for (int done = 0; !done;) {
-        if (!window_await(window, stream->link->fd, POLLOUT, deadline_us))
-            return error_set(err, "Redis did not answer in time");
-        if (redisBufferWrite(stream->link, &done) != REDIS_OK)
-            return lost(stream, err);
-    }
+    redis_link_set_timeout(stream->link, stream->file->timeout_seconds * 1000, &window->stopping);
     for (size_t i = 0; i < count; i++) {
         if (window->parcels[i]->state != PARCEL_WAITING)
             continue;
-        if (!take_reply(stream, deadline_us, err))
+        if (!take_reply(stream, err))
             return false;
         window_delivered(window, window->parcels[i]);
     }
@@ -129,7 +108,7 @@ static bool stream_deliver(void *outlet, struct error *err)
 {
     struct stream *stream = outlet;
     if (stream->link == NULL)
-        stream->link = redis_link_open(&stream->address, BLOCKING_MS, err);
+        stream->link = redis_link_open(&stream->address, CONNECT_MS, err);
     if (stream->link != NULL && !send_pipeline(stream, err))
         hang_up(stream);
     return stream->link != NULL;

@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "wire/event_json.h"
 
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -13,7 +12,6 @@ enum {
     SPARE_BODY_BYTES = 4096,
     FIRST_BACKOFF_US = 100 * 1000,
     LAST_BACKOFF_US = 30 * 1000 * 1000,
-    GLANCE_MS = 50,
 };
 
 struct parcel *window_add(struct window *window, const struct event *event)
@@ -106,18 +104,6 @@ int64_t window_backoff_us(struct window *window, uint32_t failures)
     if (most_us > LAST_BACKOFF_US)
         most_us = LAST_BACKOFF_US;
     return most_us - (int64_t)(dice_roll(window->dice) % (uint64_t)(most_us / 2));
-}
-
-bool window_await(struct window *window, int socket, short events, int64_t deadline_us)
-{
-    struct pollfd wanted = {.fd = socket, .events = events};
-    while (clock_steady_us() < deadline_us) {
-        if (poll(&wanted, 1, GLANCE_MS) > 0)
-            return true;
-        if (window->stopping)
-            break;
-    }
-    return false;
 }
 
 void parcel_write_id(struct buffer *out, const struct parcel *parcel)

@@ -74,7 +74,4 @@ void window_note_error(struct window *window, const char *message);
  * minute, with jitter. */
 int64_t window_backoff_us(struct window *window, uint32_t failures);
 
-/* Waits for poll's `events`. False at `deadline_us`, or if the sink is stopping. */
-bool window_await(struct window *window, int socket, short events, int64_t deadline_us);
-
 void parcel_write_id(struct buffer *out, const struct parcel *parcel);

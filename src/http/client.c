@@ -1,11 +1,11 @@
 #include "http/client.h"
 
-#include <stdlib.h>
-
 #include "base/check.h"
+#include "base/network.h"
 
 #include <curl/curl.h>
 #include <pthread.h>
+#include <stdlib.h>
 
 struct download {
     struct buffer *reply;
@@ -43,6 +43,37 @@ static struct curl_slist *add_header(struct curl_slist *headers, const char *sta
     return headers;
 }
 
+struct route {
+    bool uses_tls;
+    bool is_local;
+};
+
+/* Parsed by libcurl, so that the host that is judged is the one that is called. */
+static struct route route_of(const char *url)
+{
+    CURLU *parts = curl_url();
+    CHECK(parts != NULL);
+    char *scheme = NULL;
+    char *host = NULL;
+    struct route route = {0};
+    if (curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK &&
+        curl_url_get(parts, CURLUPART_SCHEME, &scheme, 0) == CURLUE_OK &&
+        curl_url_get(parts, CURLUPART_HOST, &host, 0) == CURLUE_OK) {
+        route.uses_tls = strcmp(scheme, "https") == 0;
+        route.is_local = (route.uses_tls || strcmp(scheme, "http") == 0) && host_is_loopback(host);
+    }
+    curl_free(scheme);
+    curl_free(host);
+    curl_url_cleanup(parts);
+    return route;
+}
+
+bool http_url_is_private(const char *url)
+{
+    struct route route = route_of(url);
+    return route.uses_tls || route.is_local;
+}
+
 void *http_handle_new(const char *url, int64_t timeout_ms)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -55,15 +86,15 @@ void *http_handle_new(const char *url, int64_t timeout_ms)
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)timeout_ms);
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
 
-    /* Plain HTTP is trusted on loopback, so it must not leave by way of a proxy. */
-    const char *exempt = getenv("no_proxy") != NULL ? getenv("no_proxy") : getenv("NO_PROXY");
-    struct buffer direct = {0};
-    if (exempt != NULL && strcmp(exempt, "*") == 0)
-        buffer_add_text(&direct, exempt);
-    else
-        buffer_add_format(&direct, "localhost,127.0.0.1,::1,%s", exempt != NULL ? exempt : "");
-    curl_easy_setopt(curl, CURLOPT_NOPROXY, buffer_text(&direct));
-    buffer_free(&direct);
+    /* A proxy from the environment could read and change plain HTTP, and has its own loopback. */
+    struct route route = route_of(url);
+    if (!route.uses_tls || route.is_local)
+        curl_easy_setopt(curl, CURLOPT_PROXY, "");
+
+    /* The curl program reads this, as OpenSSL does, but libcurl does not. */
+    const char *authorities = getenv("SSL_CERT_FILE");
+    if (authorities != NULL && authorities[0] != '\0')
+        curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
     return curl;
 }
 

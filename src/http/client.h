@@ -18,5 +18,9 @@ struct http_call {
  * returns 0 and sets `err`. */
 int http_call(const struct http_call *call, struct buffer *reply, struct error *err);
 
-/* A libcurl easy handle with the settings that every call out shares. */
+/* Whether nobody on a network can read or change a call: it is https, or http to loopback. */
+bool http_url_is_private(const char *url);
+
+/* A libcurl easy handle with the settings that every call out shares. Only https to another machine
+ * goes through a proxy that the environment names. */
 void *http_handle_new(const char *url, int64_t timeout_ms);

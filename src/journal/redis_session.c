@@ -4,7 +4,6 @@
 #include "base/clock.h"
 #include "base/hex.h"
 
-#include <poll.h>
 #include <unistd.h>
 
 enum {
@@ -60,7 +59,7 @@ bool session_open(struct redis_session *session, const char *url, struct error *
 
 static void hang_up(struct redis_session *session)
 {
-    redisFree(session->link);
+    redis_link_close(session->link);
     session->link = NULL;
     session->unread = 0;
 }
@@ -77,15 +76,15 @@ void session_close(struct redis_session *session)
 
 redisReply *session_take(struct redis_session *session, struct error *err)
 {
-    void *reply = NULL;
     if (session->link == NULL) {
         error_set(err, "the connection to Redis was lost");
-    } else if (redisGetReply(session->link, &reply) != REDIS_OK) {
-        error_set(err, "Redis did not answer: %s", session->link->errstr);
-        hang_up(session);
-    } else {
-        session->unread--;
+        return NULL;
     }
+    redisReply *reply = redis_link_take(session->link, err);
+    if (reply == NULL)
+        hang_up(session);
+    else
+        session->unread--;
     return reply;
 }
 
@@ -99,10 +98,11 @@ static bool refused(const redisReply *reply, struct error *err)
 static bool ask_sentinel(const struct redis_url *url, const struct redis_address *sentinel,
                          struct redis_address *primary, struct error *err)
 {
-    redisContext *link = redis_link_open(sentinel, CONNECT_MS, err);
+    struct redis_link *link = redis_link_open(sentinel, CONNECT_MS, err);
     if (link == NULL)
         return error_set(err, "Sentinel: %s", err->message);
-    redisReply *reply = redisCommand(link, "SENTINEL get-master-addr-by-name %s", url->master);
+    redis_link_post_format(link, "SENTINEL get-master-addr-by-name %s", url->master);
+    redisReply *reply = redis_link_take(link, err);
     uint64_t port = 0;
     *primary = url->server;
     bool is_found = reply != NULL && reply->elements == 2 &&
@@ -110,13 +110,13 @@ static bool ask_sentinel(const struct redis_url *url, const struct redis_address
                     slice_to_number(reply_text(reply->element[1]), UINT16_MAX, &port);
     primary->port = (int)port;
     if (reply == NULL)
-        error_set(err, "Sentinel did not answer: %s", link->errstr);
+        error_set(err, "Sentinel: %s", err->message);
     else if (reply->type == REDIS_REPLY_ERROR)
         refused(reply, err);
     else if (!is_found)
         error_set(err, "Sentinel knows no master of that name");
     freeReplyObject(reply);
-    redisFree(link);
+    redis_link_close(link);
     return is_found;
 }
 
@@ -149,8 +149,9 @@ static void note_address(struct redis_session *session, const redisReply *client
 static bool prepare(struct redis_session *session, struct error *err)
 {
     for (size_t i = 0; i < SCRIPT_COUNT; i++)
-        redisAppendCommand(session->link, "SCRIPT LOAD %s%s", scripts[i].flags, scripts[i].source);
-    redisAppendCommand(session->link, "CLIENT INFO");
+        redis_link_post_format(session->link, "SCRIPT LOAD %s%s", scripts[i].flags,
+                               scripts[i].source);
+    redis_link_post_format(session->link, "CLIENT INFO");
     session->unread = SCRIPT_COUNT + 1;
 
     bool is_ready = true;
@@ -176,8 +177,7 @@ static void drop_leftovers(struct redis_session *session, struct error *err)
 {
     while (session->unread > 0)
         freeReplyObject(session_take(session, err));
-    if (session->link != NULL &&
-        poll(&(struct pollfd){.fd = session->link->fd, .events = POLLIN}, 1, 0) > 0)
+    if (session->link != NULL && !redis_link_is_alive(session->link))
         hang_up(session);
 }
 
@@ -191,7 +191,7 @@ static bool connect_next(struct redis_session *session, struct error *err)
         hang_up(session);
         return false;
     }
-    redis_link_set_timeout(session->link, ANSWER_MS);
+    redis_link_set_timeout(session->link, ANSWER_MS, NULL);
     /* A cluster leaves the host out of a redirection to another port of the same one. */
     memcpy(session->url.server.host, server.host, sizeof server.host);
     return true;
@@ -230,7 +230,7 @@ void session_post_command(struct redis_session *session, struct slice command)
 {
     if (session->link == NULL || command.size == 0)
         return;
-    redisAppendFormattedCommand(session->link, command.data, command.size);
+    redis_link_post(session->link, command);
     session->unread++;
 }
 
@@ -254,17 +254,15 @@ void session_post(struct redis_session *session)
     redis_add_argument(start, buffer_slice(&session->token));
     redis_add_argument(start, buffer_slice(&session->address));
     session_post_command(session, buffer_slice(start));
-    if (session->link != NULL && session->arguments.size > 0)
-        redisAppendFormattedCommand(session->link, session->arguments.data,
-                                    session->arguments.size);
+    if (session->link != NULL)
+        redis_link_post(session->link, buffer_slice(&session->arguments));
 }
 
 void session_flush(struct redis_session *session)
 {
-    for (int done = 0; session->link != NULL && !done;) {
-        if (redisBufferWrite(session->link, &done) != REDIS_OK)
-            hang_up(session);
-    }
+    struct error ignored;
+    if (session->link != NULL && !redis_link_flush(session->link, &ignored))
+        hang_up(session);
 }
 
 /* From "SLOT HOST:PORT". */

@@ -2,10 +2,8 @@
  * Finds the primary, follows a cluster's redirections, and connects again when it must. */
 #pragma once
 
-#include "base/buffer.h"
+#include "base/redis_link.h"
 #include "journal/redis_url.h"
-
-#include <hiredis/hiredis.h>
 
 enum redis_script {
     SCRIPT_GROWING, /* The journal's, which a full Redis refuses before it starts. */
@@ -21,7 +19,7 @@ struct redis_session {
     struct buffer token; /* Tells this handle from every other. */
     struct buffer keys;  /* As arguments. */
 
-    redisContext *link;
+    struct redis_link *link;
     size_t unread; /* Replies that are still to come. */
     size_t next_host;
     struct redis_address redirection; /* Tried next, if it has a host. */

@@ -2,6 +2,9 @@
 
 #include "base/check.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 enum { SENTINEL_PORT = 26379 };
 
 static const char name_letters[] =
@@ -14,15 +17,13 @@ static bool read_parameter(struct slice name, struct slice value, struct redis_u
         const char *name;
         char *text;
     } texts[] = {
-        {"journal", url->journal},         {"sentinel_user", sentinel->user},
-        {"tls_ca", url->server.ca_file},   {"sentinel_password", sentinel->password},
-        {"tls_key", url->server.key_file}, {"tls_cert", url->server.certificate_file},
+        {"journal", url->journal},
+        {"sentinel_user", sentinel->user},
+        {"sentinel_password", sentinel->password},
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         if (!slice_is(name, texts[i].name))
             continue;
-        if (slice_starts_with(name, SLICE("tls_")) && !url->server.uses_tls)
-            return error_set(err, "%s needs rediss://", texts[i].name);
         return redis_part_read(value, texts[i].text) ||
                error_set(err, "%s is too long or badly escaped", texts[i].name);
     }
@@ -33,13 +34,21 @@ static bool read_parameter(struct slice name, struct slice value, struct redis_u
         url->replicas = (int)count;
         return true;
     }
-    if (slice_is(name, "assume_durable")) {
-        url->assumes_durable = slice_is(value, "true");
-        return url->assumes_durable || slice_is(value, "false") ||
-               error_set(err, "assume_durable must be true or false");
-    }
-    return error_set(err, "its parameters can be journal, replicas, assume_durable, sentinel_user, "
-                          "sentinel_password, tls_ca, tls_cert and tls_key");
+    if (slice_is(name, "assume_durable"))
+        return redis_switch_read(name, value, &url->assumes_durable, err);
+    return redis_parameter_read(
+        name, value, &url->server,
+        "journal, replicas, assume_durable, sentinel_user, sentinel_password, ", err);
+}
+
+/* A password that is given this way is in no command line. */
+static bool read_password(struct redis_address *server, struct error *err)
+{
+    const char *password = getenv("ONSALE_REDIS_PASSWORD");
+    if (password == NULL || server->password[0] != '\0')
+        return true;
+    return snprintf(server->password, REDIS_PART_BYTES, "%s", password) < REDIS_PART_BYTES ||
+           error_set(err, "ONSALE_REDIS_PASSWORD is too long");
 }
 
 static bool read_query(struct slice query, struct redis_url *url, struct redis_address *sentinel,
@@ -80,7 +89,7 @@ static bool read_url(struct slice rest, struct redis_url *url, struct error *err
     struct slice query = slice_after(rest, 2);
     struct slice path = slice_cut(&query, '?');
     if (!redis_scheme_read(scheme, &url->server, err) ||
-        !redis_credentials_take(&path, &url->server, err))
+        !redis_credentials_take(&path, &url->server, err) || !read_password(&url->server, err))
         return false;
 
     struct slice hosts = slice_cut(&path, '/');

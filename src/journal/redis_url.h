@@ -1,7 +1,7 @@
 /* redis_url.h - the --store value of a Redis journal. No error repeats any part of it. */
 #pragma once
 
-#include "base/redis_link.h"
+#include "base/redis_address.h"
 
 enum { REDIS_HOSTS_MAX = 9, REDIS_REPLICAS_MAX = 9, REDIS_NAME_BYTES = 64 };
 

@@ -2,7 +2,7 @@
 
 #include "base/check.h"
 #include "base/json_text.h"
-#include "base/redis_link.h"
+#include "base/redis_address.h"
 #include "wire/event_json.h"
 #include "wire/form.h"
 #include "wire/spelling.h"
@@ -197,7 +197,7 @@ static void field_events(struct form_reader *reader, const struct field *field,
 static const char *const types[] = {"webhook", "redis", "postgres", NULL};
 static const char *const starts[] = {"beginning", "now", NULL};
 static const char *const web_schemes[] = {"https://", "http://", NULL};
-static const char *const redis_schemes[] = {"redis://", NULL};
+static const char *const redis_schemes[] = {"redis://", "rediss://", NULL};
 static const char *const postgres_schemes[] = {"postgres://", "postgresql://", NULL};
 
 #define IN(member) INTO(struct sink_file, member)

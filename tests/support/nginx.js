@@ -1,9 +1,9 @@
-import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import http2 from "node:http2";
 import { once } from "node:events";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { makeCertificate } from "./certificate.js";
 import { cleanUp, temporaryFolder } from "./cleanup.js";
 import { Buyer, makeReply } from "./client.js";
 import { ROOT } from "./command.js";
@@ -108,9 +108,7 @@ export function connectSecurely(t, url, certificate) {
 export async function startEdge(t, nodes) {
   const [folder, port] = [temporaryFolder(t), await freePort()];
   cpSync(join(ROOT, "deploy/nginx"), folder, { recursive: true });
-  const certify = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=edge
-    -addext subjectAltName=IP:127.0.0.1 -keyout privkey.pem -out fullchain.pem`;
-  execFileSync("openssl", certify.split(/\s+/), { cwd: folder, stdio: "pipe" });
+  makeCertificate(folder);
 
   const site = readFileSync(join(folder, "conf.d/onsale.conf"), "utf8")
     .replace(/server 10\.0\.0\.(\d):8080(.*)/g, (_, number, rest) =>

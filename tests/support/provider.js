@@ -2,6 +2,7 @@
 import { generateKeyPairSync } from "node:crypto";
 import { once } from "node:events";
 import http from "node:http";
+import https from "node:https";
 import { SignJWT } from "jose";
 import { cleanUp } from "./cleanup.js";
 
@@ -30,16 +31,21 @@ export function jwksFlags(source, ...more) {
   return ["--jwks", source, "--issuer", PARTIES.iss, "--audience", PARTIES.aud, ...more];
 }
 
-/** Serves `keys` at `url`, or `body` if that is set, with `status`. Change them at will. */
-export async function startProvider(t, keys) {
-  const provider = { keys, status: 200, fetches: 0 };
-  const server = http.createServer((request, response) => {
+/**
+ * Serves `keys` at `url`, or `body` if that is set, with `status` and `headers`. Change them at will.
+ * With a `certificate`, it speaks https.
+ */
+export async function startProvider(t, keys, { certificate, host = "127.0.0.1" } = {}) {
+  const provider = { keys, status: 200, headers: {}, fetches: 0 };
+  const server = certificate ? https.createServer(certificate) : http.createServer();
+  server.on("request", (request, response) => {
     provider.fetches++;
     response
-      .writeHead(provider.status)
+      .writeHead(provider.status, provider.headers)
       .end(provider.body ?? JSON.stringify({ keys: provider.keys }));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  await once(server.listen(0, host), "listening");
   cleanUp(t, () => server.close().closeAllConnections());
-  return Object.assign(provider, { url: `http://127.0.0.1:${server.address().port}/keys` });
+  const url = `${certificate ? "https" : "http"}://${host}:${server.address().port}/keys`;
+  return Object.assign(provider, { url });
 }

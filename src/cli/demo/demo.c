@@ -68,18 +68,6 @@ static void block_signals(sigset_t *stop_signals)
     signal(SIGPIPE, SIG_IGN);
 }
 
-/* Every call is to this process, which a user's http_proxy could not reach. Their own exceptions
- * are kept, since the browser inherits the variable. */
-static void bypass_proxy(const char *listen)
-{
-    const char *theirs = getenv("no_proxy");
-    struct buffer hosts = {0};
-    buffer_add_format(&hosts, "127.0.0.1,::1,%.*s,%s", (int)strcspn(listen, ":"), listen,
-                      theirs != NULL ? theirs : "");
-    setenv("no_proxy", buffer_text(&hosts), 1);
-    buffer_free(&hosts);
-}
-
 static void announce(const struct demo *demo)
 {
     printf("%" PRId64 " tickets, %" PRId64 " simulated buyers, and you. Sign in, order and pay:\n\n"
@@ -142,7 +130,6 @@ int demo_main(int argc, char **argv)
     };
     read_options(&demo, argc, argv);
     block_signals(&demo.stop_signals);
-    bypass_proxy(demo.listen);
     log_set_level(LOG_LEVEL_WARNING);
 
     const char *parent = getenv("TMPDIR");

@@ -2,7 +2,6 @@
 #include "rig.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static struct buffer reply;
 static struct error err;
@@ -10,7 +9,6 @@ static struct error err;
 static int set_up(void **state)
 {
     (void)state;
-    setenv("no_proxy", "*", 1);
     rig_start(1, (struct http_limits){0});
     return 0;
 }

@@ -1,11 +1,11 @@
 /* The Redis store, against a real server on a free loopback port. */
 #include "base/clock.h"
+#include "base/redis_link.h"
 #include "conformance.h"
 #include "journal/redis_url.h"
 #include "sample.h"
 
 #include <arpa/inet.h>
-#include <hiredis/hiredis.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -13,7 +13,7 @@
 static char url[128];
 static char name[32];
 static struct redis_address server = {.host = "127.0.0.1"};
-static redisContext *admin;
+static struct redis_link *admin;
 
 static int free_port(void)
 {
@@ -48,7 +48,9 @@ static FILE *start_redis(void)
 /* `command` may have a %s for the journal's name. */
 static void run(const char *command)
 {
-    redisReply *reply = redisCommand(admin, command, name);
+    struct error err;
+    redis_link_post_format(admin, command, name);
+    redisReply *reply = redis_link_take(admin, &err);
     assert_non_null(reply);
     assert_int_not_equal(reply->type, REDIS_REPLY_ERROR);
     freeReplyObject(reply);
@@ -95,9 +97,6 @@ TEST(a_malformed_url_is_refused_without_its_password)
         {"redis://:hunter2@a,b,c,d,e,f,g,h,i,j", "9 hosts at most"},
         {"redis+sentinel://:hunter2@a", "/MASTER"},
         {"redis+other://:hunter2@a", "must start with"},
-#ifndef ONSALE_REDIS_TLS
-        {"rediss://:hunter2@a", "hiredis 1.0 or later"},
-#endif
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         struct redis_url read;
@@ -196,7 +195,7 @@ int main(void)
     };
     FILE *lifeline = start_redis();
     int failed = conformance_run(make_journal, NULL) + cmocka_run_group_tests(tests, NULL, NULL);
-    redisFree(admin);
+    redis_link_close(admin);
     pclose(lifeline);
     return failed;
 }

@@ -1,5 +1,5 @@
 #include "base/check.h"
-#include "base/redis_link.h"
+#include "base/redis_address.h"
 #include "unit.h"
 
 static void reads_each_part_of_a_url(void **state)
@@ -9,10 +9,11 @@ static void reads_each_part_of_a_url(void **state)
         const char *url;
         struct redis_address address;
     } cases[] = {
-        {"redis://cache", {"cache", "", "", 6379, 0}},
-        {"redis://cache:7000/", {"cache", "", "", 7000, 0}},
-        {"redis://word@cache/2", {"cache", "", "word", 6379, 2}},
-        {"redis://:a:b@cache", {"cache", "", "a:b", 6379, 0}},
+        {"redis://localhost", {"localhost", "", "", 6379, 0}},
+        {"redis://127.0.0.9:7000/", {"127.0.0.9", "", "", 7000, 0}},
+        {"redis://word@cache/2?plaintext=true",
+         {"cache", "", "word", 6379, 2, .allows_plaintext = true}},
+        {"rediss://:a:b@cache?tls_ca=my%20ca", {"cache", "", "a:b", 6379, 0, true, "my ca"}},
         {"redis://shop:p%40%2F%2f@[::1]:1/15", {"::1", "shop", "p@//", 1, 15}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -30,17 +31,16 @@ static void refuses_other_urls_without_quoting_them(void **state)
         "",
         "redis://",
         "http://hunter2",
-#ifndef ONSALE_REDIS_TLS
-        "rediss://:hunter2@cache",
-#endif
+        "redis://:hunter2@cache",
+        "redis://:hunter2@cache?plaintext=false",
         "redis://:hunter2@",
-        "redis://:hunter2%@cache",
-        "redis://:hunter2%00@cache",
+        "redis://:hunter2%@localhost",
+        "redis://:hunter2%00@localhost",
         "redis://shop:hunter2",
-        "redis://cache:0",
-        "redis://cache:65536",
+        "redis://localhost:0",
+        "redis://localhost:65536",
         "redis://[::1]x",
-        "redis://cache/0?password=hunter2",
+        "redis://localhost/0?password=hunter2",
     };
     for (size_t i = 0; i < COUNT_OF(urls); i++) {
         struct redis_address address;
