@@ -32,7 +32,7 @@ const BROWSER = {
 function longToken(n) {
   return buyerToken(randomUUID(), {
     iss: "https://login.shop.example/realms/shop",
-    aud: ["onsale", "account"],
+    groups: ["onsale", "account"],
     iat: 1_700_000_000 + n,
     jti: randomUUID(),
     sid: randomUUID(),

@@ -682,6 +682,19 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "404": { $ref: "#/components/responses/NotFound" }
 
+  /v1/secrets/{name}/rotate:
+    parameters:
+      - { name: name, in: path, required: true, schema: { enum: [receipts, challenges] } }
+    post:
+      operationId: rotateSecret
+      tags: [admin]
+      summary: Replace a secret of the server's own, and void all that it has signed
+      description: Only for the admin token. After a 503, send it again.
+      responses:
+        "204": { description: Every shard has the new one. }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+
   /v1/events:
     get:
       operationId: listEvents
@@ -857,6 +870,7 @@ paths:
       operationId: putSink
       tags: [admin]
       summary: Define a sink, or change one, which keeps its cursor
+      description: Only for the admin token.
       requestBody:
         required: true
         content:

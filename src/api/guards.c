@@ -22,18 +22,52 @@ static void refuse_token(const struct http_request *request, const char *fault)
     struct warden *warden = api_of(request)->settings->warden;
     if (fault == token_keys_pending)
         http_refuse(request->exchange, 503, "unavailable", fault);
+    else if (fault == token_unchecked)
+        refuse_excess(request, fault);
     else if (fault == token_expired || warden_count_address(warden, request, COST_BAD_TOKEN))
         http_refuse(request->exchange, 401, "unauthorized", fault);
     else
         refuse_excess(request, "Too many bad tokens have come from this address.");
 }
 
+struct signature_check {
+    const struct http_request *request;
+    int64_t started_us; /* 0 if none was made. */
+};
+
+/* Only a check tells a good token from a forged one, so an address that has sent many bad ones
+ * still gets checks for as long as the loop's ration lasts. */
+static bool permit_check(void *context)
+{
+    struct signature_check *check = context;
+    struct api *api = api_of(check->request);
+    int64_t now_us = clock_steady_us();
+    if (!ration_has_room(&api->wasted_checks, now_us) &&
+        !warden_address_has_room(api->settings->warden, check->request, COST_WASTED_CHECK))
+        return false;
+    check->started_us = now_us;
+    return true;
+}
+
+static const char *check_token(const struct http_request *request)
+{
+    struct api *api = api_of(request);
+    struct signature_check check = {request, 0};
+    const char *fault =
+        token_check_if_permitted(api->tokens, http_bearer_token(request), clock_now_ms(),
+                                 &api->identity, permit_check, &check);
+    if (fault != NULL && check.started_us != 0) {
+        ration_spend(&api->wasted_checks, check.started_us, clock_steady_us());
+        warden_count_address(api->settings->warden, request, COST_WASTED_CHECK);
+    }
+    return fault;
+}
+
 bool need_buyer(const struct http_request *request)
 {
     struct api *api = api_of(request);
     screener_refresh(api->screener);
-    const char *fault =
-        token_check(api->tokens, http_bearer_token(request), clock_now_ms(), &api->identity);
+    const char *fault = check_token(request);
     if (fault != NULL) {
         refuse_token(request, fault);
         return false;
@@ -81,8 +115,7 @@ static bool need_scope(const struct http_request *request, unsigned scopes, cons
     api->bearer = bearer_of_key(shards_board(shards, 0), http_bearer_token(request));
     unsigned granted = api->bearer.scopes;
     if (granted == 0)
-        http_refuse(request->exchange, 401, "unauthorized",
-                    "Send the admin token or a key as a bearer token.");
+        refuse_unknown_key(request);
     else if ((granted & scopes) == 0)
         http_refuse(request->exchange, 403, "forbidden", otherwise);
     return (granted & scopes) != 0;
@@ -90,7 +123,8 @@ static bool need_scope(const struct http_request *request, unsigned scopes, cons
 
 bool need_root(const struct http_request *request)
 {
-    return need_scope(request, 0, "Only the admin token itself can manage keys.");
+    return need_scope(request, 0,
+                      "Only the admin token itself can manage keys and secrets, or define a sink.");
 }
 
 bool need_operator(const struct http_request *request)

@@ -1,4 +1,4 @@
-/* keys.c - the root token creates, lists and revokes admin keys. */
+/* keys.c - the root token creates, lists and revokes admin keys; a guard refuses unknown ones. */
 #include "api/answers.h"
 #include "api/handlers.h"
 #include "wire/key_json.h"
@@ -68,4 +68,31 @@ static void decide_revoke(struct errand *errand, struct turn *turn)
 void revoke_key(const struct http_request *request)
 {
     errand_change(errand_about_key(request), decide_revoke, NULL);
+}
+
+static const char send_a_key[] = "Send the admin token or a key as a bearer token.";
+
+static void decide_unknown(struct errand *errand, struct turn *turn)
+{
+    struct key key;
+    if (keys_find_by_token(turn_control(turn), errand->subject, &key))
+        answer_problem(errand, 503, "unavailable", "The key is new to this node. Send it again.");
+    else
+        answer_problem(errand, 401, "unauthorized", send_a_key);
+}
+
+/* A node that has stalled may not have read of a new key yet, and a client gives up at a 401. */
+void refuse_unknown_key(const struct http_request *request)
+{
+    const struct shards *shards = shards_of(api_of(request));
+    struct slice token = http_bearer_token(request);
+    if (!slice_starts_with(token, KEY_PREFIX) || !office_is_shared(shards_office(shards, 0)) ||
+        shards_service(shards, 0) == SERVICE_HALTED) {
+        http_refuse(request->exchange, 401, "unauthorized", send_a_key);
+        return;
+    }
+    struct errand *errand = errand_new(request);
+    errand->command.shard = 0;
+    errand->subject = arena_copy(&errand->texts, token);
+    errand_read(errand, decide_unknown, NULL);
 }

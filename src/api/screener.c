@@ -6,12 +6,15 @@
 
 #include <stdlib.h>
 
+enum { SECRET_KEPT_MS = 100 }; /* Since it may be rotated. */
+
 struct screener {
     struct shards *shards;
     struct token_checker *tokens;
     uv_loop_t *loop;
     struct turnstile *turnstile;
     uint64_t clearings; /* Of the first shard's board, since when the secret has been kept. */
+    uint64_t forgets_ms;
     bool has_secret;
     struct secret secret;
 
@@ -47,8 +50,10 @@ static bool find_guest_secret(void *context, struct slice *secret)
 void screener_refresh(struct screener *screener)
 {
     uint64_t clearings = board_clearings(shards_board(screener->shards, 0));
-    if (clearings == screener->clearings)
+    uint64_t now_ms = uv_now(screener->loop);
+    if (clearings == screener->clearings && now_ms < screener->forgets_ms)
         return;
+    screener->forgets_ms = now_ms + SECRET_KEPT_MS;
     screener->clearings = clearings;
     screener->has_secret = false;
     token_checker_accept_guests(screener->tokens, find_guest_secret, screener);

@@ -20,7 +20,7 @@ void screener_free(struct screener *screener);
 /* False only if, a millisecond ago at most, the sale asked nothing of its buyers. */
 bool screener_may_ask(struct screener *screener, struct slice sale);
 
-/* Forgets the secret, if it may be from a history that the store has lost. */
+/* Forgets the secret, if it may have been rotated or be from a history that the store has lost. */
 void screener_refresh(struct screener *screener);
 
 /* What signs challenges, passes and guests' tokens. Empty until a sale has had a challenge. */

@@ -120,6 +120,7 @@ struct warden *warden_start(struct office *office, const struct warden_rules *ru
     warden->buyers = limiter_if_on(warden, &rules->buyers, "buyer");
     warden->addresses[COST_BAD_TOKEN] = limiter_if_on(warden, &rules->addresses, "bad-token");
     warden->addresses[COST_SIGN_UP] = limiter_if_on(warden, &rules->addresses, "sign-up");
+    warden->addresses[COST_WASTED_CHECK] = limiter_if_on(warden, &rules->addresses, "wasted-check");
     pthread_mutex_init(&warden->lock, NULL);
     pthread_cond_init(&warden->has_work, NULL);
     CHECK(pthread_create(&warden->thread, NULL, run, warden) == 0);
@@ -207,4 +208,14 @@ bool warden_count_address(struct warden *warden, const struct http_request *requ
     struct address address = warden_address(warden, request);
     return limiter_count(warden->addresses[cost], address_subscriber(&address),
                          clock_steady_us()) == RATE_WITHIN;
+}
+
+bool warden_address_has_room(struct warden *warden, const struct http_request *request,
+                             enum address_cost cost)
+{
+    if (warden->addresses[cost] == NULL)
+        return true;
+    struct address address = warden_address(warden, request);
+    return limiter_has_room(warden->addresses[cost], address_subscriber(&address),
+                            clock_steady_us());
 }

@@ -42,8 +42,12 @@ void warden_end_check(struct warden *warden, struct slice claimant);
 struct address warden_address(const struct warden *warden, const struct http_request *request);
 
 /* Each has an allowance of its own, so that bad tokens cannot shut guests out. */
-enum address_cost { COST_BAD_TOKEN, COST_SIGN_UP, COST_COUNT };
+enum address_cost { COST_BAD_TOKEN, COST_SIGN_UP, COST_WASTED_CHECK, COST_COUNT };
 
 /* False if the request's address is over its limit. */
 bool warden_count_address(struct warden *warden, const struct http_request *request,
                           enum address_cost cost);
+
+/* The same, but counts nothing. */
+bool warden_address_has_room(struct warden *warden, const struct http_request *request,
+                             enum address_cost cost);

@@ -42,10 +42,14 @@ static int print_token(struct slice secret, struct slice claims, int64_t now_ms)
 {
     struct buffer token = {0};
     token_sign(&token, secret, claims);
-    struct token_checker *checker = token_checker_new(&(struct token_rules){.secret = secret});
+    json_t *parsed = json_loadb(claims.data, claims.size, 0, NULL);
+    const char *audience = json_string_value(json_object_get(parsed, "aud"));
+    const struct token_rules rules = {.secret = secret, .audience = audience};
+    struct token_checker *checker = token_checker_new(&rules);
     struct identity identity;
     const char *fault = token_check(checker, buffer_slice(&token), now_ms, &identity);
     token_checker_free(checker);
+    json_decref(parsed);
     if (fault == NULL)
         puts(buffer_text(&token));
     buffer_free(&token);

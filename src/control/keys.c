@@ -47,7 +47,7 @@ enum key_verdict keys_create(struct control *control, const struct key *key, str
     char secret[SECRET_BYTES];
     size_t start = token->size;
     dice_fill(dice, secret, sizeof secret);
-    buffer_add(token, SLICE("osk_"));
+    buffer_add(token, KEY_PREFIX);
     hex_write(token, (struct slice){secret, sizeof secret});
 
     struct buffer value = {0};

@@ -9,6 +9,9 @@ enum scope { SCOPE_PAYMENTS = 1, SCOPE_SUPPORT = 2, SCOPE_OPERATOR = 4, SCOPES_A
 
 enum { KEYS_MAX = 1000 };
 
+/* Starts the token of every key. */
+#define KEY_PREFIX SLICE("osk_")
+
 struct key {
     struct slice name;
     unsigned scopes;

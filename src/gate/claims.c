@@ -74,7 +74,11 @@ static const char *check_parties(const json_t *object, const struct token_rules 
 {
     if (rules->issuer != NULL && !slice_is(member_text(object, "iss"), rules->issuer))
         return "The token's iss claim is not this server's issuer.";
-    if (rules->audience != NULL && !is_or_lists(json_object_get(object, "aud"), rules->audience))
+    /* The same secret may sign tokens that are meant for others (RFC 7519, 4.1.3). */
+    const json_t *audience = json_object_get(object, "aud");
+    if (rules->audience == NULL && audience != NULL)
+        return "The token has an aud claim, and this server was given no --audience.";
+    if (rules->audience != NULL && !is_or_lists(audience, rules->audience))
         return "The token's aud claim does not name this server's audience.";
     return NULL;
 }

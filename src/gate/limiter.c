@@ -113,6 +113,11 @@ static size_t current_way(struct bucket *bucket, uint64_t hash, int64_t steady_u
     return way;
 }
 
+static bool is_within(const struct limiter *limiter, int64_t rested_us, int64_t steady_us)
+{
+    return rested_us - steady_us <= (limiter->rules.burst - 1) * limiter->gap_us;
+}
+
 enum rate limiter_count(struct limiter *limiter, struct slice who, int64_t steady_us)
 {
     uint64_t hash = index_wide_hash(who);
@@ -120,7 +125,7 @@ enum rate limiter_count(struct limiter *limiter, struct slice who, int64_t stead
     size_t way = current_way(bucket, hash, steady_us);
     bucket->rested_us[way] = MAX(bucket->rested_us[way], steady_us);
     enum rate rate = RATE_WITHIN;
-    if (bucket->rested_us[way] - steady_us <= (limiter->rules.burst - 1) * limiter->gap_us)
+    if (is_within(limiter, bucket->rested_us[way], steady_us))
         bucket->rested_us[way] += limiter->gap_us;
     else
         rate = note_refusal(&bucket->records[way], &limiter->rules, steady_us);
@@ -130,6 +135,18 @@ enum rate limiter_count(struct limiter *limiter, struct slice who, int64_t stead
     if (is_due && limiter->reporter != NULL)
         limiter->reporter(limiter->reporter_context, who, REQUESTS_A_REPORT * limiter->gap_us);
     return rate;
+}
+
+bool limiter_has_room(struct limiter *limiter, struct slice who, int64_t steady_us)
+{
+    uint64_t hash = index_wide_hash(who);
+    struct bucket *bucket = lock_bucket(limiter, hash);
+    bool has_room = true;
+    for (size_t way = 0; way < WAYS; way++)
+        if (bucket->hashes[way] == hash)
+            has_room = is_within(limiter, bucket->rested_us[way], steady_us);
+    unlock_bucket(bucket);
+    return has_room;
 }
 
 void limiter_report_to(struct limiter *limiter, limiter_reporter *reporter, void *context)

@@ -28,6 +28,9 @@ void limiter_free(struct limiter *limiter); /* Accepts NULL. */
 /* Counts one request. One that is over the limit uses none of the allowance. */
 enum rate limiter_count(struct limiter *limiter, struct slice who, int64_t steady_us);
 
+/* Whether a count would now be within the limit. It counts nothing. */
+bool limiter_has_room(struct limiter *limiter, struct slice who, int64_t steady_us);
+
 /* Is told what someone's last few requests have used, as the time that it takes to earn them back.
  * Whoever asks only a few times, or with rests in between, is never reported. */
 typedef void limiter_reporter(void *context, struct slice who, int64_t cost_us);

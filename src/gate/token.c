@@ -26,6 +26,8 @@ struct token_checker {
     guest_secret_finder *find_guest_secret; /* Or NULL. */
     void *guest_context;
     struct hs256_key *guest_secret; /* NULL until it has been found. */
+    signature_permit *permit;       /* Of the check that is under way, or NULL. */
+    void *permit_context;
 };
 
 struct parts {
@@ -34,6 +36,7 @@ struct parts {
 };
 
 const char token_keys_pending[] = "The keys that sign tokens are being fetched. Try again.";
+const char token_unchecked[] = "Too many bad signatures have come from this address. Try again.";
 static const char not_a_token[] = "The token is not a JSON Web Token.";
 static const char wrong_signature[] = "The token's signature is wrong.";
 
@@ -146,6 +149,8 @@ static const char *find_signer(struct token_checker *checker, const struct parts
             continue;
         if (++tried > KEYS_TRIED_MAX)
             return "The token needs a kid header that tells its key from the others.";
+        if (tried == 1 && checker->permit != NULL && !checker->permit(checker->permit_context))
+            return token_unchecked;
         *serial = key->serial;
         if (public_key_verify(key, parts->signed_text, buffer_slice(&checker->decoded)))
             return NULL;
@@ -260,6 +265,17 @@ const char *token_check(struct token_checker *checker, struct slice token, int64
         return check_through_cache(checker, &parts, now_ms, identity);
     uint32_t serial;
     return check_afresh(checker, &parts, now_ms, identity, &serial);
+}
+
+const char *token_check_if_permitted(struct token_checker *checker, struct slice token,
+                                     int64_t now_ms, struct identity *identity,
+                                     signature_permit *permit, void *context)
+{
+    checker->permit = permit;
+    checker->permit_context = context;
+    const char *reason = token_check(checker, token, now_ms, identity);
+    checker->permit = NULL;
+    return reason;
 }
 
 void token_sign(struct buffer *out, struct slice secret, struct slice claims)

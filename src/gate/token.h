@@ -24,7 +24,7 @@ struct token_rules {
     struct slice secret;     /* For HS256, which is off if this is empty. */
     struct keyring *keyring; /* For RS256, ES256 and Ed25519, or NULL. */
     const char *issuer;      /* NULL accepts any. */
-    const char *audience;    /* NULL accepts any. */
+    const char *audience;    /* NULL accepts only a token that names none. */
 };
 
 /* Belongs to one thread. */
@@ -41,8 +41,10 @@ typedef bool guest_secret_finder(void *context, struct slice *secret);
 void token_checker_accept_guests(struct token_checker *checker, guest_secret_finder *find,
                                  void *context);
 
-/* The one reason that is not the token's fault: it may pass once the keys have been read. */
+/* The two reasons that are not the token's fault. It may pass once the keys have been read, or once
+ * there is a permit. */
 extern const char token_keys_pending[];
+extern const char token_unchecked[];
 
 /* Only ever said of a token whose signature is good. */
 extern const char token_expired[];
@@ -50,6 +52,13 @@ extern const char token_expired[];
 /* NULL if the token is good. Otherwise a fixed sentence that says why not. */
 const char *token_check(struct token_checker *checker, struct slice token, int64_t now_ms,
                         struct identity *identity);
+
+/* Is asked before a public-key signature is checked, which a cached token never needs. */
+typedef bool signature_permit(void *context);
+
+const char *token_check_if_permitted(struct token_checker *checker, struct slice token,
+                                     int64_t now_ms, struct identity *identity,
+                                     signature_permit *permit, void *context);
 
 /* All the claims of the token that has just passed, as a Jansson object that is borrowed until the
  * next check. A cached token is parsed only if this is called. */

@@ -7,7 +7,9 @@ import {
   atOnce,
   buyerToken,
   Client,
+  connect,
   expectReply,
+  requestText,
   run,
   startServer,
   tally,
@@ -106,8 +108,46 @@ describe("tokens signed with public keys", { concurrency: 8 }, () => {
     const { ask } = await open(t, jwksFlags(keyFile(t, [rsa.jwk])), {});
 
     expectReply(await ask(buyerToken("ann", PARTIES)), 200);
+    const claims = Object.entries(PARTIES).flatMap((claim) => ["--claim", claim.join("=")]);
+    expectReply(await ask((await run(["token", "ann", ...claims])).stdout.trim()), 200);
     expectReply(await ask(rsa.sign("ann")), 200);
     expectReply(await ask(buyerToken("ann")), 401);
+  });
+
+  it("refuses a token for some audience, if it was given none", async (t) => {
+    const { ask } = await open(t, [], {});
+    expectReply(await ask(buyerToken("ann")), 200);
+    const { detail } = expectReply(await ask(buyerToken("ann", { aud: "newsletter" })), 401);
+    assert.match(detail, /no --audience/);
+  });
+
+  it("rations checks for an address that sends forgeries, and serves its buyers", async (t) => {
+    const keys = ["a", "b", "c"].map((kid) => new SigningKey("ES256", kid).jwk);
+    const limits = ["--address-limit", "1", "--address-burst", "5", "--rate-limit", "0"];
+    const flags = [...limits, "--threads", "1", "--trusted-proxy", "127.0.0.1"];
+    const { server } = await open(t, jwksFlags(keyFile(t, [...keys, ec.jwk]), ...flags));
+    const connection = await connect(t, server);
+    const from = (address, token) =>
+      requestText("GET", "/v1/sales/sale-1/me", {
+        Authorization: `Bearer ${token}`,
+        "X-Forwarded-For": address,
+      });
+    const known = from("192.0.2.1", await ec.sign("ann"));
+    expectReply(await connection.ask(known), 200);
+    const forged = from("192.0.2.1", await new SigningKey("ES256").sign("eve"));
+
+    // One write, so that the loop meets the buyers' tokens in the thick of the forgeries.
+    await until(async () => {
+      const newcomer = from("192.0.2.2", await ec.sign("bob"));
+      const requests = [...Array(300).fill(forged), newcomer, forged, known];
+      connection.send(requests.join(""));
+      const replies = [];
+      for (const request of requests) replies.push(await connection.reply(request));
+      for (const place of [-3, -1]) expectReply(replies.at(place), 200);
+      return replies.some(({ body }) => /Too many bad signatures/.test(body.detail));
+    });
+    const neighbour = from("192.0.2.1", await ec.sign("cy"));
+    await until(async () => (await connection.ask(neighbour)).status === 200);
   });
 
   it("skips each unusable key with one line, and uses the rest", async (t) => {

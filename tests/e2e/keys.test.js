@@ -26,10 +26,10 @@ describe("admin keys", { concurrency: 4 }, () => {
     ]);
 
     const all = await allowed(server.admin);
-    const notKeys = all.filter((each) => !each.includes("/v1/keys"));
-    const reads = notKeys.filter((each) => each.startsWith("GET"));
+    const notRoots = all.filter((each) => !/\/v1\/(keys|secrets)|PUT \/v1\/sinks/.test(each));
+    const reads = notRoots.filter((each) => each.startsWith("GET"));
     assert.deepEqual(await allowed(await server.admin.makeKey("desk", "support")), reads);
-    assert.deepEqual(await allowed(await server.admin.makeKey("ops", "operator")), notKeys);
+    assert.deepEqual(await allowed(await server.admin.makeKey("ops", "operator")), notRoots);
   });
 
   it("can ask who they are", async (t) => {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
 import { it } from "node:test";
 import { askFeed, readFeed } from "../support/events.js";
 import { atOnce, Client, expectReply, run, startServer, tally, until } from "../support/index.js";
@@ -55,6 +56,19 @@ const cases = {
     await until(async () => (await status()) === 200);
     expectReply(await one.admin.request("DELETE", "/v1/keys/desk"), 204);
     await until(async () => (await status()) === 401);
+  },
+
+  async "never call a new key wrong, even after a stall"(t, [one, other]) {
+    other.freeze();
+    const make = () => one.admin.post("/v1/keys", { name: randomUUID(), scopes: ["support"] });
+    const token = await until(async () => (await make()).body.token);
+    const asked = new Client(other, "admin", token).get("/v1/whoami");
+    await one.admin.get("/healthz"); // Lets the request set out.
+    other.thaw();
+    assert.notEqual((await asked).status, 401);
+
+    const stranger = new Client(other, "admin", `osk_${"0".repeat(64)}`);
+    await until(async () => (await stranger.post("/v1/holds/extend", {})).status === 401);
   },
 
   async "expire a hold once, and also when the node that made it is gone"(t, [one, other]) {

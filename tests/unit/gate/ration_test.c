@@ -1,0 +1,42 @@
+#include "gate/ration.h"
+#include "unit.h"
+
+enum { START_US = 5000000, SECOND_US = 1000000, CHECK_US = 50 };
+
+/* Of a second in which work is always on offer. */
+static int64_t work_for_a_second(struct ration *ration, int64_t start_us)
+{
+    int64_t worked_us = 0;
+    for (int64_t now_us = start_us; now_us < start_us + SECOND_US; now_us += CHECK_US) {
+        if (ration_has_room(ration, now_us)) {
+            ration_spend(ration, now_us, now_us + CHECK_US);
+            worked_us += CHECK_US;
+        }
+    }
+    return worked_us;
+}
+
+TEST(endless_work_gets_a_burst_and_then_a_quarter_of_the_time)
+{
+    struct ration ration = {0};
+    assert_in_range(work_for_a_second(&ration, START_US), 274000, 276000);
+    assert_in_range(work_for_a_second(&ration, START_US + SECOND_US), 249000, 251000);
+}
+
+TEST(a_stall_in_the_middle_of_work_is_soon_forgiven)
+{
+    struct ration ration = {0};
+    int64_t end_us = START_US + 60 * SECOND_US;
+    ration_spend(&ration, START_US, end_us);
+    assert_false(ration_has_room(&ration, end_us));
+    assert_true(ration_has_room(&ration, end_us + SECOND_US / 8));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(endless_work_gets_a_burst_and_then_a_quarter_of_the_time),
+        cmocka_unit_test(a_stall_in_the_middle_of_work_is_soon_forgiven),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
