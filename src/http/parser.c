@@ -100,20 +100,29 @@ static int on_value(llhttp_t *llhttp, const char *piece, size_t size)
     return extend(parser, &parser->values[parser->header], piece, size);
 }
 
-/* Where the head ends, or 0 if a line is folded or ends with a bare LF. llhttp 8 lets both pass,
- * and a proxy in front might read them another way. */
-static size_t find_head_end(const struct http_parser *parser)
+/* Where the lines from `start` end, with a blank one. 0 if one is folded, has no name or ends with
+ * a bare LF: llhttp 8 lets those pass, and a proxy in front might read them another way. */
+static size_t find_lines_end(const struct http_parser *parser, size_t start)
 {
     const char *end = parser->bytes + parser->size;
-    const char *line = parser->bytes + parser->target.start;
+    const char *line = parser->bytes + start;
     for (;;) {
         const char *feed = memchr(line, '\n', (size_t)(end - line));
-        if (feed == NULL || feed[-1] != '\r' || http_is_blank(*line))
+        if (feed == NULL || feed[-1] != '\r' || http_is_blank(*line) || *line == ':')
             return 0;
         if (feed == line + 1)
             return (size_t)(feed + 1 - parser->bytes);
         line = feed + 1;
     }
+}
+
+/* llhttp 8 also lets pass RTSP/1.0, ICE/1.0, and runs of spaces. */
+static bool has_plain_request_line(const struct http_parser *parser)
+{
+    struct slice head = {parser->bytes, parser->head_bytes};
+    struct slice version = slice_after(head, parser->target.start + parser->target.size);
+    return parser->target.size > 0 && head.data[parser->target.start - 2] != ' ' &&
+           slice_starts_with(version, SLICE(" HTTP/1."));
 }
 
 static const struct http_fault *check_head(const struct http_parser *parser)
@@ -122,7 +131,7 @@ static const struct http_fault *check_head(const struct http_parser *parser)
         return &bad_line;
     if (parser->head_bytes > HTTP_HEAD_BYTES)
         return &long_head;
-    if (parser->llhttp.http_major != 1)
+    if (!has_plain_request_line(parser))
         return &not_http;
     if (!parser->is_http_1_0 && !has_header(parser, HEADER_HOST))
         return &no_host;
@@ -139,7 +148,7 @@ static int on_head_end(llhttp_t *llhttp)
     struct http_parser *parser = llhttp->data;
     llhttp->upgrade = 0; /* An offer of another protocol is declined by ignoring it. */
     parser->progress = PROGRESS_IN_BODY;
-    parser->head_bytes = find_head_end(parser);
+    parser->head_bytes = parser->last_chunk_start = find_lines_end(parser, parser->target.start);
     parser->body_bytes = llhttp->content_length;
     parser->chunked = has_header(parser, HEADER_TRANSFER_ENCODING);
     parser->keep_alive = llhttp_should_keep_alive(llhttp) != 0;
@@ -159,6 +168,7 @@ static int on_body(llhttp_t *llhttp, const char *piece, size_t size)
     if (parser->chunked) {
         memmove(parser->bytes + parser->body.start + parser->body_bytes, piece, size);
         parser->body_bytes += size;
+        parser->last_chunk_start = (size_t)(piece - parser->bytes) + size + strlen("\r\n");
     }
     return 0;
 }
@@ -203,6 +213,9 @@ const struct http_fault *http_parser_read(struct http_parser *parser, char *byte
     if (parser->chunked && parser->used_bytes > parser->head_bytes + HTTP_HEAD_BYTES +
                                                     parser->body_bytes * CHUNKED_BYTES_PER_BYTE)
         return &long_framing;
+    if (parser->chunked && parser->progress == PROGRESS_WHOLE &&
+        find_lines_end(parser, parser->last_chunk_start) != parser->used_bytes)
+        return &bad_line;
     return NULL;
 }
 

@@ -40,6 +40,7 @@ struct http_parser {
     char *bytes;
     size_t size;
     size_t head_bytes;
+    size_t last_chunk_start; /* If no more data comes. The trailers follow its line. */
     const struct http_fault *fault;
     struct http_span target, name, body, values[HEADER_UNKNOWN + 1];
     unsigned header; /* The one whose value is being read. */

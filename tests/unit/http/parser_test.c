@@ -100,6 +100,14 @@ TEST(an_ambiguous_request_is_refused_wherever_it_is_split)
         POST("/") "Transfer-Encoding: gzip, chunked\r\n\r\n0\r\n\r\n",
         POST("/") "Transfer-Encoding: chunked\r\n\r\nz\r\n",
         POST("/") "Transfer-Encoding: chunked\r\n\r\n1\r\nabc0\r\n\r\n",
+        POST("/") "Transfer-Encoding: chunked\r\n\r\n0\r\n\n",
+        POST("/") "Transfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\nA: b\r\n c\r\n\r\n",
+        POST("/") "Transfer-Encoding: chunked\r\n\r\n0\r\n: b\r\n\r\n",
+        POST("/") ": b\r\n\r\n",
+        "GET / RTSP/1.0\r\n\r\n",
+        "SOURCE / ICE/1.0\r\n\r\n",
+        "GET  / HTTP/1.0\r\n\r\n",
+        "GET /  HTTP/1.0\r\n\r\n",
         "POST / HTTP/1.0\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n",
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
