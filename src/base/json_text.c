@@ -1,6 +1,7 @@
 #include "base/json_text.h"
 
 #include "base/timestamp.h"
+#include "base/utf8.h"
 
 enum { ESCAPE_BYTES = 6 };
 
@@ -15,6 +16,12 @@ void json_add_string(struct buffer *out, struct slice text)
             end = mempcpy(end, "\\u00", 4);
             *end++ = (char)('0' + (byte >> 4));
             *end++ = "0123456789abcdef"[byte & 15];
+            continue;
+        }
+        if (byte >= 0x80) {
+            size_t size = utf8_character_bytes(slice_after(text, i));
+            end = size > 0 ? mempcpy(end, text.data + i, size) : mempcpy(end, "?", 1);
+            i += size > 0 ? size - 1 : 0;
             continue;
         }
         if (byte == '"' || byte == '\\')

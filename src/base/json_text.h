@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 
-/* Adds `text`, which is valid UTF-8, as a JSON string with its quotes. */
+/* Adds `text` as a JSON string with its quotes. Each byte that is not UTF-8 becomes ?. */
 void json_add_string(struct buffer *out, struct slice text);
 
 /* The same for a message, which may quote any bytes or be cut short. Those beyond ASCII become ?.

@@ -2,6 +2,7 @@
 
 #include "base/json_text.h"
 #include "base/timestamp.h"
+#include "base/utf8.h"
 #include "control/lists.h"
 #include "sale/order.h"
 #include "wire/body.h"
@@ -30,9 +31,7 @@ const char *buyer_id_fault(struct slice buyer)
     for (size_t i = 0; i < buyer.size; i++)
         if (iscntrl((unsigned char)buyer.data[i]))
             return "has a line break or another control character in it";
-    json_t *text = json_stringn(buyer.data, buyer.size);
-    json_decref(text);
-    return text == NULL ? "is not UTF-8" : NULL;
+    return utf8_is_valid(buyer) ? NULL : "is not UTF-8";
 }
 
 /* Such as 1.23E+15, or 1,23E+15. */

@@ -1,35 +1,19 @@
 #include "wire/mistakes.h"
 
 #include "base/json_text.h"
+#include "base/utf8.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
-/* The length of the well-formed UTF-8 character that starts a C string, or 0. */
-static size_t character_bytes(const unsigned char *text)
-{
-    if (text[0] < 0x80)
-        return 1;
-    if (text[0] < 0xc2 || text[0] > 0xf4)
-        return 0;
-    size_t size = 2U + (text[0] >= 0xe0) + (text[0] >= 0xf0);
-    for (size_t i = 1; i < size; i++)
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-    bool overlong = (text[0] == 0xe0 && text[1] < 0xa0) || (text[0] == 0xf0 && text[1] < 0x90);
-    bool surrogate = text[0] == 0xed && text[1] >= 0xa0;
-    bool too_high = text[0] == 0xf4 && text[1] >= 0x90;
-    return overlong || surrogate || too_high ? 0 : size;
-}
-
 /* A message quotes what was sent, and is cut to length, so it can hold part of a character. */
 static void mend_text(char *text)
 {
-    while (*text != '\0') {
-        size_t size = character_bytes((const unsigned char *)text);
+    for (struct slice rest = slice_of(text); rest.size > 0;) {
+        size_t size = utf8_character_bytes(rest);
         if (size == 0)
-            *text = '?';
-        text += size;
+            text[rest.data - text] = '?';
+        rest = slice_after(rest, size);
     }
 }
 

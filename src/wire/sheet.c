@@ -1,12 +1,12 @@
 #include "wire/sheet.h"
 
 #include "base/pack.h"
+#include "base/utf8.h"
 #include "wire/spelling.h"
 #include "wire/tree.h"
 
 #include <csv.h>
 #include <ctype.h>
-#include <jansson.h>
 #include <strings.h>
 
 enum { HEADER_LINES_MAX = 30, LINE_BYTES_MAX = 64 * 1024, NO_CELL = -1 };
@@ -92,12 +92,7 @@ static void on_cell(void *bytes, size_t size, void *context)
 
 static bool is_text(struct slice cell)
 {
-    if (cell.size == 0)
-        return true;
-    json_t *string = json_stringn(cell.data, cell.size);
-    bool is_valid = string != NULL && memchr(cell.data, 0, cell.size) == NULL;
-    json_decref(string);
-    return is_valid;
+    return cell.size == 0 || (utf8_is_valid(cell) && memchr(cell.data, 0, cell.size) == NULL);
 }
 
 static bool is_like_title(struct buffer *cell)

@@ -1,0 +1,27 @@
+#include "base/utf8.h"
+
+size_t utf8_character_bytes(struct slice text)
+{
+    const uint8_t *bytes = (const uint8_t *)text.data;
+    if (text.size == 0)
+        return 0;
+    if (bytes[0] < 0x80)
+        return 1;
+    size_t size = 2U + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
+    if (bytes[0] < 0xc2 || bytes[0] > 0xf4 || size > text.size)
+        return 0;
+    for (size_t i = 1; i < size; i++)
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+    bool overlong = (bytes[0] == 0xe0 && bytes[1] < 0xa0) || (bytes[0] == 0xf0 && bytes[1] < 0x90);
+    bool surrogate = bytes[0] == 0xed && bytes[1] >= 0xa0;
+    bool too_high = bytes[0] == 0xf4 && bytes[1] >= 0x90;
+    return overlong || surrogate || too_high ? 0 : size;
+}
+
+bool utf8_is_valid(struct slice text)
+{
+    for (size_t size; (size = utf8_character_bytes(text)) > 0;)
+        text = slice_after(text, size);
+    return text.size == 0;
+}

@@ -1,0 +1,9 @@
+/* utf8.h - which bytes are text, by RFC 3629. */
+#pragma once
+
+#include "base/slice.h"
+
+/* The length of the well-formed character that starts `text`, or 0. */
+size_t utf8_character_bytes(struct slice text);
+
+bool utf8_is_valid(struct slice text);
