@@ -80,6 +80,7 @@ static bool parse(struct json_moulds *moulds, struct slice text, struct claim_re
     struct body body = body_open_in(moulds, text, fields, texts, mistakes);
     json_t *lines = body_field(&body, "lines");
     request->has_lines = lines != NULL;
+    request->address = request->payment_method = (struct slice){0};
     if (json_object_size(body.object) == 0) {
         request->basket = (struct basket){.count = 1};
     } else if (request->has_lines) {
