@@ -1,5 +1,7 @@
 #include "journal/frame.h"
 
+#include "base/timestamp.h"
+
 #include "journal/store.h"
 
 #include <endian.h>
@@ -73,6 +75,8 @@ bool frame_unpack(struct slice bytes, uint64_t id, struct frame *frame, struct e
         return error_set(err, "does not match its seal");
     if (header.checksum != checksum_of(&header, id))
         return error_set(err, "does not match its checksum");
+    if (le64toh(header.time_ms) > TIME_MAX_MS)
+        return error_set(err, "has a time that is not between 1970 and 9999");
 
     frame->previous = le64toh(header.previous);
     frame->entry = (struct journal_entry){

@@ -84,7 +84,7 @@ static void pack_item(struct buffer *out, const struct item *item)
 
 static void unpack_item(struct unpacker *in, struct item *item)
 {
-    item->id = unpack_text(in, SALE_NAME_BYTES);
+    item->id = name_unpack(in);
     item->stock = (int64_t)unpack_number(in, STOCK_MAX);
     item->price = (int64_t)unpack_number(in, PRICE_MAX);
     item->limit_per_buyer = (int64_t)unpack_number(in, QUANTITY_MAX);
@@ -103,7 +103,7 @@ static void pack_presale(struct buffer *out, const struct presale *presale)
 
 static void unpack_presale(struct unpacker *in, struct presale *presale)
 {
-    presale->id = unpack_text(in, SALE_NAME_BYTES);
+    presale->id = name_unpack(in);
     presale->opens_ms = (int64_t)unpack_number(in, TIME_MAX_MS);
     presale->closes_ms = unpack_bound(in, TIME_MAX_MS, TIME_NEVER);
     presale->quota = unpack_bound(in, STOCK_MAX, CAPACITY_UNLIMITED);
@@ -289,6 +289,14 @@ bool name_is_valid(struct slice name)
     return name.size > 0 && name.size <= SALE_NAME_BYTES;
 }
 
+struct slice name_unpack(struct unpacker *in)
+{
+    struct slice name = unpack_text(in, SALE_NAME_BYTES);
+    if (!name_is_valid(name))
+        unpack_fail(in);
+    return name;
+}
+
 void currency_pack(struct buffer *out, struct currency currency)
 {
     pack_text(out, slice_of(currency.code));
@@ -299,6 +307,8 @@ struct currency currency_unpack(struct unpacker *in)
 {
     struct currency currency = {0};
     slice_copy(unpack_text(in, sizeof currency.code - 1), currency.code);
+    if (currency.code[strspn(currency.code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")] != '\0')
+        unpack_fail(in);
     currency.places = (uint8_t)unpack_number(in, CURRENCY_PLACES_MAX);
     return currency;
 }

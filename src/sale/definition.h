@@ -86,5 +86,8 @@ int definition_find_item(const struct definition *definition, struct slice id);
  * the first a letter or digit. */
 bool name_is_valid(struct slice name);
 
+/* Fails on any other text. Replies hold names and currencies with no escaping. */
+struct slice name_unpack(struct unpacker *in);
+
 void currency_pack(struct buffer *out, struct currency currency);
 struct currency currency_unpack(struct unpacker *in);

@@ -79,7 +79,7 @@ static void unpack_sale_fact(struct unpacker *in, struct fact *fact)
 {
     switch (fact->type) {
     case FACT_HEADING:
-        fact->heading.name = unpack_text(in, SALE_NAME_BYTES);
+        fact->heading.name = name_unpack(in);
         fact->heading.currency = currency_unpack(in);
         fact->heading.rehearsal = unpack_number(in, 1);
         break;

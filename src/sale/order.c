@@ -1,6 +1,7 @@
 #include "sale/order.h"
 
 #include "base/timestamp.h"
+#include "sale/definition.h"
 
 void line_pack(struct buffer *out, const struct line *line)
 {
@@ -33,7 +34,7 @@ static bool lines_are_valid(struct slice lines)
     int64_t units = 0;
     for (struct line line; in.rest.size > 0; count++) {
         line_unpack(&in, &line);
-        if (line.quantity == 0)
+        if (line.quantity == 0 || !name_is_valid(line.item))
             return false;
         units += line.quantity;
     }

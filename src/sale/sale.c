@@ -3,6 +3,7 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "sale/apply.h"
+#include "sale/plausible.h"
 
 #include <stdlib.h>
 
@@ -90,7 +91,7 @@ bool sale_replay(struct sale *sale, struct slice body, int64_t time_ms)
 {
     struct unpacker in = {.rest = body};
     for (struct fact fact; fact_next(&in, sale->number, &fact);)
-        if (!apply_fact(sale, &fact, time_ms, NULL))
+        if (!fact_is_plausible(sale, &fact) || !apply_fact(sale, &fact, time_ms, NULL))
             return false;
     return !in.failed && sale_definition(sale) != NULL;
 }

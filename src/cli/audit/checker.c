@@ -35,8 +35,6 @@ static bool blame(struct findings *findings, const struct account *account,
 
 static bool take_name(struct account *account, struct slice name, struct error *err)
 {
-    if (!name_is_valid(name))
-        return error_set(err, "has a heading with no valid name");
     if (account->name[0] == '\0')
         slice_copy(name, account->name);
     return slice_is(name, account->name) || error_set(err, "changes its name");
@@ -79,8 +77,6 @@ static bool is_erased(struct findings *findings, const struct journal_entry *ent
 static bool take_entry(void *context, const struct journal_entry *entry, struct error *err)
 {
     struct findings *findings = context;
-    if (entry->time_ms < 0 || entry->time_ms > TIME_MAX_MS)
-        return error_set(err, "its time is not between 1970 and 9999");
     /* That is how a server records that it was told to trust a clock that had gone back. */
     bool may_go_back = entry->stream == JOURNAL_CONTROL_STREAM && entry->body.size == 0;
     if (entry->time_ms < findings->time_ms && !may_go_back)

@@ -1,0 +1,78 @@
+#include "sale/plausible.h"
+
+/* Tallies follow their ids from one definition to the next. */
+static bool has_distinct_ids(const struct definition *definition)
+{
+    for (size_t i = 1; i < definition->item_count; i++)
+        if (definition_find_item(definition, definition->items[i].id) != (int)i)
+            return false;
+    for (size_t i = 1; i < definition->presale_count; i++)
+        if (definition_find_presale(definition, definition->presales[i].id) != (int)i)
+            return false;
+    return true;
+}
+
+/* Each share that is left must still be worth something. */
+static bool can_replace(const struct sale *sale, const struct definition *next)
+{
+    const struct definition *present = sale_definition(sale);
+    if (book_count(&sale->book) == 0)
+        return true;
+    return next->packet.amount == present->packet.amount &&
+           (!definition_is_packet(next) || next->items[0].stock == present->items[0].stock);
+}
+
+static bool can_define(const struct sale *sale, struct slice packed)
+{
+    const struct definition *next = definition_unpack(packed);
+    bool is_plausible = next != NULL && has_distinct_ids(next) && can_replace(sale, next);
+    definition_release(next);
+    return is_plausible;
+}
+
+static bool has_distinct_items(struct slice lines)
+{
+    for (struct line line; line_next(&lines, &line);) {
+        struct line later;
+        for (struct slice rest = lines; line_next(&rest, &later);)
+            if (slice_equal(line.item, later.item))
+                return false;
+    }
+    return true;
+}
+
+static bool can_place_or_change(const struct sale *sale, const struct order *order)
+{
+    if ((order->status == ORDER_WON) != definition_is_packet(sale_definition(sale)) ||
+        (order->payment_id.size > 0 && !order_has_payment(order)))
+        return false;
+    if (order->id.number >= book_count(&sale->book))
+        return has_distinct_items(order->lines);
+    struct order before;
+    book_read(&sale->book, order->id.number, &before);
+    return !order_has_payment(&before) ||
+           (order_has_payment(order) && slice_equal(before.payment_id, order->payment_id));
+}
+
+/* Nobody who still waits is ever behind the front. */
+static bool is_next_in_line(const struct room *room, uint32_t number)
+{
+    if (room == NULL || number >= room->places.count || room->shuffle.stage == SHUFFLE_SEALED)
+        return false;
+    const struct draw *draw = &room->shuffle.draw;
+    for (uint32_t rank = room->hints.front, own = draw_rank_of(draw, number); rank < own; rank++)
+        if (room_place(room, draw_place_at(draw, rank))->status == PLACE_WAITING)
+            return false;
+    return true;
+}
+
+bool fact_is_plausible(const struct sale *sale, const struct fact *fact)
+{
+    if (fact->type == FACT_DEFINED)
+        return can_define(sale, fact->definition);
+    if (fact->type == FACT_PLACE_ADMITTED)
+        return is_next_in_line(sale->room, fact->place);
+    if (!fact_has_order(fact->type) || fact->type == FACT_PAYMENT_REFUSED)
+        return true;
+    return sale_definition(sale) != NULL && can_place_or_change(sale, &fact->order);
+}
