@@ -28,7 +28,7 @@ ANY_STORE_E2E = $(call e2e_files,bans baskets cli crash eligibility events expor
 # Each step already uses every core.
 .NOTPARALLEL:
 .PHONY: all demo manual install deb bench lab compare test lint types unit e2e stores browser \
-	package format clean build-tools package-tools test-tools lab-tools
+	package format clean build-tools package-tools test-tools lab-tools fuzz fuzz-tools
 .PHONY: coverage coverage-tools soak limits
 
 all: build/build.ninja
@@ -58,6 +58,12 @@ lab: lab-tools all
 
 compare: lab
 	@node lab/compare.js $(OPTIONS)
+
+FUZZ_SECONDS ?= 60
+FUZZ_TARGETS ?= $(notdir $(wildcard tests/fuzz/inputs/*))
+fuzz: fuzz-tools build/fuzz/build.ninja
+	cmake --build build/fuzz -j $(JOBS) --target $(addprefix fuzz_,$(FUZZ_TARGETS))
+	@printf '%s\n' $(FUZZ_TARGETS) | xargs -P $(JOBS) -n 1 scripts/fuzz build/fuzz $(FUZZ_SECONDS)
 
 test: lint types unit e2e stores limits browser package
 
@@ -134,6 +140,9 @@ coverage-tools: test-tools
 lab-tools:
 	@scripts/install-tools lab
 
+fuzz-tools:
+	@scripts/install-tools fuzz
+
 build/build.ninja: | build-tools
 	cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release
 
@@ -145,3 +154,7 @@ build/tsan/build.ninja: | build-tools
 
 build/coverage/build.ninja: | build-tools
 	cmake -S . -B build/coverage -G Ninja -DCMAKE_BUILD_TYPE=Coverage
+
+build/fuzz/build.ninja: | fuzz-tools
+	cmake -S . -B build/fuzz -G Ninja -DCMAKE_BUILD_TYPE=Asan -DCMAKE_C_COMPILER=clang \
+		-DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link

@@ -1,0 +1,252 @@
+/* journal.c - the input is tried as a frame, and as a script of entries with valid frames. The
+ * audit, the feed and the office each refuse those with a reason, or can go on from them. */
+#include "base/log.h"
+#include "cli/audit/audit.h"
+#include "control/bans.h"
+#include "expect.h"
+#include "input.h"
+#include "journal/frame.h"
+#include "journal_script.h"
+#include "office/cabinet.h"
+#include "office/clerk.h"
+#include "office/events.h"
+#include "office/memory_store.h"
+#include "sale/claim.h"
+#include "sale/queue.h"
+#include "sale/schedule.h"
+#include "sale/settle.h"
+#include "wire/buyer_file.h"
+#include "wire/event_json.h"
+#include "wire/key_json.h"
+#include "wire/me_json.h"
+#include "wire/order_csv.h"
+#include "wire/order_json.h"
+#include "wire/standing_json.h"
+
+#include <jansson.h>
+#include <sys/param.h>
+
+#define LATEST_CLOCK_MS INT64_C(4102444800000) /* 2100. A server waits for a later entry's time. \
+                                                */
+
+enum { TURNS = 4, TURN_GAP_MS = 70 * 1000 };
+
+static struct memory_store store;
+
+/* The audit opens its journal by name. */
+struct journal *__wrap_journal_open(const char *name, enum journal_access access,
+                                    struct error *err);
+struct journal *__wrap_journal_open(const char *name, enum journal_access access, struct error *err)
+{
+    (void)name;
+    (void)access;
+    (void)err;
+    return memory_store_open(&store, false);
+}
+
+/* A frame gives back its body, and is refused with any one bit changed. */
+static void try_as_frame(struct slice bytes)
+{
+    struct frame frame;
+    struct error err;
+    CHECK(!frame_unpack(bytes, 1, &frame, &err));
+    struct buffer packed = {0};
+    struct journal_head head =
+        frame_pack(&packed, 1, (struct journal_head){0}, &(struct journal_entry){.body = bytes});
+    CHECK(frame_unpack(buffer_slice(&packed), 1, &frame, &err));
+    expect_same(frame.entry.body, bytes);
+    size_t bit = head.checksum % (packed.size * 8);
+    ((uint8_t *)packed.data)[bit / 8] ^= (uint8_t)(1U << bit % 8);
+    CHECK(!frame_unpack(buffer_slice(&packed), 1, &frame, &err));
+    buffer_free(&packed);
+}
+
+static void audit(void)
+{
+    struct buffer report = {0};
+    const char *name = "memory";
+    bool passed = audit_stores(&name, 1, AUDIT_TEXT, &report);
+    report.size = 0;
+    CHECK(audit_stores(&name, 1, AUDIT_JSON, &report) == passed);
+    expect_json_in(&report);
+}
+
+/* A definition's document is passed on as it is, so only one that is JSON can give JSON. */
+static bool has_sound_document(struct slice packed)
+{
+    const struct definition *definition = definition_unpack(packed);
+    if (definition == NULL)
+        return true;
+    json_t *document = json_loadb(definition->document.data, definition->document.size, 0, NULL);
+    bool is_sound = json_object_size(document) > 0 && definition->document.data[0] == '{' &&
+                    definition->document.data[definition->document.size - 1] == '}';
+    json_decref(document);
+    definition_release(definition);
+    return is_sound;
+}
+
+static bool show_event(void *context, const struct event *event)
+{
+    (void)context;
+    const struct fact *fact = event->fact;
+    struct buffer out = {0};
+    event_write_json(&out, event);
+    if (fact->type != FACT_DEFINED || has_sound_document(fact->definition))
+        expect_json(buffer_slice(&out));
+    if (fact_has_order(fact->type))
+        order_write_csv(&out, &fact->heading, &fact->order);
+    buffer_free(&out);
+    return true;
+}
+
+static void feed(struct journal *journal)
+{
+    struct cursor cursor = {0};
+    struct error err = {0};
+    CHECK(events_read(journal, &cursor, SIZE_MAX, show_event, NULL, &err) == JOURNAL_READ_END ||
+          err.message[0] != '\0');
+}
+
+static void show_control(const struct control *control)
+{
+    struct buffer out = {0};
+    for (uint32_t i = 0; i < control_count(control, TABLE_BANS); i++) {
+        struct ban ban = bans_at(control, i);
+        ban_write_json(&out, &ban);
+        expect_json_in(&out);
+    }
+    for (uint32_t i = 0; i < control_count(control, TABLE_KEYS); i++) {
+        struct key key = keys_at(control, i);
+        key_write_json(&out, &key, (struct slice){0});
+        expect_json_in(&out);
+    }
+}
+
+static void show_sale(struct sale *sale, const struct moment *moment)
+{
+    struct buffer out = {0};
+    struct standing standing = sale_standing(sale);
+    struct counts counts = stock_counts(&standing.stock);
+    CHECK(counts.available >= 0 && counts.held >= 0 && counts.paid >= 0);
+    state_write_json(&out, sale->name, &standing, moment->now_ms);
+    expect_json_in(&out);
+    sale_write_json(&out, sale->name, &standing, moment->now_ms);
+    if (has_sound_document(sale_definition(sale)->packed))
+        expect_json(buffer_slice(&out));
+    out.size = 0;
+    me_write_json(&out, sale, SLICE("ann"), moment);
+    expect_json_in(&out);
+}
+
+static void change_order(struct sale *sale, uint32_t number, const struct moment *moment)
+{
+    struct order order;
+    sale_read_order(sale, number, &order);
+    if (order.id.secret % 3 == 0)
+        order_pay(sale, &order, &(struct payment){SLICE("pay"), AMOUNT_UNSTATED}, moment);
+    else if (order.id.secret % 3 == 1)
+        order_refund(sale, &order, true, moment);
+    else
+        order_cancel(sale, &order, moment);
+}
+
+/* What a server does next. All that it records must be readable. */
+static void go_on_selling(struct sale *sale, struct moment moment)
+{
+    sale_tick(sale, &moment);
+    queue_join(sale, SLICE("ann"), false, &moment);
+    struct claim claim = {.buyer = SLICE("ann"),
+                          .key = SLICE("next"),
+                          .url_secret = {sale->standing.url_secret, URL_SECRET_BYTES},
+                          .basket = {1, {{sale_definition(sale)->items[0].id, 1}}}};
+    claim_place(sale, &claim, &moment, &(struct order){0}, &(struct shortfall){0});
+    for (uint32_t number = 0; number < book_count(&sale->book); number++)
+        change_order(sale, number, &moment);
+    sale_resume(sale, &moment);
+    moment.now_ms += HOLD_SECONDS_MAX * INT64_C(1000);
+    sale_tick(sale, &moment);
+    sale_close(sale, &moment);
+    show_sale(sale, &moment);
+
+    struct unpacker in = {.rest = buffer_slice(&sale->unwritten)};
+    for (struct fact fact = {0}; fact_next(&in, sale->number, &fact);)
+        continue;
+    CHECK(!in.failed);
+}
+
+static bool is_never_banned(const void *context, struct slice buyer, int64_t now_ms)
+{
+    (void)context;
+    (void)buyer;
+    (void)now_ms;
+    return false;
+}
+
+static void open_for_business(struct cabinet *cabinet)
+{
+    struct undo undo = {0};
+    struct moment moment = {.now_ms = cabinet->latest_ms,
+                            .dice = dice_new((const uint8_t[DICE_SEED_BYTES]){0}),
+                            .undo = &undo,
+                            .is_banned = is_never_banned,
+                            .work = &(size_t){0}};
+    cabinet_put_back(cabinet, &moment);
+    show_control(&cabinet->control);
+    for (struct folder *folder = cabinet->first_folder; folder != NULL; folder = folder->next) {
+        show_sale(folder->sale, &moment);
+        if (moment.now_ms <= LATEST_CLOCK_MS)
+            go_on_selling(folder->sale, moment);
+        undo_take_back(&undo);
+    }
+    undo_free(&undo);
+    dice_free(moment.dice);
+}
+
+/* Returns the time of the last entry. */
+static int64_t replay(struct journal *journal)
+{
+    static struct cabinet cabinet;
+    struct board *board = board_new();
+    cabinet_open(&cabinet, board);
+    struct error err = {0};
+    if (journal_read_all(journal, &(struct journal_head){0}, cabinet_replay, &cabinet, &err))
+        open_for_business(&cabinet);
+    else
+        CHECK(strstr(err.message, "entry") != NULL);
+    int64_t latest_ms = cabinet.latest_ms;
+    cabinet_close(&cabinet);
+    board_free(board);
+    return latest_ms;
+}
+
+/* A start goes by the bookmark, and then carries on with any erasing that the tables call for. */
+static void start_clerk(struct journal *journal, int64_t now_ms)
+{
+    struct board *board = board_new();
+    struct clerk *clerk = clerk_new(journal, board, (const uint8_t[DICE_SEED_BYTES]){0});
+    clerk_set_retention(clerk, TURN_GAP_MS);
+    log_set_level(LOG_LEVEL_ERROR + 1); /* Or each refusal would be a line. */
+    for (int turn = 0; turn < TURNS; turn++) {
+        store.now_ms = now_ms + turn * TURN_GAP_MS;
+        clerk_take_turn(clerk, (struct command_list[LANE_COUNT]){0}, &(struct command_list){0});
+    }
+    log_set_level(LOG_LEVEL_ERROR);
+    CHECK(clerk_service(clerk) != SERVICE_HALTED || clerk_trouble(clerk)->message[0] != '\0');
+    clerk_free(clerk);
+    board_free(board);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct slice input = {(const char *)data, size};
+    try_as_frame(input);
+    struct journal *journal = memory_store_open(&store, false);
+    script_append(journal, input);
+    audit();
+    feed(journal);
+    int64_t latest_ms = replay(journal);
+    start_clerk(journal, MIN(latest_ms, LATEST_CLOCK_MS));
+    journal_close(journal);
+    memory_store_free(&store);
+    return 0;
+}

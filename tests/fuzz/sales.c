@@ -1,0 +1,157 @@
+/* sales.c - each part of the input is tried as a sale file, a sink and every request's body. */
+#include "base/timestamp.h"
+#include "expect.h"
+#include "input.h"
+#include "wire/buyer_file.h"
+#include "wire/claim_request.h"
+#include "wire/event_json.h"
+#include "wire/key_json.h"
+#include "wire/order_requests.h"
+#include "wire/sale_file.h"
+#include "wire/sink_file.h"
+
+#define NOW_MS INT64_C(1800000000000)
+
+enum { PARTS_MAX = 8 };
+
+static void try_as_sale(struct slice text, enum sale_file_format format)
+{
+    struct mistakes mistakes = {0};
+    struct sale_file file;
+    bool is_read = sale_file_read(text, format, &file, &mistakes);
+    expect_explained(is_read, &mistakes);
+    if (!is_read)
+        return;
+    CHECK(file.id[0] == '\0' || name_is_valid(slice_of(file.id)));
+    expect_round_trip(buffer_slice(&file.packed));
+    buffer_free(&file.packed);
+}
+
+static void try_as_sink(struct slice text)
+{
+    struct mistakes mistakes = {0};
+    struct sink_file file;
+    bool is_read = sink_file_read(text, &file, &mistakes);
+    expect_explained(is_read, &mistakes);
+    if (is_read)
+        expect_json(buffer_slice(&file.shown));
+    sink_file_free(&file);
+}
+
+static void expect_same_claim(const struct claim_request *one, const struct claim_request *other)
+{
+    CHECK(one->has_lines == other->has_lines && one->sets_address == other->sets_address &&
+          one->sets_payment_method == other->sets_payment_method);
+    expect_same(one->address, other->address);
+    expect_same(one->payment_method, other->payment_method);
+    CHECK(one->basket.count == other->basket.count);
+    for (size_t i = 0; i < one->basket.count; i++) {
+        expect_same(one->basket.wishes[i].item, other->basket.wishes[i].item);
+        CHECK(one->basket.wishes[i].quantity == other->basket.wishes[i].quantity);
+    }
+}
+
+/* A reader that remembers other bodies answers as a new one does. */
+static void try_as_order(struct claim_reader *seasoned, struct slice text)
+{
+    struct claim_reader *fresh = claim_reader_new();
+    struct mistakes mistakes = {0};
+    const struct claim_request *expected = claim_read(fresh, text, &mistakes);
+    expect_explained(expected != NULL, &mistakes);
+    const struct claim_request *claim = claim_read(seasoned, text, &mistakes);
+    CHECK((claim == NULL) == (expected == NULL));
+    if (claim != NULL) {
+        expect_same_claim(claim, expected);
+        CHECK(claim->basket.count <= BASKET_LINES_MAX && claim->address.size <= ADDRESS_BYTES &&
+              claim->payment_method.size <= PAYMENT_METHOD_BYTES);
+    }
+    claim_reader_free(fresh);
+}
+
+/* What is accepted must be within what the journal's decoders take back. */
+static void try_as_change(struct slice text, struct arena *texts)
+{
+    struct mistakes mistakes = {0};
+    struct order_edit edit = {0};
+    expect_explained(order_edit_read(text, &edit, texts, &mistakes), &mistakes);
+    CHECK(edit.address.size <= ADDRESS_BYTES && edit.payment_method.size <= PAYMENT_METHOD_BYTES);
+
+    struct payment_request payment = {0};
+    expect_explained(payment_read(text, &payment, texts, &mistakes), &mistakes);
+    CHECK(payment.id.size <= PAYMENT_ID_BYTES);
+    bool restock = false;
+    expect_explained(refund_read(text, &restock, &mistakes), &mistakes);
+
+    struct extension extension = {0};
+    expect_explained(extension_read(text, NOW_MS, &extension, texts, &mistakes), &mistakes);
+    CHECK(extension.seconds <= HOLD_SECONDS_MAX && extension.expires_ms <= TIME_MAX_MS);
+}
+
+static void try_as_key_or_ban(struct slice text, struct arena *texts)
+{
+    struct mistakes mistakes = {0};
+    struct buffer out = {0};
+    struct key key = {0};
+    expect_explained(key_read(text, &key, texts, &mistakes), &mistakes);
+    if (mistakes.count == 0) {
+        key_write_json(&out, &key, SLICE("token"));
+        expect_json_in(&out);
+    }
+
+    struct ban ban = {.buyer = SLICE("ann")};
+    ban_read_json(text, NOW_MS, &ban, texts, &mistakes);
+    expect_explained(mistakes.count == 0, &mistakes);
+    if (mistakes.count == 0) {
+        ban_write_json(&out, &ban);
+        expect_json_in(&out);
+    }
+}
+
+static void try_as_time(struct slice text)
+{
+    struct error err;
+    int64_t time_ms = 0;
+    int64_t again_ms = 0;
+    if (!timestamp_read(text, &time_ms, &err))
+        return;
+    struct buffer out = {0};
+    timestamp_write(&out, time_ms);
+    CHECK(timestamp_read(buffer_slice(&out), &again_ms, &err) && again_ms == time_ms);
+    buffer_free(&out);
+}
+
+static void try_as_cursor(struct slice text)
+{
+    struct cursors cursors;
+    if (!cursors_read(text, &cursors))
+        return;
+    struct buffer out = {0};
+    cursors_write(&out, &cursors);
+    CHECK(out.size == text.size && strncasecmp(out.data, text.data, text.size) == 0);
+    buffer_free(&out);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct buffer input = input_expand(data, size);
+    struct claim_reader *reader = claim_reader_new();
+    struct arena texts = {0};
+    struct slice rest = buffer_slice(&input);
+    for (size_t i = 0; i < PARTS_MAX && rest.size > 0; i++) {
+        struct buffer part = input_next_part(&rest);
+        struct slice text = buffer_slice(&part);
+        try_as_sale(text, SALE_FILE_JSON);
+        try_as_sale(text, SALE_FILE_YAML);
+        try_as_sink(text);
+        try_as_order(reader, text);
+        try_as_change(text, &texts);
+        try_as_key_or_ban(text, &texts);
+        try_as_time(text);
+        try_as_cursor(text);
+        buffer_free(&part);
+    }
+    arena_free(&texts);
+    claim_reader_free(reader);
+    buffer_free(&input);
+    return 0;
+}
