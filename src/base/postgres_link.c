@@ -217,7 +217,7 @@ bool postgres_has_reply(struct postgres_link *link, int64_t wait_ms)
     return has_reply;
 }
 
-/* libpq may read only part of a TLS record, and poll cannot see the rest. */
+/* Older libpq, such as 15.8, may read only part of a TLS record, and poll cannot see the rest. */
 static bool has_unread_record(const struct postgres_link *link)
 {
     const SSL *tls = PQsslStruct(link->connection, "OpenSSL");
