@@ -180,6 +180,8 @@ static enum journal_append_result change(struct postgres *pg, enum call call, st
         outcome = JOURNAL_CONFLICT;
     else
         set_clock(pg, word_at(result, 0, 0));
+    if (outcome == JOURNAL_APPENDED && call == CALL_APPEND)
+        pg->store.resumes = word_at(result, 0, 1);
     PQclear(result);
     return outcome;
 }

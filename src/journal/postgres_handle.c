@@ -20,7 +20,7 @@ enum {
 
 static const char *const call_sql[CALLS] = {
     [CALL_READ] = "SELECT * FROM ~.read($1, $2, $3, $4, $5)",
-    [CALL_APPEND] = "SELECT ~.append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+    [CALL_APPEND] = "SELECT * FROM ~.append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
     [CALL_REPLACE] = "SELECT ~.replace($1, $2, $3, $4, $5, $6, $7)",
     [CALL_SET_HALT] = "SELECT ~.set_halt($1, $2, $3)",
     [CALL_LEASE] = "SELECT ~.lease($1, $2, $3)",

@@ -61,7 +61,7 @@ struct store {
     bool is_missing; /* There is no journal, or one with another id. The read is then DAMAGED. */
     struct error
         halt; /* Why it is halted, or empty. A failover that may have lost entries halts it. */
-    uint64_t resumes;
+    uint64_t resumes; /* Also set by an append that succeeds. */
 };
 
 struct store_type {

@@ -138,8 +138,10 @@ enum journal_read_result archive_read_back(struct cabinet *cabinet, struct journ
         enum journal_read_result result =
             journal_read_stream(journal, folder->number, &folder->fetched_until, STEP_BYTES,
                                 read_back_entry, &reading, err);
-        if (result == JOURNAL_READ_FAILED)
-            return result;
+        /* A journal that is missing is no fault of this sale's, and may be brought back. */
+        if (result == JOURNAL_READ_FAILED ||
+            (!is_starting && journal_doubt(journal) == DOUBT_MISSING))
+            return JOURNAL_READ_FAILED;
         if (result == JOURNAL_READ_MORE && !reading.is_past_head && !folder->is_erased) {
             requeue(cabinet, folder);
             continue;
@@ -184,28 +186,43 @@ void archive_mark(struct cabinet *cabinet, struct journal_head head, struct undo
 static bool read_control_entry(void *context, const struct journal_entry *entry, struct error *err)
 {
     struct cabinet *cabinet = context;
-    pack_number(&cabinet->control_numbers, entry->head.number);
+    pack_number(&cabinet->control_heads, entry->head.number);
+    pack_word(&cabinet->control_heads, entry->head.checksum);
     return cabinet_replay_control(cabinet, entry, err);
 }
 
-static uint64_t count_up_to(struct slice numbers, uint64_t last)
+/* Counts the control entries up to `last`, and leaves the rest to be matched. */
+static uint64_t pass_control_up_to(struct cabinet *cabinet, uint64_t last)
 {
     uint64_t count = 0;
-    for (struct unpacker in = {.rest = numbers}; in.rest.size > 0;)
-        count += unpack_number(&in, UINT64_MAX) <= last;
+    for (struct unpacker in = {.rest = buffer_slice(&cabinet->control_heads)}; in.rest.size > 0;) {
+        bool is_passed = unpack_number(&in, UINT64_MAX) <= last;
+        uint64_t checksum = unpack_word(&in);
+        count += is_passed;
+        cabinet->unmatched_checksums ^= is_passed ? 0 : checksum;
+    }
     return count;
+}
+
+bool archive_match(struct cabinet *cabinet, const struct journal_entry *entry, struct error *err)
+{
+    if (entry->stream == JOURNAL_CONTROL_STREAM)
+        cabinet->unmatched_checksums ^= entry->head.checksum;
+    return entry->head.number < cabinet->control_read_until || cabinet->unmatched_checksums == 0 ||
+           error_set(err, "the journal lost history while it was being read");
 }
 
 static bool open_at_bookmark(struct cabinet *cabinet, struct journal_head *head, struct error *err)
 {
     struct unpacker in = {.rest = control_get(&cabinet->control, TABLE_COUNTERS, BOOKMARK)};
-    if (in.rest.size == 0)
+    bool has_bookmark = in.rest.size > 0;
+    cabinet->marked_entry = head->number = has_bookmark ? unpack_number(&in, UINT64_MAX) : 0;
+    uint64_t control_entries = pass_control_up_to(cabinet, head->number);
+    if (!has_bookmark)
         return true;
-    cabinet->marked_entry = head->number = unpack_number(&in, UINT64_MAX);
     head->checksum = unpack_word(&in);
     cabinet->latest_ms = (int64_t)unpack_number(&in, TIME_MAX_MS);
-    if (unpack_number(&in, UINT64_MAX) !=
-        count_up_to(buffer_slice(&cabinet->control_numbers), head->number))
+    if (unpack_number(&in, UINT64_MAX) != control_entries)
         return error_set(err,
                          "a journal entry before %" PRIu64 " is missing; `onsale audit` says which",
                          head->number);
@@ -233,7 +250,7 @@ enum journal_read_result archive_skip_ahead(struct cabinet *cabinet, struct jour
             return result;
         cabinet->has_read_control = true;
         bool is_open = open_at_bookmark(cabinet, head, err);
-        buffer_free(&cabinet->control_numbers);
+        buffer_free(&cabinet->control_heads);
         if (!is_open)
             return JOURNAL_READ_DAMAGED;
     }

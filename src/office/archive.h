@@ -28,6 +28,10 @@ enum journal_read_result archive_read_back(struct cabinet *cabinet, struct journ
  * turn. */
 void archive_mark(struct cabinet *cabinet, struct journal_head head, struct undo *undo);
 
+/* For each entry that a start replays, up to `control_read_until`. False if the control entries
+ * that were read ahead turn out to be from another history. */
+bool archive_match(struct cabinet *cabinet, const struct journal_entry *entry, struct error *err);
+
 /* One step of a start. END once the rest is to be replayed in order from `head`, which it has set.
  */
 enum journal_read_result archive_skip_ahead(struct cabinet *cabinet, struct journal *journal,

@@ -134,7 +134,7 @@ void cabinet_close(struct cabinet *cabinet)
     finish_shredding(cabinet);
     for (size_t i = 0; i < RESTERS_MAX; i++)
         buffer_free(&cabinet->resters[i].name);
-    buffer_free(&cabinet->control_numbers);
+    buffer_free(&cabinet->control_heads);
     slots_free(&cabinet->slots);
     board_share_names(cabinet->board, NULL);
     agenda_free(&cabinet->agenda);
@@ -195,15 +195,22 @@ static bool replay_into_sale(struct cabinet *cabinet, const struct journal_entry
 bool cabinet_replay_control(struct cabinet *cabinet, const struct journal_entry *entry,
                             struct error *err)
 {
+    uint32_t given = serial_of_sale(names_last_number(&cabinet->control));
     cabinet->control_entries++;
     board_post_control(cabinet->board, entry->body);
-    return control_replay(&cabinet->control, entry->body, TABLES_ALL) || refuse_entry(err);
+    if (!control_replay(&cabinet->control, entry->body, TABLES_ALL))
+        return refuse_entry(err);
+    /* Each number takes a record to give, and a slot in memory. */
+    return serial_of_sale(names_last_number(&cabinet->control)) <= given + entry->body.size ||
+           refuse_entry(err);
 }
 
 bool cabinet_replay(void *context, const struct journal_entry *entry, struct error *err)
 {
     struct cabinet *cabinet = context;
     cabinet->latest_ms = entry->time_ms;
+    if (entry->head.number <= cabinet->control_read_until && !archive_match(cabinet, entry, err))
+        return false;
     if (entry->stream != JOURNAL_CONTROL_STREAM)
         return replay_into_sale(cabinet, entry, err);
     return entry->head.number <= cabinet->control_read_until ||
@@ -241,7 +248,8 @@ static void put_back(struct cabinet *cabinet, struct folder *folder, const struc
         throw_away(cabinet, folder, is_deleted ? SLOT_GONE : NULL);
         return;
     }
-    if (folder->changed) {
+    /* A read that stops inside an append may have passed the name on before the deletion comes. */
+    if (folder->changed && names_find(&cabinet->control, sale->name) == folder->number) {
         struct standing standing = sale_standing(sale);
         board_post(cabinet->board, sale->name, &standing);
     }

@@ -62,8 +62,9 @@ struct cabinet {
     struct folder *fetching, *last_fetching;
     bool has_fetched; /* The clerk clears it. */
     bool has_read_control;
-    uint64_t control_read_until; /* At the start, ahead of the rest. */
-    struct buffer control_numbers;
+    uint64_t control_read_until;  /* At the start, ahead of the rest. */
+    struct buffer control_heads;  /* Of those entries, until the bookmark is known. */
+    uint64_t unmatched_checksums; /* The XOR of those that the replay has yet to come to. */
     uint64_t marked_entry;
     size_t finished_bytes;   /* What a new bookmark would save a start from reading. */
     int64_t strangers_bytes; /* Read back for them, less what time has earned. */

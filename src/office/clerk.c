@@ -120,6 +120,8 @@ static bool replay(void *context, const struct journal_entry *entry, struct erro
         if (journal_doubt(clerk->journal) == DOUBT_HALTED)
             return error_set(err, "the journal is halted");
         tail_add(&clerk->tail, entry);
+        clerk->resumes =
+            journal_resumes(clerk->journal); /* The read's next step may not end well. */
         clerk->rival_seen_ms = clerk->moment.now_ms;
     }
     return cabinet_replay(&clerk->cabinet, entry, err);
@@ -185,6 +187,8 @@ enum journal_append_result clerk_append(struct clerk *clerk, struct journal_entr
         clerk->rival_seen_ms = clerk->moment.now_ms;
     if (result != JOURNAL_APPENDED)
         return result;
+    /* A busy node may append across a halt and its resume, with no read to tell it of them. */
+    clerk->resumes = journal_resumes(clerk->journal);
     clerk->cabinet.latest_ms = clerk->moment.now_ms;
     clerk->cabinet.control_entries += entries[0].stream == JOURNAL_CONTROL_STREAM;
     for (size_t i = 0; i < count && journal_is_shared(clerk->journal); i++) {
@@ -258,7 +262,9 @@ void clerk_take_turn(struct clerk *clerk, struct command_list waiting[LANE_COUNT
 
     if (clerk->service == SERVICE_SELLING && clerk->cabinet.fetching != NULL)
         read_back(clerk);
-    if (clerk->cabinet.has_fetched || clerk->service != SERVICE_SELLING)
+    /* Starting again after a halt drops the fetches that commands were waiting for. */
+    if (clerk->cabinet.has_fetched || clerk->cabinet.fetching == NULL ||
+        clerk->service != SERVICE_SELLING)
         unpark(clerk, waiting);
     if (clerk->service == SERVICE_SELLING)
         sell_if_caught_up(clerk, waiting, finished);

@@ -117,11 +117,13 @@ void clerk_await_resume(struct clerk *clerk)
     wait_to_retry(clerk);
     if (journal_read(journal, &place, 1, NULL, NULL, &err) == JOURNAL_READ_FAILED)
         return;
+    /* From one read: by the next, the operator may have resumed the journal. */
     enum journal_doubt doubt = journal_doubt(journal);
+    uint64_t resumes = journal_resumes(journal);
     /* Counted now, since the next read may come after a resume, which must then be news. The first
      * resume is `onsale init`'s own, and not an operator's word about any loss. */
     if (doubt == DOUBT_HALTED)
-        clerk->resumes = journal_resumes(journal) > 0 ? journal_resumes(journal) : 1;
+        clerk->resumes = resumes > 0 ? resumes : 1;
     /* While the journal was missing, all of it was lost. A backup may have brought some back. */
     if (clerk->was_missing && doubt != DOUBT_MISSING)
         clerk->has_sought_loss = false;
@@ -130,8 +132,7 @@ void clerk_await_resume(struct clerk *clerk)
     if (doubt == DOUBT_MISSING || doubt == DOUBT_HALTED)
         return;
     /* A node that slept through a halt and its resume must not halt the others afresh. */
-    uint64_t resumes = journal_resumes(journal);
-    if (doubt != DOUBT_DIVERGED || resumes > clerk->resumes)
+    if (doubt != DOUBT_DIVERGED || resumes > clerk->resumes || journal_resumes(journal) > resumes)
         start_again(clerk);
     else if (journal_halt(journal, clerk->trouble.message, &err))
         clerk->resumes = resumes; /* The loss may have taken resumes with it. */

@@ -288,6 +288,8 @@ TEST(a_halt_stops_every_handle_until_it_is_resumed)
     assert_int_equal(journal_doubt(writer), DOUBT_NONE);
     assert_true(journal_resumes(writer) > resumes);
     sample_append(writer, &head, 1);
+    sample_append(other, &head, 1);
+    assert_int_equal(journal_resumes(other), journal_resumes(writer));
     journal_close(fresh);
     journal_close(other);
     journal_close(writer);

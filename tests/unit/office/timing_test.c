@@ -1,0 +1,211 @@
+/* A shared store that changes at the worst moment. The simulator found each of these. */
+#include "office/rig.h"
+
+static struct node rival;
+static struct memory_store earlier;
+static struct store_type usual;
+static void (*mishap)(void);
+static uint64_t mishap_entry;
+static bool fails_to_read;
+
+/* Gives one entry at a time, and runs `mishap` before the one after `mishap_entry`. */
+static enum journal_read_result read_slowly(struct store *shared, uint64_t after, size_t most_bytes,
+                                            struct batch *batch, struct journal_head *head,
+                                            struct error *err)
+{
+    (void)most_bytes;
+    void (*due)(void) = after == mishap_entry ? mishap : NULL;
+    if (due != NULL) {
+        mishap = NULL;
+        due();
+    }
+    if (!fails_to_read)
+        return usual.read(shared, after, 1, batch, head, err);
+    error_set(err, "the test broke the store");
+    return JOURNAL_READ_FAILED;
+}
+
+static void plan_mishap(uint64_t after, void (*which)(void))
+{
+    usual = store.type;
+    store.type.read = read_slowly;
+    mishap_entry = after;
+    mishap = which;
+}
+
+static int set_up(void **state)
+{
+    rig_set_up(state);
+    node_stop(&node);
+    node_start(&node, true);
+    node_start(&rival, true);
+    DO(DEFINE, ITEM("ga", 5));
+    earlier = store;
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    node_stop(&rival);
+    return rig_tear_down(state);
+}
+
+#undef RIG_TEST
+#define RIG_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+static void go_back(void)
+{
+    memory_store_go_back(&store, &earlier);
+}
+
+static void halt_and_resume(void)
+{
+    struct error err;
+    assert_true(journal_halt(rival.journal, "a failover", &err));
+    assert_true(journal_resume(rival.journal, &err));
+}
+
+static void take_one_turn(struct node *which)
+{
+    clerk_take_turn(which->clerk, which->waiting, &(struct command_list){0});
+}
+
+/* Its first read is yet to come. */
+static void replace_clerk(void)
+{
+    clerk_free(node.clerk);
+    node.clerk = clerk_new(node.journal, node.board, NULL);
+}
+
+TEST(a_resume_that_a_busy_node_appended_across_does_not_excuse_a_later_loss)
+{
+    halt_and_resume();
+    size_t reads = store.reads;
+    EXPECT(DONE, CLAIM, .buyer = "a");
+    assert_int_equal(store.reads, reads);
+    go_back();
+    assert_int_equal(DO(CLAIM, .buyer = "b").command.outcome, COMMAND_UNAVAILABLE);
+    assert_int_equal(journal_doubt(node.journal), DOUBT_HALTED);
+}
+
+TEST(a_node_that_sees_a_loss_while_it_starts_halts_the_journal)
+{
+    DO(CLAIM, .buyer = "a");
+    DO(CLAIM, .buyer = "b");
+    replace_clerk();
+    plan_mishap(earlier.head.number + 1, go_back);
+    node_settle(&node);
+    assert_int_equal(journal_doubt(node.journal), DOUBT_HALTED);
+}
+
+static void go_back_and_sell_on(void)
+{
+    go_back();
+    struct act acts[] = {{.deed = CLAIM, .buyer = "a"}, {.deed = CLAIM, .buyer = "b"}};
+    for (size_t i = 0; i < 2; i++) {
+        node_post(&rival, &acts[i]);
+        node_settle(&rival);
+    }
+}
+
+TEST(a_start_does_not_mix_one_historys_names_with_anothers_sales)
+{
+    DO(DEFINE, .sale = "lost", ITEM("ga", 1));
+    replace_clerk();
+    plan_mishap(0, go_back_and_sell_on);
+    node_settle(&node);
+    assert_true(clerk_has_given_up(node.clerk));
+    assert_non_null(strstr(clerk_trouble(node.clerk)->message, "while it was being read"));
+}
+
+static void put_the_sale_away(void)
+{
+    DO(CLOSE);
+    wait_ms(61000);
+    assert_int_equal(clerk_figures(node.clerk).sales_in_memory, 0);
+}
+
+TEST(a_request_that_waits_for_a_finished_sale_outlasts_a_resume)
+{
+    put_the_sale_away();
+    earlier = store;
+    struct act other = {.deed = DEFINE, .sale = "other", ITEM("ga", 1)};
+    node_post(&rival, &other);
+    node_settle(&rival);
+    struct act waiter = {.deed = CLOSE};
+    struct act writer = {.deed = PAUSE, .sale = "other"};
+    node_post(&node, &waiter);
+    node_post(&node, &writer);
+    take_one_turn(&node);
+    assert_int_equal(clerk_parked(node.clerk, LANE_SHOP), 1);
+
+    go_back();
+    halt_and_resume();
+    clerk_queue(node.clerk);
+    assert_int_equal(clerk_service(node.clerk), SERVICE_REPLAYING);
+    node_settle(&node);
+    assert_int_equal(clerk_parked(node.clerk, LANE_SHOP), 0);
+    assert_int_equal(waiter.verdict, VERDICT_REPEAT);
+}
+
+static enum journal_read_result find_no_journal(struct store *shared, uint32_t stream,
+                                                uint64_t after, size_t most_bytes,
+                                                struct batch *batch, struct error *err)
+{
+    (void)stream, (void)after, (void)most_bytes, (void)batch;
+    shared->is_missing = true;
+    error_set(err, "there is no journal");
+    return JOURNAL_READ_DAMAGED;
+}
+
+TEST(a_finished_sale_is_not_blamed_for_a_journal_that_was_briefly_missing)
+{
+    put_the_sale_away();
+    usual = store.type;
+    store.type.read_stream = find_no_journal;
+    assert_int_equal(DO(CLOSE).command.outcome, COMMAND_UNAVAILABLE);
+    store.type = usual;
+    store.store.is_missing = false;
+    wait_ms(1000);
+    struct act again = DO(CLOSE);
+    assert_int_equal(again.command.outcome, COMMAND_DECIDED);
+    assert_int_equal(again.verdict, VERDICT_REPEAT);
+}
+
+static void break_the_link(void)
+{
+    fails_to_read = true;
+}
+
+TEST(a_read_that_stops_inside_an_append_leaves_no_notice_of_a_deleted_sale)
+{
+    node_settle(&rival);
+    DO(PAUSE);
+    struct act acts[] = {{.deed = DELETE}, {.deed = DEFINE, ITEM("ga", 9)}};
+    node_post(&node, &acts[0]);
+    node_post(&node, &acts[1]);
+    take_one_turn(&node);
+
+    /* The last entry is the old sale's deletion, after the new sale's definition. */
+    plan_mishap(store.head.number - 1, break_the_link);
+    take_one_turn(&rival);
+    fails_to_read = false;
+    store.now_ms += 1000;
+    node_settle(&rival);
+    const struct standing *notice = board_read(rival.board, SLICE("gig"));
+    assert_int_equal(stock_counts(&notice->stock).stock, 9);
+    board_release(notice);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(a_resume_that_a_busy_node_appended_across_does_not_excuse_a_later_loss),
+        RIG_TEST(a_node_that_sees_a_loss_while_it_starts_halts_the_journal),
+        RIG_TEST(a_start_does_not_mix_one_historys_names_with_anothers_sales),
+        RIG_TEST(a_request_that_waits_for_a_finished_sale_outlasts_a_resume),
+        RIG_TEST(a_finished_sale_is_not_blamed_for_a_journal_that_was_briefly_missing),
+        RIG_TEST(a_read_that_stops_inside_an_append_leaves_no_notice_of_a_deleted_sale),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
