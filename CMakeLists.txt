@@ -95,7 +95,6 @@ target_link_libraries(delay base)
 add_dependencies(load floor delay)
 
 add_subdirectory(lab)
-add_subdirectory(tests/sim)
 
 # tests/unit/FOLDER/NAME_test.c becomes the cmocka program FOLDER_NAME_test, with the folder's other
 # files as its helpers. The target unit_tests builds them all. Those that run threads are also in
@@ -127,3 +126,4 @@ foreach(source ${tests})
 endforeach()
 
 add_subdirectory(tests/fuzz)
+add_subdirectory(tests/sim)

@@ -29,7 +29,7 @@ ANY_STORE_E2E = $(call e2e_files,bans baskets cli crash eligibility events expor
 .NOTPARALLEL:
 .PHONY: all demo manual install deb bench lab compare test lint types unit e2e stores browser \
 	package format clean build-tools package-tools test-tools lab-tools fuzz fuzz-tools
-.PHONY: coverage coverage-tools soak limits
+.PHONY: simulate coverage coverage-tools soak limits
 
 all: build/build.ninja
 	@cmake --build build -j $(JOBS)
@@ -64,6 +64,12 @@ FUZZ_TARGETS ?= $(notdir $(wildcard tests/fuzz/inputs/*))
 fuzz: fuzz-tools build/fuzz/build.ninja
 	cmake --build build/fuzz -j $(JOBS) --target $(addprefix fuzz_,$(FUZZ_TARGETS))
 	@printf '%s\n' $(FUZZ_TARGETS) | xargs -P $(JOBS) -n 1 scripts/fuzz build/fuzz $(FUZZ_SECONDS)
+
+SIMULATE_SECONDS ?= $(if $(SEEDS),0,60)
+simulate: build/build.ninja
+	@cmake --build build -j $(JOBS) --target simulator
+	@build/simulator $(if $(TRACE),--trace $(TRACE),--first $(or $(FIRST_SEED),1) \
+		--seeds $(or $(SEEDS),0) --seconds $(SIMULATE_SECONDS))
 
 test: lint types unit e2e stores limits browser package
 

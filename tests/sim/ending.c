@@ -6,7 +6,7 @@
 #include "report.h"
 #include "shop.h"
 
-enum { ROUNDS_MAX = 300, ROUND_MS = 1500, TURNS_MAX = 100 };
+enum { ROUNDS_MAX = 5000, ROUND_MS = 1500, TURNS_MAX = 100 };
 
 static void take_turns_until_idle(struct node *node)
 {
@@ -28,7 +28,9 @@ static const char *awaited(void)
     shop_read_all();
     if (shop_save_cursor())
         return "the saving of the shop's cursor";
-    return shop_finds_remains() ? "an erasure" : NULL;
+    /* No head records an erasure, so a node that is part way through one cannot tell if a rollback
+     * undoes its earlier steps. */
+    return !world.has_lost_erasure && shop_finds_remains() ? "an erasure" : NULL;
 }
 
 static void wait_for_all_that_is_owed(void)
@@ -70,6 +72,9 @@ void ending_play(void)
     world.failure_odds = world.stall_odds = world.crash_odds = world.short_read_odds = 0;
     while (store_deliver_late())
         continue;
+    /* With no other writer, an idle node has no cause to look at its store. */
+    if (!world.is_shared && nodes[0].clerk != NULL && !referee_has(clerk_head(nodes[0].clerk)))
+        node_stop(&nodes[0]);
     wait_for_all_that_is_owed();
     for (int i = 0; i < world.node_count; i++)
         ask_about_everything(&nodes[i]);

@@ -43,11 +43,12 @@ static void roll_back(void)
     if (!world.is_shared && world.stalls > 0)
         return;
     tally_incident(STORE_ROLLS_BACK);
-    bool loses_resumes = store_restore();
+    bool loses_halts = store_restore();
     world.rollbacks++;
     world.acknowledged = MIN(world.acknowledged, store_head().number);
     for (int i = 0; i < world.node_count; i++)
-        node_note_rollback(&nodes[i], loses_resumes);
+        node_note_rollback(&nodes[i], store_head().number, loses_halts);
+    referee_roll_back(store_head());
 }
 
 static void fail_over(void)

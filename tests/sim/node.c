@@ -60,7 +60,8 @@ static void check_notice(struct node *node, int name, const struct model_sale *s
 
 static void check_board(struct node *node)
 {
-    if (!node_is_selling(node) || clerk_idle_ms(node->clerk) == 0)
+    if (!node_is_selling(node) || clerk_idle_ms(node->clerk) == 0 ||
+        !referee_has(clerk_head(node->clerk)))
         return;
     const struct model *model = referee_model_at(clerk_head(node->clerk));
     for (int name = 0; name < NAMES && model != NULL; name++)
@@ -185,6 +186,15 @@ static void check_answer(const struct node *node, const struct errand *errand)
     world.acknowledged = MAX(world.acknowledged, head.number);
 }
 
+/* On a store of its own, a node that cannot write goes on answering reads. The model has no state
+ * for a head in the middle of an append, nor for a sale read back from a file that was swapped. */
+static bool can_be_judged(const struct node *node)
+{
+    struct journal_head head = clerk_head(node->clerk);
+    return world.is_shared ||
+           (referee_has(head) && (node_is_selling(node) || referee_model_at(head) != NULL));
+}
+
 static void give_answers(struct node *node, struct command_list *finished)
 {
     bool has_drafted = false;
@@ -200,7 +210,7 @@ static void give_answers(struct node *node, struct command_list *finished)
         }
         forget(node, errand);
     }
-    if (has_drafted)
+    if (has_drafted && can_be_judged(node))
         referee_hear(node->draft, clerk_head(node->clerk));
 }
 
@@ -306,13 +316,16 @@ void node_note_clock_back(struct node *node)
     node->draft->shift.calm_ms = world.furthest_ms + 1;
 }
 
-void node_note_rollback(struct node *node, bool loses_resumes)
+void node_note_rollback(struct node *node, uint64_t last_kept, bool loses_halts)
 {
     if (node->clerk == NULL)
         return;
-    node->may_halt_again |= loses_resumes || node->is_in_turn;
+    node->may_halt_again |= loses_halts || node->is_in_turn;
     struct journal_head head = clerk_head(node->clerk);
-    if (referee_has(head) || memcmp(&head, &node->lost_head, sizeof head) == 0)
+    /* One that has just read of a resume is as good as down: it is about to forget its head. */
+    if (node->is_in_turn && clerk_service(node->clerk) == SERVICE_HALTED)
+        return;
+    if (!referee_has(head) || head.number <= last_kept)
         return;
     node->lost_head = head;
     node->resumes_needed = world.resumes + 1;

@@ -24,7 +24,7 @@ struct node {
     int rollbacks_at_start;
     struct journal_head lost_head;     /* What it knew when a rollback took that away. */
     int resumes_needed;                /* The operator's count at which it may sell again. */
-    bool may_halt_again;               /* The store has forgotten a resume, so it cannot know. */
+    bool may_halt_again;               /* The store has forgotten a halt, so it cannot know. */
     int64_t awake_ms;                  /* The clock's furthest, at the end of its last turn. */
     int64_t began_ms, began_before_ms; /* The clock's least since this turn, and the last, began. */
     struct draft *draft;
@@ -45,4 +45,6 @@ void node_take_turn(struct node *node);
 
 bool node_is_selling(const struct node *node);
 void node_note_clock_back(struct node *node);
-void node_note_rollback(struct node *node, bool loses_resumes);
+
+/* Call it before the referee hears of it. */
+void node_note_rollback(struct node *node, uint64_t last_kept, bool loses_halts);

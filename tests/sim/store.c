@@ -20,6 +20,7 @@ struct late_append {
 static struct memory_store disk, backup;
 static struct late_append late[LATE_MAX];
 static struct store_type link_type;
+static bool is_erased_since_backup;
 
 static void copy_batch(struct batch *to, const struct batch *from)
 {
@@ -151,10 +152,12 @@ static enum journal_append_result try_append(struct link *link, struct journal_h
     if (one_in(2))
         store_deliver_late();
     bool has_landed = land(from, to, rows, link->draft);
-    if (has_landed)
+    if (has_landed) {
+        link->store.resumes = disk.store.resumes;
         link->after_landing(link);
-    else
+    } else {
         tally_incident(APPEND_CONFLICTS);
+    }
     if (travel(link, err))
         return has_landed ? JOURNAL_APPENDED : JOURNAL_CONFLICT;
     tally_incident(REPLY_IS_LOST);
@@ -192,6 +195,7 @@ static enum journal_append_result replace_rows(struct store *store, struct landm
             disk.type.replace(&disk.store, landmark, rows, err) != JOURNAL_APPENDED)
             return JOURNAL_CONFLICT;
         tally_incident(ENTRIES_ARE_ERASED);
+        is_erased_since_backup = true;
         if (travel(link, err))
             return JOURNAL_APPENDED;
     }
@@ -262,15 +266,16 @@ void store_back_up(void)
 {
     TRACE("a backup is taken at %" PRIu64, disk.head.number);
     copy_disk(&backup, &disk);
+    is_erased_since_backup = false;
 }
 
 bool store_restore(void)
 {
-    bool loses_resumes = backup.store.resumes < disk.store.resumes;
+    bool loses_halts = backup.store.resumes < disk.store.resumes || store_is_halted();
+    world.has_lost_erasure |= is_erased_since_backup;
     copy_disk(&disk, &backup);
     TRACE("the journal is back at %" PRIu64, disk.head.number);
-    referee_roll_back(disk.head);
-    return loses_resumes;
+    return loses_halts;
 }
 
 void store_empty(void)

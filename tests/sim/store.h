@@ -27,7 +27,7 @@ struct journal_head store_head(void);
 bool store_deliver_late(void);
 
 /* Restoring takes back everything since the backup: entries, erasures, halts and resumes. It says
- * whether any resume was among them. */
+ * whether any halt or resume was among them. */
 void store_back_up(void);
 bool store_restore(void);
 
