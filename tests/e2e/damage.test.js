@@ -1,24 +1,20 @@
 // One entry is spoiled, in each way and place and on each store. Every reader must name it.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { askFeed } from "../support/events.js";
 import {
-  Command,
+  ANY_PORTS,
   expectReply,
   run,
   startServer,
   temporaryFolder,
   until,
 } from "../support/index.js";
-import { STORES, succeed, unusedJournal } from "../support/stores.js";
+import { sqlite } from "../support/sqlite.js";
+import { newJournal, STORES, succeed, unusedJournal } from "../support/stores.js";
 
-const ANY_PORTS = ["--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"];
-
-const sqlite = (file, sql) =>
-  execFileSync("sqlite3", [file], { input: sql, encoding: "utf8", maxBuffer: Infinity }).trim();
 const entryOf = (event) => Number(event.id.split("_")[1]);
 
 /** Each gives the frame to store in place of a good one, or null to remove it. */
@@ -123,14 +119,6 @@ async function expectToolsToRefuse(t, store, number) {
   assert.deepEqual(readdirSync(folder), []);
 }
 
-async function expectNoStart(t, store, number) {
-  const server = new Command(["serve", "--store", store, ...ANY_PORTS]);
-  t.after(() => server.child.kill("SIGKILL"));
-  const { code, stderr } = await server.finish();
-  assert.equal(code, 1, stderr);
-  expectNamed(stderr, number);
-}
-
 /** The damaged sale is not shown, the feed stops short of it, and another sale sells. */
 async function expectOnlyThatSaleStopped(t, store, number, { order, events }) {
   const server = await startServer(t, { store });
@@ -150,10 +138,10 @@ async function expectOnlyThatSaleStopped(t, store, number, { order, events }) {
 }
 
 async function spoiledCopy(t, { kind, daemon, file }, number, spoil) {
-  let store = join(temporaryFolder(t), "copy.db");
-  copyFileSync(file, store);
-  if (daemon)
-    await succeed("init", "--from", store, "--store", (store = unusedJournal(daemon.url)));
+  const copy = join(temporaryFolder(t), "copy.db");
+  copyFileSync(file, copy);
+  const store = daemon ? unusedJournal(daemon.url) : copy;
+  if (daemon) await succeed("init", "--from", copy, "--store", store);
   const hex = sqlite(file, `SELECT hex(frame) FROM entries WHERE number = ${number}`);
   await REPLACE[kind](daemon, store, number, spoil(Buffer.from(hex, "hex")));
   return store;
@@ -168,7 +156,8 @@ async function spoilEach(t, kind, journal) {
         await expectToolsToRefuse(t, store, number);
         // PostgreSQL has no index that would remember the row, so a start counts them all.
         const isCounted = kind === "postgres" && damage === "no row";
-        if (place in journal.read || isCounted) await expectNoStart(t, store, number);
+        if (place in journal.read || isCounted)
+          await expectRefused(number, "serve", "--store", store, ...ANY_PORTS);
         else await expectOnlyThatSaleStopped(t, store, number, journal);
       });
     }
@@ -182,4 +171,14 @@ test("a spoiled entry is refused by its number", { concurrency: 3 }, async (t) =
       t.test(`on ${kind}`, { concurrency: 1 }, (t) => spoilEach(t, kind, journal)),
     ),
   );
+});
+
+test("PostgreSQL's rows are all counted, though that takes several steps", async (t) => {
+  const postgres = await STORES.postgres.start(t);
+  const store = await newJournal(postgres.url);
+  await postgres.run(`
+    INSERT INTO ${nameOf(store)}.entries SELECT n, 1, '' FROM generate_series(1, 100000) n;
+    UPDATE ${nameOf(store)}.head SET number = 100001`);
+
+  await expectRefused(100_001, "serve", "--store", store, ...ANY_PORTS);
 });

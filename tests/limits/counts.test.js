@@ -1,5 +1,6 @@
 // How many there can be of each thing that an operator makes or a client keeps open.
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import net from "node:net";
 import { join } from "node:path";
@@ -45,6 +46,19 @@ describe("the most that there can be", { concurrency: 4 }, () => {
     }
 
     expectReply(await ann.post(`${sale.path}/queue`), 409, "limit_reached");
+  });
+
+  it("is 4 MB of one order's history", async (t) => {
+    const { server, sale } = await startCapped(t, 192 * MB);
+    const order = await server.buyer("ann").hold(sale, { quantity: 1, address: '"'.repeat(1000) });
+    const payWrongly = () => server.admin.pay(order, { payment_id: randomUUID(), amount: "0.01" });
+    const history = () => server.admin.get(`/v1/orders/${order.id}/events`);
+
+    assert.deepEqual(await tallyOf(1400, payWrongly), { wrong_amount: 1400 });
+    assert.ok((await history()).bytes.length > 3 * MB);
+    await tallyOf(700, payWrongly);
+
+    expectReply(await history(), 409, "history_too_long");
   });
 
   it("is 1,024 connections to the admin port", async (t) => {

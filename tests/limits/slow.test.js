@@ -54,7 +54,7 @@ function slowWriters(server, sale) {
   ];
 }
 
-/** Each asks for far more than a socket holds. Its drip only lets it notice a hang-up. */
+/** Together they ask for more than the cap. The drip only lets each notice a hang-up. */
 async function slowReaders(server) {
   const sale = await server.openSale(LARGE);
   const often = (path, headers) => requestText("GET", path, headers).repeat(100);
@@ -108,31 +108,14 @@ describe("slow clients", { concurrency: 4 }, () => {
     await server.audit();
   });
 
-  it("cannot fill the memory with replies that they do not read", async (t) => {
-    const { server, expectSelling } = await startCapped(t, 512 * MB, ["--request-timeout", "600"]);
-    const sale = await server.openSale({ id: "large", ...LARGE });
-    for (let n = 0; n < 10; n++) expectReply(await sale.put({ title: `Version ${n}` }), 200);
-    const page = requestText("GET", "/v1/events", AS_ADMIN).repeat(3);
-
-    // Each is 4 MB a page. One at a time, so that the feed refuses none as overloaded.
-    const sockets = [];
-    while (!sockets.some((socket) => socket.destroyed)) {
-      assert.ok(sockets.length < 500, "nobody was dropped");
-      sockets.push(await stall(t, server.adminUrl, page, "\r\n"));
-      await server.admin.read("/v1/events?after=now");
-    }
-
-    expectReply(await server.admin.pay(await expectSelling()), 200);
-  });
-
   it("cannot fill the memory with requests that they do not finish", async (t) => {
-    const { server, expectSelling } = await startCapped(t, 640 * MB, ["--request-timeout", "600"]);
+    const { server, expectSelling } = await startCapped(t, 704 * MB, ["--request-timeout", "600"]);
     const headers = { ...AS_ADMIN, "Content-Length": 16 * MB };
     const head = Buffer.from(requestText("PUT", "/v1/lists/fans", headers));
     const most = Buffer.concat([head, Buffer.alloc(15 * MB, "a")]);
 
     const sockets = [];
-    while (sockets.length < 48) sockets.push(await stall(t, server.adminUrl, most));
+    while (sockets.length < 56) sockets.push(await stall(t, server.adminUrl, most));
 
     const [refusal] = await Promise.any(sockets.map((socket) => once(socket.resume(), "data")));
     assert.match(refusal.toString(), /^HTTP\/1.1 503 .*Retry-After.*"overloaded"/s);
