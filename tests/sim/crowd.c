@@ -17,7 +17,7 @@ static const int usual_weights[DEED_COUNT] = {
 static struct {
     int weights[DEED_COUNT];
     int names;
-    bool has_long_documents;
+    struct fashion fashion;
     int last_text;
     struct request retries[RETRIES_MAX];
     int retry_count;
@@ -32,7 +32,10 @@ void crowd_start(void)
         crowd.weights[deed] = usual_weights[deed] * (factor + (deed == DEFINE || deed == CLAIM));
     }
     crowd.names = (int)between(1, NAMES);
-    crowd.has_long_documents = one_in(40);
+    crowd.fashion.has_long_documents = one_in(40);
+    crowd.fashion.has_queues = one_in(4);
+    crowd.weights[JOIN] += crowd.fashion.has_queues ? 40 : 0;
+    crowd.weights[POLL] += crowd.fashion.has_queues ? below(80) : 0;
     crowd.last_text = crowd.retry_count = 0;
 }
 
@@ -119,8 +122,8 @@ static struct request invent(void)
     if (request.deed == CLAIM)
         invent_claim(&request, sale);
     if (request.deed == DEFINE)
-        request.terms = sale->number == 0 || one_in(10) ? terms_invent(crowd.has_long_documents)
-                                                        : terms_edit(sale->terms);
+        request.terms =
+            sale->number == 0 || one_in(10) ? terms_invent(crowd.fashion) : terms_edit(sale->terms);
     return request;
 }
 

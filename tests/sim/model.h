@@ -53,6 +53,7 @@ struct shift {
     int64_t down_ms; /* It was out of service at least until then, */
     int64_t calm_ms; /* and has surely been in service since then. */
     int64_t retention_ms;
+    int64_t polled_ms[NAMES][BUYERS]; /* When it last told each buyer to go on waiting. */
 };
 
 /* A decision that is being checked, with those of its facts that are not yet accounted for. */
@@ -100,7 +101,8 @@ bool can_be_deleted(const struct model_sale *sale);
 enum verdict hear_of_place(struct hearing *hearing);
 struct model_place *place_of(struct model_sale *sale, int buyer);
 int places_with_status(const struct model_sale *sale, enum place_status status);
-void follow_room(const struct model *model, struct model_sale *sale, const struct change *change);
+void follow_room(const struct model *model, struct model_sale *sale, const struct change *change,
+                 const struct shift *shift);
 
 /* model_time.c */
 bool is_selling(const struct model_sale *sale, int64_t now_ms);

@@ -106,19 +106,20 @@ static void admit(struct model_sale *sale, int number, int64_t now_ms)
     sale->places[number].since_ms = now_ms;
 }
 
-static void drop(struct model_sale *sale, struct model_place *place, bool cannot_order,
-                 int64_t now_ms)
+/* Nobody is taken to be away for a time in which the node heard from them, or could not have. */
+static bool may_be_dropped(const struct model_sale *sale, const struct model_place *place,
+                           int64_t polled_ms, int64_t down_ms, int64_t now_ms)
 {
     int64_t away_ms = sale->terms.queue.away_seconds * 1000;
     int64_t claim_ms = sale->terms.queue.claim_seconds * 1000;
-    int64_t stood_ms = now_ms - place->since_ms;
-    REQUIRE(place->status == PLACE_WAITING ? cannot_order || stood_ms > away_ms
-                                           : stands(place) && stood_ms >= MIN(away_ms, claim_ms),
-            "a buyer lost their place too soon");
-    place->status = PLACE_LAPSED;
+    int64_t since_ms = MAX(place->since_ms, down_ms);
+    if (place->status == PLACE_WAITING)
+        return now_ms > MAX(since_ms, polled_ms) + away_ms;
+    return place->status == PLACE_ADMITTED && now_ms >= since_ms + MIN(away_ms, claim_ms);
 }
 
-void follow_room(const struct model *model, struct model_sale *sale, const struct change *change)
+void follow_room(const struct model *model, struct model_sale *sale, const struct change *change,
+                 const struct shift *shift)
 {
     if (change->type == FACT_ROOM_DRAWN)
         sale->shuffled_count = sale->place_count;
@@ -132,7 +133,11 @@ void follow_room(const struct model *model, struct model_sale *sale, const struc
     bool cannot_order =
         is_at_limit(sale, place->buyer) || change->time_ms < model->banned_until_ms[place->buyer];
     if (change->type == FACT_PLACE_LAPSED) {
-        drop(sale, place, cannot_order, change->time_ms);
+        int64_t polled_ms = shift->polled_ms[sale - model->sales][place->buyer];
+        REQUIRE((place->status == PLACE_WAITING && cannot_order) ||
+                    may_be_dropped(sale, place, polled_ms, shift->down_ms, change->time_ms),
+                "a buyer lost their place too soon");
+        place->status = PLACE_LAPSED;
         return;
     }
     REQUIRE(!cannot_order, "a buyer who cannot order was admitted");

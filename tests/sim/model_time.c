@@ -82,7 +82,7 @@ void model_follow(struct model *model, const struct change *change, const struct
     int64_t now_ms = change->time_ms;
     REQUIRE(sale != NULL, "%s is for a sale that does not exist", fact_name(change->type));
     if (change->type >= FACT_ROOM_SEALED) {
-        follow_room(model, sale, change);
+        follow_room(model, sale, change, shift);
     } else if (change->type == FACT_ORDER_EXPIRED || change->type == FACT_ORDER_EXTENDED) {
         follow_hold(sale, change, shift);
     } else if (change->type == FACT_OPENED && should_open(sale, now_ms)) {

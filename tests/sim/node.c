@@ -195,6 +195,14 @@ static bool can_be_judged(const struct node *node)
            (referee_has(head) && (node_is_selling(node) || referee_model_at(head) != NULL));
 }
 
+static void note_poll(struct shift *shift, const struct decision *decision)
+{
+    if (decision->request.deed == POLL && decision->answer.verdict == VERDICT_REPEAT &&
+        decision->answer.place == PLACE_WAITING)
+        shift->polled_ms[decision->request.name][decision->request.buyer] =
+            MIN(decision->now_ms, world.now_ms);
+}
+
 static void give_answers(struct node *node, struct command_list *finished)
 {
     bool has_drafted = false;
@@ -205,6 +213,7 @@ static void give_answers(struct node *node, struct command_list *finished)
             crowd_miss(&errand->decision.request);
         } else if (errand->footing != UNSEEN) {
             check_answer(node, errand);
+            note_poll(&node->draft->shift, &errand->decision);
             has_drafted |= errand->footing == DRAFTED;
             tally_answer(errand->decision.request.deed, errand->decision.answer.verdict);
         }
@@ -311,6 +320,7 @@ void node_note_clock_back(struct node *node)
 {
     if (node->clerk == NULL)
         return;
+    memset(node->draft->shift.polled_ms, 0, sizeof node->draft->shift.polled_ms);
     node->began_ms = MIN(node->began_ms, world.now_ms);
     node->draft->shift.down_ms = MIN(node->draft->shift.down_ms, world.now_ms);
     node->draft->shift.calm_ms = world.furthest_ms + 1;

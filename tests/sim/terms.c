@@ -55,7 +55,7 @@ static void invent_shares(struct terms *terms)
     terms->packet.expire_seconds = between(2, 30);
 }
 
-static void invent_goods(struct terms *terms)
+static void invent_goods(struct terms *terms, bool has_queue)
 {
     terms->limit = between(1, 5);
     terms->capacity = one_in(4) ? between(1, 8) : CAPACITY_UNLIMITED;
@@ -63,21 +63,23 @@ static void invent_goods(struct terms *terms)
         invent_item(terms, item);
     for (int presale = one_in(4) ? below(PRESALES) : -1; presale >= 0; presale--)
         invent_presale(terms, presale);
-    if (one_in(3))
+    if (has_queue || one_in(5))
         invent_queue(terms);
+    if (has_queue)
+        terms->capacity = between(1, 4);
 }
 
-struct terms terms_invent(bool has_long_document)
+struct terms terms_invent(struct fashion fashion)
 {
     struct terms terms = {.capacity = CAPACITY_UNLIMITED, .limit = 1};
     terms.has_secret_url = one_in(2);
-    terms.document_bytes = has_long_document ? SALE_DOCUMENT_BYTES - below(1000) : 0;
+    terms.document_bytes = fashion.has_long_documents ? SALE_DOCUMENT_BYTES - below(1000) : 0;
     invent_holds(&terms);
     if (one_in(6)) {
         terms.packet.amount = between(5, 40);
         invent_shares(&terms);
     } else {
-        invent_goods(&terms);
+        invent_goods(&terms, fashion.has_queues);
     }
     invent_times(&terms, terms.presales[0].exists ? 15000 : 4000);
     return terms;

@@ -4,8 +4,12 @@
 
 #include "request.h"
 
-/* Long documents make the journal large enough for a bookmark. */
-struct terms terms_invent(bool has_long_document);
+struct fashion {
+    bool has_long_documents; /* They make the journal large enough for a bookmark. */
+    bool has_queues;         /* Every sale of goods has one, and so little stock that it fills. */
+};
+
+struct terms terms_invent(struct fashion fashion);
 
 /* The same terms, usually with one thing changed. */
 struct terms terms_edit(struct terms terms);
