@@ -161,11 +161,22 @@ static int on_head_end(llhttp_t *llhttp)
     return parser->fault == NULL ? 0 : -1;
 }
 
+static bool has_long_framing(const struct http_parser *parser, size_t read_bytes)
+{
+    return read_bytes >
+           parser->head_bytes + HTTP_HEAD_BYTES + parser->body_bytes * CHUNKED_BYTES_PER_BYTE;
+}
+
 static int on_body(llhttp_t *llhttp, const char *piece, size_t size)
 {
     struct http_parser *parser = llhttp->data;
     extend(parser, &parser->body, piece, size);
     if (parser->chunked) {
+        /* Before the data makes up for it, or the verdict would depend on where a read ended. */
+        if (has_long_framing(parser, (size_t)(piece - parser->bytes))) {
+            parser->fault = &long_framing;
+            return -1;
+        }
         memmove(parser->bytes + parser->body.start + parser->body_bytes, piece, size);
         parser->body_bytes += size;
         parser->last_chunk_start = (size_t)(piece - parser->bytes) + size + strlen("\r\n");
@@ -210,8 +221,7 @@ const struct http_fault *http_parser_read(struct http_parser *parser, char *byte
         result == HPE_PAUSED ? (size_t)(llhttp_get_error_pos(&parser->llhttp) - bytes) : size;
     if (parser->progress == PROGRESS_IN_HEAD)
         return size > HTTP_HEAD_BYTES ? &long_head : NULL;
-    if (parser->chunked && parser->used_bytes > parser->head_bytes + HTTP_HEAD_BYTES +
-                                                    parser->body_bytes * CHUNKED_BYTES_PER_BYTE)
+    if (parser->chunked && has_long_framing(parser, parser->used_bytes))
         return &long_framing;
     if (parser->chunked && parser->progress == PROGRESS_WHOLE &&
         find_lines_end(parser, parser->last_chunk_start) != parser->used_bytes)
