@@ -41,6 +41,14 @@ void json_add_message(struct buffer *out, const char *message)
             out->data[i] = '?';
 }
 
+void json_add_members(struct buffer *out, struct slice object)
+{
+    if (object.size <= strlen("{}"))
+        return;
+    buffer_add_byte(out, ',');
+    buffer_add(out, (struct slice){object.data + 1, object.size - 2});
+}
+
 void json_add_time(struct buffer *out, int64_t time_ms)
 {
     buffer_add_byte(out, '"');

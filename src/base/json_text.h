@@ -11,5 +11,8 @@ void json_add_string(struct buffer *out, struct slice text);
  */
 void json_add_message(struct buffer *out, const char *message);
 
+/* Adds a comma and the members of `object`, a JSON text, if it has any. */
+void json_add_members(struct buffer *out, struct slice object);
+
 /* Adds an RFC 3339 instant with its quotes. */
 void json_add_time(struct buffer *out, int64_t time_ms);

@@ -3,6 +3,8 @@
 #include "base/timestamp.h"
 #include "sale/definition.h"
 
+#include <sys/param.h>
+
 void line_pack(struct buffer *out, const struct line *line)
 {
     pack_text(out, line->item);
@@ -67,7 +69,8 @@ void order_pack(struct buffer *out, const struct order *order)
     pack_number(out, order->status);
     pack_number(out, order->kept);
     pack_number(out, (uint64_t)order->created_ms);
-    pack_number(out, (uint64_t)order->expires_ms);
+    /* A pause moves a deadline, and could move it past what can be read back. */
+    pack_number(out, (uint64_t)MIN(order->expires_ms, TIME_MAX_MS));
     pack_text(out, order->buyer);
     pack_text(out, order->key);
     pack_text(out, order->lines);

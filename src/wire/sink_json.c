@@ -57,8 +57,7 @@ void sink_write_json(struct buffer *out, const struct sink_tables *tables, const
         failures += sink_failures_count(tables->of[shard], sink->name);
     buffer_add(out, SLICE("{\"name\":"));
     json_add_string(out, sink->name);
-    buffer_add_byte(out, ',');
-    buffer_add(out, (struct slice){sink->shown.data + 1, sink->shown.size - 2});
+    json_add_members(out, sink->shown);
     buffer_add(out, SLICE(",\"status\":{"));
     write_cursor(out, &cursors);
     buffer_add(out, SLICE(",\"backlog\":"));

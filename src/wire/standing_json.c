@@ -175,12 +175,8 @@ void sale_write_json(struct buffer *out, struct slice name, const struct standin
                      int64_t now_ms)
 {
     const struct stock *stock = &standing->stock;
-    struct slice document = stock->definition->document;
     write_id_and_phase(out, name, standing, now_ms);
-    if (document.size > 2) {
-        buffer_add_byte(out, ',');
-        buffer_add(out, (struct slice){document.data + 1, document.size - 2});
-    }
+    json_add_members(out, stock->definition->document);
     write_order_url(out, name, standing);
     buffer_add(out, SLICE(",\"counts\":"));
     write_counts(out, stock_counts(stock));

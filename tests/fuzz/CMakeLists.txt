@@ -19,7 +19,7 @@ function(fuzzer name)
 endfunction()
 
 fuzzer(http WITH http_site.c http_grammar.c LINKS http)
-fuzzer(tokens LINKS gate)
+fuzzer(tokens WITH tokens_provider.c LINKS gate)
 fuzzer(sales)
 fuzzer(lists)
 fuzzer(journal WITH journal_script.c journal_mutator.c ../unit/office/memory_store.c

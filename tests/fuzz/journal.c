@@ -21,13 +21,15 @@
 #include "wire/me_json.h"
 #include "wire/order_csv.h"
 #include "wire/order_json.h"
+#include "wire/sink_json.h"
 #include "wire/standing_json.h"
 
 #include <jansson.h>
 #include <sys/param.h>
 
-#define LATEST_CLOCK_MS INT64_C(4102444800000) /* 2100. A server waits for a later entry's time. \
-                                                */
+#define LATEST_CLOCK_MS                                                      \
+    INT64_C(4102444800000) /* 2100. A server waits for a later entry's time. \
+                            */
 
 enum { TURNS = 4, TURN_GAP_MS = 70 * 1000 };
 
@@ -71,16 +73,19 @@ static void audit(void)
     expect_json_in(&report);
 }
 
-/* A definition's document is passed on as it is, so only one that is JSON can give JSON. */
+/* A sale's or a sink's document is passed on as it is, so only one that is JSON can give JSON. */
+static bool is_object(struct slice document)
+{
+    json_t *value = json_loadb(document.data, document.size, 0, NULL);
+    bool has_members = json_object_size(value) > 0;
+    json_decref(value);
+    return has_members && document.data[0] == '{' && document.data[document.size - 1] == '}';
+}
+
 static bool has_sound_document(struct slice packed)
 {
     const struct definition *definition = definition_unpack(packed);
-    if (definition == NULL)
-        return true;
-    json_t *document = json_loadb(definition->document.data, definition->document.size, 0, NULL);
-    bool is_sound = json_object_size(document) > 0 && definition->document.data[0] == '{' &&
-                    definition->document.data[definition->document.size - 1] == '}';
-    json_decref(document);
+    bool is_sound = definition == NULL || is_object(definition->document);
     definition_release(definition);
     return is_sound;
 }
@@ -122,6 +127,21 @@ static void show_control(const struct control *control)
     }
 }
 
+static void show_sinks(const struct control *control, int64_t now_ms)
+{
+    const struct sink_tables tables = {1, {control}};
+    for (uint32_t i = 0; i < control_count(control, TABLE_SINKS); i++) {
+        struct buffer out = {0};
+        struct sink sink = sinks_at(control, i);
+        sink_write_json(&out, &tables, &sink, now_ms);
+        if (is_object(sink.shown))
+            expect_json(buffer_slice(&out));
+        out.size = 0;
+        sink_failures_write_json(&out, &tables, sink.name);
+        expect_json_in(&out);
+    }
+}
+
 static void show_sale(struct sale *sale, const struct moment *moment)
 {
     struct buffer out = {0};
@@ -134,6 +154,8 @@ static void show_sale(struct sale *sale, const struct moment *moment)
     if (has_sound_document(sale_definition(sale)->packed))
         expect_json(buffer_slice(&out));
     out.size = 0;
+    sale_write_summary_json(&out, sale->name, &standing, moment->now_ms);
+    expect_json_in(&out);
     me_write_json(&out, sale, SLICE("ann"), moment);
     expect_json_in(&out);
 }
@@ -192,6 +214,7 @@ static void open_for_business(struct cabinet *cabinet)
                             .work = &(size_t){0}};
     cabinet_put_back(cabinet, &moment);
     show_control(&cabinet->control);
+    show_sinks(&cabinet->control, moment.now_ms);
     for (struct folder *folder = cabinet->first_folder; folder != NULL; folder = folder->next) {
         show_sale(folder->sale, &moment);
         if (moment.now_ms <= LATEST_CLOCK_MS)

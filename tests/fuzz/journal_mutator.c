@@ -13,7 +13,15 @@ __attribute__((weak)) size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most_bytes, unsigned seed);
 
 enum { GROWTH_BYTES = 32 };
-enum change { CHANGE_DROP, CHANGE_COPY, CHANGE_TYPE, CHANGE_NUMBER, CHANGE_BYTES, CHANGE_COUNT };
+enum change {
+    CHANGE_END,
+    CHANGE_DROP,
+    CHANGE_COPY,
+    CHANGE_TYPE,
+    CHANGE_NUMBER,
+    CHANGE_BYTES,
+    CHANGE_COUNT
+};
 
 struct record {
     uint8_t type;
@@ -94,6 +102,8 @@ static void add_mutated(struct buffer *out, struct slice run, unsigned *chance)
     struct record other = choose_record(run, chance);
     enum change change = (enum change)choose(chance, CHANGE_COUNT);
     buffer_add(out, record.before);
+    if (change == CHANGE_END)
+        return;
     if (change == CHANGE_COPY) {
         add_record(out, record.type, record.fields);
         add_record(out, other.type, other.fields);

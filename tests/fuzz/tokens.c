@@ -10,6 +10,7 @@
 #include "gate/key_set.h"
 #include "http/connection.h"
 #include "input.h"
+#include "tokens_provider.h"
 
 #include <openssl/hmac.h>
 #include <openssl/sha.h>
@@ -19,7 +20,7 @@
 
 enum { NOW_MS = 1000 * 1000, PARTS_MAX = 24 };
 
-static const struct token_rules rules = {{SECRET, sizeof SECRET - 1}, .audience = "onsale"};
+static struct token_rules rules = {{SECRET, sizeof SECRET - 1}, .audience = "onsale"};
 
 /* As text, so that the order of members counts too. */
 static void expect_same_tree(const json_t *one, const json_t *other)
@@ -82,7 +83,8 @@ static void expect_true_summary(struct token_checker *checker, const struct iden
     claims_free(&claims);
 }
 
-static void try_as_token(struct token_checker *seasoned, struct slice token)
+/* The checkers share the keyring, so the second goes by what the first has cached. */
+static void try_as_token(struct token_checker *seasoned, struct slice token, bool is_providers)
 {
     struct token_checker *fresh = token_checker_new(&rules);
     struct identity identity;
@@ -90,7 +92,8 @@ static void try_as_token(struct token_checker *seasoned, struct slice token)
     const char *reason = token_check(seasoned, token, NOW_MS, &identity);
     CHECK(reason == token_check(fresh, token, NOW_MS, &expected));
     if (reason == NULL) {
-        expect_signed(token);
+        if (!is_providers)
+            expect_signed(token);
         expect_same_identity(&identity, &expected);
         expect_same_tree(token_claims(seasoned), token_claims(fresh));
         CHECK(identity.buyer.size > 0 && identity.buyer.size <= TOKEN_BUYER_BYTES);
@@ -108,9 +111,18 @@ static void try_signed(struct token_checker *checker, struct slice header, struc
     struct buffer token = {0};
     base64url_encode(&encoded, header);
     token_sign_under(&token, buffer_slice(&encoded), rules.secret, claims);
-    try_as_token(checker, buffer_slice(&token));
+    try_as_token(checker, buffer_slice(&token), false);
     buffer_free(&token);
     buffer_free(&encoded);
+}
+
+static void try_from_provider(struct token_checker *checker, struct slice claims)
+{
+    if (memmem(claims.data, claims.size, "exp", 3) == NULL)
+        return; /* Signing is slow. */
+    struct buffer token = provider_sign(claims);
+    try_as_token(checker, buffer_slice(&token), true);
+    buffer_free(&token);
 }
 
 /* A pass is good for its own buyer alone, and has one spelling. */
@@ -157,6 +169,8 @@ static void try_as_key_set(struct slice text)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     log_set_level(LOG_LEVEL_ERROR);
+    if (rules.keyring == NULL)
+        rules.keyring = provider_start();
     struct buffer input = input_expand(data, size);
     struct token_checker *checker = token_checker_new(&rules);
     struct json_moulds moulds = {0};
@@ -165,7 +179,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         struct buffer part = input_next_part(&rest);
         struct slice text = buffer_slice(&part);
         try_as_json(&moulds, text);
-        try_as_token(checker, text);
+        try_as_token(checker, text, false);
+        try_from_provider(checker, text);
         try_signed(checker, SLICE("{\"alg\":\"HS256\"}"), text);
         try_signed(checker, text, SLICE("{\"sub\":\"ann\",\"aud\":\"onsale\",\"exp\":2000}"));
         try_as_pass(text);
