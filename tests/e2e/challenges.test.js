@@ -200,6 +200,14 @@ describe("Turnstile", () => {
     expectReply(await orderWith(guest, sale, guest), 201);
   });
 
+  it("sends its secret over plain HTTP only to loopback", async (t) => {
+    const { turnstile, server, sale, prove, ann } = await setUp(t);
+    const url = turnstile.env.ONSALE_TURNSTILE_URL.replace("127.0.0.1", "0.0.0.0");
+    await server.restart({ env: { ...turnstile.env, ONSALE_TURNSTILE_URL: url } });
+    expectReply(await redeem(ann, sale, await prove(ann)), 503, "unavailable");
+    await until(() => /must be https, or on loopback/.test(server.log));
+  });
+
   it("answers 503 in an outage, and goes on serving while it waits", async (t) => {
     const { turnstile, sale, prove, ann } = await setUp(t);
     const proof = await prove(ann);
