@@ -26,7 +26,8 @@ static bool check_copy(const char *path, struct journal_head *head, struct error
 {
     struct journal *copy = journal_open(path, JOURNAL_READ, err);
     *head = (struct journal_head){0};
-    bool sound = copy != NULL && journal_read_all(copy, head, NULL, NULL, err);
+    bool sound = copy != NULL && journal_read_all(copy, head, NULL, NULL, err) &&
+                 journal_check_index(copy, err);
     journal_close(copy);
     return sound;
 }

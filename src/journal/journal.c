@@ -282,6 +282,12 @@ enum journal_read_result journal_read_stream(struct journal *journal, uint32_t s
     return result;
 }
 
+bool journal_check_index(struct journal *journal, struct error *err)
+{
+    struct store *store = journal->store;
+    return store->type->check_index == NULL || store->type->check_index(store, err);
+}
+
 void journal_stage_shorter(struct journal *journal, struct slice body)
 {
     struct batch *staged = &journal->staged;

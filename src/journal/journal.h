@@ -86,6 +86,9 @@ enum journal_read_result journal_read_stream(struct journal *journal, uint32_t s
                                              journal_visitor *visit, void *context,
                                              struct error *err);
 
+/* Whether reading by stream would find every entry. It looks up each, so it is for an audit. */
+bool journal_check_index(struct journal *journal, struct error *err);
+
 /* Erasing is the one way in which an entry changes: its body gets shorter, and its number and
  * checksum stay. Call this from a stream's visitor, for the entry in hand. */
 void journal_stage_shorter(struct journal *journal, struct slice body);

@@ -25,6 +25,7 @@ enum statement {
     GET_ROW,
     GET_FILED,
     GET_UNFILED,
+    GET_MISFILED,
     FILE_ROWS,
     SET_FILED,
     SWAP_HEAD,
@@ -46,6 +47,9 @@ static const char *const statement_sql[STATEMENTS] = {
     [GET_ROW] = "SELECT number, stream, frame FROM entries WHERE number = ?",
     [GET_FILED] = "SELECT number FROM filed",
     [GET_UNFILED] = "SELECT number, stream FROM entries WHERE number > ? ORDER BY number",
+    [GET_MISFILED] = ("SELECT number FROM entries e WHERE number <= (SELECT number FROM filed)"
+                      " AND NOT EXISTS (SELECT 1 FROM streams s"
+                      " WHERE s.stream = e.stream AND s.number = e.number) LIMIT 1"),
     [FILE_ROWS] = ("INSERT INTO streams SELECT stream, number FROM entries"
                    " WHERE number > (SELECT number FROM filed) ORDER BY stream, number"),
     [SET_FILED] = "UPDATE filed SET number = coalesce((SELECT max(number) FROM entries), 0)",
@@ -236,6 +240,20 @@ static enum journal_read_result sqlite_read_stream(struct store *store, uint32_t
     return result;
 }
 
+static bool sqlite_check_index(struct store *store, struct error *err)
+{
+    struct sqlite *sqlite = (struct sqlite *)store;
+    sqlite3_stmt *misfiled = sqlite->statements[GET_MISFILED];
+    int code = sqlite3_step(misfiled);
+    if (code == SQLITE_ROW)
+        error_set(err, "journal entry %" PRIu64 " is missing from the table `streams`",
+                  column_word(misfiled, 0));
+    else if (code != SQLITE_DONE)
+        sqlite_explain(sqlite->file.db, err);
+    sqlite3_reset(misfiled);
+    return code == SQLITE_DONE;
+}
+
 static bool execute(struct sqlite *sqlite, enum statement which, struct error *err)
 {
     bool done = sqlite3_step(sqlite->statements[which]) == SQLITE_DONE ||
@@ -350,6 +368,7 @@ const struct store_type sqlite_store = {
     .read = sqlite_read,
     .append = sqlite_append,
     .read_stream = sqlite_read_stream,
+    .check_index = sqlite_check_index,
     .replace = sqlite_replace,
     .forget = sqlite_forget,
 };

@@ -88,6 +88,9 @@ struct store_type {
                                             size_t most_bytes, struct batch *batch,
                                             struct error *err);
 
+    /* As journal_check_index. NULL if the store has no way to. */
+    bool (*check_index)(struct store *store, struct error *err);
+
     /* If the store has the landmark, and each row's present frame has `former_size` bytes, replaces
      * them all, durably and at once. Frames only get shorter, so a size tells if one has changed.
      */

@@ -182,3 +182,13 @@ test("PostgreSQL's rows are all counted, though that takes several steps", async
 
   await expectRefused(100_001, "serve", "--store", store, ...ANY_PORTS);
 });
+
+test("an entry that SQLite's index has lost passes no audit or backup", async (t) => {
+  const { file, skipped } = await writeJournal(t);
+  const [number] = Object.values(skipped);
+
+  sqlite(file, `UPDATE streams SET stream = stream + 64 WHERE number = ${number}`);
+
+  await expectRefused(number, "audit", "--store", file);
+  await expectRefused(number, "backup", "--store", file, `${file}.copy`);
+});

@@ -117,7 +117,7 @@ static bool check_journal(struct journal *journal, struct findings *findings)
     bool sound = journal_read_all(journal, &place, take_entry, findings, &findings->fault);
     findings->entries += place.number;
     findings->entry = sound ? 0 : place.number + 1;
-    return sound;
+    return sound && journal_check_index(journal, &findings->fault);
 }
 
 bool checker_run(const char *const *names, size_t count, struct findings *findings)
