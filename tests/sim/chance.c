@@ -6,9 +6,9 @@
 static uint64_t state;
 
 /* Stands in for libc's, so that the seed of the hash tables is the same in every process. */
-int getentropy(void *bytes, size_t count)
+int getentropy(void *buffer, size_t length)
 {
-    memset(bytes, 0x5a, count);
+    memset(buffer, 0x5a, length);
     return 0;
 }
 

@@ -45,7 +45,7 @@ void report_begin(uint64_t seed)
 #endif
 }
 
-static void write_line(const char *format, va_list arguments)
+__attribute__((format(printf, 1, 0))) static void write_line(const char *format, va_list arguments)
 {
     fprintf(stderr, "%9.3f %*s", (double)(world.now_ms - START_MS) / 1000, world.stalls * 4, "");
     vfprintf(stderr, format, arguments);

@@ -1,35 +1,7 @@
 /* Two nodes on one journal. */
-#include "office/rig.h"
+#include "office/rival.h"
 
 #include <stdio.h>
-
-static struct node rival;
-
-static int set_up(void **state)
-{
-    rig_set_up(state);
-    node_stop(&node);
-    node_start(&node, true);
-    node_start(&rival, true);
-    return 0;
-}
-
-static int tear_down(void **state)
-{
-    node_stop(&rival);
-    return rig_tear_down(state);
-}
-
-#undef RIG_TEST
-#define RIG_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-
-static struct act at_rival(struct act act)
-{
-    node_post(&rival, &act);
-    node_settle(&rival);
-    return act;
-}
-#define RIVAL(...) at_rival((struct act){.deed = __VA_ARGS__})
 
 static void both_wait_ms(int64_t duration_ms)
 {
@@ -253,18 +225,18 @@ TEST(a_finished_sale_that_another_node_erased_is_no_longer_shown)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(a_turn_that_another_node_beat_is_decided_again),
-        RIG_TEST(a_refusal_never_rests_on_old_news),
-        RIG_TEST(a_lone_node_only_appends_and_a_loser_costs_one_read),
-        RIG_TEST(nodes_queue_only_while_both_are_writing),
-        RIG_TEST(a_hold_expires_once_whichever_node_sees_it),
-        RIG_TEST(lost_history_halts_every_node_until_an_operator_resumes_it),
-        RIG_TEST(a_loss_longer_than_a_node_remembers_is_not_called_whole),
-        RIG_TEST(a_node_that_slept_through_a_halt_does_not_halt_the_others_again),
-        RIG_TEST(a_deletion_that_was_lost_erases_nothing),
-        RIG_TEST(a_resume_is_heard_whichever_read_of_a_halting_node_it_precedes),
-        RIG_TEST(a_buyer_who_polls_only_another_node_is_not_skipped),
-        RIG_TEST(a_finished_sale_that_another_node_erased_is_no_longer_shown),
+        RIVAL_TEST(a_turn_that_another_node_beat_is_decided_again),
+        RIVAL_TEST(a_refusal_never_rests_on_old_news),
+        RIVAL_TEST(a_lone_node_only_appends_and_a_loser_costs_one_read),
+        RIVAL_TEST(nodes_queue_only_while_both_are_writing),
+        RIVAL_TEST(a_hold_expires_once_whichever_node_sees_it),
+        RIVAL_TEST(lost_history_halts_every_node_until_an_operator_resumes_it),
+        RIVAL_TEST(a_loss_longer_than_a_node_remembers_is_not_called_whole),
+        RIVAL_TEST(a_node_that_slept_through_a_halt_does_not_halt_the_others_again),
+        RIVAL_TEST(a_deletion_that_was_lost_erases_nothing),
+        RIVAL_TEST(a_resume_is_heard_whichever_read_of_a_halting_node_it_precedes),
+        RIVAL_TEST(a_buyer_who_polls_only_another_node_is_not_skipped),
+        RIVAL_TEST(a_finished_sale_that_another_node_erased_is_no_longer_shown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,6 @@
 /* A shared store that changes at the worst moment. The simulator found each of these. */
-#include "office/rig.h"
+#include "office/rival.h"
 
-static struct node rival;
 static struct memory_store earlier;
 static struct store_type usual;
 static void (*mishap)(void);
@@ -35,23 +34,14 @@ static void plan_mishap(uint64_t after, void (*which)(void))
 
 static int set_up(void **state)
 {
-    rig_set_up(state);
-    node_stop(&node);
-    node_start(&node, true);
-    node_start(&rival, true);
+    rival_set_up(state);
     DO(DEFINE, ITEM("ga", 5));
     earlier = store;
     return 0;
 }
 
-static int tear_down(void **state)
-{
-    node_stop(&rival);
-    return rig_tear_down(state);
-}
-
 #undef RIG_TEST
-#define RIG_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+#define RIG_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, rival_tear_down)
 
 static void go_back(void)
 {
@@ -101,11 +91,8 @@ TEST(a_node_that_sees_a_loss_while_it_starts_halts_the_journal)
 static void go_back_and_sell_on(void)
 {
     go_back();
-    struct act acts[] = {{.deed = CLAIM, .buyer = "a"}, {.deed = CLAIM, .buyer = "b"}};
-    for (size_t i = 0; i < 2; i++) {
-        node_post(&rival, &acts[i]);
-        node_settle(&rival);
-    }
+    RIVAL(CLAIM, .buyer = "a");
+    RIVAL(CLAIM, .buyer = "b");
 }
 
 TEST(a_start_does_not_mix_one_historys_names_with_anothers_sales)
@@ -129,9 +116,7 @@ TEST(a_request_that_waits_for_a_finished_sale_outlasts_a_resume)
 {
     put_the_sale_away();
     earlier = store;
-    struct act other = {.deed = DEFINE, .sale = "other", ITEM("ga", 1)};
-    node_post(&rival, &other);
-    node_settle(&rival);
+    RIVAL(DEFINE, .sale = "other", ITEM("ga", 1));
     struct act waiter = {.deed = CLOSE};
     struct act writer = {.deed = PAUSE, .sale = "other"};
     node_post(&node, &waiter);
