@@ -322,7 +322,9 @@ void node_note_clock_back(struct node *node)
         return;
     memset(node->draft->shift.polled_ms, 0, sizeof node->draft->shift.polled_ms);
     node->began_ms = MIN(node->began_ms, world.now_ms);
-    node->draft->shift.down_ms = MIN(node->draft->shift.down_ms, world.now_ms);
+    /* A jump back can hide the gap before a turn, if the clerk has yet to read the clock. */
+    node->draft->shift.down_ms =
+        node->is_in_turn ? 0 : MIN(node->draft->shift.down_ms, world.now_ms);
     node->draft->shift.calm_ms = world.furthest_ms + 1;
 }
 
