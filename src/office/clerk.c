@@ -135,8 +135,10 @@ static enum journal_read_result read_on(struct clerk *clerk)
         result = archive_skip_ahead(cabinet, clerk->journal, &clerk->head, &clerk->trouble);
     if (result != JOURNAL_READ_END)
         return result;
-    if (!clerk->has_skipped_ahead)
+    if (!clerk->has_skipped_ahead) {
         tail_start(&clerk->tail, clerk->head);
+        clerk->resumes = journal_resumes(clerk->journal);
+    }
     clerk->has_skipped_ahead = true;
 
     result = journal_read(clerk->journal, &clerk->head, REPLAY_STEP_BYTES, replay, clerk,

@@ -99,6 +99,7 @@ void mishaps_strike(void)
 static void restart(struct node *node)
 {
     bool trusts_clock = world.now_ms < world.furthest_ms && one_in(2);
+    world.has_trusted_clock |= trusts_clock;
     if (trusts_clock)
         tally_incident(NODE_TRUSTS_CLOCK);
     node_start(node, trusts_clock);

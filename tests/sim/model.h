@@ -53,6 +53,7 @@ struct shift {
     int64_t down_ms; /* It was out of service at least until then, */
     int64_t calm_ms; /* and has surely been in service since then. */
     int64_t retention_ms;
+    bool has_time_gone_back;          /* Then a poll may be dated before its buyer joined. */
     int64_t polled_ms[NAMES][BUYERS]; /* When it last told each buyer to go on waiting. */
 };
 

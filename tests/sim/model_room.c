@@ -134,7 +134,7 @@ void follow_room(const struct model *model, struct model_sale *sale, const struc
         is_at_limit(sale, place->buyer) || change->time_ms < model->banned_until_ms[place->buyer];
     if (change->type == FACT_PLACE_LAPSED) {
         int64_t polled_ms = shift->polled_ms[sale - model->sales][place->buyer];
-        REQUIRE((place->status == PLACE_WAITING && cannot_order) ||
+        REQUIRE((place->status == PLACE_WAITING && (cannot_order || shift->has_time_gone_back)) ||
                     may_be_dropped(sale, place, polled_ms, shift->down_ms, change->time_ms),
                 "a buyer lost their place too soon");
         place->status = PLACE_LAPSED;

@@ -227,6 +227,7 @@ static void begin_turn(struct node *node)
 {
     node->is_in_turn = true;
     node->draft->count = 0;
+    node->draft->shift.has_time_gone_back = world.has_trusted_clock;
     move_errands(node, DRAFTED, SENT);
     node->began_before_ms = node->began_ms;
     node->began_ms = world.now_ms;
@@ -332,7 +333,8 @@ void node_note_rollback(struct node *node, uint64_t last_kept, bool loses_halts)
 {
     if (node->clerk == NULL)
         return;
-    node->may_halt_again |= loses_halts || node->is_in_turn;
+    node->may_halt_again |=
+        loses_halts || node->is_in_turn || clerk_service(node->clerk) == SERVICE_REPLAYING;
     struct journal_head head = clerk_head(node->clerk);
     /* One that has just read of a resume is as good as down: it is about to forget its head. */
     if (node->is_in_turn && clerk_service(node->clerk) == SERVICE_HALTED)

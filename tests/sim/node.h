@@ -24,7 +24,7 @@ struct node {
     int rollbacks_at_start;
     struct journal_head lost_head;     /* What it knew when a rollback took that away. */
     int resumes_needed;                /* The operator's count at which it may sell again. */
-    bool may_halt_again;               /* The store has forgotten a halt, so it cannot know. */
+    bool may_halt_again;               /* It cannot know which loss the operator accepted. */
     int64_t awake_ms;                  /* The clock's furthest, at the end of its last turn. */
     int64_t began_ms, began_before_ms; /* The clock's least since this turn, and the last, began. */
     struct draft *draft;

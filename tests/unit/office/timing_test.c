@@ -88,6 +88,21 @@ TEST(a_node_that_sees_a_loss_while_it_starts_halts_the_journal)
     assert_int_equal(journal_doubt(node.journal), DOUBT_HALTED);
 }
 
+TEST(a_node_that_finds_its_bookmark_lost_halts_the_journal)
+{
+    static const char document[SALE_DOCUMENT_BYTES];
+    for (int stock = 1; stock <= 3; stock++)
+        DO(DEFINE, ITEM("ga", stock), .terms.document = {document, sizeof document});
+    DO(CLOSE);
+    uint64_t bookmark = store.head.number;
+    wait_ms(1);
+    replace_clerk();
+    plan_mishap(bookmark, go_back);
+    node_settle(&node);
+    assert_int_equal(clerk_head(node.clerk).number, bookmark);
+    assert_int_equal(journal_doubt(node.journal), DOUBT_HALTED);
+}
+
 static void go_back_and_sell_on(void)
 {
     go_back();
@@ -187,6 +202,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_resume_that_a_busy_node_appended_across_does_not_excuse_a_later_loss),
         RIG_TEST(a_node_that_sees_a_loss_while_it_starts_halts_the_journal),
+        RIG_TEST(a_node_that_finds_its_bookmark_lost_halts_the_journal),
         RIG_TEST(a_start_does_not_mix_one_historys_names_with_anothers_sales),
         RIG_TEST(a_request_that_waits_for_a_finished_sale_outlasts_a_resume),
         RIG_TEST(a_finished_sale_is_not_blamed_for_a_journal_that_was_briefly_missing),
