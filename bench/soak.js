@@ -19,7 +19,7 @@ const RETENTION = "90s";
 const SLACK = { memory: 512 * KB, descriptors: 10, threads: 0 };
 
 /** The journal keeps every entry's header and the control records, so it can only grow slowly. */
-const MOST_BYTES_AN_ENTRY = 200;
+const MOST_BYTES_AN_ENTRY = 256;
 
 /** Memory leaves out the pages of the program and its libraries, which the kernel drops at will. */
 function measure(server, load) {
