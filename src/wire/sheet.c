@@ -101,6 +101,19 @@ static bool is_like_title(struct buffer *cell)
     return strchr(buffer_text(cell), ' ') != NULL || is_heading(buffer_slice(cell), headings);
 }
 
+static bool is_marked_as_text(const struct buffer *cell)
+{
+    return slice_starts_with(buffer_slice(cell), SLICE("'"));
+}
+
+/* Files that were joined repeat the header. An apostrophe keeps a value that is spelled like it. */
+static bool repeats_header(struct sheet *sheet)
+{
+    return sheet->header_width > 0 &&
+           is_marked_as_text(&sheet->cells[0]) == is_marked_as_text(&sheet->first_heading) &&
+           spelling_matches(buffer_slice(&sheet->cells[0]), buffer_text(&sheet->first_heading));
+}
+
 static void hand_over_row(struct sheet *sheet)
 {
     const struct sheet_form *form = sheet->form;
@@ -124,7 +137,7 @@ static void hand_over_row(struct sheet *sheet)
     sheet->has_rows = true;
     for (size_t i = 0; i < form->column_count; i++) {
         cells[i] = buffer_slice(&sheet->cells[i]);
-        if (slice_starts_with(cells[i], SLICE("'")))
+        if (is_marked_as_text(&sheet->cells[i]))
             cells[i] = slice_after(cells[i], 1);
         if (!is_text(cells[i])) {
             mistakes_add(mistakes, sheet->line, form->columns[i].headings[0],
@@ -132,10 +145,8 @@ static void hand_over_row(struct sheet *sheet)
             return;
         }
     }
-    /* Files that were joined repeat the header, and a pasted one may end with a code fence. */
-    bool is_header =
-        sheet->header_width > 0 && spelling_matches(cells[0], buffer_text(&sheet->first_heading));
-    if (!is_header && !sheet->is_fence)
+    /* A pasted file may end with a code fence. */
+    if (!repeats_header(sheet) && !sheet->is_fence)
         form->take_row(sheet->context, cells, sheet->line, mistakes);
 }
 
