@@ -57,7 +57,8 @@ const struct http_fault *http_parser_read(struct http_parser *parser, char *byte
 struct slice http_parser_header(const struct http_parser *parser, unsigned header);
 void http_parser_describe(const struct http_parser *parser, struct http_request *request);
 
+/* By the bytes, since llhttp takes any word that starts with HEAD for it before it fails. */
 static inline bool http_parser_is_head(const struct http_parser *parser)
 {
-    return parser->llhttp.method == HTTP_HEAD;
+    return slice_starts_with((struct slice){parser->bytes, parser->size}, SLICE("HEAD "));
 }
