@@ -32,7 +32,7 @@ ANY_STORE_E2E = $(call e2e_files,bans baskets cli crash eligibility events expor
 .PHONY: simulate coverage coverage-tools soak limits
 
 all: build/build.ninja
-	@cmake --build build -j $(JOBS)
+	@cmake --build build -j $(JOBS) --target onsale
 
 demo: all
 	@build/onsale demo
