@@ -8,8 +8,7 @@
 #include "base/web_files.h"
 #include "wire/sale_file.h"
 
-#define SAFE_HEADERS \
-    HTTP_NO_STORE "Referrer-Policy: no-referrer\r\n"
+#define SAFE_HEADERS HTTP_NO_STORE "Referrer-Policy: no-referrer\r\n"
 #define HTML "Content-Type: text/html; charset=utf-8\r\n"
 #define POLICY "Content-Security-Policy: default-src 'none'; base-uri 'none'; form-action 'none'; "
 

@@ -93,7 +93,7 @@ static void find_holes(struct json_mould *mould, json_t *value, struct slice *re
         return;
     struct slice literal = take_literal(rest);
     struct hole hole = {(size_t)(literal.data - mould->text.data), literal.size, value, false};
-    if (!json_is_real(value) && literal.data[0] != '-')
+    if (!json_is_real(value) && !slice_starts_with(literal, SLICE("-")))
         buffer_add(&mould->holes, (struct slice){(const char *)&hole, sizeof hole});
 }
 
