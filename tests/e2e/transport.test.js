@@ -155,7 +155,8 @@ describe("a link to Redis", { concurrency: 3 }, () => {
   });
 });
 
-describe("a link to PostgreSQL", { concurrency: 2 }, () => {
+// One at a time: the front runs in this process, which the other test's clean-up would block.
+describe("a link to PostgreSQL", () => {
   /** Ends TLS before PostgreSQL, as a pooler does, and ends a long reply with a full record. */
   async function startFront(t, postgres, certificate) {
     const front = net.createServer(async (socket) => {

@@ -64,7 +64,8 @@ async function sendEndless(server, { port, method, path }, headers) {
   return response.statusCode;
 }
 
-describe("large input", { concurrency: 2 }, () => {
+// One at a time: building a large body blocks this process for longer than a refusal lingers.
+describe("large input", () => {
   it("that never ends is refused by every operation, announced or in chunks", async (t) => {
     const { server, expectSelling } = await startCapped(t, 320 * MB);
 
