@@ -192,7 +192,7 @@ void http_connection_send(struct http_connection *connection, struct slice bytes
 static void send_from_tray(struct http_connection *connection, char *bytes, size_t size)
 {
     connection->is_in_tray = false;
-    send_reply(connection, (struct slice){bytes, size}, (struct slice){0});
+    send_reply(connection, (struct slice){bytes, size}, SLICE(""));
     settle(connection);
 }
 
