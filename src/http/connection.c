@@ -60,6 +60,7 @@ static void reset_if_cut(const struct http_connection *connection)
 
 static void end(struct http_connection *connection)
 {
+    CHECK(!connection->is_in_tray);
     reset_if_cut(connection);
     connection->stage = STAGE_CLOSED;
     http_deadline_clear(&connection->deadline);
@@ -193,7 +194,7 @@ static void send_from_tray(struct http_connection *connection, char *bytes, size
 {
     connection->is_in_tray = false;
     send_reply(connection, (struct slice){bytes, size}, SLICE(""));
-    settle(connection);
+    http_connection_settle(connection);
 }
 
 static void put_in_tray(struct http_connection *connection, struct slice reply)
@@ -202,6 +203,7 @@ static void put_in_tray(struct http_connection *connection, struct slice reply)
     slice_copy(reply, http_tray_room(&pool->replies, send_from_tray));
     http_tray_add(&pool->replies, connection, reply.size);
     connection->is_in_tray = true;
+    http_deadline_clear(&connection->deadline); /* The tray must not outlive the connection. */
     http_poller_ask_for_chores(&pool->poller);
 }
 

@@ -95,6 +95,9 @@ describe("HTTP", { concurrency: 4 }, () => {
 
     expectReply(await connection.reply(start), 408);
     await until(() => connection.isClosed);
+
+    // The server outlives the first, and times out another.
+    expectReply(await (await connect(t, server)).ask(start), 408);
   });
 
   it("sells nothing to a client that stops in the middle of its body", async (t) => {
