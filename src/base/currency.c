@@ -6,7 +6,7 @@ enum { CODE_BYTES = 3 };
 
 /* ISO 4217's codes by number of decimal places, each followed by a space. Metals and other codes
  * with no smallest unit are left out. */
-static const char *const codes[CURRENCY_PLACES_MAX + 1] = {
+static const char *const codes[CURRENCY_DECIMALS_MAX + 1] = {
     [0] = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX UYI VND VUV XAF XOF XPF ",
     [2] = "AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BMD BND BOB BOV BRL BSD "
           "BTN BWP BYN BZD CAD CDF CHE CHF CHW CNY COP COU CRC CUC CUP CVE CZK DKK DOP DZD "
@@ -28,8 +28,8 @@ bool currency_find(struct slice code, struct currency *currency)
     for (size_t i = 0; i < CODE_BYTES; i++)
         found.code[i] = (char)toupper((unsigned char)code.data[i]);
 
-    for (; found.places <= CURRENCY_PLACES_MAX; found.places++) {
-        for (const char *at = codes[found.places]; at != NULL && *at; at += CODE_BYTES + 1) {
+    for (; found.decimals <= CURRENCY_DECIMALS_MAX; found.decimals++) {
+        for (const char *at = codes[found.decimals]; at != NULL && *at; at += CODE_BYTES + 1) {
             if (memcmp(at, found.code, CODE_BYTES) == 0) {
                 *currency = found;
                 return true;

@@ -53,7 +53,7 @@ struct index_search index_search(const struct index *index, uint32_t hash)
     return (struct index_search){page, hash, hash};
 }
 
-void index_foresee(const struct index *index, uint32_t hash)
+void index_prefetch(const struct index *index, uint32_t hash)
 {
     if (index->depth == 0)
         return;

@@ -32,7 +32,7 @@ struct index_search index_search(const struct index *index, uint32_t hash);
 uint32_t index_next(struct index_search *search);
 
 /* Starts to fetch what a search will read. */
-void index_foresee(const struct index *index, uint32_t hash);
+void index_prefetch(const struct index *index, uint32_t hash);
 
 /* Makes `hash` lead to `to` where it led to `from`. From INDEX_NONE adds; to INDEX_NONE removes.
  * Hold one position for each key: a page cannot split on a hash that is everywhere the same. */

@@ -23,13 +23,13 @@ static void add(struct map *map, struct slice key, uint32_t hash, void *value)
 {
     map->entries.item_bytes = sizeof(struct map_entry);
     index_move(&map->index, hash, INDEX_NONE, map_count(map));
-    struct map_entry *entry = shelf_add(&map->entries);
+    struct map_entry *entry = chunk_array_add(&map->entries);
     *entry = (struct map_entry){slice_copy(key, memory_new(key.size)), value};
 }
 
 static void remove_at(struct map *map, uint32_t position, uint32_t hash)
 {
-    struct map_entry *entry = shelf_at(&map->entries, position);
+    struct map_entry *entry = chunk_array_at(&map->entries, position);
     free((void *)entry->key.data);
     index_move(&map->index, hash, position, INDEX_NONE);
 
@@ -50,7 +50,7 @@ void *map_put(struct map *map, struct slice key, void *value)
             add(map, key, hash, value);
         return NULL;
     }
-    struct map_entry *entry = shelf_at(&map->entries, position);
+    struct map_entry *entry = chunk_array_at(&map->entries, position);
     void *earlier = entry->value;
     entry->value = value;
     if (value == NULL)
@@ -65,6 +65,6 @@ void map_free(struct map *map, void (*free_value)(void *))
         if (free_value != NULL)
             free_value(map_at(map, i)->value);
     }
-    shelf_free(&map->entries);
+    chunk_array_free(&map->entries);
     index_free(&map->index);
 }

@@ -2,12 +2,12 @@
  * map is ready. */
 #pragma once
 
+#include "base/chunk_array.h"
 #include "base/index.h"
-#include "base/shelf.h"
 
 struct map {
     struct index index;
-    struct shelf entries;
+    struct chunk_array entries;
 };
 
 struct map_entry {
@@ -29,7 +29,7 @@ static inline uint32_t map_count(const struct map *map)
 /* Entries are in order of arrival, except that the last takes the place of one that is removed. */
 static inline const struct map_entry *map_at(const struct map *map, uint32_t position)
 {
-    return shelf_at(&map->entries, position);
+    return chunk_array_at(&map->entries, position);
 }
 
 /* `free_value` may be NULL. */

@@ -27,14 +27,14 @@ static bool add_digit(int64_t *amount, int digit)
     return true;
 }
 
-static bool to_smallest_units(struct slice whole, struct slice fraction, size_t places,
+static bool to_smallest_units(struct slice whole, struct slice fraction, size_t decimals,
                               int64_t *amount)
 {
     *amount = 0;
     for (size_t i = 0; i < whole.size; i++)
         if (!add_digit(amount, whole.data[i] - '0'))
             return false;
-    for (size_t i = 0; i < places; i++)
+    for (size_t i = 0; i < decimals; i++)
         if (!add_digit(amount, i < fraction.size ? fraction.data[i] - '0' : 0))
             return false;
     return true;
@@ -60,29 +60,29 @@ bool money_read(struct slice text, struct currency currency, int64_t *amount, st
                          SLICE_ARGS(shown));
 
     /* 25.000 yen is twenty-five thousand to much of the world. */
-    if (fraction.size == 3 && currency.places < 3 && whole.size >= 1 && whole.size <= 3 &&
+    if (fraction.size == 3 && currency.decimals < 3 && whole.size >= 1 && whole.size <= 3 &&
         whole.data[0] != '0')
         return error_set(err,
                          "\"%.*s\" has 3 decimal places and %s has %d; if the point marks "
                          "thousands, leave it out",
-                         SLICE_ARGS(shown), currency.code, currency.places);
-    while (fraction.size > currency.places && fraction.data[fraction.size - 1] == '0')
+                         SLICE_ARGS(shown), currency.code, currency.decimals);
+    while (fraction.size > currency.decimals && fraction.data[fraction.size - 1] == '0')
         fraction.size--;
-    if (fraction.size > currency.places)
+    if (fraction.size > currency.decimals)
         return error_set(err, "\"%.*s\" would need rounding: %s has %d decimal places",
-                         SLICE_ARGS(shown), currency.code, currency.places);
-    if (!to_smallest_units(whole, fraction, currency.places, amount))
+                         SLICE_ARGS(shown), currency.code, currency.decimals);
+    if (!to_smallest_units(whole, fraction, currency.decimals, amount))
         return error_set(err, "\"%.*s\" is too large", SLICE_ARGS(shown));
     return true;
 }
 
 void money_write(struct buffer *out, int64_t amount, struct currency currency)
 {
-    CHECK(amount >= 0 && currency.places <= CURRENCY_PLACES_MAX);
+    CHECK(amount >= 0 && currency.decimals <= CURRENCY_DECIMALS_MAX);
     char text[sizeof "9223372036854775807."];
     size_t start = sizeof text;
-    for (int place = 0; amount > 0 || place <= currency.places; place++, amount /= 10) {
-        if (place == currency.places && place > 0)
+    for (int place = 0; amount > 0 || place <= currency.decimals; place++, amount /= 10) {
+        if (place == currency.decimals && place > 0)
             text[--start] = '.';
         text[--start] = (char)('0' + amount % 10);
     }

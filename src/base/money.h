@@ -7,11 +7,11 @@
 /* The most that a price, a total or a payment can be, in smallest units. */
 #define MONEY_MAX INT64_C(999999999999999999)
 
-enum { CURRENCY_PLACES_MAX = 4 };
+enum { CURRENCY_DECIMALS_MAX = 4 };
 
 struct currency {
-    char code[4];   /* ISO 4217, terminated. */
-    uint8_t places; /* Recorded with every amount, because ISO 4217 is revised. */
+    char code[4];     /* ISO 4217, terminated. */
+    uint8_t decimals; /* Recorded with every amount, because ISO 4217 is revised. */
 };
 
 /* False if ISO 4217 has no such code. */

@@ -18,21 +18,21 @@ bool input_file_read(const char *path, size_t most_bytes, struct buffer *bytes)
     return read;
 }
 
-void input_file_print_mistakes(const char *path, const struct mistakes *mistakes)
+void input_file_print_field_errors(const char *path, const struct field_errors *errors)
 {
-    for (size_t i = 0; i < mistakes->count; i++) {
-        const struct mistake *mistake = &mistakes->list[i];
+    for (size_t i = 0; i < errors->count; i++) {
+        const struct field_error *field_error = &errors->list[i];
         struct buffer line = {0};
         buffer_add_text(&line, path);
-        if (mistake->line > 0)
-            buffer_add_format(&line, ":%d", mistake->line);
-        if (mistake->field[0] != '\0')
-            buffer_add_format(&line, ": %s", mistake->field);
-        buffer_add_format(&line, ": %s", mistake->detail);
+        if (field_error->line > 0)
+            buffer_add_format(&line, ":%d", field_error->line);
+        if (field_error->field[0] != '\0')
+            buffer_add_format(&line, ": %s", field_error->field);
+        buffer_add_format(&line, ": %s", field_error->detail);
         terminal_print(stderr, buffer_slice(&line));
         fputc('\n', stderr);
         buffer_free(&line);
     }
-    if (mistakes->count == MISTAKES_MAX)
-        terminal_fail("stopped after %d mistakes; there may be more", MISTAKES_MAX);
+    if (errors->count == FIELD_ERRORS_MAX)
+        terminal_fail("stopped after %d mistakes; there may be more", FIELD_ERRORS_MAX);
 }

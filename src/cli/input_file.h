@@ -1,11 +1,11 @@
 /* input_file.h - a file that a command was given. */
 #pragma once
 
-#include "wire/mistakes.h"
+#include "wire/field_errors.h"
 
 /* Reads `path`, or standard input for "-", or says why it cannot. Stops one byte past the ceiling,
  * which is enough for the file to be refused. */
 bool input_file_read(const char *path, size_t most_bytes, struct buffer *bytes);
 
 /* On stderr, each as FILE:LINE: field: detail. */
-void input_file_print_mistakes(const char *path, const struct mistakes *mistakes);
+void input_file_print_field_errors(const char *path, const struct field_errors *errors);

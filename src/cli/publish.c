@@ -66,9 +66,9 @@ static bool fetch_sale(struct request *request, struct sale_file *file)
     if (read) {
         char *text = json_dumps(sale, JSON_COMPACT);
         CHECK(text != NULL);
-        struct mistakes mistakes = {0};
-        read = sale_file_read(slice_of(text), SALE_FILE_JSON, file, &mistakes);
-        input_file_print_mistakes(buffer_text(&path), &mistakes);
+        struct field_errors errors = {0};
+        read = sale_file_read(slice_of(text), SALE_FILE_JSON, file, &errors);
+        input_file_print_field_errors(buffer_text(&path), &errors);
         free(text);
     }
     json_decref(sale);

@@ -52,7 +52,7 @@ static void put_paused(struct control *control, struct sink sink, const struct s
     char *source = paused_source(file);
     struct sink_file paused;
     sink.source = slice_of(source);
-    CHECK(sink_file_read(sink.source, &paused, &(struct mistakes){0}));
+    CHECK(sink_file_read(sink.source, &paused, &(struct field_errors){0}));
     sink.shown = buffer_slice(&paused.shown);
     sinks_put(control, &sink, undo);
     sink_file_free(&paused);

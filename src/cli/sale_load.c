@@ -21,10 +21,10 @@ static enum sale_file_format format_of(const char *path)
 bool sale_load(const char *path, struct sale_file *file)
 {
     struct buffer bytes = {0};
-    struct mistakes mistakes = {0};
+    struct field_errors errors = {0};
     bool read = input_file_read(path, SALE_FILE_BYTES, &bytes) &&
-                sale_file_read(buffer_slice(&bytes), format_of(path), file, &mistakes);
-    input_file_print_mistakes(path, &mistakes);
+                sale_file_read(buffer_slice(&bytes), format_of(path), file, &errors);
+    input_file_print_field_errors(path, &errors);
     buffer_free(&bytes);
     return read;
 }

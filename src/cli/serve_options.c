@@ -127,7 +127,7 @@ void serve_options_read(struct serve_options *options, int argc, char **argv)
     *options = (struct serve_options){
         .settings = server_default_settings(), .log_format = "text", .log_level = "info"};
     struct server_settings *settings = &options->settings;
-    struct warden_rules *gate = &settings->gate;
+    struct abuse_guard_rules *gate = &settings->gate;
     int64_t threads = (int64_t)settings->threads;
     int64_t connections = (int64_t)settings->connections;
     int64_t waiting = (int64_t)settings->waiting_commands;

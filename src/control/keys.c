@@ -36,7 +36,7 @@ static struct slice hash_by_name(const struct control *control, struct slice nam
     return (struct slice){0};
 }
 
-enum key_verdict keys_create(struct control *control, const struct key *key, struct dice *dice,
+enum key_verdict keys_create(struct control *control, const struct key *key, struct rng *rng,
                              struct undo *undo, struct buffer *token)
 {
     if (hash_by_name(control, key->name).size > 0)
@@ -46,7 +46,7 @@ enum key_verdict keys_create(struct control *control, const struct key *key, str
 
     char secret[SECRET_BYTES];
     size_t start = token->size;
-    dice_fill(dice, secret, sizeof secret);
+    rng_fill(rng, secret, sizeof secret);
     buffer_add(token, KEY_PREFIX);
     hex_write(token, (struct slice){secret, sizeof secret});
 

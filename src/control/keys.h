@@ -1,7 +1,7 @@
 /* keys.h - admin keys. Only a hash of each is kept, so a copy of the journal opens no door. */
 #pragma once
 
-#include "base/dice.h"
+#include "base/rng.h"
 #include "control/control.h"
 
 /* These bits are in journals. */
@@ -25,7 +25,7 @@ struct key keys_at(const struct control *control, uint32_t position);
 enum key_verdict { KEY_NAME_TAKEN, KEY_TOO_MANY, KEY_CREATED };
 
 /* Adds the new key's token to `token`, which is the only time that it is known. */
-enum key_verdict keys_create(struct control *control, const struct key *key, struct dice *dice,
+enum key_verdict keys_create(struct control *control, const struct key *key, struct rng *rng,
                              struct undo *undo, struct buffer *token);
 
 /* False if there is no such key. */

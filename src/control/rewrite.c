@@ -1,32 +1,32 @@
 #include "control/rewrite.h"
 
 /* A removal moves the last row forward, perhaps to a position that has been passed. */
-static bool next_position(struct rewrite_place *place, const struct row_table *rows,
+static bool next_position(struct rewrite_progress *progress, const struct row_table *rows,
                           uint32_t *position)
 {
     const uint32_t *moved = (const void *)rows->moved.data;
-    while (place->moves < rows->moved.size / sizeof *moved)
-        if ((*position = moved[place->moves++]) < rows->rows.count)
+    while (progress->moves < rows->moved.size / sizeof *moved)
+        if ((*position = moved[progress->moves++]) < rows->rows.count)
             return true;
-    if (place->rows >= rows->rows.count)
+    if (progress->rows >= rows->rows.count)
         return false;
-    *position = place->rows++;
+    *position = progress->rows++;
     return true;
 }
 
-static void rewrite_table(struct rewrite_place *place, struct control *control,
+static void rewrite_table(struct rewrite_progress *progress, struct control *control,
                           enum control_table table, size_t most_bytes)
 {
     size_t end = control->unwritten.size + most_bytes;
-    while (!place->is_done && control->unwritten.size < end) {
+    while (!progress->is_done && control->unwritten.size < end) {
         uint32_t position = 0;
-        place->is_done = !next_position(place, &control->tables[table], &position);
-        if (place->is_done)
+        progress->is_done = !next_position(progress, &control->tables[table], &position);
+        if (progress->is_done)
             break;
         struct control_row row = control_row_at(control, table, position);
         control_record(control, table, row.key, row.value);
     }
-    control->tables[table].passed = place->rows;
+    control->tables[table].passed = progress->rows;
 }
 
 bool rewrite_step(struct rewrite *rewrite, struct control *control, size_t table_bytes)

@@ -7,7 +7,7 @@
 
 /* Zeroed, it is at the beginning. To take a step back, restore a copy from before it. */
 struct rewrite {
-    struct rewrite_place {
+    struct rewrite_progress {
         uint32_t rows;
         uint32_t moves;
         bool is_done;

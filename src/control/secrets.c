@@ -9,12 +9,12 @@ bool secrets_find(const struct control *control, struct slice name, struct secre
     return true;
 }
 
-struct secret secrets_need(struct control *control, struct slice name, struct dice *dice,
+struct secret secrets_need(struct control *control, struct slice name, struct rng *rng,
                            struct undo *undo)
 {
     struct secret secret;
     if (!secrets_find(control, name, &secret)) {
-        dice_fill(dice, secret.bytes, sizeof secret.bytes);
+        rng_fill(rng, secret.bytes, sizeof secret.bytes);
         control_put(control, TABLE_SECRETS, name, secret_slice(&secret), undo);
     }
     return secret;

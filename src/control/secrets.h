@@ -2,7 +2,7 @@
  * and are the same on every node. */
 #pragma once
 
-#include "base/dice.h"
+#include "base/rng.h"
 #include "control/control.h"
 
 struct secret {
@@ -22,5 +22,5 @@ static inline struct slice secret_slice(const struct secret *secret)
 bool secrets_find(const struct control *control, struct slice name, struct secret *secret);
 
 /* Draws and records it, if this is the first need. */
-struct secret secrets_need(struct control *control, struct slice name, struct dice *dice,
+struct secret secrets_need(struct control *control, struct slice name, struct rng *rng,
                            struct undo *undo);

@@ -1,23 +1,23 @@
 #include "control/sinks.h"
 
-static void pack_place(struct buffer *out, struct sink_place place)
+static void pack_place(struct buffer *out, struct sink_position position)
 {
-    pack_number(out, place.entry);
-    pack_word(out, place.checksum);
-    pack_number(out, place.events);
-    pack_word(out, place.next_checksum);
+    pack_number(out, position.entry);
+    pack_word(out, position.checksum);
+    pack_number(out, position.events);
+    pack_word(out, position.next_checksum);
 }
 
-static struct sink_place unpack_place(struct unpacker *in)
+static struct sink_position unpack_place(struct unpacker *in)
 {
-    struct sink_place place = {.entry = unpack_number(in, UINT64_MAX)};
-    place.checksum = unpack_word(in);
-    place.events = unpack_number(in, UINT32_MAX);
-    place.next_checksum = unpack_word(in);
-    return place;
+    struct sink_position position = {.entry = unpack_number(in, UINT64_MAX)};
+    position.checksum = unpack_word(in);
+    position.events = unpack_number(in, UINT32_MAX);
+    position.next_checksum = unpack_word(in);
+    return position;
 }
 
-bool sink_place_is_before(struct sink_place a, struct sink_place b)
+bool sink_position_is_before(struct sink_position a, struct sink_position b)
 {
     return a.entry != b.entry ? a.entry < b.entry : a.events < b.events;
 }
@@ -54,14 +54,14 @@ struct sink sinks_at(const struct control *control, uint32_t position)
     return unpack_sink(row.key, row.value);
 }
 
-bool sinks_define(struct control *control, const struct sink *sink, struct sink_place start,
+bool sinks_define(struct control *control, const struct sink *sink, struct sink_position start,
                   struct undo *undo)
 {
     struct sink earlier;
     if (!sinks_find(control, sink->name, &earlier)) {
         if (control_count(control, TABLE_SINKS) >= SINKS_MAX)
             return false;
-        sink_progress_put(control, sink->name, &(struct sink_progress){.place = start}, undo);
+        sink_progress_put(control, sink->name, &(struct sink_progress){.position = start}, undo);
     }
     if (!slice_equal(earlier.source, sink->source) || !slice_equal(earlier.shown, sink->shown))
         sinks_put(control, sink, undo);
@@ -69,29 +69,29 @@ bool sinks_define(struct control *control, const struct sink *sink, struct sink_
 }
 
 static void remove_failures_from(struct control *control, struct slice name,
-                                 struct sink_place place, struct undo *undo)
+                                 struct sink_position position, struct undo *undo)
 {
     struct sink_failure failure;
     for (uint32_t at = UINT32_MAX; sink_failures_next(control, name, &at, &failure);)
-        if (!sink_place_is_before(failure.before, place))
+        if (!sink_position_is_before(failure.before, position))
             sink_failure_remove(control, name, failure.event_id, undo);
 }
 
 void sinks_delete(struct control *control, struct slice name, struct undo *undo)
 {
-    remove_failures_from(control, name, (struct sink_place){0}, undo);
+    remove_failures_from(control, name, (struct sink_position){0}, undo);
     control_put(control, TABLE_SINK_CURSORS, name, (struct slice){0}, undo);
     control_put(control, TABLE_SINKS, name, (struct slice){0}, undo);
 }
 
-void sinks_rewind(struct control *control, const struct sink *sink, struct sink_place place,
+void sinks_rewind(struct control *control, const struct sink *sink, struct sink_position position,
                   struct undo *undo)
 {
     struct sink_progress progress = sink_progress_get(control, sink->name);
-    if (sink_place_is_before(place, progress.place))
-        progress.place = place;
+    if (sink_position_is_before(position, progress.position))
+        progress.position = position;
     progress.checkpoint = (struct slice){0};
-    remove_failures_from(control, sink->name, progress.place, undo);
+    remove_failures_from(control, sink->name, progress.position, undo);
     sink_progress_put(control, sink->name, &progress, undo);
     sinks_put(control, sink, undo);
 }
@@ -99,7 +99,7 @@ void sinks_rewind(struct control *control, const struct sink *sink, struct sink_
 struct sink_progress sink_progress_get(const struct control *control, struct slice name)
 {
     struct unpacker in = {.rest = control_get(control, TABLE_SINK_CURSORS, name)};
-    struct sink_progress progress = {.place = unpack_place(&in)};
+    struct sink_progress progress = {.position = unpack_place(&in)};
     progress.backlog = unpack_number(&in, INT64_MAX);
     progress.oldest_ms = (int64_t)unpack_number(&in, INT64_MAX);
     progress.failing = unpack_number(&in, 1);
@@ -113,7 +113,7 @@ void sink_progress_put(struct control *control, struct slice name,
                        const struct sink_progress *progress, struct undo *undo)
 {
     struct buffer value = {0};
-    pack_place(&value, progress->place);
+    pack_place(&value, progress->position);
     pack_number(&value, progress->backlog);
     pack_number(&value, (uint64_t)progress->oldest_ms);
     pack_number(&value, progress->failing);
@@ -250,9 +250,9 @@ void sink_unlisted_widen(struct sink_failure *failure, const struct sink_failure
     if (other->unlisted == 0)
         return;
     failure->unlisted += other->unlisted;
-    if (sink_place_is_before(other->before, failure->before))
+    if (sink_position_is_before(other->before, failure->before))
         failure->before = other->before;
-    if (sink_place_is_before(failure->end, other->end))
+    if (sink_position_is_before(failure->end, other->end))
         failure->end = other->end;
 }
 

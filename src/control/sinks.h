@@ -16,7 +16,7 @@ enum { SINKS_MAX = 16, SINK_FAILURES_MAX = 1000 /* Listed one by one, for each s
     "See Backups in the runbook"
 
 /* A cursor, as the tables keep it. */
-struct sink_place {
+struct sink_position {
     uint64_t entry;
     uint64_t checksum;
     uint64_t events;
@@ -33,13 +33,13 @@ struct sink {
 };
 
 struct sink_progress {
-    struct sink_place place; /* All before it is delivered, or among the failures. */
+    struct sink_position position; /* All before it is delivered, or among the failures. */
     uint64_t backlog;
     int64_t oldest_ms; /* When the backlog's first event happened. */
     bool failing;
     int64_t error_ms;
     struct slice error;      /* The last one, or empty. */
-    struct slice checkpoint; /* What a webhook has settled beyond `place`, packed; or empty. */
+    struct slice checkpoint; /* What a webhook has settled beyond `position`, packed; or empty. */
 };
 
 /* It holds nothing about a buyer, so erasure can leave it alone.
@@ -48,30 +48,30 @@ struct sink_progress {
  * gives the stretch of the journal in which they lie. Another stands for those being replayed. */
 struct sink_failure {
     struct slice event_id; /* Of an unlisted row, only its key. */
-    struct sink_place before;
+    struct sink_position before;
     bool replaying; /* The operator has asked for it to be sent again. */
     int64_t failed_ms;
     struct slice type;
     struct slice order_id; /* Empty for a sale's event. */
     struct slice reason;
-    uint64_t unlisted;     /* How many events it stands for, or 0 if it lists one. */
-    struct sink_place end; /* If unlisted, the place after the last of them. */
+    uint64_t unlisted;        /* How many events it stands for, or 0 if it lists one. */
+    struct sink_position end; /* If unlisted, the place after the last of them. */
 };
 
 bool sinks_find(const struct control *control, struct slice name, struct sink *sink);
 struct sink sinks_at(const struct control *control, uint32_t position);
 
 /* A new sink begins at `start`, and one that exists keeps its place. False if there is no room. */
-bool sinks_define(struct control *control, const struct sink *sink, struct sink_place start,
+bool sinks_define(struct control *control, const struct sink *sink, struct sink_position start,
                   struct undo *undo);
 
 /* Writes the row of one that exists. With a new generation, its feed starts again. */
 void sinks_put(struct control *control, const struct sink *sink, struct undo *undo);
 void sinks_delete(struct control *control, struct slice name, struct undo *undo);
 
-/* Goes back to `place`, and never forward. Failures from there on will be sent again, so they leave
- * the list. `sink` has its new generation. */
-void sinks_rewind(struct control *control, const struct sink *sink, struct sink_place place,
+/* Goes back to `position`, and never forward. Failures from there on will be sent again, so they
+ * leave the list. `sink` has its new generation. */
+void sinks_rewind(struct control *control, const struct sink *sink, struct sink_position position,
                   struct undo *undo);
 
 struct sink_progress sink_progress_get(const struct control *control, struct slice name);
@@ -105,4 +105,4 @@ void sink_unlisted_widen(struct sink_failure *failure, const struct sink_failure
 void sink_unlisted_add(struct control *control, struct slice name, const struct sink_failure *more,
                        struct undo *undo);
 
-bool sink_place_is_before(struct sink_place a, struct sink_place b);
+bool sink_position_is_before(struct sink_position a, struct sink_position b);

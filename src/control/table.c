@@ -23,11 +23,11 @@ static void *take_room(struct row_table *table, size_t words)
     }
     if (table->slab_left < bytes) {
         table->slabs.item_bytes = sizeof(char *);
-        *(char **)shelf_add(&table->slabs) = memory_new(SLAB_BYTES);
+        *(char **)chunk_array_add(&table->slabs) = memory_new(SLAB_BYTES);
         table->slab_left = SLAB_BYTES;
     }
     table->slab_left -= bytes;
-    return *(char **)shelf_at(&table->slabs, table->slabs.count - 1) + table->slab_left;
+    return *(char **)chunk_array_at(&table->slabs, table->slabs.count - 1) + table->slab_left;
 }
 
 void row_free(struct row_table *table, struct stored_row *row)
@@ -89,20 +89,20 @@ static struct stored_row *swap(struct row_table *table, struct slice key, struct
         table->rows.item_bytes = sizeof(struct stored_row *);
         if (row != NULL) {
             move_row(table, hash, INDEX_NONE, table->rows.count);
-            *(struct stored_row **)shelf_add(&table->rows) = row;
+            *(struct stored_row **)chunk_array_add(&table->rows) = row;
         }
         return NULL;
     }
-    struct stored_row **place = shelf_at(&table->rows, position);
-    struct stored_row *earlier = *place;
+    struct stored_row **slot = chunk_array_at(&table->rows, position);
+    struct stored_row *earlier = *slot;
     table->bytes -= row_bytes(earlier);
-    *place = row;
+    *slot = row;
     if (row == NULL) {
         uint32_t last = table->rows.count - 1;
         index_move(&table->index, hash, position, INDEX_NONE);
-        *place = *(struct stored_row **)shelf_at(&table->rows, last);
+        *slot = *(struct stored_row **)chunk_array_at(&table->rows, last);
         if (position != last)
-            move_row(table, index_hash(row_key(*place)), last, position);
+            move_row(table, index_hash(row_key(*slot)), last, position);
         table->rows.count = last;
     }
     return earlier;
@@ -123,9 +123,9 @@ void rows_free(struct row_table *table)
     for (uint32_t i = 0; i < table->rows.count; i++)
         row_free(table, (void *)rows_at(table, i));
     for (uint32_t i = 0; i < table->slabs.count; i++)
-        free(*(char **)shelf_at(&table->slabs, i));
-    shelf_free(&table->slabs);
-    shelf_free(&table->rows);
+        free(*(char **)chunk_array_at(&table->slabs, i));
+    chunk_array_free(&table->slabs);
+    chunk_array_free(&table->rows);
     index_free(&table->index);
     buffer_free(&table->moved);
     *table = (struct row_table){0};

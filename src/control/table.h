@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/chunk_array.h"
 #include "base/index.h"
-#include "base/shelf.h"
 
 #include <pthread.h>
 
@@ -18,16 +18,16 @@ enum { ROW_SIZES = 16 };
 
 struct row_table {
     struct index index;
-    struct shelf rows;     /* Of pointers. When one is removed, the last takes its place. */
-    pthread_mutex_t *lock; /* Held for each swap, if other threads look rows up. Or NULL. */
-    size_t bytes;          /* Of all its rows. */
+    struct chunk_array rows; /* Of pointers. When one is removed, the last takes its place. */
+    pthread_mutex_t *lock;   /* Held for each swap, if other threads look rows up. Or NULL. */
+    size_t bytes;            /* Of all its rows. */
 
     /* For rewrite.h, which goes through the rows in order and must miss none. */
     uint32_t passed;
     struct buffer moved; /* Of uint32_t: each position below `passed` that a row has come to. */
 
     /* Small rows are cut from slabs. Among short-lived sales, each would keep a page in use. */
-    struct shelf slabs; /* Of pointers. */
+    struct chunk_array slabs; /* Of pointers. */
     size_t slab_left;
     void *spare[ROW_SIZES]; /* Lists of those that were freed, by size. */
 };
@@ -48,7 +48,7 @@ static inline struct slice row_value(const struct stored_row *row)
 
 static inline const struct stored_row *rows_at(const struct row_table *table, uint32_t position)
 {
-    return *(struct stored_row **)shelf_at(&table->rows, position);
+    return *(struct stored_row **)chunk_array_at(&table->rows, position);
 }
 
 /* NULL if the key has none. */

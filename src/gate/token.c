@@ -1,7 +1,7 @@
 #include "gate/token.h"
 
-#include "base/json_moulds.h"
 #include "base/memory.h"
+#include "base/shape_cache.h"
 #include "gate/base64url.h"
 #include "gate/claims.h"
 #include "gate/guest.h"
@@ -21,7 +21,7 @@ struct token_checker {
     struct key_set *keys;        /* A share, or NULL. */
     struct buffer decoded;       /* The payload, once a token has passed. */
     const json_t *parsed;        /* The same, or NULL if nothing has needed it. */
-    struct json_moulds payloads;
+    struct shape_cache payloads;
     struct claims claims;
     guest_secret_finder *find_guest_secret; /* Or NULL. */
     void *guest_context;
@@ -70,7 +70,7 @@ void token_checker_free(struct token_checker *checker)
     key_set_release(checker->keys);
     buffer_free(&checker->secret_header);
     buffer_free(&checker->decoded);
-    json_moulds_free(&checker->payloads);
+    shape_cache_free(&checker->payloads);
     claims_free(&checker->claims);
     free(checker);
 }
@@ -78,7 +78,7 @@ void token_checker_free(struct token_checker *checker)
 const json_t *token_claims(struct token_checker *checker)
 {
     if (checker->parsed == NULL)
-        checker->parsed = json_moulds_parse(&checker->payloads, token_payload(checker), NULL);
+        checker->parsed = shape_cache_parse(&checker->payloads, token_payload(checker), NULL);
     return json_is_object(checker->parsed) ? checker->parsed : NULL;
 }
 
@@ -204,7 +204,7 @@ static const char *follow_header(struct token_checker *checker, const struct par
 static const char *check_afresh(struct token_checker *checker, const struct parts *parts,
                                 int64_t now_ms, struct identity *identity, uint32_t *serial)
 {
-    /* No moulds for what anyone can send: a text can be made to nearly fit each of them. */
+    /* No shapes for what anyone can send: a text can be made to nearly fit each of them. */
     struct buffer *text = &checker->decoded;
     json_t *header = base64url_decode(text, parts->header)
                          ? json_loadb(text->data, text->size, JSON_REJECT_DUPLICATES, NULL)

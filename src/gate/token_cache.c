@@ -1,8 +1,8 @@
 #include "gate/token_cache.h"
 
 #include "base/check.h"
-#include "base/dice.h"
 #include "base/memory.h"
+#include "base/rng.h"
 #include "base/sha256.h"
 
 #include <nettle/sha2.h>
@@ -36,9 +36,9 @@ struct token_cache *token_cache_new(size_t buckets)
         pthread_mutex_init(&cache->locks[i], NULL);
 
     char salt[SHA256_BLOCK_SIZE];
-    struct dice *dice = dice_new(NULL);
-    dice_fill(dice, salt, sizeof salt);
-    dice_free(dice);
+    struct rng *rng = rng_new(NULL);
+    rng_fill(rng, salt, sizeof salt);
+    rng_free(rng);
     sha256_init(&cache->salted);
     sha256_update(&cache->salted, sizeof salt, (const uint8_t *)salt);
     return cache;

@@ -62,7 +62,7 @@ static void reset_if_cut(const struct http_connection *connection)
 
 static void end(struct http_connection *connection)
 {
-    CHECK(!connection->is_in_tray);
+    CHECK(!connection->is_in_batch);
     reset_if_cut(connection);
     connection->stage = STAGE_CLOSED;
     http_deadline_clear(&connection->deadline);
@@ -208,26 +208,26 @@ void http_connection_send(struct http_connection *connection, struct slice bytes
         connection->is_broken = true;
 }
 
-static void send_from_tray(struct http_connection *connection, char *bytes, size_t size)
+static void send_from_batch(struct http_connection *connection, char *bytes, size_t size)
 {
-    connection->is_in_tray = false;
+    connection->is_in_batch = false;
     send_reply(connection, (struct slice){bytes, size}, SLICE(""));
     http_connection_settle(connection);
 }
 
-static void put_in_tray(struct http_connection *connection, struct slice reply)
+static void put_in_batch(struct http_connection *connection, struct slice reply)
 {
     struct http_pool *pool = connection->pool;
-    slice_copy(reply, http_tray_room(&pool->replies, send_from_tray));
-    http_tray_add(&pool->replies, connection, reply.size);
-    connection->is_in_tray = true;
-    http_deadline_clear(&connection->deadline); /* The tray must not outlive the connection. */
+    slice_copy(reply, io_batch_room(&pool->replies, send_from_batch));
+    io_batch_add(&pool->replies, connection, reply.size);
+    connection->is_in_batch = true;
+    http_deadline_clear(&connection->deadline); /* The batch must not outlive the connection. */
     http_poller_ask_for_chores(&pool->poller);
 }
 
 static void send_replies(struct http_poller *poller)
 {
-    http_tray_clear(&((struct http_pool *)poller)->replies, send_from_tray);
+    io_batch_clear(&((struct http_pool *)poller)->replies, send_from_batch);
 }
 
 void http_respond(struct http_exchange *exchange, const struct http_response *response)
@@ -241,8 +241,8 @@ void http_respond(struct http_exchange *exchange, const struct http_response *re
     struct slice body =
         http_reply_write(&pool->writer, uv_now(pool->loop), &exchange->envelope, response);
     struct slice head = buffer_slice(&pool->writer.out);
-    if (body.size == 0 && head.size <= TRAY_ITEM_BYTES && !exchange->envelope.is_streamed) {
-        put_in_tray(connection, head);
+    if (body.size == 0 && head.size <= IO_BATCH_ITEM_BYTES && !exchange->envelope.is_streamed) {
+        put_in_batch(connection, head);
         return;
     }
     send_reply(connection, head, body);
@@ -278,7 +278,7 @@ static void take(struct http_connection *connection, char *fresh, size_t fresh_b
 
     if (connection->stage == STAGE_HANDLING) {
         http_deadline_clear(&connection->deadline);
-        if (connection->is_answered && !connection->is_in_tray)
+        if (connection->is_answered && !connection->is_in_batch)
             settle(connection);
     } else if (connection->is_broken) {
         end(connection);
@@ -290,17 +290,17 @@ static void take(struct http_connection *connection, char *fresh, size_t fresh_b
 
 static void take_received(struct http_poller *poller)
 {
-    http_tray_clear(&((struct http_pool *)poller)->received, take);
+    io_batch_clear(&((struct http_pool *)poller)->received, take);
 }
 
 static void receive(struct http_connection *connection)
 {
-    struct http_tray *tray = &connection->pool->received;
-    char *room = http_tray_room(tray, take);
-    ssize_t size = recv(connection->watch.socket, room, TRAY_ITEM_BYTES, 0);
+    struct io_batch *batch = &connection->pool->received;
+    char *room = io_batch_room(batch, take);
+    ssize_t size = recv(connection->watch.socket, room, IO_BATCH_ITEM_BYTES, 0);
     if (size > 0) {
         if (connection->stage != STAGE_LINGERING)
-            http_tray_add(tray, connection, (size_t)size);
+            io_batch_add(batch, connection, (size_t)size);
     } else if (size == 0 && connection->stage == STAGE_READING) {
         http_intake_give_up(connection, &cut_short);
     } else if (size == 0 || !is_passing(errno)) {

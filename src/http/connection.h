@@ -3,12 +3,12 @@
 #pragma once
 
 #include "http/deadlines.h"
+#include "http/io_batch.h"
 #include "http/parser.h"
 #include "http/poller.h"
 #include "http/reply.h"
 #include "http/router.h"
 #include "http/stream.h"
-#include "http/tray.h"
 
 #include <uv.h>
 
@@ -25,7 +25,7 @@ struct http_pool {
     size_t backlog_bytes;
     bool draining;
     void (*on_closed)(struct http_pool *pool); /* Once for each socket added. */
-    struct http_tray received, replies;
+    struct io_batch received, replies;
 };
 
 enum http_stage {
@@ -65,7 +65,7 @@ struct http_connection {
     enum http_stage stage;
     bool is_dispatching; /* A request's bytes are on loan. */
     bool is_answered;
-    bool is_in_tray; /* Its reply is. */
+    bool is_in_batch; /* Its reply is. */
     bool is_broken;
     bool is_spare;  /* See http_limits. */
     bool said_last; /* The client will send nothing more. */

@@ -2,8 +2,8 @@
 
 #include "base/check.h"
 #include "base/memory.h"
+#include "http/acceptor.h"
 #include "http/connection.h"
-#include "http/door.h"
 
 #include <stdlib.h>
 
@@ -12,7 +12,7 @@ enum { TICK_MS = 100, LINGER_MS = 2000 };
 struct http_server {
     struct http_pool pool; /* First, so that one leads to the other. */
     struct http_listener *listener;
-    struct http_door *door; /* Only in a listener's first server. */
+    struct http_acceptor *acceptor; /* Only in a listener's first server. */
     struct http_inbox inbox;
     uv_timer_t ticker;
     void (*drained)(void *context);
@@ -68,8 +68,8 @@ static void on_tick(uv_timer_t *ticker)
 {
     struct http_server *server = ticker->data;
     http_pool_expire(&server->pool);
-    if (server->door != NULL)
-        http_door_tick(server->door);
+    if (server->acceptor != NULL)
+        http_acceptor_tick(server->acceptor);
 }
 
 struct http_server *http_server_start(uv_loop_t *loop, struct http_listener *listener,
@@ -94,7 +94,7 @@ struct http_server *http_server_start(uv_loop_t *loop, struct http_listener *lis
     server->ticker.data = server;
     server->listener = listener;
     if (http_listener_join(listener, &server->inbox))
-        server->door = http_door_open(listener, pool);
+        server->acceptor = http_acceptor_open(listener, pool);
     return server;
 }
 
@@ -103,9 +103,9 @@ void http_server_drain(struct http_server *server, void (*drained)(void *context
     CHECK(!server->pool.draining);
     server->drained = drained;
     server->drained_context = context;
-    if (server->door != NULL)
-        http_door_shut(server->door);
-    server->door = NULL;
+    if (server->acceptor != NULL)
+        http_acceptor_shut(server->acceptor);
+    server->acceptor = NULL;
     http_listener_leave(server->listener, &server->inbox);
     on_bell(&server->inbox.bell);
     http_pool_drain(&server->pool);

@@ -56,53 +56,55 @@ static const char *cell_fault(struct slice buyer)
 }
 
 static bool add_buyer(struct buyer_file *file, struct slice buyer, size_t most, int line,
-                      struct mistakes *mistakes)
+                      struct field_errors *errors)
 {
     const char *fault = cell_fault(buyer);
     if (fault != NULL)
-        return mistakes_add(mistakes, line, "buyer", "\"%.*s\" %s",
-                            (int)(buyer.size < 40 ? buyer.size : 40),
-                            buyer.size > 0 ? buyer.data : "", fault);
+        return field_errors_add(errors, line, "buyer", "\"%.*s\" %s",
+                                (int)(buyer.size < 40 ? buyer.size : 40),
+                                buyer.size > 0 ? buyer.data : "", fault);
     if (file->count == most)
-        return mistakes_add(mistakes, line, "", "the file can have at most %zu buyers", most);
+        return field_errors_add(errors, line, "", "the file can have at most %zu buyers", most);
     pack_text(&file->rows, buyer);
     file->count++;
     return true;
 }
 
-static void take_member(void *file, const struct slice *cells, int line, struct mistakes *mistakes)
+static void take_member(void *file, const struct slice *cells, int line,
+                        struct field_errors *errors)
 {
-    add_buyer(file, cells[0], LIST_BUYERS_MAX, line, mistakes);
+    add_buyer(file, cells[0], LIST_BUYERS_MAX, line, errors);
 }
 
-void buyer_file_read_list(struct buyer_file *file, struct slice bytes, struct mistakes *mistakes)
+void buyer_file_read_list(struct buyer_file *file, struct slice bytes, struct field_errors *errors)
 {
-    sheet_read(&(struct sheet_form){columns, 1, .take_row = take_member}, bytes, file, mistakes);
+    sheet_read(&(struct sheet_form){columns, 1, .take_row = take_member}, bytes, file, errors);
     /* An upload that went wrong must not empty a deny list. */
     if (bytes.size == 0)
-        mistakes_add(mistakes, 0, "", "the file is empty; for an empty list, send only a header");
+        field_errors_add(errors, 0, "", "the file is empty; for an empty list, send only a header");
 }
 
-static void take_ban(void *context, const struct slice *cells, int line, struct mistakes *mistakes)
+static void take_ban(void *context, const struct slice *cells, int line,
+                     struct field_errors *errors)
 {
     struct buyer_file *file = context;
     int64_t until_ms = TIME_MAX_MS;
     struct error err;
     if (cells[1].size > 0 && !timestamp_read(cells[1], &until_ms, &err)) {
-        mistakes_add(mistakes, line, "until", "%s", err.message);
+        field_errors_add(errors, line, "until", "%s", err.message);
     } else if (cells[2].size > BAN_REASON_BYTES) {
-        mistakes_add(mistakes, line, "reason", "is longer than %d bytes", BAN_REASON_BYTES);
-    } else if (add_buyer(file, cells[0], BANS_MAX, line, mistakes)) {
+        field_errors_add(errors, line, "reason", "is longer than %d bytes", BAN_REASON_BYTES);
+    } else if (add_buyer(file, cells[0], BANS_MAX, line, errors)) {
         pack_number(&file->rows, (uint64_t)until_ms);
         pack_text(&file->rows, cells[2]);
     }
 }
 
-void buyer_file_read_bans(struct buyer_file *file, struct slice bytes, struct mistakes *mistakes)
+void buyer_file_read_bans(struct buyer_file *file, struct slice bytes, struct field_errors *errors)
 {
-    sheet_read(&(struct sheet_form){columns, 3, .take_row = take_ban}, bytes, file, mistakes);
-    if (file->count == 0 && mistakes->count == 0)
-        mistakes_add(mistakes, 0, "", "the file has no buyers");
+    sheet_read(&(struct sheet_form){columns, 3, .take_row = take_ban}, bytes, file, errors);
+    if (file->count == 0 && errors->count == 0)
+        field_errors_add(errors, 0, "", "the file has no buyers");
 }
 
 struct ban buyer_file_next_ban(struct unpacker *rows)
@@ -114,18 +116,18 @@ struct ban buyer_file_next_ban(struct unpacker *rows)
 }
 
 void ban_read_json(struct slice text, int64_t now_ms, struct ban *ban, struct arena *texts,
-                   struct mistakes *mistakes)
+                   struct field_errors *errors)
 {
     static const char *const fields[] = {"until", "seconds", "reason", NULL};
-    struct body body = body_open(text, fields, texts, mistakes);
+    struct body body = body_open(text, fields, texts, errors);
     int64_t seconds = 0;
     ban->until_ms = TIME_MAX_MS;
     if (body_number(&body, "seconds", 1, BAN_SECONDS_MAX, &seconds))
         ban->until_ms = now_ms + seconds * 1000;
     if (body_time(&body, "until", &ban->until_ms) && seconds > 0)
-        body_mistake(&body, "until", "cannot be given together with seconds");
+        body_error(&body, "until", "cannot be given together with seconds");
     else if (ban->until_ms <= now_ms)
-        body_mistake(&body, "until", "has already passed");
+        body_error(&body, "until", "has already passed");
     body_text(&body, "reason", 0, BAN_REASON_BYTES, &ban->reason);
     body_close(&body);
 }

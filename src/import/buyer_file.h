@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 #include "control/bans.h"
-#include "wire/mistakes.h"
+#include "wire/field_errors.h"
 
 /* A zeroed one is empty. Its owner frees `rows`. */
 struct buyer_file {
@@ -11,9 +11,9 @@ struct buyer_file {
     size_t count;
 };
 
-/* Each adds to `mistakes`, and the file is of no use if it does. Any thread. */
-void buyer_file_read_list(struct buyer_file *file, struct slice bytes, struct mistakes *mistakes);
-void buyer_file_read_bans(struct buyer_file *file, struct slice bytes, struct mistakes *mistakes);
+/* Each adds to `errors`, and the file is of no use if it does. Any thread. */
+void buyer_file_read_list(struct buyer_file *file, struct slice bytes, struct field_errors *errors);
+void buyer_file_read_bans(struct buyer_file *file, struct slice bytes, struct field_errors *errors);
 
 struct ban buyer_file_next_ban(struct unpacker *rows);
 
@@ -22,5 +22,5 @@ const char *buyer_id_fault(struct slice buyer);
 
 /* Reads {"until" or "seconds", "reason"}. With neither of the first two it lasts until lifted. */
 void ban_read_json(struct slice text, int64_t now_ms, struct ban *ban, struct arena *texts,
-                   struct mistakes *mistakes);
+                   struct field_errors *errors);
 void ban_write_json(struct buffer *out, const struct ban *ban);

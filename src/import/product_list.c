@@ -20,9 +20,9 @@ struct row {
 /* All rows are read before any is judged, since the last may show how the first is meant. */
 struct list {
     struct sale_batch *batch;
-    struct mistakes *mistakes;
+    struct field_errors *errors;
     struct buffer cells;
-    struct shelf rows;
+    struct chunk_array rows;
     bool is_filled[COLUMN_COUNT]; /* In any row. */
     unsigned marks;
     unsigned orders;
@@ -53,16 +53,18 @@ static bool is_number(enum product_column column)
            column == COLUMN_HOLD_SECONDS;
 }
 
-static void take_row(void *context, const struct slice *cells, int line, struct mistakes *mistakes)
+static void take_row(void *context, const struct slice *cells, int line,
+                     struct field_errors *errors)
 {
     struct list *list = context;
     if (list->rows.count == PRODUCT_ROWS_MAX) {
-        if (mistakes->count == 0)
-            mistakes_add(mistakes, line, "", "a file can have at most %d rows; split it",
-                         PRODUCT_ROWS_MAX);
+        if (errors->count == 0)
+            field_errors_add(errors, line, "", "a file can have at most %d rows; split it",
+                             PRODUCT_ROWS_MAX);
         return;
     }
-    *(struct row *)shelf_add(&list->rows) = (struct row){.offset = list->cells.size, .line = line};
+    *(struct row *)chunk_array_add(&list->rows) =
+        (struct row){.offset = list->cells.size, .line = line};
     for (enum product_column column = 0; column < COLUMN_COUNT; column++) {
         pack_text(&list->cells, cells[column]);
         list->is_filled[column] |= cells[column].size > 0;
@@ -92,7 +94,7 @@ static void link_rows(struct list *list)
 {
     struct map last_rows = {0};
     for (uint32_t i = 0; i < list->rows.count; i++) {
-        struct row *row = shelf_at(&list->rows, i);
+        struct row *row = chunk_array_at(&list->rows, i);
         struct slice cells[COLUMN_COUNT];
         unpack_row(list, row, cells);
         struct row *last = has_items(list) && cells[COLUMN_ID].size > 0
@@ -110,8 +112,8 @@ static bool refuse_cell(struct list *list, int line, enum product_column column,
 {
     cell.size = cell.size < QUOTED_BYTES ? cell.size : QUOTED_BYTES;
     list->is_hopeless |= line == 0;
-    return mistakes_add(list->mistakes, line, name_of(column), "\"%.*s\" %s", SLICE_ARGS(cell),
-                        fault);
+    return field_errors_add(list->errors, line, name_of(column), "\"%.*s\" %s", SLICE_ARGS(cell),
+                            fault);
 }
 
 /* A value that was given as an option has line 0. */
@@ -190,23 +192,26 @@ static bool add_item(struct list *list, const struct row *row, const struct prod
 
 /* The JSON has the sale's fields on its first line, and then an item a line. */
 static void report(struct list *list, const struct row *row, const struct product *product,
-                   const struct mistake *mistake)
+                   const struct field_error *field_error)
 {
-    for (int line = 2; line < mistake->line && row->next != NULL; line++)
+    for (int line = 2; line < field_error->line && row->next != NULL; line++)
         row = row->next;
     int line = row->line;
-    const char *dot = strchr(mistake->field, '.');
-    const char *field = dot != NULL ? dot + 1 : mistake->field;
+    const char *dot = strchr(field_error->field, '.');
+    const char *field = dot != NULL ? dot + 1 : field_error->field;
     if (dot != NULL && strcmp(field, "id") == 0)
         field = name_of(COLUMN_ITEM);
     for (enum product_column column = COLUMN_ID; dot == NULL && column < COLUMN_COUNT; column++)
         if (strcmp(field, name_of(column)) == 0)
             line = product->lines[column];
     list->is_hopeless |= line == 0;
-    if (strcmp(field, name_of(COLUMN_ITEM)) == 0 && strstr(mistake->detail, "already used") != NULL)
-        mistakes_add(list->mistakes, line, field, "is already used in an earlier row of this sale");
+    if (strcmp(field, name_of(COLUMN_ITEM)) == 0 &&
+        strstr(field_error->detail, "already used") != NULL)
+        field_errors_add(list->errors, line, field,
+                         "is already used in an earlier row of this sale");
     else
-        mistakes_add(list->mistakes, line > 0 ? line : row->line, field, "%s", mistake->detail);
+        field_errors_add(list->errors, line > 0 ? line : row->line, field, "%s",
+                         field_error->detail);
 }
 
 static void add_sale(struct list *list, const struct row *first)
@@ -225,7 +230,7 @@ static void add_sale(struct list *list, const struct row *first)
     buffer_add_text(&list->json, "]}");
     if (!is_sound)
         return;
-    struct mistakes found;
+    struct field_errors found;
     sale_batch_add(list->batch, buffer_slice(&list->json), first->line, &found);
     for (size_t i = 0; i < found.count; i++)
         report(list, first, &product, &found.list[i]);
@@ -241,9 +246,9 @@ static void check_columns(struct list *list)
         if (list->is_filled[column] || (column == COLUMN_ID && list->is_filled[COLUMN_SKU]) ||
             (has_option && list->batch->options[column - COLUMN_OPENS_AT].size > 0))
             continue;
-        mistakes_add(list->mistakes, 0, name_of(column),
-                     "no row has one; add a column with this heading%s",
-                     has_option ? ", or give it once for all rows as an option" : "");
+        field_errors_add(list->errors, 0, name_of(column),
+                         "no row has one; add a column with this heading%s",
+                         has_option ? ", or give it once for all rows as an option" : "");
     }
 }
 
@@ -257,8 +262,8 @@ static void read_habit(struct list *list, enum batch_option option, const char *
     else if (spelling_matches(value, second))
         *habit = 2;
     else if (value.size > 0)
-        mistakes_add(list->mistakes, 0, batch_option_names[option], "must be %s or %s", first,
-                     second);
+        field_errors_add(list->errors, 0, batch_option_names[option], "must be %s or %s", first,
+                         second);
 }
 
 static void read_options(struct list *list)
@@ -273,30 +278,29 @@ static void read_options(struct list *list)
     buffer_add_text(&list->respelt, "2000-01-01 00:00 ");
     buffer_add(&list->respelt, options[BATCH_UTC_OFFSET]);
     if (!timestamp_read(buffer_slice(&list->respelt), &time_ms, &err))
-        mistakes_add(list->mistakes, 0, batch_option_names[BATCH_UTC_OFFSET],
-                     "must be like +08:00, -05:00 or Z; in a URL, write + as %%2B");
+        field_errors_add(list->errors, 0, batch_option_names[BATCH_UTC_OFFSET],
+                         "must be like +08:00, -05:00 or Z; in a URL, write + as %%2B");
 }
 
-void product_list_read(struct sale_batch *batch, struct slice bytes, struct mistakes *mistakes)
+void product_list_read(struct sale_batch *batch, struct slice bytes, struct field_errors *errors)
 {
-    struct list list = {
-        .batch = batch, .mistakes = mistakes, .rows.item_bytes = sizeof(struct row)};
+    struct list list = {.batch = batch, .errors = errors, .rows.item_bytes = sizeof(struct row)};
     const struct sheet_form form = {product_columns, COLUMN_COUNT, take_row, .needs_header = true,
                                     .ignored = &batch->ignored};
-    sheet_read(&form, bytes, &list, mistakes);
+    sheet_read(&form, bytes, &list, errors);
     read_options(&list);
-    if (mistakes->count == 0 && list.rows.count > 0)
+    if (errors->count == 0 && list.rows.count > 0)
         check_columns(&list);
-    list.is_hopeless = mistakes->count > 0;
+    list.is_hopeless = errors->count > 0;
     link_rows(&list);
     for (uint32_t i = 0; i < list.rows.count && !list.is_hopeless; i++) {
-        const struct row *row = shelf_at(&list.rows, i);
+        const struct row *row = chunk_array_at(&list.rows, i);
         if (row->is_first)
             add_sale(&list, row);
         list.is_hopeless |=
-            mistakes->count == MISTAKES_MAX || !sale_batch_fits(batch, batch->count, mistakes);
+            errors->count == FIELD_ERRORS_MAX || !sale_batch_fits(batch, batch->count, errors);
     }
-    shelf_free(&list.rows);
+    chunk_array_free(&list.rows);
     buffer_free(&list.cells);
     buffer_free(&list.json);
     buffer_free(&list.respelt);

@@ -6,4 +6,4 @@
 
 enum { PRODUCT_ROWS_MAX = 500000 };
 
-void product_list_read(struct sale_batch *batch, struct slice bytes, struct mistakes *mistakes);
+void product_list_read(struct sale_batch *batch, struct slice bytes, struct field_errors *errors);

@@ -19,16 +19,17 @@ struct cutter {
     int line;
 };
 
-bool sale_batch_fits(const struct sale_batch *batch, size_t count, struct mistakes *mistakes)
+bool sale_batch_fits(const struct sale_batch *batch, size_t count, struct field_errors *errors)
 {
     if (count <= BATCH_SALES_MAX && batch->rows.size <= BATCH_PACKED_BYTES)
         return true;
-    return mistakes_add(mistakes, 0, "",
-                        "a file can have at most %d sales, of 128 MB in all; split it",
-                        BATCH_SALES_MAX);
+    return field_errors_add(errors, 0, "",
+                            "a file can have at most %d sales, of 128 MB in all; split it",
+                            BATCH_SALES_MAX);
 }
 
-void sale_batch_add(struct sale_batch *batch, struct slice json, int line, struct mistakes *found)
+void sale_batch_add(struct sale_batch *batch, struct slice json, int line,
+                    struct field_errors *found)
 {
     struct sale_file file;
     found->count = 0;
@@ -38,9 +39,10 @@ void sale_batch_add(struct sale_batch *batch, struct slice json, int line, struc
     struct slice id = slice_of(file.id);
     intptr_t earlier = (intptr_t)map_get(&batch->lines, id);
     if (id.size == 0) {
-        mistakes_add(found, 1, "id", "is missing");
+        field_errors_add(found, 1, "id", "is missing");
     } else if (earlier != 0) {
-        mistakes_add(found, 1, "id", "\"%s\" is already used on line %d", file.id, (int)earlier);
+        field_errors_add(found, 1, "id", "\"%s\" is already used on line %d", file.id,
+                         (int)earlier);
     } else {
         map_put(&batch->lines, id, (void *)(intptr_t)line);
         pack_text(&batch->rows, id);
@@ -100,29 +102,29 @@ static struct slice take_object(struct cutter *cutter)
 /* False if there is no use in going on. */
 static bool take_sale(struct cutter *cutter)
 {
-    struct mistakes *mistakes = cutter->tree.mistakes;
+    struct field_errors *errors = cutter->tree.errors;
     if (!comes_next(cutter, "{"))
         return tree_refuse(&cutter->tree, cutter->line,
                            "a sale in { } should come here; look for a comment or a stray comma");
     int line = cutter->line;
-    struct mistakes found;
+    struct field_errors found;
     sale_batch_add(cutter->batch, take_object(cutter), line, &found);
     for (size_t i = 0; i < found.count; i++) {
-        const struct mistake *each = &found.list[i];
-        mistakes_add(mistakes, line + (each->line > 0 ? each->line - 1 : 0), each->field, "%s",
-                     each->detail);
+        const struct field_error *each = &found.list[i];
+        field_errors_add(errors, line + (each->line > 0 ? each->line - 1 : 0), each->field, "%s",
+                         each->detail);
     }
-    mistakes->malformed |= found.malformed;
-    return !found.malformed && mistakes->count < MISTAKES_MAX &&
-           sale_batch_fits(cutter->batch, cutter->batch->count, mistakes);
+    errors->malformed |= found.malformed;
+    return !found.malformed && errors->count < FIELD_ERRORS_MAX &&
+           sale_batch_fits(cutter->batch, cutter->batch->count, errors);
 }
 
 static bool expect(struct cutter *cutter, bool is_met, const char *what)
 {
     if (is_met)
         return true;
-    cutter->tree.mistakes->malformed = true;
-    return mistakes_add(cutter->tree.mistakes, cutter->line, "", "%s should come here", what);
+    cutter->tree.errors->malformed = true;
+    return field_errors_add(cutter->tree.errors, cutter->line, "", "%s should come here", what);
 }
 
 static bool take_array(struct cutter *cutter)
@@ -169,26 +171,27 @@ static bool read_text(struct tree *tree, struct slice text)
     struct cutter *cutter = (struct cutter *)tree;
     cutter->rest = text;
     if (!is_json(*cutter)) {
-        product_list_read(cutter->batch, text, tree->mistakes);
+        product_list_read(cutter->batch, text, tree->errors);
         return true;
     }
     for (size_t i = 0; i < BATCH_OPTION_COUNT; i++)
         if (cutter->batch->options[i].size > 0)
-            return mistakes_add(tree->mistakes, 0, batch_option_names[i],
-                                "is only for a product list; in JSON each sale has all its fields");
+            return field_errors_add(
+                tree->errors, 0, batch_option_names[i],
+                "is only for a product list; in JSON each sale has all its fields");
     return read_json(cutter);
 }
 
-void sale_batch_read(struct sale_batch *batch, struct slice bytes, struct mistakes *mistakes)
+void sale_batch_read(struct sale_batch *batch, struct slice bytes, struct field_errors *errors)
 {
-    struct cutter cutter = {.tree.mistakes = mistakes, .batch = batch, .line = 1};
+    struct cutter cutter = {.tree.errors = errors, .batch = batch, .line = 1};
     if (bytes.size > BATCH_FILE_BYTES)
-        mistakes_add(mistakes, 0, "", "the file is over 64 MB; split it");
+        field_errors_add(errors, 0, "", "the file is over 64 MB; split it");
     else
         tree_parse(&cutter.tree, bytes, read_text);
-    if (batch->count == 0 && mistakes->count == 0)
-        mistakes_add(mistakes, 0, "", "the file has no sales");
-    mistakes_sort(mistakes);
+    if (batch->count == 0 && errors->count == 0)
+        field_errors_add(errors, 0, "", "the file has no sales");
+    field_errors_sort(errors);
     map_free(&batch->lines, NULL);
 }
 

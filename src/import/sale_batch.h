@@ -43,14 +43,15 @@ struct batch_row {
     struct slice packed; /* For definition_unpack. */
 };
 
-/* Adds to `mistakes`, and the batch is of no use if it does. */
-void sale_batch_read(struct sale_batch *batch, struct slice bytes, struct mistakes *mistakes);
+/* Adds to `errors`, and the batch is of no use if it does. */
+void sale_batch_read(struct sale_batch *batch, struct slice bytes, struct field_errors *errors);
 struct batch_row sale_batch_next(struct unpacker *rows);
 void sale_batch_free(struct sale_batch *batch);
 
 /* For the readers. Adds one sale, which starts on `line`. Overwrites `found` with its mistakes,
  * whose lines count from the start of `json`. */
-void sale_batch_add(struct sale_batch *batch, struct slice json, int line, struct mistakes *found);
+void sale_batch_add(struct sale_batch *batch, struct slice json, int line,
+                    struct field_errors *found);
 
 /* Whether it is within its limits. If not, adds the mistake. */
-bool sale_batch_fits(const struct sale_batch *batch, size_t count, struct mistakes *mistakes);
+bool sale_batch_fits(const struct sale_batch *batch, size_t count, struct field_errors *errors);

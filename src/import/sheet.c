@@ -117,37 +117,39 @@ static bool repeats_header(struct sheet *sheet)
 static void hand_over_row(struct sheet *sheet)
 {
     const struct sheet_form *form = sheet->form;
-    struct mistakes *mistakes = sheet->tree.mistakes;
+    struct field_errors *errors = sheet->tree.errors;
     struct slice cells[SHEET_COLUMNS_MAX] = {0};
     if (sheet->header_width == 0 && sheet->filled > 1) {
-        mistakes_add(mistakes, sheet->line, "",
-                     "there are several columns, so a header row must name one of them \"%s\"",
-                     form->columns[0].headings[0]);
+        field_errors_add(errors, sheet->line, "",
+                         "there are several columns, so a header row must name one of them \"%s\"",
+                         form->columns[0].headings[0]);
         return;
     }
     if (sheet->header_width > 0 && sheet->filled > sheet->header_width) {
-        mistakes_add(mistakes, sheet->line, "",
-                     "the row has more cells than the header; quote a cell that has a separator");
+        field_errors_add(
+            errors, sheet->line, "",
+            "the row has more cells than the header; quote a cell that has a separator");
         return;
     }
     if (sheet->header_width == 0 && !sheet->has_rows && is_like_title(&sheet->cells[0]))
-        mistakes_add(mistakes, sheet->line, "",
-                     "this could be a title or a heading; put a line \"%s\" above the first value",
-                     form->columns[0].headings[0]);
+        field_errors_add(
+            errors, sheet->line, "",
+            "this could be a title or a heading; put a line \"%s\" above the first value",
+            form->columns[0].headings[0]);
     sheet->has_rows = true;
     for (size_t i = 0; i < form->column_count; i++) {
         cells[i] = buffer_slice(&sheet->cells[i]);
         if (is_marked_as_text(&sheet->cells[i]))
             cells[i] = slice_after(cells[i], 1);
         if (!is_text(cells[i])) {
-            mistakes_add(mistakes, sheet->line, form->columns[i].headings[0],
-                         "has a zero byte or is not UTF-8; save the file as CSV UTF-8");
+            field_errors_add(errors, sheet->line, form->columns[i].headings[0],
+                             "has a zero byte or is not UTF-8; save the file as CSV UTF-8");
             return;
         }
     }
     /* A pasted file may end with a code fence. */
     if (!repeats_header(sheet) && !sheet->is_fence)
-        form->take_row(sheet->context, cells, sheet->line, mistakes);
+        form->take_row(sheet->context, cells, sheet->line, errors);
 }
 
 static void forget_places(struct sheet *sheet)
@@ -175,17 +177,17 @@ static void check_unknown_heading(struct sheet *sheet, struct slice heading)
 {
     const struct sheet_form *form = sheet->form;
     if (!is_text(heading)) {
-        mistakes_add(sheet->tree.mistakes, sheet->line, "",
-                     "a heading is not UTF-8; save the file as CSV UTF-8");
+        field_errors_add(sheet->tree.errors, sheet->line, "",
+                         "a heading is not UTF-8; save the file as CSV UTF-8");
         return;
     }
     for (size_t i = 0; i < form->column_count; i++) {
         const struct sheet_column *column = &form->columns[i];
         if (sheet->places[i] == NO_CELL && column->hints != NULL && has_hint(heading, column)) {
-            mistakes_add(sheet->tree.mistakes, sheet->line, column->headings[0],
-                         "the column \"%.*s\" could be this one; head it \"%s\" if so, and "
-                         "otherwise remove it",
-                         SLICE_ARGS(heading), column->headings[0]);
+            field_errors_add(sheet->tree.errors, sheet->line, column->headings[0],
+                             "the column \"%.*s\" could be this one; head it \"%s\" if so, and "
+                             "otherwise remove it",
+                             SLICE_ARGS(heading), column->headings[0]);
             return;
         }
     }
@@ -197,13 +199,14 @@ static void check_header(struct sheet *sheet)
 {
     buffer_add(&sheet->first_heading, buffer_slice(&sheet->cells[0]));
     if (sheet->repeated != NULL)
-        mistakes_add(sheet->tree.mistakes, sheet->line, sheet->repeated,
-                     "two columns could be this one; remove or rename the other");
+        field_errors_add(sheet->tree.errors, sheet->line, sheet->repeated,
+                         "two columns could be this one; remove or rename the other");
     if (sheet->bare_width >= (sheet->separator == '|' ? 1 : sheet->filled))
-        mistakes_add(sheet->tree.mistakes, sheet->line, "",
-                     "\"%s\" could be a heading, but line %d above it looks like a value; make the "
-                     "header the first line",
-                     buffer_text(&sheet->first_heading), sheet->bare_line);
+        field_errors_add(
+            sheet->tree.errors, sheet->line, "",
+            "\"%s\" could be a heading, but line %d above it looks like a value; make the "
+            "header the first line",
+            buffer_text(&sheet->first_heading), sheet->bare_line);
     for (struct unpacker in = {.rest = buffer_slice(&sheet->unknown)}; in.rest.size > 0;)
         check_unknown_heading(sheet, unpack_text(&in, SIZE_MAX));
 }
@@ -268,7 +271,7 @@ static void parse(struct sheet *sheet, struct slice text, char separator)
     csv_set_space_func(&parser, is_space);
     bool is_sound = true;
     for (sheet->line = 0; is_sound && text.size > 0;) {
-        if (sheet->tree.mistakes->count == MISTAKES_MAX ||
+        if (sheet->tree.errors->count == FIELD_ERRORS_MAX ||
             (sheet->is_probing && (sheet->has_header || sheet->line == HEADER_LINES_MAX)))
             break;
         struct slice line = take_line(&text);
@@ -278,8 +281,8 @@ static void parse(struct sheet *sheet, struct slice text, char separator)
     }
     is_sound = is_sound && (text.size > 0 || csv_fini(&parser, on_cell, on_row, sheet) == 0);
     if (!is_sound && !sheet->is_probing)
-        mistakes_add(sheet->tree.mistakes, sheet->line, "",
-                     "a quote is stray or never closed, or the line is over 64 KB");
+        field_errors_add(sheet->tree.errors, sheet->line, "",
+                         "a quote is stray or never closed, or the line is over 64 KB");
     csv_free(&parser);
 }
 
@@ -331,10 +334,11 @@ static bool read_text(struct tree *tree, struct slice text)
     }
     char separator = find_separator(sheet, text, choices);
     if (separator == 0 && sheet->form->needs_header)
-        return mistakes_add(tree->mistakes, 0, "",
-                            "there is no header row with a column \"%s\" in the first %d lines; "
-                            "add or rename it, and save the file as CSV UTF-8",
-                            sheet->form->columns[0].headings[0], HEADER_LINES_MAX);
+        return field_errors_add(
+            tree->errors, 0, "",
+            "there is no header row with a column \"%s\" in the first %d lines; "
+            "add or rename it, and save the file as CSV UTF-8",
+            sheet->form->columns[0].headings[0], HEADER_LINES_MAX);
     if (separator == 0) {
         sheet->has_header = true;
         sheet->places[0] = 0;
@@ -345,9 +349,9 @@ static bool read_text(struct tree *tree, struct slice text)
 }
 
 void sheet_read(const struct sheet_form *form, struct slice bytes, void *context,
-                struct mistakes *mistakes)
+                struct field_errors *errors)
 {
-    struct sheet sheet = {.tree.mistakes = mistakes, .form = form, .context = context};
+    struct sheet sheet = {.tree.errors = errors, .form = form, .context = context};
     tree_parse(&sheet.tree, bytes, read_text);
     for (size_t i = 0; i < form->column_count; i++)
         buffer_free(&sheet.cells[i]);

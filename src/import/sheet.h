@@ -2,7 +2,7 @@
  * tabs or bars, perhaps with a sep= line, a title above the header and empty rows. Any thread. */
 #pragma once
 
-#include "wire/mistakes.h"
+#include "wire/field_errors.h"
 
 enum { SHEET_COLUMNS_MAX = 16 };
 
@@ -23,12 +23,13 @@ struct sheet_form {
 
     /* `cells` are in the form's order: trimmed, valid UTF-8, and without the apostrophe that keeps
      * a cell as text. They last until it returns. */
-    void (*take_row)(void *context, const struct slice *cells, int line, struct mistakes *mistakes);
+    void (*take_row)(void *context, const struct slice *cells, int line,
+                     struct field_errors *errors);
 
     bool needs_header;      /* Otherwise a file of one column can do without. */
     struct buffer *ignored; /* Gets the headings of other columns, as packed texts. May be NULL. */
 };
 
-/* Adds to `mistakes`, and stops when they are full. */
+/* Adds to `errors`, and stops when they are full. */
 void sheet_read(const struct sheet_form *form, struct slice bytes, void *context,
-                struct mistakes *mistakes);
+                struct field_errors *errors);

@@ -36,9 +36,9 @@ static bool copy_entry(void *context, const struct journal_entry *entry, struct 
 bool journal_copy(struct journal *from, struct store *to, struct error *err)
 {
     struct copying copying = {.to = to};
-    struct journal_head place = {0};
-    bool copied =
-        journal_read_all(from, &place, copy_entry, &copying, err) && flush(&copying, place, err);
+    struct journal_head position = {0};
+    bool copied = journal_read_all(from, &position, copy_entry, &copying, err) &&
+                  flush(&copying, position, err);
     buffer_free(&copying.batch.rows);
     buffer_free(&copying.batch.frames);
     return copied;

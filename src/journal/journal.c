@@ -128,15 +128,15 @@ static bool unpack_row(const struct journal *journal, struct row row, struct fra
     return true;
 }
 
-/* Checks that the row is the entry after `place`, in the history that ends at `head`. */
-static bool check_row(struct journal *journal, struct row row, struct journal_head place,
+/* Checks that the row is the entry after `position`, in the history that ends at `head`. */
+static bool check_row(struct journal *journal, struct row row, struct journal_head position,
                       struct journal_head head, struct frame *frame, struct error *err)
 {
-    if (row.number != place.number + 1)
+    if (row.number != position.number + 1)
         return error_set(err, "is missing");
     if (!unpack_row(journal, row, frame, err))
         return false;
-    journal->has_diverged = frame->previous != place.checksum;
+    journal->has_diverged = frame->previous != position.checksum;
     if (journal->has_diverged)
         return error_set(err, "is from another history than the entry before it");
     if (row.number > head.number)
@@ -146,39 +146,39 @@ static bool check_row(struct journal *journal, struct row row, struct journal_he
     return true;
 }
 
-static bool visit_rows(struct journal *journal, struct journal_head *place,
+static bool visit_rows(struct journal *journal, struct journal_head *position,
                        struct journal_head head, journal_visitor *visit, void *context,
                        struct error *err)
 {
     for (size_t i = 0; i < batch_count(&journal->read); i++) {
         struct frame frame = {0};
-        uint64_t number = place->number + 1;
-        if (!check_row(journal, batch_row(&journal->read, i), *place, head, &frame, err))
+        uint64_t number = position->number + 1;
+        if (!check_row(journal, batch_row(&journal->read, i), *position, head, &frame, err))
             return error_set(err, "journal entry %" PRIu64 " %s", number, err->message);
         if (visit != NULL && !visit(context, &frame.entry, err))
             return error_set(err, "journal entry %" PRIu64 ": %s", number, err->message);
-        *place = frame.entry.head;
+        *position = frame.entry.head;
     }
     return true;
 }
 
 /* With no rows left, the reader must be exactly at the head. */
-static bool check_end(struct journal_head place, struct journal_head head, struct error *err)
+static bool check_end(struct journal_head position, struct journal_head head, struct error *err)
 {
-    if (place.number < head.number)
+    if (position.number < head.number)
         return error_set(err, "journal entry %" PRIu64 " is missing: the head is entry %" PRIu64,
-                         place.number + 1, head.number);
-    if (place.number > head.number)
+                         position.number + 1, head.number);
+    if (position.number > head.number)
         return error_set(
             err, "journal entry %" PRIu64 " is gone: the journal has gone back to entry %" PRIu64,
-            place.number, head.number);
-    if (place.checksum != head.checksum)
+            position.number, head.number);
+    if (position.checksum != head.checksum)
         return error_set(err, "journal entry %" PRIu64 " is from another history than the head",
-                         place.number);
+                         position.number);
     return true;
 }
 
-static enum journal_read_result read_step(struct journal *journal, struct journal_head *place,
+static enum journal_read_result read_step(struct journal *journal, struct journal_head *position,
                                           size_t most_bytes, journal_visitor *visit, void *context,
                                           struct error *err)
 {
@@ -186,30 +186,30 @@ static enum journal_read_result read_step(struct journal *journal, struct journa
     struct error cause;
     journal->has_diverged = false;
     enum journal_read_result result = journal->store->type->read(
-        journal->store, place->number, most_bytes, &journal->read, &head, &cause);
+        journal->store, position->number, most_bytes, &journal->read, &head, &cause);
 
-    if (!visit_rows(journal, place, head, visit, context, err))
+    if (!visit_rows(journal, position, head, visit, context, err))
         return JOURNAL_READ_DAMAGED;
-    if (result == JOURNAL_READ_END && !check_end(*place, head, err)) {
-        journal->has_diverged = place->number >= head.number;
+    if (result == JOURNAL_READ_END && !check_end(*position, head, err)) {
+        journal->has_diverged = position->number >= head.number;
         return JOURNAL_READ_DAMAGED;
     }
     if (result == JOURNAL_READ_END && journal->access == JOURNAL_SERVE &&
         journal->store->type->verified != NULL)
         journal->store->type->verified(journal->store);
     if (!journal_read_worked(result))
-        error_set(err, "journal entry %" PRIu64 " cannot be read: %s", place->number + 1,
+        error_set(err, "journal entry %" PRIu64 " cannot be read: %s", position->number + 1,
                   cause.message);
     return result;
 }
 
-enum journal_read_result journal_read(struct journal *journal, struct journal_head *place,
+enum journal_read_result journal_read(struct journal *journal, struct journal_head *position,
                                       size_t most_bytes, journal_visitor *visit, void *context,
                                       struct error *err)
 {
     for (size_t left = most_bytes;;) {
-        enum journal_read_result result =
-            read_step(journal, place, left < STEP_BYTES ? left : STEP_BYTES, visit, context, err);
+        enum journal_read_result result = read_step(
+            journal, position, left < STEP_BYTES ? left : STEP_BYTES, visit, context, err);
         size_t bytes = journal->read.frames.size;
         batch_clear(&journal->read);
         if (result != JOURNAL_READ_MORE || bytes >= left)
@@ -218,10 +218,10 @@ enum journal_read_result journal_read(struct journal *journal, struct journal_he
     }
 }
 
-bool journal_read_all(struct journal *journal, struct journal_head *place, journal_visitor *visit,
-                      void *context, struct error *err)
+bool journal_read_all(struct journal *journal, struct journal_head *position,
+                      journal_visitor *visit, void *context, struct error *err)
 {
-    return journal_read(journal, place, SIZE_MAX, visit, context, err) == JOURNAL_READ_END;
+    return journal_read(journal, position, SIZE_MAX, visit, context, err) == JOURNAL_READ_END;
 }
 
 enum journal_append_result journal_append(struct journal *journal, struct journal_head *head,

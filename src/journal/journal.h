@@ -59,8 +59,8 @@ typedef bool journal_visitor(void *context, const struct journal_entry *entry, s
 
 enum journal_read_result {
     JOURNAL_READ_FAILED,  /* The store did not answer; trying again may help. */
-    JOURNAL_READ_DAMAGED, /* Damaged, of an unknown format, not the history that `place` is in, or
-                             refused by the visitor. `err` names the entry. */
+    JOURNAL_READ_DAMAGED, /* Damaged, of an unknown format, not the history that `position` is in,
+                             or refused by the visitor. `err` names the entry. */
     JOURNAL_READ_MORE,
     JOURNAL_READ_END,
 };
@@ -70,16 +70,16 @@ static inline bool journal_read_worked(enum journal_read_result result)
     return result == JOURNAL_READ_MORE || result == JOURNAL_READ_END;
 }
 
-/* Visits the entries after `place` in order, each only once it has been checked, and moves `place`
- * past those that were accepted. Stops after the entry that brings the total to `most_bytes`, so
- * that no reader keeps the store busy for long. */
-enum journal_read_result journal_read(struct journal *journal, struct journal_head *place,
+/* Visits the entries after `position` in order, each only once it has been checked, and moves
+ * `position` past those that were accepted. Stops after the entry that brings the total to
+ * `most_bytes`, so that no reader keeps the store busy for long. */
+enum journal_read_result journal_read(struct journal *journal, struct journal_head *position,
                                       size_t most_bytes, journal_visitor *visit, void *context,
                                       struct error *err);
 
 /* Reads in steps until the end. With no visitor, either only checks. */
-bool journal_read_all(struct journal *journal, struct journal_head *place, journal_visitor *visit,
-                      void *context, struct error *err);
+bool journal_read_all(struct journal *journal, struct journal_head *position,
+                      journal_visitor *visit, void *context, struct error *err);
 
 enum journal_append_result {
     JOURNAL_UNKNOWN,  /* Not confirmed, yet it may still land. Settled once its slot is filled. */
@@ -148,10 +148,10 @@ bool journal_resume(struct journal *journal, struct error *err);
 bool journal_amend(struct journal *journal, struct journal_head head,
                    const struct journal_entry *entry, struct error *err);
 
-/* Queues behind other nodes, for a second at most. The turn is only a hint, so that no node
+/* Queues behind other nodes, for a second at most. The write lock is only a hint, so that no node
  * starves: an append never needs it. */
-void journal_await_turn(struct journal *journal);
-void journal_end_turn(struct journal *journal);
+void journal_take_write_lock(struct journal *journal);
+void journal_release_write_lock(struct journal *journal);
 
 /* Takes or renews a named lease for this handle, or gives it up with a time of 0. False if another
  * has it, or the store did not answer. Always true where the journal is not shared. */

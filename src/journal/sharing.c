@@ -24,14 +24,14 @@ bool journal_resume(struct journal *journal, struct error *err)
     return journal_store(journal)->type->resume(journal_store(journal), err);
 }
 
-void journal_await_turn(struct journal *journal)
+void journal_take_write_lock(struct journal *journal)
 {
-    journal_store(journal)->type->await_turn(journal_store(journal));
+    journal_store(journal)->type->take_write_lock(journal_store(journal));
 }
 
-void journal_end_turn(struct journal *journal)
+void journal_release_write_lock(struct journal *journal)
 {
-    journal_store(journal)->type->end_turn(journal_store(journal));
+    journal_store(journal)->type->release_write_lock(journal_store(journal));
 }
 
 bool journal_lease(struct journal *journal, const char *name, int64_t time_ms)

@@ -124,8 +124,8 @@ struct store_type {
     struct store *(*create)(const char *address, uint64_t id, const char *reason,
                             struct error *err);
     bool (*halt)(struct store *store, const char *reason, struct error *err);
-    void (*await_turn)(struct store *store);
-    void (*end_turn)(struct store *store);
+    void (*take_write_lock)(struct store *store);
+    void (*release_write_lock)(struct store *store);
     bool (*lease)(struct store *store, const char *name, int64_t time_ms);
 };
 

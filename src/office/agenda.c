@@ -4,26 +4,26 @@
 
 #include <stdlib.h>
 
-static void put(struct agenda *agenda, struct appointment *appointment, size_t place)
+static void put(struct agenda *agenda, struct appointment *appointment, size_t slot)
 {
-    agenda->heap[place] = appointment;
-    appointment->place = place;
+    agenda->heap[slot] = appointment;
+    appointment->slot = slot;
 }
 
-/* Puts the appointment in the hole at `place`, or as far up or down from it as its time says. */
-static void settle(struct agenda *agenda, struct appointment *appointment, size_t place)
+/* Puts the appointment in the hole at `slot`, or as far up or down from it as its time says. */
+static void settle(struct agenda *agenda, struct appointment *appointment, size_t slot)
 {
     struct appointment **heap = agenda->heap;
-    for (; place > 1 && heap[place / 2]->time_ms > appointment->time_ms; place /= 2)
-        put(agenda, heap[place / 2], place);
-    for (size_t child = place * 2; child <= agenda->count; place = child, child *= 2) {
+    for (; slot > 1 && heap[slot / 2]->time_ms > appointment->time_ms; slot /= 2)
+        put(agenda, heap[slot / 2], slot);
+    for (size_t child = slot * 2; child <= agenda->count; slot = child, child *= 2) {
         if (child < agenda->count && heap[child + 1]->time_ms < heap[child]->time_ms)
             child++;
         if (heap[child]->time_ms >= appointment->time_ms)
             break;
-        put(agenda, heap[child], place);
+        put(agenda, heap[child], slot);
     }
-    put(agenda, appointment, place);
+    put(agenda, appointment, slot);
 }
 
 static size_t add_place(struct agenda *agenda)
@@ -37,15 +37,15 @@ static size_t add_place(struct agenda *agenda)
 
 void agenda_set(struct agenda *agenda, struct appointment *appointment, int64_t time_ms)
 {
-    size_t place = appointment->place;
+    size_t slot = appointment->slot;
     appointment->time_ms = time_ms;
     if (time_ms != TIME_NEVER) {
-        settle(agenda, appointment, place != 0 ? place : add_place(agenda));
-    } else if (place != 0) {
+        settle(agenda, appointment, slot != 0 ? slot : add_place(agenda));
+    } else if (slot != 0) {
         struct appointment *last = agenda->heap[agenda->count--];
         if (last != appointment)
-            settle(agenda, last, place);
-        appointment->place = 0;
+            settle(agenda, last, slot);
+        appointment->slot = 0;
     }
 }
 

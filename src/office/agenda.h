@@ -6,7 +6,7 @@
 /* Its owner zeroes it, and keeps it in place while it is on an agenda. */
 struct appointment {
     int64_t time_ms;
-    size_t place; /* In the heap, from 1; 0 if it is not on the agenda. */
+    size_t slot; /* In the heap, from 1; 0 if it is not on the agenda. */
 };
 
 struct agenda {

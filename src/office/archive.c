@@ -17,64 +17,64 @@ enum {
     ALARMS_A_TURN = 1024,
 };
 
-static void enqueue(struct cabinet *cabinet, struct folder *folder)
+static void enqueue(struct catalog *catalog, struct resident_sale *resident)
 {
-    *(cabinet->fetching == NULL ? &cabinet->fetching : &cabinet->last_fetching->next_fetching) =
-        folder;
-    cabinet->last_fetching = folder;
+    *(catalog->fetching == NULL ? &catalog->fetching : &catalog->last_fetching->next_fetching) =
+        resident;
+    catalog->last_fetching = resident;
 }
 
-static struct folder *dequeue(struct cabinet *cabinet)
+static struct resident_sale *dequeue(struct catalog *catalog)
 {
-    struct folder *folder = cabinet->fetching;
-    cabinet->fetching = folder->next_fetching;
-    folder->next_fetching = NULL;
-    return folder;
+    struct resident_sale *resident = catalog->fetching;
+    catalog->fetching = resident->next_fetching;
+    resident->next_fetching = NULL;
+    return resident;
 }
 
-struct folder *archive_ask(struct cabinet *cabinet, uint32_t number, enum need need)
+struct resident_sale *archive_ask(struct catalog *catalog, uint32_t number, enum need need)
 {
-    struct folder *folder = cabinet_find(cabinet, number);
-    if (folder != NULL && folder->is_fetching)
-        folder->need = MAX(folder->need, need);
-    if (!cabinet_is_put_away(cabinet, number))
-        return folder;
-    folder = cabinet_new_folder(cabinet, number);
-    folder->is_fetching = true;
-    folder->need = need;
-    enqueue(cabinet, folder);
-    return folder;
+    struct resident_sale *resident = catalog_find(catalog, number);
+    if (resident != NULL && resident->is_fetching)
+        resident->need = MAX(resident->need, need);
+    if (!catalog_is_evicted(catalog, number))
+        return resident;
+    resident = catalog_new_resident(catalog, number);
+    resident->is_fetching = true;
+    resident->need = need;
+    enqueue(catalog, resident);
+    return resident;
 }
 
-bool archive_ask_for_stranger(struct cabinet *cabinet, uint32_t number, enum need need,
+bool archive_ask_for_stranger(struct catalog *catalog, uint32_t number, enum need need,
                               int64_t now_ms)
 {
-    const struct folder *folder = cabinet_find(cabinet, number);
-    if (folder != NULL ? !folder->is_fetching || folder->need >= need
-                       : !cabinet_is_put_away(cabinet, number))
+    const struct resident_sale *resident = catalog_find(catalog, number);
+    if (resident != NULL ? !resident->is_fetching || resident->need >= need
+                         : !catalog_is_evicted(catalog, number))
         return true;
-    int64_t earned = MAX(0, now_ms - cabinet->stranger_seen_ms) * STRANGERS_BYTES_PER_MS;
-    cabinet->strangers_bytes = MAX(0, cabinet->strangers_bytes - earned);
-    cabinet->stranger_seen_ms = now_ms;
-    if (cabinet->strangers_bytes > STRANGERS_BURST_BYTES)
+    int64_t earned = MAX(0, now_ms - catalog->stranger_seen_ms) * STRANGERS_BYTES_PER_MS;
+    catalog->strangers_bytes = MAX(0, catalog->strangers_bytes - earned);
+    catalog->stranger_seen_ms = now_ms;
+    if (catalog->strangers_bytes > STRANGERS_BURST_BYTES)
         return false;
-    cabinet->strangers_bytes += SALE_BYTES;
-    archive_ask(cabinet, number, need)->is_for_stranger = true;
+    catalog->strangers_bytes += SALE_BYTES;
+    archive_ask(catalog, number, need)->is_for_stranger = true;
     return true;
 }
 
-void archive_expect_change(struct cabinet *cabinet, struct folder *folder)
+void archive_expect_change(struct catalog *catalog, struct resident_sale *resident)
 {
-    folder->need = NEED_CHANGE;
-    summary_cache_remove(&cabinet->summaries, folder->number, false);
+    resident->need = NEED_CHANGE;
+    summary_cache_remove(&catalog->summaries, resident->number, false);
 }
 
 struct reading_back {
-    struct cabinet *cabinet;
+    struct catalog *catalog;
     struct journal *journal;
     uint64_t head;
     bool is_starting;
-    struct folder *folder; /* The first in the queue. */
+    struct resident_sale *resident; /* The first in the queue. */
     size_t bytes;
     bool is_past_head; /* Later entries will come in their turn. */
 };
@@ -84,152 +84,153 @@ static bool read_back_entry(void *context, const struct journal_entry *entry, st
     struct reading_back *reading = context;
     reading->bytes += entry->body.size;
     reading->is_past_head = entry->head.number > reading->head;
-    return reading->is_past_head || folder_replay(reading->folder, entry, err);
+    return reading->is_past_head || resident_replay(reading->resident, entry, err);
 }
 
-static bool check_whole(const struct folder *folder, struct error *err)
+static bool check_whole(const struct resident_sale *resident, struct error *err)
 {
-    if (folder->is_erased || (folder->sale != NULL && folder->entries >= folder->marked_entries))
+    if (resident->is_erased ||
+        (resident->sale != NULL && resident->entries >= resident->marked_entries))
         return true;
     return error_set(
         err, "a journal entry of sale number %" PRIu32 " is missing; `onsale audit` says which",
-        folder->number);
+        resident->number);
 }
 
-static void end_fetch(struct cabinet *cabinet, struct folder *folder)
+static void end_fetch(struct catalog *catalog, struct resident_sale *resident)
 {
-    dequeue(cabinet);
-    cabinet->has_fetched = true;
-    cabinet->fetching_bytes -= folder->bytes;
-    if (cabinet->large_fetch == folder)
-        cabinet->large_fetch = NULL;
-    folder->is_fetching = false;
-    if (folder->is_for_stranger)
-        cabinet->strangers_bytes += (int64_t)folder->bytes;
-    folder->unmarked_bytes = folder->marked_entries > 0 ? folder->unmarked_bytes : 0;
-    folder->changed = true;
-    summary_cache_remove(&cabinet->summaries, folder->number,
-                         !folder->is_broken && !folder->is_erased);
-    alarms_set(&cabinet->alarms, folder->number, TIME_NEVER);
-    if (!folder->is_broken)
-        cabinet_take_out(cabinet, folder);
+    dequeue(catalog);
+    catalog->has_fetched = true;
+    catalog->fetching_bytes -= resident->bytes;
+    if (catalog->large_fetch == resident)
+        catalog->large_fetch = NULL;
+    resident->is_fetching = false;
+    if (resident->is_for_stranger)
+        catalog->strangers_bytes += (int64_t)resident->bytes;
+    resident->unmarked_bytes = resident->marked_entries > 0 ? resident->unmarked_bytes : 0;
+    resident->changed = true;
+    summary_cache_remove(&catalog->summaries, resident->number,
+                         !resident->is_broken && !resident->is_erased);
+    alarms_set(&catalog->alarms, resident->number, TIME_NEVER);
+    if (!resident->is_broken)
+        catalog_touch(catalog, resident);
 }
 
 /* Sales take steps in turn, so that small ones need not wait for a large one. But when many large
  * ones are part read, one of them goes on alone until it is done. */
-static bool is_crowded(const struct cabinet *cabinet)
+static bool is_crowded(const struct catalog *catalog)
 {
-    return cabinet->large_fetch != NULL &&
-           cabinet->fetching_bytes - cabinet->large_fetch->bytes > archive_limits.fetching_bytes;
+    return catalog->large_fetch != NULL &&
+           catalog->fetching_bytes - catalog->large_fetch->bytes > archive_limits.fetching_bytes;
 }
 
-static void choose_next(struct cabinet *cabinet)
+static void choose_next(struct catalog *catalog)
 {
-    while (is_crowded(cabinet) && cabinet->fetching != cabinet->large_fetch)
-        enqueue(cabinet, dequeue(cabinet));
+    while (is_crowded(catalog) && catalog->fetching != catalog->large_fetch)
+        enqueue(catalog, dequeue(catalog));
 }
 
 /* A start keeps all that it reads, so it has no use for a bound. */
 static void put_off(struct reading_back *reading)
 {
-    struct cabinet *cabinet = reading->cabinet;
-    if (cabinet->large_fetch == NULL && !reading->is_starting)
-        cabinet->large_fetch = reading->folder;
-    if (!is_crowded(cabinet))
-        enqueue(cabinet, dequeue(cabinet));
+    struct catalog *catalog = reading->catalog;
+    if (catalog->large_fetch == NULL && !reading->is_starting)
+        catalog->large_fetch = reading->resident;
+    if (!is_crowded(catalog))
+        enqueue(catalog, dequeue(catalog));
 }
 
 static enum journal_read_result read_sale(struct reading_back *reading, struct error *err)
 {
-    struct folder *folder = reading->folder;
-    size_t earlier_bytes = folder->bytes;
+    struct resident_sale *resident = reading->resident;
+    size_t earlier_bytes = resident->bytes;
     reading->is_past_head = false;
     enum journal_read_result result =
-        journal_read_stream(reading->journal, folder->number, &folder->fetched_until, STEP_BYTES,
-                            read_back_entry, reading, err);
-    reading->cabinet->fetching_bytes += folder->bytes - earlier_bytes;
+        journal_read_stream(reading->journal, resident->number, &resident->fetched_until,
+                            STEP_BYTES, read_back_entry, reading, err);
+    reading->catalog->fetching_bytes += resident->bytes - earlier_bytes;
     /* A journal that is missing is no fault of this sale's, and may be brought back. */
     if (result == JOURNAL_READ_FAILED ||
         (!reading->is_starting && journal_doubt(reading->journal) == DOUBT_MISSING))
         return JOURNAL_READ_FAILED;
-    if (result == JOURNAL_READ_MORE && !reading->is_past_head && !folder->is_erased) {
+    if (result == JOURNAL_READ_MORE && !reading->is_past_head && !resident->is_erased) {
         put_off(reading);
         return JOURNAL_READ_MORE;
     }
-    folder->is_broken = result == JOURNAL_READ_DAMAGED || !check_whole(folder, err);
-    if (folder->is_broken && reading->is_starting)
+    resident->is_broken = result == JOURNAL_READ_DAMAGED || !check_whole(resident, err);
+    if (resident->is_broken && reading->is_starting)
         return JOURNAL_READ_DAMAGED;
-    if (folder->is_broken)
+    if (resident->is_broken)
         log_error("a finished sale cannot be read back: %s", err->message);
-    end_fetch(reading->cabinet, folder);
+    end_fetch(reading->catalog, resident);
     return JOURNAL_READ_MORE;
 }
 
 /* Without a summary, the sale is read whole, which makes one. */
 static enum journal_read_result read_summary(struct reading_back *reading, struct error *err)
 {
-    struct cabinet *cabinet = reading->cabinet;
-    struct folder *folder = reading->folder;
+    struct catalog *catalog = reading->catalog;
+    struct resident_sale *resident = reading->resident;
     size_t bytes = 0;
-    enum summary_result result = summary_stream_read(cabinet, reading->journal, folder->number,
-                                                     folder->need == NEED_NOTICE, &bytes, err);
+    enum summary_result result = summary_stream_read(catalog, reading->journal, resident->number,
+                                                     resident->need == NEED_STATE, &bytes, err);
     reading->bytes += bytes;
-    if (folder->is_for_stranger)
-        cabinet->strangers_bytes += (int64_t)bytes / SUMMARY_DISCOUNT;
+    if (resident->is_for_stranger)
+        catalog->strangers_bytes += (int64_t)bytes / SUMMARY_DISCOUNT;
     if (result == SUMMARY_FAILED)
         return JOURNAL_READ_FAILED;
-    folder->lacks_summary = result == SUMMARY_NONE;
-    if (folder->lacks_summary)
+    resident->lacks_summary = result == SUMMARY_NONE;
+    if (resident->lacks_summary)
         return read_sale(reading, err);
-    cabinet->has_fetched = true;
-    cabinet_put_away(cabinet, dequeue(cabinet));
+    catalog->has_fetched = true;
+    catalog_evict(catalog, dequeue(catalog));
     return JOURNAL_READ_MORE;
 }
 
-enum journal_read_result archive_read_back(struct cabinet *cabinet, struct journal *journal,
+enum journal_read_result archive_read_back(struct catalog *catalog, struct journal *journal,
                                            uint64_t head, bool is_starting, struct error *err)
 {
-    struct reading_back reading = {cabinet, journal, head, is_starting, .bytes = 0};
-    for (; cabinet->fetching != NULL && reading.bytes < STEP_BYTES; reading.bytes += SALE_BYTES) {
-        choose_next(cabinet);
-        const struct folder *folder = reading.folder = cabinet->fetching;
-        enum journal_read_result result = folder->need < NEED_SALE && !folder->lacks_summary
+    struct reading_back reading = {catalog, journal, head, is_starting, .bytes = 0};
+    for (; catalog->fetching != NULL && reading.bytes < STEP_BYTES; reading.bytes += SALE_BYTES) {
+        choose_next(catalog);
+        const struct resident_sale *resident = reading.resident = catalog->fetching;
+        enum journal_read_result result = resident->need < NEED_SALE && !resident->lacks_summary
                                               ? read_summary(&reading, err)
                                               : read_sale(&reading, err);
         if (result != JOURNAL_READ_MORE)
             return result;
     }
-    return cabinet->fetching == NULL ? JOURNAL_READ_END : JOURNAL_READ_MORE;
+    return catalog->fetching == NULL ? JOURNAL_READ_END : JOURNAL_READ_MORE;
 }
 
-static int64_t next_alarm_ms(const struct cabinet *cabinet)
+static int64_t next_alarm_ms(const struct catalog *catalog)
 {
-    const struct alarm *first = alarms_first(&cabinet->alarms);
+    const struct alarm *first = alarms_first(&catalog->alarms);
     return first == NULL ? TIME_NEVER : first->appointment.time_ms;
 }
 
-/* The notice can stay meanwhile, since a phase goes by the time too. */
-static void fetch_those_to_close(struct cabinet *cabinet, int64_t now_ms)
+/* The posted state can stay meanwhile, since a phase goes by the time too. */
+static void fetch_those_to_close(struct catalog *catalog, int64_t now_ms)
 {
-    for (size_t i = 0; i < ALARMS_A_TURN && next_alarm_ms(cabinet) <= now_ms; i++) {
-        uint32_t number = alarms_first(&cabinet->alarms)->sale;
-        alarms_set(&cabinet->alarms, number, TIME_NEVER);
-        archive_ask(cabinet, number, NEED_CHANGE);
+    for (size_t i = 0; i < ALARMS_A_TURN && next_alarm_ms(catalog) <= now_ms; i++) {
+        uint32_t number = alarms_first(&catalog->alarms)->sale;
+        alarms_set(&catalog->alarms, number, TIME_NEVER);
+        archive_ask(catalog, number, NEED_CHANGE);
     }
 }
 
-void archive_begin_turn(struct cabinet *cabinet, struct journal_head head,
-                        const struct moment *moment)
+void archive_begin_turn(struct catalog *catalog, struct journal_head head,
+                        const struct rule_context *context)
 {
-    fetch_those_to_close(cabinet, moment->now_ms);
-    summary_stream_write(cabinet, head.number, moment->undo);
-    bool ends_snapshot = snapshot_step(cabinet, head.number, moment->now_ms, moment->undo);
-    bookmark_write(cabinet, head, ends_snapshot, moment->undo);
+    fetch_those_to_close(catalog, context->now_ms);
+    summary_stream_write(catalog, head.number, context->undo);
+    bool ends_snapshot = snapshot_step(catalog, head.number, context->now_ms, context->undo);
+    bookmark_write(catalog, head, ends_snapshot, context->undo);
 }
 
-int64_t archive_next_ms(const struct cabinet *cabinet)
+int64_t archive_next_ms(const struct catalog *catalog)
 {
-    int64_t alarm_ms = next_alarm_ms(cabinet);
-    int64_t snapshot_ms = snapshot_next_ms(&cabinet->snapshot);
-    return cabinet->queued_summaries.size > 0 ? 0 : MIN(alarm_ms, snapshot_ms);
+    int64_t alarm_ms = next_alarm_ms(catalog);
+    int64_t snapshot_ms = snapshot_next_ms(&catalog->snapshot);
+    return catalog->queued_summaries.size > 0 ? 0 : MIN(alarm_ms, snapshot_ms);
 }

@@ -5,43 +5,43 @@
  * a snapshot (snapshot.h) spare a start what is over. */
 #pragma once
 
-#include "office/cabinet.h"
+#include "office/catalog.h"
 
-/* Queues a sale that is put away to be read, or adds to what is needed of one that is being read.
- * Returns its folder, or NULL if there is no such sale. */
-struct folder *archive_ask(struct cabinet *cabinet, uint32_t number, enum need need);
+/* Queues a sale that is evicted to be read, or adds to what is needed of one that is being read.
+ * Returns its resident sale, or NULL if there is no such sale. */
+struct resident_sale *archive_ask(struct catalog *catalog, uint32_t number, enum need need);
 
-static inline struct folder *archive_fetch(struct cabinet *cabinet, uint32_t number)
+static inline struct resident_sale *archive_fetch(struct catalog *catalog, uint32_t number)
 {
-    return archive_ask(cabinet, number, NEED_SALE);
+    return archive_ask(catalog, number, NEED_SALE);
 }
 
 /* As archive_ask, unless what strangers have asked for lately has cost too much. */
-bool archive_ask_for_stranger(struct cabinet *cabinet, uint32_t number, enum need need,
+bool archive_ask_for_stranger(struct catalog *catalog, uint32_t number, enum need need,
                               int64_t now_ms);
 
-/* For a sale that is being read, and may not be as it was put away. Nothing old is shown of it. */
-void archive_expect_change(struct cabinet *cabinet, struct folder *folder);
+/* For a sale that is being read, and may not be as it was evicted. Nothing old is shown of it. */
+void archive_expect_change(struct catalog *catalog, struct resident_sale *resident);
 
 /* Reads a bounded part of what is queued, up to entry `head`. END when the queue is empty. A sale
- * that turns out to be damaged fails the call only if it `is_starting`; otherwise its folder is
- * marked. */
-enum journal_read_result archive_read_back(struct cabinet *cabinet, struct journal *journal,
+ * that turns out to be damaged fails the call only if it `is_starting`; otherwise its resident sale
+ * is marked. */
+enum journal_read_result archive_read_back(struct catalog *catalog, struct journal *journal,
                                            uint64_t head, bool is_starting, struct error *err);
 
 /* At the start of the turn that follows `head`: records the summaries, snapshot and bookmark that
  * are due, and fetches the sales that are to close. */
-void archive_begin_turn(struct cabinet *cabinet, struct journal_head head,
-                        const struct moment *moment);
+void archive_begin_turn(struct catalog *catalog, struct journal_head head,
+                        const struct rule_context *context);
 
 /* When that next has something to do, or TIME_NEVER. */
-int64_t archive_next_ms(const struct cabinet *cabinet);
+int64_t archive_next_ms(const struct catalog *catalog);
 
 /* For each entry that a start replays, up to `control_read_until`. False if the control entries
  * that were read ahead turn out to be from another history. */
-bool archive_match(struct cabinet *cabinet, const struct journal_entry *entry, struct error *err);
+bool archive_match(struct catalog *catalog, const struct journal_entry *entry, struct error *err);
 
 /* One step of a start. END once the rest is to be replayed in order from `head`, which it has set.
  */
-enum journal_read_result archive_skip_ahead(struct cabinet *cabinet, struct journal *journal,
+enum journal_read_result archive_skip_ahead(struct catalog *catalog, struct journal *journal,
                                             struct journal_head *head, struct error *err);

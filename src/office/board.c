@@ -8,8 +8,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-struct notice {
-    struct standing standing;
+struct posted_state {
+    struct sale_state state;
     atomic_size_t shares;
 };
 
@@ -47,10 +47,10 @@ struct board *board_above(const struct board *board)
 
 static void release(void *shared)
 {
-    struct notice *notice = shared;
-    if (notice != NULL && atomic_fetch_sub(&notice->shares, 1) == 1) {
-        stock_free(&notice->standing.stock);
-        free(notice);
+    struct posted_state *posted = shared;
+    if (posted != NULL && atomic_fetch_sub(&posted->shares, 1) == 1) {
+        stock_free(&posted->state.stock);
+        free(posted);
     }
 }
 
@@ -80,36 +80,36 @@ void board_free(struct board *board)
     free(board);
 }
 
-static struct notice *notice_new(const struct standing *standing)
+static struct posted_state *posted_new(const struct sale_state *state)
 {
-    struct notice *notice = memory_new(sizeof *notice);
-    notice->standing = *standing;
-    notice->standing.stock = stock_recount(&standing->stock, standing->stock.definition);
-    atomic_init(&notice->shares, 1);
-    return notice;
+    struct posted_state *posted = memory_new(sizeof *posted);
+    posted->state = *state;
+    posted->state.stock = stock_recount(&state->stock, state->stock.definition);
+    atomic_init(&posted->shares, 1);
+    return posted;
 }
 
-/* Nobody can tell that a notice changes while only the board has a share. */
-static bool rewrite_if_unshared(struct notice *notice, const struct standing *standing)
+/* Nobody can tell that a posted state changes while only the board has a share. */
+static bool rewrite_if_unshared(struct posted_state *posted, const struct sale_state *state)
 {
-    const struct definition *definition = standing->stock.definition;
-    if (notice == NULL || notice->shares > 1 || notice->standing.stock.definition != definition)
+    const struct definition *definition = state->stock.definition;
+    if (posted == NULL || posted->shares > 1 || posted->state.stock.definition != definition)
         return false;
-    struct tally *items = notice->standing.stock.items;
-    notice->standing = *standing;
-    notice->standing.stock.items =
-        memcpy(items, standing->stock.items, definition->item_count * sizeof *items);
+    struct tally *items = posted->state.stock.items;
+    posted->state = *state;
+    posted->state.stock.items =
+        memcpy(items, state->stock.items, definition->item_count * sizeof *items);
     return true;
 }
 
-void board_post(struct board *board, struct slice name, const struct standing *standing)
+void board_post(struct board *board, struct slice name, const struct sale_state *state)
 {
-    if (standing->stock.definition->screens_buyers)
+    if (state->stock.definition->screens_buyers)
         board->has_screened = true;
-    struct notice *earlier = NULL;
+    struct posted_state *earlier = NULL;
     pthread_mutex_lock(&board->lock);
-    if (!rewrite_if_unshared(map_get(&board->notices, name), standing))
-        earlier = map_put(&board->notices, name, notice_new(standing));
+    if (!rewrite_if_unshared(map_get(&board->notices, name), state))
+        earlier = map_put(&board->notices, name, posted_new(state));
     pthread_mutex_unlock(&board->lock);
     release(earlier);
 }
@@ -117,12 +117,12 @@ void board_post(struct board *board, struct slice name, const struct standing *s
 void board_take_down(struct board *board, struct slice name, uint32_t number)
 {
     pthread_mutex_lock(&board->lock);
-    struct notice *notice = map_get(&board->notices, name);
-    bool is_its_own = notice != NULL && notice->standing.sale_number == number;
+    struct posted_state *posted = map_get(&board->notices, name);
+    bool is_its_own = posted != NULL && posted->state.sale_number == number;
     if (is_its_own)
         map_put(&board->notices, name, NULL);
     pthread_mutex_unlock(&board->lock);
-    release(is_its_own ? notice : NULL);
+    release(is_its_own ? posted : NULL);
 }
 
 bool board_has_screened(const struct board *board)
@@ -130,19 +130,19 @@ bool board_has_screened(const struct board *board)
     return board->has_screened;
 }
 
-const struct standing *board_read(struct board *board, struct slice name)
+const struct sale_state *board_read(struct board *board, struct slice name)
 {
     pthread_mutex_lock(&board->lock);
-    struct notice *notice = map_get(&board->notices, name);
-    if (notice != NULL)
-        atomic_fetch_add(&notice->shares, 1);
+    struct posted_state *posted = map_get(&board->notices, name);
+    if (posted != NULL)
+        atomic_fetch_add(&posted->shares, 1);
     pthread_mutex_unlock(&board->lock);
-    return notice == NULL ? NULL : &notice->standing;
+    return posted == NULL ? NULL : &posted->state;
 }
 
-void board_release(const struct standing *standing)
+void board_release(const struct sale_state *state)
 {
-    release((void *)standing);
+    release((void *)state);
 }
 
 void board_share_names(struct board *board, struct control *control)

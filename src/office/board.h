@@ -3,7 +3,7 @@
 #pragma once
 
 #include "control/control.h"
-#include "sale/standing.h"
+#include "sale/state.h"
 
 struct board;
 
@@ -17,31 +17,31 @@ void board_put_under(struct board *board, struct board *first);
 /* The first shard's board, or NULL if this is it. */
 struct board *board_above(const struct board *board);
 
-/* Takes down every notice and control row. */
+/* Takes down every posted state and control row. */
 void board_clear(struct board *board);
 
 /* How often it has been cleared. What was copied before may be from a history that is lost. */
 uint64_t board_clearings(const struct board *board);
 
-/* Posts a copy of `standing`. */
-void board_post(struct board *board, struct slice name, const struct standing *standing);
+/* Posts a copy of `state`. */
+void board_post(struct board *board, struct slice name, const struct sale_state *state);
 
-/* Takes down the notice of that sale, but not that of a later one with its name. */
+/* Takes down the posted state of that sale, but not that of a later one with its name. */
 void board_take_down(struct board *board, struct slice name, uint32_t number);
 
 /* Whether any sale that it has shown screens its buyers. It takes no lock. */
 bool board_has_screened(const struct board *board);
 
-/* A notice that never changes, or NULL if there is no such sale or it has long been finished.
+/* A posted state that never changes, or NULL if there is no such sale or it has long been finished.
  * Release it once. */
-const struct standing *board_read(struct board *board, struct slice name);
-void board_release(const struct standing *standing);
+const struct sale_state *board_read(struct board *board, struct slice name);
+void board_release(const struct sale_state *state);
 
 /* Lets other threads look in the office's own table of names, which is too large to copy. NULL ends
  * that. */
 void board_share_names(struct board *board, struct control *control);
 
-/* As names_find, for a sale with or without a notice. It may not be durable yet. */
+/* As names_find, for a sale with or without a posted state. It may not be durable yet. */
 uint32_t board_find_name(struct board *board, struct slice name);
 
 /* The control tables that other threads need. */

@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "office/cabinet.h"
+#include "office/catalog.h"
 
 /* Records a bookmark at `head`, if it `is_needed` or enough has finished since the last. Call it at
  * the start of a turn. */
-void bookmark_write(struct cabinet *cabinet, struct journal_head head, bool is_needed,
+void bookmark_write(struct catalog *catalog, struct journal_head head, bool is_needed,
                     struct undo *undo);

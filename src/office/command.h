@@ -25,9 +25,9 @@ struct command {
 
     /* Runs a few commands earlier, to start fetching what `decide` will need from memory. It
      * changes nothing, and may be NULL. */
-    void (*foresee)(struct command *command, struct turn *turn);
+    void (*prefetch)(struct command *command, struct turn *turn);
     bool only_reads; /* Then it can be answered while the journal cannot be written. */
-    uint8_t shard;   /* Whose office a courier takes it to. */
+    uint8_t shard;   /* Whose office a command channel takes it to. */
     enum command_outcome outcome;
 };
 

@@ -20,25 +20,25 @@ enum {
     BUSY_GAP_MS = 10 * 1000,
 };
 
-bool folder_is_finished(const struct folder *folder, const struct moment *moment)
+bool resident_is_finished(const struct resident_sale *resident, const struct rule_context *context)
 {
-    const struct standing *standing = &folder->sale->standing;
-    if (standing->stock.all.held > 0 || standing->closed)
-        return standing->stock.all.held == 0;
+    const struct sale_state *state = &resident->sale->state;
+    if (state->stock.all.held > 0 || state->closed)
+        return state->stock.all.held == 0;
     /* A room that has just been read has its hints to rebuild, which showing it does not need. */
-    return standing_phase(standing, moment->now_ms) == PHASE_SOLD_OUT &&
-           (folder->need < NEED_SALE || queue_next_ms(folder->sale, moment) == TIME_NEVER);
+    return sale_state_phase(state, context->now_ms) == PHASE_SOLD_OUT &&
+           (resident->need < NEED_SALE || queue_next_ms(resident->sale, context) == TIME_NEVER);
 }
 
 int64_t finished_sale_closes_ms(const struct sale *sale)
 {
-    return sale->standing.closed ? TIME_NEVER : standing_closes_ms(&sale->standing);
+    return sale->state.closed ? TIME_NEVER : sale_state_closes_ms(&sale->state);
 }
 
 /* Who is present in a room is known only in memory. */
 static bool has_open_room(const struct sale *sale)
 {
-    return sale->room != NULL && !sale->standing.closed;
+    return sale->room != NULL && !sale->state.closed;
 }
 
 static int64_t rest_ms(const struct sale *sale)
@@ -47,129 +47,131 @@ static int64_t rest_ms(const struct sale *sale)
                                : REST_MS;
 }
 
-static void leave_line(struct cabinet *cabinet, struct folder *folder)
+static void leave_line(struct catalog *catalog, struct resident_sale *resident)
 {
-    if (folder->resting_bytes == 0)
+    if (resident->resting_bytes == 0)
         return;
-    TAILQ_REMOVE(&cabinet->resting, folder, in_resting);
-    cabinet->resting_count--;
-    cabinet->resting_bytes -= folder->resting_bytes;
-    folder->resting_bytes = 0;
+    TAILQ_REMOVE(&catalog->resting, resident, in_resting);
+    catalog->resting_count--;
+    catalog->resting_bytes -= resident->resting_bytes;
+    resident->resting_bytes = 0;
 }
 
-static void join_line(struct cabinet *cabinet, struct folder *folder)
+static void join_line(struct catalog *catalog, struct resident_sale *resident)
 {
-    TAILQ_INSERT_TAIL(&cabinet->resting, folder, in_resting);
-    cabinet->resting_count++;
-    cabinet->resting_bytes += folder->resting_bytes = folder->bytes;
+    TAILQ_INSERT_TAIL(&catalog->resting, resident, in_resting);
+    catalog->resting_count++;
+    catalog->resting_bytes += resident->resting_bytes = resident->bytes;
 }
 
-void eviction_cancel(struct cabinet *cabinet, struct folder *folder)
+void eviction_cancel(struct catalog *catalog, struct resident_sale *resident)
 {
-    leave_line(cabinet, folder);
-    folder->is_resting = false;
-    folder->need = NEED_SALE;
+    leave_line(catalog, resident);
+    resident->is_resting = false;
+    resident->need = NEED_SALE;
 }
 
 /* A list needs only the title, and must not fill the cache with pictures. */
-static void cache_without_notice(struct cabinet *cabinet, const struct folder *folder)
+static void cache_without_state(struct catalog *catalog, const struct resident_sale *resident)
 {
     struct buffer packed = {0};
     struct summary summary;
-    summary_stream_pack(&packed, folder);
+    summary_stream_pack(&packed, resident);
     CHECK(summary_unpack(buffer_slice(&packed), &summary));
-    board_take_down(cabinet->board, summary.name, folder->number);
-    summary_cache_add(&cabinet->summaries, summary.name, &summary.standing, false);
-    stock_free(&summary.standing.stock);
+    board_take_down(catalog->board, summary.name, resident->number);
+    summary_cache_add(&catalog->summaries, summary.name, &summary.state, false);
+    stock_free(&summary.state.stock);
     buffer_free(&packed);
 }
 
-/* A notice outlasts its sale in memory, so that pages that poll do not keep fetching it. */
-static void put_away(struct cabinet *cabinet, struct folder *folder)
+/* A posted state outlasts its sale in memory, so that pages that poll do not keep fetching it. */
+static void evict(struct catalog *catalog, struct resident_sale *resident)
 {
-    const struct sale *sale = folder->sale;
-    struct standing standing = sale_standing(sale);
-    if (folder->need == NEED_SUMMARY)
-        cache_without_notice(cabinet, folder);
+    const struct sale *sale = resident->sale;
+    struct sale_state state = sale_state_of(sale);
+    if (resident->need == NEED_SUMMARY)
+        cache_without_state(catalog, resident);
     else
-        summary_cache_add(&cabinet->summaries, sale->name, &standing, true);
-    if (folder->lacks_summary ||
-        summaries_find(&cabinet->control, folder->number).last_entry < folder->last_entry)
-        summary_stream_queue(cabinet, folder);
+        summary_cache_add(&catalog->summaries, sale->name, &state, true);
+    if (resident->lacks_summary ||
+        summaries_find(&catalog->control, resident->number).last_entry < resident->last_entry)
+        summary_stream_queue(catalog, resident);
     /* One entry after the bookmark has a start read the whole sale. */
-    if (folder->last_entry > cabinet->marked_entry)
-        cabinet->finished_bytes += folder->bytes;
-    alarms_set(&cabinet->alarms, folder->number, finished_sale_closes_ms(sale));
-    cabinet_put_away(cabinet, folder);
+    if (resident->last_entry > catalog->marked_entry)
+        catalog->finished_bytes += resident->bytes;
+    alarms_set(&catalog->alarms, resident->number, finished_sale_closes_ms(sale));
+    catalog_evict(catalog, resident);
 }
 
-static void note_use(struct folder *folder, int64_t now_ms)
+static void note_use(struct resident_sale *resident, int64_t now_ms)
 {
-    bool is_steady = now_ms - folder->used_ms < BUSY_GAP_MS;
-    folder->busy_turns = is_steady ? MIN(folder->busy_turns + 1, BUSY_TURNS) : 1;
-    folder->used_ms = now_ms;
-    folder->is_used = false;
+    bool is_steady = now_ms - resident->used_ms < BUSY_GAP_MS;
+    resident->busy_turns = is_steady ? MIN(resident->busy_turns + 1, BUSY_TURNS) : 1;
+    resident->used_ms = now_ms;
+    resident->is_used = false;
 }
 
 /* The first summary is written at once, so that a restart finds it. Later ones wait until the sale
  * leaves, or a run of refunds would write one each. */
-static void begin_rest(struct cabinet *cabinet, struct folder *folder)
+static void begin_rest(struct catalog *catalog, struct resident_sale *resident)
 {
-    folder->is_resting = folder->is_used = cabinet->has_new_rester = true;
-    if (folder->need >= NEED_SALE && summaries_find(&cabinet->control, folder->number).entry == 0)
-        summary_stream_queue(cabinet, folder);
+    resident->is_resting = resident->is_used = catalog->has_new_rester = true;
+    if (resident->need >= NEED_SALE &&
+        summaries_find(&catalog->control, resident->number).entry == 0)
+        summary_stream_queue(catalog, resident);
 }
 
-int64_t eviction_rest(struct cabinet *cabinet, struct folder *folder, int64_t now_ms)
+int64_t eviction_rest(struct catalog *catalog, struct resident_sale *resident, int64_t now_ms)
 {
-    if (!folder->is_resting)
-        begin_rest(cabinet, folder);
-    if (folder->is_used) {
-        note_use(folder, now_ms);
-        leave_line(cabinet, folder);
-        if (!folder->has_buyers || !has_open_room(folder->sale))
-            join_line(cabinet, folder);
+    if (!resident->is_resting)
+        begin_rest(catalog, resident);
+    if (resident->is_used) {
+        note_use(resident, now_ms);
+        leave_line(catalog, resident);
+        if (!resident->has_buyers || !has_open_room(resident->sale))
+            join_line(catalog, resident);
     }
-    cabinet->finished_bytes += folder->unmarked_bytes;
-    folder->unmarked_bytes = 0;
+    catalog->finished_bytes += resident->unmarked_bytes;
+    resident->unmarked_bytes = 0;
 
-    int64_t leaves_ms = folder->used_ms + rest_ms(folder->sale);
-    if (folder->need >= NEED_SALE && now_ms < leaves_ms)
-        return MIN(leaves_ms, finished_sale_closes_ms(folder->sale));
-    put_away(cabinet, folder);
+    int64_t leaves_ms = resident->used_ms + rest_ms(resident->sale);
+    if (resident->need >= NEED_SALE && now_ms < leaves_ms)
+        return MIN(leaves_ms, finished_sale_closes_ms(resident->sale));
+    evict(catalog, resident);
     return TIME_NEVER;
 }
 
-static bool is_busy(const struct folder *folder, int64_t now_ms)
+static bool is_busy(const struct resident_sale *resident, int64_t now_ms)
 {
-    return folder->busy_turns == BUSY_TURNS && now_ms - folder->used_ms < BUSY_GAP_MS;
+    return resident->busy_turns == BUSY_TURNS && now_ms - resident->used_ms < BUSY_GAP_MS;
 }
 
 /* The largest is not counted, or it would be pushed out by any other, and read back again. */
-static size_t most_resting_bytes(const struct cabinet *cabinet)
+static size_t most_resting_bytes(const struct catalog *catalog)
 {
     size_t largest = 0;
-    if (cabinet->resting_bytes > archive_limits.resting_bytes)
-        for (struct folder *folder = TAILQ_FIRST(&cabinet->resting); folder != NULL;
-             folder = TAILQ_NEXT(folder, in_resting))
-            largest = MAX(largest, folder->resting_bytes);
+    if (catalog->resting_bytes > archive_limits.resting_bytes)
+        for (struct resident_sale *resident = TAILQ_FIRST(&catalog->resting); resident != NULL;
+             resident = TAILQ_NEXT(resident, in_resting))
+            largest = MAX(largest, resident->resting_bytes);
     return archive_limits.resting_bytes + largest;
 }
 
-void eviction_make_room(struct cabinet *cabinet, int64_t now_ms)
+void eviction_make_room(struct catalog *catalog, int64_t now_ms)
 {
-    if (!cabinet->has_new_rester)
+    if (!catalog->has_new_rester)
         return;
-    cabinet->has_new_rester = false;
-    size_t most_bytes = most_resting_bytes(cabinet);
-    struct folder *next = NULL;
-    for (struct folder *folder = TAILQ_FIRST(&cabinet->resting); folder != NULL; folder = next) {
-        next = TAILQ_NEXT(folder, in_resting);
+    catalog->has_new_rester = false;
+    size_t most_bytes = most_resting_bytes(catalog);
+    struct resident_sale *next = NULL;
+    for (struct resident_sale *resident = TAILQ_FIRST(&catalog->resting); resident != NULL;
+         resident = next) {
+        next = TAILQ_NEXT(resident, in_resting);
         /* The latest stays, since its caller is likely to ask again. */
         if (next == NULL ||
-            (cabinet->resting_count <= RESTING_SALES_MAX && cabinet->resting_bytes <= most_bytes))
+            (catalog->resting_count <= RESTING_SALES_MAX && catalog->resting_bytes <= most_bytes))
             return;
-        if (!is_busy(folder, now_ms))
-            put_away(cabinet, folder);
+        if (!is_busy(resident, now_ms))
+            evict(catalog, resident);
     }
 }

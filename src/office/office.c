@@ -16,7 +16,7 @@ enum { CUT_OFF_US = 2 * 1000 * 1000 };
 struct office {
     struct journal *journal;
     struct board *board;
-    struct clerk *clerk;
+    struct sequencer *sequencer;
     pthread_t thread;
     size_t waiting_max;
     _Atomic enum service service;
@@ -29,7 +29,7 @@ struct office {
     size_t taken[LANE_COUNT]; /* How many the thread had left over when it last looked. */
     struct journal_head head;
     struct error trouble;
-    struct clerk_figures figures;
+    struct sequencer_figures figures;
     int64_t clock_offset_ms;
     struct loss loss;
     bool has_given_up;
@@ -63,24 +63,26 @@ static size_t count_all(const struct command_list lanes[LANE_COUNT])
  */
 static bool gather(struct office *office, struct command_list waiting[LANE_COUNT])
 {
-    int64_t idle_ms = count_all(waiting) > 0 ? 0 : clerk_idle_ms(office->clerk);
+    int64_t idle_ms = count_all(waiting) > 0 ? 0 : sequencer_idle_ms(office->sequencer);
     int64_t clock_offset_ms =
         journal_is_shared(office->journal) ? journal_now_ms(office->journal) - clock_wall_ms() : 0;
     pthread_mutex_lock(&office->lock);
-    office->figures = clerk_figures(office->clerk);
+    office->figures = sequencer_figures(office->sequencer);
     office->clock_offset_ms = clock_offset_ms;
     for (size_t lane = 0; lane < LANE_COUNT; lane++)
-        office->taken[lane] = waiting[lane].count + clerk_parked(office->clerk, (enum lane)lane);
+        office->taken[lane] =
+            waiting[lane].count + sequencer_parked(office->sequencer, (enum lane)lane);
     if (idle_ms > 0 && count_all(office->posted) == 0 && !office->stopping)
         wait_until(&office->has_work, &office->lock, clock_steady_us() + idle_ms * 1000);
     if (journal_is_shared(office->journal) && count_all(waiting) + count_all(office->posted) > 0) {
         pthread_mutex_unlock(&office->lock);
-        clerk_queue(office->clerk);
+        sequencer_queue(office->sequencer);
         pthread_mutex_lock(&office->lock);
     }
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
         command_list_join(&waiting[lane], &office->posted[lane]);
-        office->taken[lane] = waiting[lane].count + clerk_parked(office->clerk, (enum lane)lane);
+        office->taken[lane] =
+            waiting[lane].count + sequencer_parked(office->sequencer, (enum lane)lane);
     }
     bool stopping = office->stopping;
     pthread_mutex_unlock(&office->lock);
@@ -97,20 +99,20 @@ static void copy_loss(struct loss *to, const struct loss *from)
 
 static void publish_news(struct office *office)
 {
-    enum service service = clerk_service(office->clerk);
-    struct journal_head head = clerk_head(office->clerk);
-    const struct loss *loss = clerk_loss(office->clerk);
+    enum service service = sequencer_service(office->sequencer);
+    struct journal_head head = sequencer_head(office->sequencer);
+    const struct loss *loss = sequencer_loss(office->sequencer);
     if (service == office->service && head.number == office->head.number &&
         service != SERVICE_HALTED)
         return;
     pthread_mutex_lock(&office->lock);
     if (service != SERVICE_SELLING)
-        office->trouble = *clerk_trouble(office->clerk);
+        office->trouble = *sequencer_trouble(office->sequencer);
     if (loss->last_entry != office->loss.last_entry ||
         loss->entries.size != office->loss.entries.size)
         copy_loss(&office->loss, loss);
     office->loss.is_unknown = loss->is_unknown;
-    office->has_given_up = clerk_has_given_up(office->clerk);
+    office->has_given_up = sequencer_has_given_up(office->sequencer);
     if (service == SERVICE_INTERRUPTED && office->service != service)
         office->interrupted_us = clock_steady_us();
     office->service = service;
@@ -134,8 +136,8 @@ static void *run(void *context)
     struct command_list waiting[LANE_COUNT] = {0};
     while (gather(office, waiting)) {
         struct command_list finished = {0};
-        clerk_take_turn(office->clerk, waiting, &finished);
-        publish_time(office, clerk_clock_offset_ms(office->clerk));
+        sequencer_take_turn(office->sequencer, waiting, &finished);
+        publish_time(office, sequencer_clock_offset_ms(office->sequencer));
         publish_news(office);
         send_back(&finished);
     }
@@ -150,10 +152,10 @@ struct office *office_start(struct journal *journal, struct board *board,
     struct office *office = memory_zeroed(sizeof *office);
     office->journal = journal;
     office->board = board;
-    office->clerk = clerk_new(journal, office->board, NULL);
+    office->sequencer = sequencer_new(journal, office->board, NULL);
     if (rules->trusts_clock)
-        clerk_trust_clock(office->clerk);
-    clerk_set_retention(office->clerk, rules->retention_ms);
+        sequencer_trust_clock(office->sequencer);
+    sequencer_set_retention(office->sequencer, rules->retention_ms);
     office->waiting_max = rules->waiting_max;
     pthread_mutex_init(&office->lock, NULL);
     pthread_cond_init(&office->has_work, NULL);
@@ -170,7 +172,7 @@ void office_stop(struct office *office)
     pthread_mutex_unlock(&office->lock);
     pthread_join(office->thread, NULL);
 
-    clerk_free(office->clerk);
+    sequencer_free(office->sequencer);
     buffer_free(&office->loss.entries);
     journal_close(office->journal);
     pthread_cond_destroy(&office->has_news);
@@ -228,7 +230,7 @@ struct office_figures office_figures(struct office *office)
 {
     pthread_mutex_lock(&office->lock);
     struct office_figures figures = {
-        .clerk = office->figures,
+        .sequencer = office->figures,
         .waiting =
             count_all(office->posted) + office->taken[LANE_SHOP] + office->taken[LANE_BUYERS],
         .head = office->head.number,

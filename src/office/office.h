@@ -2,13 +2,13 @@
  * the store, so a hot item costs one commit for hundreds of orders. Any thread may call these. */
 #pragma once
 
-#include "office/clerk.h"
+#include "office/sequencer.h"
 
 struct office;
 
 struct office_rules {
     size_t waiting_max;   /* For each lane. */
-    bool trusts_clock;    /* See clerk_trust_clock. */
+    bool trusts_clock;    /* See sequencer_trust_clock. */
     int64_t retention_ms; /* See office/history/retention.h. */
 };
 
@@ -35,7 +35,7 @@ enum service office_await_replay(struct office *office, int64_t timeout_ms, stru
 
 /* As of the end of its last turn, except for `waiting`. */
 struct office_figures {
-    struct clerk_figures clerk;
+    struct sequencer_figures sequencer;
     size_t waiting; /* Commands that are in a turn, or await one. */
     uint64_t head;
     int64_t clock_offset_ms; /* The store's clock less this machine's. */
@@ -65,6 +65,6 @@ bool office_is_shared(const struct office *office);
  * the store cannot be read. Never call it on a loop. */
 bool office_catch_up(struct office *office);
 
-/* As clerk_has_given_up and clerk_loss. The caller frees the loss's entries. */
+/* As sequencer_has_given_up and sequencer_loss. The caller frees the loss's entries. */
 bool office_has_given_up(struct office *office);
 struct loss office_loss(struct office *office);

@@ -4,7 +4,7 @@
  * it outlasts a second outage, and binds the nodes that come back later. */
 #pragma once
 
-#include "office/cabinet.h"
+#include "office/catalog.h"
 #include "office/turn.h"
 
 /* Zeroed, it has seen no sign of service. */
@@ -18,17 +18,17 @@ struct outage {
 
 /* Call it for each entry that is read or written. */
 void outage_note_entry(struct outage *outage, const struct journal_entry *entry,
-                       const struct moment *moment);
+                       const struct rule_context *context);
 
 /* Whether there may be holds that have yet to be extended. */
-bool outage_is_pending(const struct outage *outage, const struct cabinet *cabinet,
-                       const struct moment *moment);
+bool outage_is_pending(const struct outage *outage, const struct catalog *catalog,
+                       const struct rule_context *context);
 
 /* Extends the holds of a bounded number of sales. While it is false, no hold may expire. */
 bool outage_extend_holds(const struct outage *outage, struct turn *turn);
 
 /* Records that an outage of unknown length is pending. */
-void outage_record_unknown(struct cabinet *cabinet, const struct moment *moment);
+void outage_record_unknown(struct catalog *catalog, const struct rule_context *context);
 
 /* Records a sign of service if the journal has been silent for so long that a node which started
  * now would extend some hold. */

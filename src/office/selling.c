@@ -1,8 +1,8 @@
 /* selling.c - one turn: decide, append, and only then let the answers go. */
 #include "base/check.h"
 #include "office/archive.h"
-#include "office/clerk_state.h"
 #include "office/eviction.h"
+#include "office/sequencer_state.h"
 #include "office/turn.h"
 #include "sale/schedule.h"
 
@@ -16,13 +16,13 @@ enum {
 static void decide_lane(struct turn *turn, struct command_list *waiting,
                         struct command_list *decided, struct command_list *parked)
 {
-    turn->moment.work = &turn->work;
+    turn->context.work = &turn->work;
     struct command_list unseen = *waiting;
     for (turn->work = 0; turn->work < LANE_WORK && waiting->count > 0; turn->work++) {
         while (unseen.count > 0 && waiting->count - unseen.count < FORESIGHT_COMMANDS) {
             struct command *coming = command_list_take(&unseen);
-            if (coming->foresee != NULL)
-                coming->foresee(coming, turn);
+            if (coming->prefetch != NULL)
+                coming->prefetch(coming, turn);
         }
         struct command *command = command_list_take(waiting);
         turn->miss = MISS_NONE;
@@ -32,133 +32,140 @@ static void decide_lane(struct turn *turn, struct command_list *waiting,
     }
 }
 
-static void keep_appointments(struct cabinet *cabinet, const struct moment *moment)
+static void keep_appointments(struct catalog *catalog, const struct rule_context *context)
 {
     for (size_t work = 0; work < CLOCK_WORK;) {
-        struct folder *folder = (struct folder *)agenda_first(&cabinet->agenda);
-        if (folder == NULL || folder->appointment.time_ms > moment->now_ms)
+        struct resident_sale *resident = (struct resident_sale *)agenda_first(&catalog->agenda);
+        if (resident == NULL || resident->appointment.time_ms > context->now_ms)
             return;
-        agenda_set(&cabinet->agenda, &folder->appointment, TIME_NEVER);
-        cabinet_take_out(cabinet, folder);
+        agenda_set(&catalog->agenda, &resident->appointment, TIME_NEVER);
+        catalog_touch(catalog, resident);
         do
-            work += sale_tick(folder->sale, moment);
-        while (work < CLOCK_WORK && sale_next_tick_ms(folder->sale, moment) <= moment->now_ms);
+            work += sale_tick(resident->sale, context);
+        while (work < CLOCK_WORK && sale_next_tick_ms(resident->sale, context) <= context->now_ms);
     }
 }
 
-static void add_entry(struct clerk *clerk, uint32_t stream, struct slice body)
+static void add_entry(struct sequencer *sequencer, uint32_t stream, struct slice body)
 {
-    struct journal_entry entry = {.stream = stream, .time_ms = clerk->moment.now_ms, .body = body};
-    buffer_add(&clerk->entries, (struct slice){(const char *)&entry, sizeof entry});
+    struct journal_entry entry = {
+        .stream = stream, .time_ms = sequencer->context.now_ms, .body = body};
+    buffer_add(&sequencer->entries, (struct slice){(const char *)&entry, sizeof entry});
 }
 
-static void add_facts(struct clerk *clerk, uint32_t stream, struct slice facts)
+static void add_facts(struct sequencer *sequencer, uint32_t stream, struct slice facts)
 {
     if (facts.size > 0)
-        add_entry(clerk, stream, facts);
+        add_entry(sequencer, stream, facts);
 }
 
-static enum journal_append_result append_facts(struct clerk *clerk, bool is_current)
+static enum journal_append_result append_facts(struct sequencer *sequencer, bool is_current)
 {
     /* Control goes first, because it gives a new sale its number. */
-    add_facts(clerk, JOURNAL_CONTROL_STREAM, buffer_slice(&clerk->cabinet.control.unwritten));
-    for (struct unpacker in = {.rest = buffer_slice(&clerk->cabinet.extra_entries)};
+    add_facts(sequencer, JOURNAL_CONTROL_STREAM,
+              buffer_slice(&sequencer->catalog.control.unwritten));
+    for (struct unpacker in = {.rest = buffer_slice(&sequencer->catalog.extra_entries)};
          in.rest.size > 0;) {
         uint32_t stream = (uint32_t)unpack_number(&in, UINT32_MAX);
-        add_facts(clerk, stream, unpack_text(&in, SIZE_MAX));
+        add_facts(sequencer, stream, unpack_text(&in, SIZE_MAX));
     }
-    for (struct folder *folder = clerk->cabinet.out; folder != NULL; folder = folder->next_out)
-        add_facts(clerk, folder->sale->number, buffer_slice(&folder->sale->unwritten));
+    for (struct resident_sale *resident = sequencer->catalog.out; resident != NULL;
+         resident = resident->next_touched)
+        add_facts(sequencer, resident->sale->number, buffer_slice(&resident->sale->unwritten));
 
-    size_t count = clerk->entries.size / sizeof(struct journal_entry);
-    clerk->wrote_last_turn = count > 0;
+    size_t count = sequencer->entries.size / sizeof(struct journal_entry);
+    sequencer->wrote_last_turn = count > 0;
     /* With no append to check our head, answers need a read before them, so the turn is taken
      * again. */
     if (count == 0)
         return is_current ? JOURNAL_APPENDED : JOURNAL_CONFLICT;
-    return clerk_append(clerk, (void *)clerk->entries.data, count);
+    return sequencer_append(sequencer, (void *)sequencer->entries.data, count);
 }
 
-static void end_turn(struct clerk *clerk, bool durable)
+static void release_write_lock(struct sequencer *sequencer, bool durable)
 {
     if (durable)
-        undo_keep(&clerk->undo);
+        undo_keep(&sequencer->undo);
     else
-        undo_take_back(&clerk->undo);
-    struct journal_entry *entries = (void *)clerk->entries.data;
-    for (size_t i = 0; durable && i < clerk->entries.size / sizeof *entries; i++) {
-        entries[i].head = journal_appended_head(clerk->journal, i);
-        cabinet_note_entry(&clerk->cabinet, &entries[i]);
+        undo_take_back(&sequencer->undo);
+    struct journal_entry *entries = (void *)sequencer->entries.data;
+    for (size_t i = 0; durable && i < sequencer->entries.size / sizeof *entries; i++) {
+        entries[i].head = journal_appended_head(sequencer->journal, i);
+        catalog_note_entry(&sequencer->catalog, &entries[i]);
     }
-    clerk->entries.size = 0;
-    buffer_free(&clerk->cabinet.control.unwritten);
-    buffer_free(&clerk->cabinet.extra_entries);
-    for (struct folder *folder = clerk->cabinet.out; folder != NULL; folder = folder->next_out)
-        buffer_free(&folder->sale->unwritten);
-    cabinet_put_back(&clerk->cabinet, &clerk->moment);
+    sequencer->entries.size = 0;
+    buffer_free(&sequencer->catalog.control.unwritten);
+    buffer_free(&sequencer->catalog.extra_entries);
+    for (struct resident_sale *resident = sequencer->catalog.out; resident != NULL;
+         resident = resident->next_touched)
+        buffer_free(&resident->sale->unwritten);
+    catalog_publish(&sequencer->catalog, &sequencer->context);
     if (durable)
-        eviction_make_room(&clerk->cabinet, clerk->moment.now_ms);
+        eviction_make_room(&sequencer->catalog, sequencer->context.now_ms);
 }
 
 /* On a shared journal a conflict only means that another node went first. */
-static bool has_failed(const struct clerk *clerk, enum journal_append_result result)
+static bool has_failed(const struct sequencer *sequencer, enum journal_append_result result)
 {
     return result == JOURNAL_UNKNOWN ||
-           (result == JOURNAL_CONFLICT && !journal_is_shared(clerk->journal));
+           (result == JOURNAL_CONFLICT && !journal_is_shared(sequencer->journal));
 }
 
 /* A turn of its own, so that the time and every hold move in one append. The next reading of the
  * clock finds the correction in the journal, as every other node's does. */
-static void correct_clock(struct clerk *clerk)
+static void correct_clock(struct sequencer *sequencer)
 {
-    int64_t was_ms = clerk->moment.now_ms;
-    clerk_record_correction(clerk);
+    int64_t was_ms = sequencer->context.now_ms;
+    sequencer_record_correction(sequencer);
     /* Only at an empty entry may the journal's time go back. */
-    add_entry(clerk, JOURNAL_CONTROL_STREAM, (struct slice){0});
-    enum journal_append_result result = append_facts(clerk, true);
+    add_entry(sequencer, JOURNAL_CONTROL_STREAM, (struct slice){0});
+    enum journal_append_result result = append_facts(sequencer, true);
     if (result != JOURNAL_APPENDED)
-        clerk->moment.now_ms = was_ms;
-    end_turn(clerk, result == JOURNAL_APPENDED);
-    clerk->wrote_last_turn = false; /* So that a conflict is followed by a read. */
-    clerk->moment.now_ms = was_ms;  /* So that the reading sees the time change. */
-    clerk_read_clock(clerk);
-    cabinet_put_back(&clerk->cabinet, &clerk->moment);
-    if (has_failed(clerk, result)) {
-        clock_guard_wait_again(&clerk->clock);
-        clerk_interrupt(clerk);
+        sequencer->context.now_ms = was_ms;
+    release_write_lock(sequencer, result == JOURNAL_APPENDED);
+    sequencer->wrote_last_turn = false; /* So that a conflict is followed by a read. */
+    sequencer->context.now_ms = was_ms; /* So that the reading sees the time change. */
+    sequencer_read_clock(sequencer);
+    catalog_publish(&sequencer->catalog, &sequencer->context);
+    if (has_failed(sequencer, result)) {
+        clock_guard_wait_again(&sequencer->clock);
+        sequencer_interrupt(sequencer);
     }
 }
 
-static void decide_and_append(struct clerk *clerk, bool is_current,
+static void decide_and_append(struct sequencer *sequencer, bool is_current,
                               struct command_list waiting[LANE_COUNT],
                               struct command_list *finished)
 {
-    cabinet_put_back(&clerk->cabinet, &clerk->moment); /* The clock may have moved appointments. */
-    struct control *control = &clerk->cabinet.control;
-    archive_begin_turn(&clerk->cabinet, clerk->head, &clerk->moment);
+    catalog_publish(&sequencer->catalog,
+                    &sequencer->context); /* The clock may have moved appointments. */
+    struct control *control = &sequencer->catalog.control;
+    archive_begin_turn(&sequencer->catalog, sequencer->head, &sequencer->context);
     /* Before any command, so that it acts only on notes that are durable. */
-    if (eraser_next_ms(&clerk->eraser, control) <= clerk->moment.now_ms)
-        eraser_step(&clerk->eraser, clerk->journal, clerk->head, control, &clerk->undo,
-                    clerk->moment.now_ms);
+    if (eraser_next_ms(&sequencer->eraser, control) <= sequencer->context.now_ms)
+        eraser_step(&sequencer->eraser, sequencer->journal, sequencer->head, control,
+                    &sequencer->undo, sequencer->context.now_ms);
 
-    struct turn turn = {clerk->moment, &clerk->cabinet, .last_entry = clerk->head.number};
+    struct turn turn = {sequencer->context, &sequencer->catalog,
+                        .last_entry = sequencer->head.number};
     struct command_list decided[LANE_COUNT] = {0};
-    if (retention_next_ms(&clerk->retention) <= clerk->moment.now_ms)
-        retention_step(&clerk->retention, clerk->journal, &turn);
-    clerk_record_jump(clerk);
-    bool may_expire = outage_extend_holds(&clerk->outage, &turn);
-    outage_record_heartbeat(&clerk->outage, &turn);
+    if (retention_next_ms(&sequencer->retention) <= sequencer->context.now_ms)
+        retention_step(&sequencer->retention, sequencer->journal, &turn);
+    sequencer_record_jump(sequencer);
+    bool may_expire = outage_extend_holds(&sequencer->outage, &turn);
+    outage_record_heartbeat(&sequencer->outage, &turn);
 
     /* Payments come before expiry, and what expires is on sale to this turn's buyers. */
-    decide_lane(&turn, &waiting[LANE_SHOP], &decided[LANE_SHOP], &clerk->parked[LANE_SHOP]);
+    decide_lane(&turn, &waiting[LANE_SHOP], &decided[LANE_SHOP], &sequencer->parked[LANE_SHOP]);
     if (may_expire)
-        keep_appointments(&clerk->cabinet, &clerk->moment);
+        keep_appointments(&sequencer->catalog, &sequencer->context);
     turn.is_for_buyers = true;
     turn.last_named = NULL;
-    decide_lane(&turn, &waiting[LANE_BUYERS], &decided[LANE_BUYERS], &clerk->parked[LANE_BUYERS]);
+    decide_lane(&turn, &waiting[LANE_BUYERS], &decided[LANE_BUYERS],
+                &sequencer->parked[LANE_BUYERS]);
 
-    enum journal_append_result result = append_facts(clerk, is_current);
-    end_turn(clerk, result == JOURNAL_APPENDED);
+    enum journal_append_result result = append_facts(sequencer, is_current);
+    release_write_lock(sequencer, result == JOURNAL_APPENDED);
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
         if (result == JOURNAL_APPENDED) {
             command_list_join(finished, &decided[lane]);
@@ -168,34 +175,36 @@ static void decide_and_append(struct clerk *clerk, bool is_current,
         }
     }
     if (result == JOURNAL_APPENDED)
-        clerk->outage.turn_ms = clerk->moment.now_ms;
-    if (has_failed(clerk, result))
-        clerk_interrupt(clerk);
+        sequencer->outage.turn_ms = sequencer->context.now_ms;
+    if (has_failed(sequencer, result))
+        sequencer_interrupt(sequencer);
 }
 
-void clerk_sell(struct clerk *clerk, bool is_current, struct command_list waiting[LANE_COUNT],
-                struct command_list *finished)
+void sequencer_sell(struct sequencer *sequencer, bool is_current,
+                    struct command_list waiting[LANE_COUNT], struct command_list *finished)
 {
-    clerk_read_clock(clerk);
-    if (!clerk_check_clock(clerk)) {
-        clerk_interrupt(clerk);
+    sequencer_read_clock(sequencer);
+    if (!sequencer_check_clock(sequencer)) {
+        sequencer_interrupt(sequencer);
         return;
     }
-    clerk->has_sold = true;
-    if (clerk_has_correction(clerk)) {
-        if (clerk->cabinet.fetching == NULL) /* A sale that is being read back may have holds. */
-            correct_clock(clerk);
+    sequencer->has_sold = true;
+    if (sequencer_has_correction(sequencer)) {
+        if (sequencer->catalog.fetching ==
+            NULL) /* A sale that is being read back may have holds. */
+            correct_clock(sequencer);
         return;
     }
-    clerk->trusts_clock = false;
-    decide_and_append(clerk, is_current, waiting, finished);
+    sequencer->trusts_clock = false;
+    decide_and_append(sequencer, is_current, waiting, finished);
 }
 
 /* With nobody else writing, what is in memory is still the truth, so reads can go on. */
-void clerk_refuse_changes(struct clerk *clerk, struct command_list *waiting,
-                          struct command_list *finished)
+void sequencer_refuse_changes(struct sequencer *sequencer, struct command_list *waiting,
+                              struct command_list *finished)
 {
-    bool can_read = clerk->service == SERVICE_INTERRUPTED && !journal_is_shared(clerk->journal);
+    bool can_read =
+        sequencer->service == SERVICE_INTERRUPTED && !journal_is_shared(sequencer->journal);
     struct command_list reads = {0};
     for (struct command *command; (command = command_list_take(waiting)) != NULL;) {
         command->outcome = COMMAND_UNAVAILABLE;
@@ -203,11 +212,11 @@ void clerk_refuse_changes(struct clerk *clerk, struct command_list *waiting,
     }
     if (reads.count == 0)
         return;
-    clerk_read_clock(clerk);
-    struct turn turn = {.moment = clerk->moment, .cabinet = &clerk->cabinet};
-    turn.moment.is_read_only = true;
+    sequencer_read_clock(sequencer);
+    struct turn turn = {.context = sequencer->context, .catalog = &sequencer->catalog};
+    turn.context.is_read_only = true;
     decide_lane(&turn, &reads, finished, finished);
-    CHECK(clerk->undo.notes.size == 0);
-    cabinet_put_back(&clerk->cabinet, &clerk->moment);
+    CHECK(sequencer->undo.notes.size == 0);
+    catalog_publish(&sequencer->catalog, &sequencer->context);
     *waiting = reads;
 }

@@ -17,7 +17,7 @@ void *slots_get(const struct slots *slots, uint32_t serial)
 {
     if (serial == 0 || serial > slots->count)
         return NULL;
-    const struct page *page = *(struct page **)shelf_at(&slots->pages, serial / PAGE_SLOTS);
+    const struct page *page = *(struct page **)chunk_array_at(&slots->pages, serial / PAGE_SLOTS);
     return page == NULL ? SLOT_GONE : page->slots[serial % PAGE_SLOTS];
 }
 
@@ -25,25 +25,25 @@ void slots_start_after(struct slots *slots, uint32_t serial)
 {
     slots->pages.item_bytes = sizeof(struct page *);
     while (slots->pages.count <= serial / PAGE_SLOTS)
-        *(struct page **)shelf_add(&slots->pages) = NULL;
+        *(struct page **)chunk_array_add(&slots->pages) = NULL;
     slots->count = serial;
 }
 
 static void store(struct slots *slots, uint32_t serial, void *value)
 {
-    struct page **place = shelf_at(&slots->pages, serial / PAGE_SLOTS);
-    if (*place == NULL) {
-        *place = memory_zeroed(sizeof **place);
+    struct page **slot = chunk_array_at(&slots->pages, serial / PAGE_SLOTS);
+    if (*slot == NULL) {
+        *slot = memory_zeroed(sizeof **slot);
         for (size_t i = 0; i < PAGE_SLOTS; i++)
-            (*place)->slots[i] = SLOT_GONE;
+            (*slot)->slots[i] = SLOT_GONE;
     }
-    struct page *page = *place;
+    struct page *page = *slot;
     page->kept += value != SLOT_GONE;
     page->kept -= page->slots[serial % PAGE_SLOTS] != SLOT_GONE;
     page->slots[serial % PAGE_SLOTS] = value;
     if (page->kept == 0) {
         free(page);
-        *place = NULL;
+        *slot = NULL;
     }
 }
 
@@ -59,7 +59,7 @@ void slots_set(struct slots *slots, uint32_t serial, void *value)
 void slots_free(struct slots *slots)
 {
     for (uint32_t i = 0; i < slots->pages.count; i++)
-        free(*(struct page **)shelf_at(&slots->pages, i));
-    shelf_free(&slots->pages);
+        free(*(struct page **)chunk_array_at(&slots->pages, i));
+    chunk_array_free(&slots->pages);
     slots->count = 0;
 }

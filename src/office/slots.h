@@ -2,10 +2,10 @@
  * no room. A zeroed one is empty. */
 #pragma once
 
-#include "base/shelf.h"
+#include "base/chunk_array.h"
 
 struct slots {
-    struct shelf pages; /* Of pointers, which are NULL once all their sales are gone. */
+    struct chunk_array pages; /* Of pointers, which are NULL once all their sales are gone. */
     uint32_t count;
 };
 

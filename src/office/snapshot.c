@@ -3,50 +3,51 @@
 #include "base/log.h"
 #include "control/names.h"
 #include "office/archive_limits.h"
-#include "office/cabinet.h"
+#include "office/catalog.h"
 
 #include <stdlib.h>
 
 enum {
     STEP_GAP_MS = 10,
-    CLAIM_MS = 10 * 1000, /* A node that has taken no step for this long has given its one up. */
+    RESERVATION_MS =
+        10 * 1000, /* A node that has taken no step for this long has given its one up. */
     SAVING_FOR_A_BYTE = 2,
 };
 
 /* The row by which nodes avoid writing snapshots all at once. It is only a hint. */
-#define CLAIM SLICE("snapshot")
+#define RESERVATION SLICE("snapshot")
 
-static bool is_claimed_by_another(const struct cabinet *cabinet, int64_t now_ms)
+static bool is_reserved_by_another(const struct catalog *catalog, int64_t now_ms)
 {
-    const struct snapshot_writer *writer = &cabinet->snapshot;
-    struct unpacker in = {.rest = control_get(&cabinet->control, TABLE_COUNTERS, CLAIM)};
+    const struct snapshot_writer *writer = &catalog->snapshot;
+    struct unpacker in = {.rest = control_get(&catalog->control, TABLE_COUNTERS, RESERVATION)};
     uint64_t entry = unpack_number(&in, UINT64_MAX);
     int64_t stepped_ms = (int64_t)unpack_number(&in, TIME_MAX_MS);
     if (writer->is_writing)
         return in.failed || entry != writer->start.entry;
-    return !in.failed && llabs(now_ms - stepped_ms) < CLAIM_MS;
+    return !in.failed && llabs(now_ms - stepped_ms) < RESERVATION_MS;
 }
 
-static void put_claim(struct cabinet *cabinet, struct undo *undo)
+static void put_reservation(struct catalog *catalog, struct undo *undo)
 {
-    const struct snapshot_writer *writer = &cabinet->snapshot;
+    const struct snapshot_writer *writer = &catalog->snapshot;
     struct buffer row = {0};
     if (writer->is_writing) {
         pack_number(&row, writer->start.entry);
         pack_number(&row, (uint64_t)writer->stepped_ms);
     }
-    control_put(&cabinet->control, TABLE_COUNTERS, CLAIM, buffer_slice(&row), undo);
+    control_put(&catalog->control, TABLE_COUNTERS, RESERVATION, buffer_slice(&row), undo);
     buffer_free(&row);
 }
 
-static bool is_due(const struct cabinet *cabinet, int64_t now_ms)
+static bool is_due(const struct catalog *catalog, int64_t now_ms)
 {
-    const struct snapshot_writer *writer = &cabinet->snapshot;
+    const struct snapshot_writer *writer = &catalog->snapshot;
     if (writer->is_writing)
         return now_ms >= snapshot_next_ms(writer) || now_ms < writer->stepped_ms;
     return writer->history_bytes >=
            archive_limits.snapshot_bytes +
-               (1 + SAVING_FOR_A_BYTE) * control_size_bytes(&cabinet->control);
+               (1 + SAVING_FOR_A_BYTE) * control_size_bytes(&catalog->control);
 }
 
 struct step_note {
@@ -63,24 +64,24 @@ static void undo_snapshot_step(void *saved, bool kept)
         log_info("wrote a snapshot of the control records");
 }
 
-static void add_marker(struct cabinet *cabinet)
+static void add_marker(struct catalog *catalog)
 {
     struct buffer body = {0};
-    pack_number(&body, cabinet->snapshot.start.entry);
-    pack_number(&body, cabinet->snapshot.start.control_entries);
-    cabinet_add_entry(cabinet, STREAM_SNAPSHOTS, buffer_slice(&body));
+    pack_number(&body, catalog->snapshot.start.entry);
+    pack_number(&body, catalog->snapshot.start.control_entries);
+    catalog_add_entry(catalog, STREAM_SNAPSHOTS, buffer_slice(&body));
     buffer_free(&body);
-    snapshot_note_marker(cabinet);
+    snapshot_note_marker(catalog);
 }
 
-bool snapshot_step(struct cabinet *cabinet, uint64_t head, int64_t now_ms, struct undo *undo)
+bool snapshot_step(struct catalog *catalog, uint64_t head, int64_t now_ms, struct undo *undo)
 {
-    struct snapshot_writer *writer = &cabinet->snapshot;
+    struct snapshot_writer *writer = &catalog->snapshot;
     if (!writer->is_writing)
-        rewrite_end(&cabinet->control);
-    if (!is_due(cabinet, now_ms))
+        rewrite_end(&catalog->control);
+    if (!is_due(catalog, now_ms))
         return false;
-    if (is_claimed_by_another(cabinet, now_ms)) {
+    if (is_reserved_by_another(catalog, now_ms)) {
         writer->is_writing = false;
         return false;
     }
@@ -88,15 +89,15 @@ bool snapshot_step(struct cabinet *cabinet, uint64_t head, int64_t now_ms, struc
     *(struct step_note *)undo_note(undo, undo_snapshot_step, sizeof(struct step_note)) =
         (struct step_note){writer, *writer};
     if (!writer->is_writing) {
-        writer->start = (struct snapshot_start){head, cabinet->control_entries};
+        writer->start = (struct snapshot_start){head, catalog->control_entries};
         writer->rewrite = (struct rewrite){0};
     }
     writer->stepped_ms = now_ms;
     writer->is_writing =
-        !rewrite_step(&writer->rewrite, &cabinet->control, archive_limits.snapshot_step_bytes);
-    put_claim(cabinet, undo);
+        !rewrite_step(&writer->rewrite, &catalog->control, archive_limits.snapshot_step_bytes);
+    put_reservation(catalog, undo);
     if (!writer->is_writing)
-        add_marker(cabinet);
+        add_marker(catalog);
     return !writer->is_writing;
 }
 
@@ -105,9 +106,9 @@ int64_t snapshot_next_ms(const struct snapshot_writer *writer)
     return writer->is_writing ? writer->stepped_ms + STEP_GAP_MS : TIME_NEVER;
 }
 
-void snapshot_note_marker(struct cabinet *cabinet)
+void snapshot_note_marker(struct catalog *catalog)
 {
-    cabinet->snapshot.history_bytes = control_size_bytes(&cabinet->control);
+    catalog->snapshot.history_bytes = control_size_bytes(&catalog->control);
 }
 
 static bool read_marker(void *context, const struct journal_entry *entry, struct error *err)

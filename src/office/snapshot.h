@@ -8,7 +8,7 @@
 #include "control/rewrite.h"
 #include "journal/journal.h"
 
-struct cabinet;
+struct catalog;
 
 /* The place in the control stream after which a snapshot begins. */
 struct snapshot_start {
@@ -35,13 +35,13 @@ struct snapshot_search {
 
 /* Takes a step, if a snapshot is under way or would save a start at least twice its own size. True
  * if that ended it: the turn must then record a bookmark too. Call it before any command. */
-bool snapshot_step(struct cabinet *cabinet, uint64_t head, int64_t now_ms, struct undo *undo);
+bool snapshot_step(struct catalog *catalog, uint64_t head, int64_t now_ms, struct undo *undo);
 
 /* When the next step of one that is under way is due, or TIME_NEVER. */
 int64_t snapshot_next_ms(const struct snapshot_writer *writer);
 
 /* For a marker that another node has written. */
-void snapshot_note_marker(struct cabinet *cabinet);
+void snapshot_note_marker(struct catalog *catalog);
 
 /* Finds the last marker, in a number of reads that grows with the logarithm of the journal's
  * length. After a failure it goes on from where it was. */

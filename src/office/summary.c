@@ -50,7 +50,7 @@ static void unpack_stock(struct unpacker *in, struct stock *stock)
     stock->won = (int64_t)unpack_number(in, (uint64_t)definition->packet.amount);
 }
 
-static void pack_room(struct buffer *out, const struct room_notice *room)
+static void pack_room(struct buffer *out, const struct room_state *room)
 {
     pack_number(out, room->waiting);
     pack_number(out, room->drawn_count);
@@ -60,7 +60,7 @@ static void pack_room(struct buffer *out, const struct room_notice *room)
     pack_text(out, (struct slice){room->seed, sizeof room->seed});
 }
 
-static void unpack_room(struct unpacker *in, struct room_notice *room)
+static void unpack_room(struct unpacker *in, struct room_state *room)
 {
     room->waiting = (uint32_t)unpack_number(in, UINT32_MAX);
     room->drawn_count = (uint32_t)unpack_number(in, UINT32_MAX);
@@ -71,28 +71,28 @@ static void unpack_room(struct unpacker *in, struct room_notice *room)
 }
 
 /* The holds' clock is left out, since there are no holds. */
-static void pack_standing(struct buffer *out, const struct standing *standing)
+static void pack_state(struct buffer *out, const struct sale_state *state)
 {
-    pack_number(out, standing->sale_number);
-    pack_number(out, standing->opened);
-    pack_number(out, standing->closed);
-    pack_number(out, standing->closed_by_operator);
-    pack_number(out, (uint64_t)standing->opened_ms);
-    pack_text(out, (struct slice){standing->url_secret, URL_SECRET_BYTES});
-    pack_stock(out, &standing->stock);
-    pack_room(out, &standing->room);
+    pack_number(out, state->sale_number);
+    pack_number(out, state->opened);
+    pack_number(out, state->closed);
+    pack_number(out, state->closed_by_operator);
+    pack_number(out, (uint64_t)state->opened_ms);
+    pack_text(out, (struct slice){state->url_secret, URL_SECRET_BYTES});
+    pack_stock(out, &state->stock);
+    pack_room(out, &state->room);
 }
 
-static void unpack_standing(struct unpacker *in, struct standing *standing)
+static void unpack_state(struct unpacker *in, struct sale_state *state)
 {
-    standing->sale_number = (uint32_t)unpack_number(in, UINT32_MAX);
-    standing->opened = unpack_number(in, 1);
-    standing->closed = unpack_number(in, 1);
-    standing->closed_by_operator = unpack_number(in, 1);
-    standing->opened_ms = (int64_t)unpack_number(in, TIME_MAX_MS);
-    unpack_bytes(in, standing->url_secret, URL_SECRET_BYTES);
-    unpack_stock(in, &standing->stock);
-    unpack_room(in, &standing->room);
+    state->sale_number = (uint32_t)unpack_number(in, UINT32_MAX);
+    state->opened = unpack_number(in, 1);
+    state->closed = unpack_number(in, 1);
+    state->closed_by_operator = unpack_number(in, 1);
+    state->opened_ms = (int64_t)unpack_number(in, TIME_MAX_MS);
+    unpack_bytes(in, state->url_secret, URL_SECRET_BYTES);
+    unpack_stock(in, &state->stock);
+    unpack_room(in, &state->room);
 }
 
 void summary_pack(struct buffer *out, const struct summary *summary)
@@ -100,8 +100,8 @@ void summary_pack(struct buffer *out, const struct summary *summary)
     pack_number(out, SUMMARY_VERSION);
     pack_text(out, summary->name);
     pack_number(out, summary->defined_entry);
-    pack_definition(out, summary->standing.stock.definition);
-    pack_standing(out, &summary->standing);
+    pack_definition(out, summary->state.stock.definition);
+    pack_state(out, &summary->state);
 }
 
 bool summary_unpack(struct slice packed, struct summary *summary)
@@ -115,10 +115,10 @@ bool summary_unpack(struct slice packed, struct summary *summary)
     const struct definition *definition = definition_unpack(unpack_text(&in, SIZE_MAX));
     if (definition == NULL)
         return false;
-    summary->standing.stock = stock_recount(&(struct stock){0}, definition);
+    summary->state.stock = stock_recount(&(struct stock){0}, definition);
     definition_release(definition);
-    unpack_standing(&in, &summary->standing);
+    unpack_state(&in, &summary->state);
     if (!unpack_finished(&in))
-        stock_free(&summary->standing.stock);
+        stock_free(&summary->state.stock);
     return unpack_finished(&in);
 }

@@ -3,14 +3,13 @@
  * again. */
 #pragma once
 
-#include "sale/standing.h"
+#include "sale/state.h"
 
 struct summary {
     struct slice name;
-    struct standing standing; /* With its room, and no holds. */
+    struct sale_state state;  /* With its room, and no holds. */
     uint64_t defined_entry;   /* The entry that has its definition. */
-    uint64_t
-        definition_hash; /* If the standing's definition is cut short, the whole one's; or 0. */
+    uint64_t definition_hash; /* If the state's definition is cut short, the whole one's; or 0. */
 };
 
 uint64_t summary_hash_definition(struct slice packed);
@@ -20,5 +19,5 @@ uint64_t summary_hash_definition(struct slice packed);
 void summary_pack(struct buffer *out, const struct summary *summary);
 
 /* False if it is not a summary, or one in another version's form. Otherwise the name borrows from
- * `packed`, and the caller frees the standing's stock. */
+ * `packed`, and the caller frees the state's stock. */
 bool summary_unpack(struct slice packed, struct summary *summary);

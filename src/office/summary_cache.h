@@ -12,8 +12,8 @@ enum { CACHED_SUMMARIES_MAX = 1024 };
 struct cached_summary {
     TAILQ_ENTRY(cached_summary) in_cache;
     struct slice name;
-    struct standing standing;
-    bool is_posted; /* Its definition is whole, and the board has its notice. */
+    struct sale_state state;
+    bool is_posted; /* Its definition is whole, and the board has its posted state. */
 };
 
 struct summary_cache {
@@ -31,7 +31,7 @@ const struct cached_summary *summary_cache_find(const struct summary_cache *cach
 
 /* Keeps a copy, in place of any that the sale had, and lets the oldest go to make room. */
 void summary_cache_add(struct summary_cache *cache, struct slice name,
-                       const struct standing *standing, bool is_posted);
+                       const struct sale_state *state, bool is_posted);
 
-/* Takes its notice down too, unless it `keeps_notice`. */
-void summary_cache_remove(struct summary_cache *cache, uint32_t number, bool keeps_notice);
+/* Takes its posted state down too, unless it `keeps_state`. */
+void summary_cache_remove(struct summary_cache *cache, uint32_t number, bool keeps_state);

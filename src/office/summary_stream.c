@@ -8,32 +8,32 @@
 /* A summary that finds the queue full is made when its sale is next read back. */
 enum { QUEUE_BYTES = 4 * 1024 * 1024, TURN_BYTES = 128 * 1024 };
 
-void summary_stream_pack(struct buffer *out, const struct folder *folder)
+void summary_stream_pack(struct buffer *out, const struct resident_sale *resident)
 {
-    summary_pack(out, &(struct summary){folder->sale->name, sale_standing(folder->sale),
-                                        .defined_entry = folder->defined_entry});
+    summary_pack(out, &(struct summary){resident->sale->name, sale_state_of(resident->sale),
+                                        .defined_entry = resident->defined_entry});
 }
 
-void summary_stream_queue(struct cabinet *cabinet, const struct folder *folder)
+void summary_stream_queue(struct catalog *catalog, const struct resident_sale *resident)
 {
-    struct buffer *queue = &cabinet->queued_summaries;
-    if (folder->bytes < archive_limits.summary_bytes || queue->size >= QUEUE_BYTES)
+    struct buffer *queue = &catalog->queued_summaries;
+    if (resident->bytes < archive_limits.summary_bytes || queue->size >= QUEUE_BYTES)
         return;
     struct buffer packed = {0};
-    summary_stream_pack(&packed, folder);
-    pack_number(queue, folder->number);
-    pack_text(queue, folder->sale->name);
-    pack_number(queue, summaries_find(&cabinet->control, folder->number).entry);
-    pack_number(queue, folder->last_entry);
+    summary_stream_pack(&packed, resident);
+    pack_number(queue, resident->number);
+    pack_text(queue, resident->sale->name);
+    pack_number(queue, summaries_find(&catalog->control, resident->number).entry);
+    pack_number(queue, resident->last_entry);
     pack_text(queue, buffer_slice(&packed));
     buffer_free(&packed);
 }
 
 /* False if it is not wanted: the sale is deleted, or some node has written its summary since. */
-static bool write_queued(struct cabinet *cabinet, struct unpacker *queue, uint64_t entry,
+static bool write_queued(struct catalog *catalog, struct unpacker *queue, uint64_t entry,
                          struct undo *undo)
 {
-    struct control *control = &cabinet->control;
+    struct control *control = &catalog->control;
     uint32_t number = (uint32_t)unpack_number(queue, UINT32_MAX);
     struct slice name = unpack_text(queue, SIZE_MAX);
     uint64_t earlier = unpack_number(queue, UINT64_MAX);
@@ -45,21 +45,21 @@ static bool write_queued(struct cabinet *cabinet, struct unpacker *queue, uint64
     struct buffer body = {0};
     pack_number(&body, earlier);
     buffer_add(&body, packed);
-    cabinet_add_entry(cabinet, STREAM_SUMMARIES, buffer_slice(&body));
+    catalog_add_entry(catalog, STREAM_SUMMARIES, buffer_slice(&body));
     buffer_free(&body);
-    summaries_note(control, number, (struct summary_place){entry, last_entry}, undo);
+    summaries_note(control, number, (struct summary_location){entry, last_entry}, undo);
     return true;
 }
 
 /* The turn may be taken back, so a summary leaves the queue only when it is no longer wanted. */
-void summary_stream_write(struct cabinet *cabinet, uint64_t head, struct undo *undo)
+void summary_stream_write(struct catalog *catalog, uint64_t head, struct undo *undo)
 {
-    struct buffer *queue = &cabinet->queued_summaries;
+    struct buffer *queue = &catalog->queued_summaries;
     struct unpacker in = {.rest = buffer_slice(queue)};
     struct slice kept = in.rest;
     const uint64_t first = head + 2; /* The control entry comes first in an append. */
-    for (uint64_t entry = first; in.rest.size > 0 && cabinet->extra_entries.size < TURN_BYTES;) {
-        entry += write_queued(cabinet, &in, entry, undo);
+    for (uint64_t entry = first; in.rest.size > 0 && catalog->extra_entries.size < TURN_BYTES;) {
+        entry += write_queued(catalog, &in, entry, undo);
         kept = entry == first ? in.rest : kept;
     }
     if (kept.size == 0)
@@ -105,8 +105,8 @@ static bool look_at(struct look *look, uint32_t stream, uint64_t entry)
 
 static bool read_whole_definition(struct look *look, struct summary *summary)
 {
-    struct stock *stock = &summary->standing.stock;
-    uint32_t number = summary->standing.sale_number;
+    struct stock *stock = &summary->state.stock;
+    uint32_t number = summary->state.sale_number;
     if (!look_at(look, number, summary->defined_entry))
         return false;
     const struct definition *whole = NULL;
@@ -125,8 +125,8 @@ static bool read_whole_definition(struct look *look, struct summary *summary)
 }
 
 /* The summary is the entry that `look` has just read. */
-static bool cache_summary(struct cabinet *cabinet, struct look *look, uint32_t number,
-                          bool needs_notice)
+static bool cache_summary(struct catalog *catalog, struct look *look, uint32_t number,
+                          bool needs_state)
 {
     struct unpacker in = {.rest = buffer_slice(&look->body)};
     unpack_number(&in, UINT64_MAX);
@@ -136,25 +136,25 @@ static bool cache_summary(struct cabinet *cabinet, struct look *look, uint32_t n
     char room[SALE_NAME_BYTES];
     struct slice name = slice_copy(summary.name, room);
     bool is_good =
-        summary.standing.sale_number == number && names_find(&cabinet->control, name) == number &&
-        (!needs_notice || summary.definition_hash == 0 || read_whole_definition(look, &summary));
-    if (is_good && needs_notice)
-        board_post(cabinet->board, name, &summary.standing);
+        summary.state.sale_number == number && names_find(&catalog->control, name) == number &&
+        (!needs_state || summary.definition_hash == 0 || read_whole_definition(look, &summary));
+    if (is_good && needs_state)
+        board_post(catalog->board, name, &summary.state);
     if (is_good)
-        summary_cache_add(&cabinet->summaries, name, &summary.standing, needs_notice);
-    stock_free(&summary.standing.stock);
+        summary_cache_add(&catalog->summaries, name, &summary.state, needs_state);
+    stock_free(&summary.state.stock);
     return is_good;
 }
 
-enum summary_result summary_stream_read(struct cabinet *cabinet, struct journal *journal,
-                                        uint32_t number, bool needs_notice, size_t *bytes,
+enum summary_result summary_stream_read(struct catalog *catalog, struct journal *journal,
+                                        uint32_t number, bool needs_state, size_t *bytes,
                                         struct error *err)
 {
-    struct summary_place place = summaries_find(&cabinet->control, number);
+    struct summary_location position = summaries_find(&catalog->control, number);
     struct look look = {.journal = journal, .err = err};
-    bool is_cached = place.entry != 0 && look_after(&look, number, place.last_entry) == 0 &&
-                     look_at(&look, STREAM_SUMMARIES, place.entry) &&
-                     cache_summary(cabinet, &look, number, needs_notice);
+    bool is_cached = position.entry != 0 && look_after(&look, number, position.last_entry) == 0 &&
+                     look_at(&look, STREAM_SUMMARIES, position.entry) &&
+                     cache_summary(catalog, &look, number, needs_state);
     *bytes += look.bytes;
     buffer_free(&look.body);
     if (is_cached)

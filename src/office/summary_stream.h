@@ -6,17 +6,18 @@
  * later entry, which holds whichever node wrote that entry, and whenever it crashed. */
 #pragma once
 
-#include "office/cabinet.h"
+#include "office/catalog.h"
 
-/* Packs the summary of a folder's sale, which is finished and has nothing waiting to be durable. */
-void summary_stream_pack(struct buffer *out, const struct folder *folder);
+/* Packs the summary of a resident sale's sale, which is finished and has nothing waiting to be
+ * durable. */
+void summary_stream_pack(struct buffer *out, const struct resident_sale *resident);
 
 /* Has that summary written in a later turn, unless the sale is too small to need one. */
-void summary_stream_queue(struct cabinet *cabinet, const struct folder *folder);
+void summary_stream_queue(struct catalog *catalog, const struct resident_sale *resident);
 
 /* Adds a bounded part of the queue to the turn that follows entry `head`. They must be the turn's
  * first extra entries. */
-void summary_stream_write(struct cabinet *cabinet, uint64_t head, struct undo *undo);
+void summary_stream_write(struct catalog *catalog, uint64_t head, struct undo *undo);
 
 enum summary_result {
     SUMMARY_FAILED, /* The store did not answer. */
@@ -24,10 +25,10 @@ enum summary_result {
     SUMMARY_CACHED,
 };
 
-/* Reads a sale's summary into the cabinet's cache, and posts its notice if it `needs_notice`. Adds
- * what that cost to `bytes`. */
-enum summary_result summary_stream_read(struct cabinet *cabinet, struct journal *journal,
-                                        uint32_t number, bool needs_notice, size_t *bytes,
+/* Reads a sale's summary into the catalog's cache, and posts its posted state if it `needs_state`.
+ * Adds what that cost to `bytes`. */
+enum summary_result summary_stream_read(struct catalog *catalog, struct journal *journal,
+                                        uint32_t number, bool needs_state, size_t *bytes,
                                         struct error *err);
 
 /* Stages the erasure of the summary at `entry`, and moves that to the one before it, or to 0. */

@@ -9,27 +9,27 @@
 
 enum { READ_AHEAD_SALES = 64 };
 
-static bool is_in_memory(const struct folder *folder)
+static bool is_in_memory(const struct resident_sale *resident)
 {
-    return folder != NULL && folder_sale(folder) != NULL;
+    return resident != NULL && resident_whole_sale(resident) != NULL;
 }
 
 struct sale *turn_sale_in_memory(struct turn *turn, uint32_t number)
 {
-    struct folder *folder = cabinet_find(turn->cabinet, number);
-    if (!is_in_memory(folder))
+    struct resident_sale *resident = catalog_find(turn->catalog, number);
+    if (!is_in_memory(resident))
         return NULL;
-    cabinet_take_out(turn->cabinet, folder);
-    folder->is_used = true;
-    folder->has_buyers |= turn->is_for_buyers;
-    return folder->sale;
+    catalog_touch(turn->catalog, resident);
+    resident->is_used = true;
+    resident->has_buyers |= turn->is_for_buyers;
+    return resident->sale;
 }
 
 static void wait_for(struct turn *turn, uint32_t number, enum need need)
 {
-    const struct folder *folder = archive_ask(turn->cabinet, number, need);
-    if (folder != NULL && (folder->is_fetching || folder->is_broken))
-        turn->miss = folder->is_broken ? MISS_BROKEN : MISS_FETCHING;
+    const struct resident_sale *resident = archive_ask(turn->catalog, number, need);
+    if (resident != NULL && (resident->is_fetching || resident->is_broken))
+        turn->miss = resident->is_broken ? MISS_BROKEN : MISS_FETCHING;
 }
 
 struct sale *turn_sale_numbered(struct turn *turn, uint32_t number)
@@ -44,7 +44,7 @@ struct sale *turn_sale_numbered(struct turn *turn, uint32_t number)
 static bool is_worth_reading_ahead(struct turn *turn, uint32_t number, enum need need)
 {
     return need == NEED_SALE ? summaries_find(turn_control(turn), number).entry == 0
-                             : summary_cache_find(&turn->cabinet->summaries, number) == NULL;
+                             : summary_cache_find(&turn->catalog->summaries, number) == NULL;
 }
 
 /* Returns whether the sale that a walk has not found is absent. */
@@ -54,7 +54,7 @@ static bool miss_in_walk(struct turn *turn, uint32_t number, enum need need, boo
     bool is_absent = turn->miss == MISS_NONE;
     for (uint32_t i = 1; turn->miss == MISS_FETCHING && i < READ_AHEAD_SALES; i++)
         if (is_worth_reading_ahead(turn, number + i, need))
-            archive_ask(turn->cabinet, number + i, need);
+            archive_ask(turn->catalog, number + i, need);
     if (!is_empty)
         turn->miss = MISS_NONE;
     return is_absent;
@@ -69,100 +69,100 @@ struct sale *turn_walk_to(struct turn *turn, uint32_t number, bool is_empty, boo
 
 bool turn_may_be_live(const struct turn *turn, uint32_t number)
 {
-    const struct folder *folder = cabinet_find(turn->cabinet, number);
-    return is_in_memory(folder) ||
-           (folder != NULL && folder->is_fetching && folder->need == NEED_CHANGE);
+    const struct resident_sale *resident = catalog_find(turn->catalog, number);
+    return is_in_memory(resident) ||
+           (resident != NULL && resident->is_fetching && resident->need == NEED_CHANGE);
 }
 
 struct sale_row turn_walk_to_row(struct turn *turn, uint32_t number, bool is_empty, bool *is_absent)
 {
     *is_absent = false;
-    const struct folder *folder = cabinet_find(turn->cabinet, number);
-    if (is_in_memory(folder))
-        return (struct sale_row){folder->sale->name, &folder->sale->standing};
-    const struct cached_summary *summary = summary_cache_find(&turn->cabinet->summaries, number);
+    const struct resident_sale *resident = catalog_find(turn->catalog, number);
+    if (is_in_memory(resident))
+        return (struct sale_row){resident->sale->name, &resident->sale->state};
+    const struct cached_summary *summary = summary_cache_find(&turn->catalog->summaries, number);
     if (summary != NULL)
-        return (struct sale_row){summary->name, &summary->standing};
+        return (struct sale_row){summary->name, &summary->state};
     *is_absent = miss_in_walk(turn, number, NEED_SUMMARY, is_empty);
     return (struct sale_row){0};
 }
 
 bool turn_admit_stranger(struct turn *turn, struct slice name)
 {
-    return archive_ask_for_stranger(turn->cabinet, names_find(turn_control(turn), name), NEED_SALE,
-                                    turn->moment.now_ms);
+    return archive_ask_for_stranger(turn->catalog, names_find(turn_control(turn), name), NEED_SALE,
+                                    turn->context.now_ms);
 }
 
-enum notice_search turn_post_notice(struct turn *turn, struct slice name)
+enum state_search turn_post_state(struct turn *turn, struct slice name)
 {
-    struct cabinet *cabinet = turn->cabinet;
+    struct catalog *catalog = turn->catalog;
     uint32_t number = names_find(turn_control(turn), name);
-    const struct cached_summary *summary = summary_cache_find(&cabinet->summaries, number);
-    if (is_in_memory(cabinet_find(cabinet, number)) || (summary != NULL && summary->is_posted))
-        return NOTICE_FOUND;
-    if (!archive_ask_for_stranger(cabinet, number, NEED_NOTICE, turn->moment.now_ms))
-        return NOTICE_REFUSED;
-    wait_for(turn, number, NEED_NOTICE);
-    return NOTICE_MISSING;
+    const struct cached_summary *summary = summary_cache_find(&catalog->summaries, number);
+    if (is_in_memory(catalog_find(catalog, number)) || (summary != NULL && summary->is_posted))
+        return STATE_FOUND;
+    if (!archive_ask_for_stranger(catalog, number, NEED_STATE, turn->context.now_ms))
+        return STATE_REFUSED;
+    wait_for(turn, number, NEED_STATE);
+    return STATE_MISSING;
 }
 
 struct sale *turn_sale_named(struct turn *turn, struct slice name)
 {
     const struct sale *last = turn->last_named;
-    if (last == NULL || last->standing.deleted || !slice_equal(last->name, name))
+    if (last == NULL || last->state.deleted || !slice_equal(last->name, name))
         turn->last_named = turn_sale_numbered(turn, names_find(turn_control(turn), name));
     return turn->last_named;
 }
 
 uint32_t turn_last_sale_number(const struct turn *turn)
 {
-    return names_last_number(&turn->cabinet->control);
+    return names_last_number(&turn->catalog->control);
 }
 
 struct sale *turn_new_sale(struct turn *turn, struct slice name)
 {
     uint32_t number =
-        turn->miss != MISS_NONE ? 0 : names_assign(turn_control(turn), name, turn->moment.undo);
+        turn->miss != MISS_NONE ? 0 : names_assign(turn_control(turn), name, turn->context.undo);
     if (number == 0)
         return NULL;
-    struct folder *folder = cabinet_new_folder(turn->cabinet, number);
-    cabinet_take_out(turn->cabinet, folder);
-    return folder->sale = sale_new(number, name);
+    struct resident_sale *resident = catalog_new_resident(turn->catalog, number);
+    catalog_touch(turn->catalog, resident);
+    return resident->sale = sale_new(number, name);
 }
 
 enum verdict turn_delete_sale(struct turn *turn, struct sale *sale)
 {
-    enum verdict verdict = sale_delete(sale, &turn->moment);
+    enum verdict verdict = sale_delete(sale, &turn->context);
     if (verdict == VERDICT_DONE) {
-        names_release(turn_control(turn), sale->name, turn->moment.undo);
+        names_release(turn_control(turn), sale->name, turn->context.undo);
         /* The control entry comes first in an append. */
         deletions_note(turn_control(turn), (struct deletion){sale->number, turn->last_entry + 2},
-                       turn->moment.undo);
+                       turn->context.undo);
     }
     return verdict;
 }
 
 struct control *turn_control(struct turn *turn)
 {
-    return &turn->cabinet->control;
+    return &turn->catalog->control;
 }
 
 const struct control *turn_lock_above(struct turn *turn)
 {
-    struct board *above = board_above(turn->cabinet->board);
+    struct board *above = board_above(turn->catalog->board);
     return above == NULL ? turn_control(turn) : board_lock_control(above);
 }
 
 void turn_unlock_above(struct turn *turn)
 {
-    struct board *above = board_above(turn->cabinet->board);
+    struct board *above = board_above(turn->catalog->board);
     if (above != NULL)
         board_unlock_control(above);
 }
 
-bool cabinet_has_ban(const void *cabinet, struct slice buyer, int64_t now_ms)
+bool catalog_has_ban(const void *catalog, struct slice buyer, int64_t now_ms)
 {
-    const struct cabinet *own = cabinet;
+    const struct catalog *own = catalog;
     struct board *above = board_above(own->board);
     if (above == NULL)
         return bans_has(&own->control, buyer, now_ms);

@@ -4,7 +4,7 @@
 #include "control/control.h"
 #include "sale/sale.h"
 
-struct cabinet;
+struct catalog;
 
 enum turn_miss {
     MISS_NONE,
@@ -14,8 +14,8 @@ enum turn_miss {
 };
 
 struct turn {
-    struct moment moment;
-    struct cabinet *cabinet;
+    struct rule_context context;
+    struct catalog *catalog;
     uint64_t last_entry;     /* Before this turn. */
     struct sale *last_named; /* In a stampede, nearly every command names the same sale. */
     enum turn_miss miss;     /* Of the command in hand. */
@@ -39,7 +39,7 @@ struct sale *turn_walk_to(struct turn *turn, uint32_t number, bool is_empty, boo
 /* What a list shows of a sale. The definition's document may be cut short after its title. */
 struct sale_row {
     struct slice name;
-    const struct standing *standing; /* Or NULL. */
+    const struct sale_state *state; /* Or NULL. */
 };
 
 /* As turn_walk_to, but a finished sale stays out of memory, and one that is there is not kept for
@@ -50,14 +50,14 @@ struct sale_row turn_walk_to_row(struct turn *turn, uint32_t number, bool is_emp
 /* False if it is known, with no reading, that the sale is finished or that there is none. */
 bool turn_may_be_live(const struct turn *turn, uint32_t number);
 
-enum notice_search {
-    NOTICE_MISSING, /* There is no such sale, or `miss` is set. */
-    NOTICE_REFUSED, /* As when turn_admit_stranger is false. */
-    NOTICE_FOUND,   /* It is on the board when the turn ends. */
+enum state_search {
+    STATE_MISSING, /* There is no such sale, or `miss` is set. */
+    STATE_REFUSED, /* As when turn_admit_stranger is false. */
+    STATE_FOUND,   /* It is on the board when the turn ends. */
 };
 
-/* Has a sale's notice posted, for anyone. A finished sale stays out of memory. */
-enum notice_search turn_post_notice(struct turn *turn, struct slice name);
+/* Has a sale's posted state posted, for anyone. A finished sale stays out of memory. */
+enum state_search turn_post_state(struct turn *turn, struct slice name);
 
 /* Call it before a lookup for someone who has not signed in. False if the sale would have to be
  * read back, and such callers have had their share of the office's time. */
@@ -78,12 +78,12 @@ struct control *turn_control(struct turn *turn);
 const struct control *turn_lock_above(struct turn *turn);
 void turn_unlock_above(struct turn *turn);
 
-/* For a moment's is_banned. */
-bool cabinet_has_ban(const void *cabinet, struct slice buyer, int64_t now_ms);
+/* For rule_context's is_banned. */
+bool catalog_has_ban(const void *catalog, struct slice buyer, int64_t now_ms);
 
 static inline bool turn_has_ban(const struct turn *turn, struct slice buyer)
 {
-    return cabinet_has_ban(turn->cabinet, buyer, turn->moment.now_ms);
+    return catalog_has_ban(turn->catalog, buyer, turn->context.now_ms);
 }
 
 /* A command that costs more than an order says so, which keeps turns short. */

@@ -4,19 +4,19 @@
 #include "sale/holds.h"
 #include "sale/room/clock.h"
 
-struct standing_note {
+struct sale_state_note {
     struct sale *sale;
-    struct standing before;
+    struct sale_state before;
     bool recounted; /* Then the note owns the stock in `before`. */
 };
 
-static void undo_standing(void *saved, bool kept)
+static void undo_state(void *saved, bool kept)
 {
-    struct standing_note *note = saved;
+    struct sale_state_note *note = saved;
     if (note->recounted)
-        stock_free(kept ? &note->before.stock : &note->sale->standing.stock);
+        stock_free(kept ? &note->before.stock : &note->sale->state.stock);
     if (!kept)
-        note->sale->standing = note->before;
+        note->sale->state = note->before;
 }
 
 static bool apply_definition(struct stock *stock, struct slice packed)
@@ -31,69 +31,69 @@ static bool apply_definition(struct stock *stock, struct slice packed)
 
 static void move_holds(struct sale *sale, int64_t later_ms)
 {
-    sale->standing.hold_clock_lag_ms += later_ms;
-    sale->standing.hold_moves++;
+    sale->state.hold_clock_lag_ms += later_ms;
+    sale->state.hold_moves++;
     sale->next_to_tell = 0;
 }
 
-static bool change_standing(struct sale *sale, const struct fact *fact, int64_t time_ms)
+static bool change_state(struct sale *sale, const struct fact *fact, int64_t time_ms)
 {
-    struct standing *standing = &sale->standing;
+    struct sale_state *state = &sale->state;
     switch (fact->type) {
     case FACT_DEFINED:
-        return apply_definition(&standing->stock, fact->definition);
+        return apply_definition(&state->stock, fact->definition);
     case FACT_OPENED:
-        slice_copy(fact->url_secret, standing->url_secret);
-        standing->opened = true;
-        standing->opened_ms = time_ms;
-        standing->closed = false;
+        slice_copy(fact->url_secret, state->url_secret);
+        state->opened = true;
+        state->opened_ms = time_ms;
+        state->closed = false;
         return true;
     case FACT_POSTPONED:
-        standing->opened = false;
-        standing->closed = false;
+        state->opened = false;
+        state->closed = false;
         return true;
     case FACT_PAUSED:
-        standing->paused = true;
-        standing->paused_since_ms = time_ms;
+        state->paused = true;
+        state->paused_since_ms = time_ms;
         return true;
     case FACT_RESUMED:
-        standing->paused = false;
+        state->paused = false;
         move_holds(sale, fact->paused_ms);
-        return standing->hold_clock_lag_ms <= TIME_MAX_MS;
+        return state->hold_clock_lag_ms <= TIME_MAX_MS;
     case FACT_HOLDS_EXTENDED:
-        standing->least_deadline_ms = fact->until_ms - standing->hold_clock_lag_ms;
+        state->least_deadline_ms = fact->until_ms - state->hold_clock_lag_ms;
         sale->next_to_tell = 0;
         return true;
     case FACT_CLOCK_CORRECTED:
         if (!holds_can_move(sale, time_ms - fact->was_ms))
             return false;
-        standing->paused_since_ms += time_ms - fact->was_ms;
+        state->paused_since_ms += time_ms - fact->was_ms;
         move_holds(sale, time_ms - fact->was_ms);
         return true;
     case FACT_CLOSED:
-        standing->closed = true;
-        standing->closed_by_operator = fact->by_operator;
+        state->closed = true;
+        state->closed_by_operator = fact->by_operator;
         return true;
     case FACT_DELETED:
-        standing->deleted = true;
+        state->deleted = true;
         return true;
     default:
         return false;
     }
 }
 
-static bool apply_to_standing(struct sale *sale, const struct fact *fact, int64_t time_ms,
-                              struct undo *undo)
+static bool apply_to_state(struct sale *sale, const struct fact *fact, int64_t time_ms,
+                           struct undo *undo)
 {
-    struct standing_note note = {sale, sale->standing, fact->type == FACT_DEFINED};
-    if (!change_standing(sale, fact, time_ms))
+    struct sale_state_note note = {sale, sale->state, fact->type == FACT_DEFINED};
+    if (!change_state(sale, fact, time_ms))
         return false;
     if (fact->type == FACT_CLOCK_CORRECTED)
         room_move_times(sale->room, time_ms - fact->was_ms, undo);
     if (undo == NULL)
-        undo_standing(&note, true);
+        undo_state(&note, true);
     else
-        *(struct standing_note *)undo_note(undo, undo_standing, sizeof note) = note;
+        *(struct sale_state_note *)undo_note(undo, undo_state, sizeof note) = note;
     return true;
 }
 
@@ -105,7 +105,7 @@ static bool count_order(struct sale *sale, const struct order *order, enum stock
     if (order->status == ORDER_HELD && move == STOCK_TAKE)
         deadlines_watch(&sale->deadlines, order->id.number,
                         book_at(&sale->book, order->id.number)->deadline_ms);
-    return stock_count(&sale->standing.stock, order, move);
+    return stock_count(&sale->state.stock, order, move);
 }
 
 static bool count_booked(struct sale *sale, uint32_t number, enum stock_move move)
@@ -158,8 +158,8 @@ static bool apply_to_order(struct sale *sale, const struct fact *fact, int64_t t
     struct booking *booking = book_write(&sale->book, order);
     booking->deadline_ms = order->expires_ms;
     if (order->status == ORDER_HELD)
-        booking->deadline_ms -= sale->standing.hold_clock_lag_ms;
-    booking->moves_heard = sale->standing.hold_moves;
+        booking->deadline_ms -= sale->state.hold_clock_lag_ms;
+    booking->moves_heard = sale->state.hold_moves;
     if (fact->type == FACT_ORDER_UPDATED && booking->edits < UINT8_MAX)
         booking->edits++;
     if (before.status == ORDER_HELD && order_has_lapsed(order))
@@ -227,7 +227,7 @@ bool apply_fact(struct sale *sale, const struct fact *fact, int64_t time_ms, str
 {
     if (fact->type == FACT_HEADING)
         return true;
-    if (sale->standing.deleted || (sale_definition(sale) == NULL && fact->type != FACT_DEFINED))
+    if (sale->state.deleted || (sale_definition(sale) == NULL && fact->type != FACT_DEFINED))
         return false;
     if (fact_is_of_room(fact->type)) {
         if (sale->room == NULL)
@@ -241,5 +241,5 @@ bool apply_fact(struct sale *sale, const struct fact *fact, int64_t time_ms, str
         return true;
     }
     return fact_has_order(fact->type) ? apply_to_order(sale, fact, time_ms, undo)
-                                      : apply_to_standing(sale, fact, time_ms, undo);
+                                      : apply_to_state(sale, fact, time_ms, undo);
 }

@@ -41,7 +41,7 @@ struct book book_empty(void)
 
 void book_free(struct book *book)
 {
-    shelf_free(&book->bookings);
+    chunk_array_free(&book->bookings);
     index_free(&book->latest_by_buyer);
     index_free(&book->latest_by_payment);
     arena_free(&book->texts);
@@ -120,16 +120,16 @@ uint32_t book_latest_paid_by(const struct book *book, struct slice payment_id)
                        index_hash(payment_id));
 }
 
-void book_foresee(const struct book *book, struct slice buyer)
+void book_prefetch(const struct book *book, struct slice buyer)
 {
-    index_foresee(&book->latest_by_buyer, index_hash(buyer));
+    index_prefetch(&book->latest_by_buyer, index_hash(buyer));
 }
 
 static void add(struct book *book, const struct order *order)
 {
     uint32_t earlier =
         link_latest(book, &book->latest_by_buyer, buyer_of, order->buyer, order->id.number);
-    *(struct booking *)shelf_add(&book->bookings) = (struct booking){
+    *(struct booking *)chunk_array_add(&book->bookings) = (struct booking){
         .secret = order->id.secret,
         .created_ms = order->created_ms,
         .terms = keep_texts(

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/chunk_array.h"
 #include "base/index.h"
-#include "base/shelf.h"
 #include "sale/order.h"
 
 #define NO_ORDER INDEX_NONE
@@ -45,7 +45,7 @@ static inline int64_t booking_lapsed_ms(const struct booking *booking)
 void booking_note_lapse(struct booking *booking, int64_t time_ms);
 
 struct book {
-    struct shelf bookings;
+    struct chunk_array bookings;
     struct index latest_by_buyer;
     struct index latest_by_payment;
     struct arena texts;
@@ -61,7 +61,7 @@ static inline uint32_t book_count(const struct book *book)
 
 static inline struct booking *book_at(const struct book *book, uint32_t number)
 {
-    return shelf_at(&book->bookings, number);
+    return chunk_array_at(&book->bookings, number);
 }
 
 /* Fills in all but the order's sale and `expires_ms`. Its texts are the book's. */
@@ -74,7 +74,7 @@ uint32_t book_latest(const struct book *book, struct slice buyer);
 uint32_t book_latest_paid_by(const struct book *book, struct slice payment_id);
 
 /* Starts to fetch what book_latest will need, which in a large book is a cache miss. */
-void book_foresee(const struct book *book, struct slice buyer);
+void book_prefetch(const struct book *book, struct slice buyer);
 
 /* Adds the next order, or changes one that is there, in all that book_read gives. */
 struct booking *book_write(struct book *book, const struct order *order);

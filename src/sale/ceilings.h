@@ -34,7 +34,7 @@ enum {
     BUYER_LAPSED_ORDERS_MAX = 50,
     BUYER_PLACES_MAX = 50,
     BUYER_WANTS_MAX = 100, /* Changes of what they wait for. */
-    PLACE_MISSED_TURNS_MAX = 10,
+    PLACE_MISSED_ADMISSIONS_MAX = 10,
     ORDER_EDITS_MAX = 20,
 };
 

@@ -116,7 +116,7 @@ static void pack_queue(struct buffer *out, const struct queue_terms *queue)
     size_t start = pack_record_start(out, PART_QUEUE);
     pack_number(out, queue->method);
     pack_number(out, (uint64_t)queue->spare_buyers);
-    pack_number(out, (uint64_t)queue->claim_seconds);
+    pack_number(out, (uint64_t)queue->admission_seconds);
     pack_number(out, (uint64_t)queue->admit_per_second);
     pack_number(out, (uint64_t)queue->away_seconds);
     pack_record_end(out, start);
@@ -126,7 +126,7 @@ static void unpack_queue(struct unpacker *in, struct queue_terms *queue)
 {
     queue->method = (enum queue_method)unpack_number(in, QUEUE_SHUFFLE);
     queue->spare_buyers = (int64_t)unpack_number(in, QUEUE_BUYERS_MAX);
-    queue->claim_seconds = (int64_t)unpack_number(in, QUEUE_SECONDS_MAX);
+    queue->admission_seconds = (int64_t)unpack_number(in, QUEUE_SECONDS_MAX);
     queue->admit_per_second = (int64_t)unpack_number(in, QUEUE_BUYERS_MAX);
     queue->away_seconds = (int64_t)unpack_number(in, QUEUE_SECONDS_MAX);
     if (queue->admit_per_second == 0)
@@ -333,7 +333,7 @@ struct slice name_unpack(struct unpacker *in)
 void currency_pack(struct buffer *out, struct currency currency)
 {
     pack_text(out, slice_of(currency.code));
-    pack_number(out, currency.places);
+    pack_number(out, currency.decimals);
 }
 
 struct currency currency_unpack(struct unpacker *in)
@@ -342,6 +342,6 @@ struct currency currency_unpack(struct unpacker *in)
     slice_copy(unpack_text(in, sizeof currency.code - 1), currency.code);
     if (currency.code[strspn(currency.code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")] != '\0')
         unpack_fail(in);
-    currency.places = (uint8_t)unpack_number(in, CURRENCY_PLACES_MAX);
+    currency.decimals = (uint8_t)unpack_number(in, CURRENCY_DECIMALS_MAX);
     return currency;
 }

@@ -32,7 +32,7 @@ enum queue_method { QUEUE_NONE = 0, QUEUE_ARRIVAL = 1, QUEUE_SHUFFLE = 2 };
 struct queue_terms {
     enum queue_method method;
     int64_t spare_buyers;
-    int64_t claim_seconds;
+    int64_t admission_seconds;
     int64_t admit_per_second;
     int64_t
         away_seconds;   /* A buyer not heard from for longer is passed over until they are back. */

@@ -15,22 +15,22 @@ static int64_t allowance_ms(const struct sale *sale, int64_t outage_ms)
 
 static int64_t soonest_end_ms(const struct sale *sale)
 {
-    return standing_hold_ends_ms(&sale->standing, sale->deadlines.soonest_ms);
+    return sale_state_hold_ends_ms(&sale->state, sale->deadlines.soonest_ms);
 }
 
-int64_t holds_next_expiry_ms(const struct sale *sale, const struct moment *moment)
+int64_t holds_next_expiry_ms(const struct sale *sale, const struct rule_context *context)
 {
-    if (sale->standing.paused || sale->deadlines.soonest_ms == TIME_NEVER)
+    if (sale->state.paused || sale->deadlines.soonest_ms == TIME_NEVER)
         return TIME_NEVER;
     /* Payments that were held up by an outage get their grace after it. */
-    int64_t expiry_ms = MAX(soonest_end_ms(sale), moment->in_service_since_ms) + grace_ms(sale);
+    int64_t expiry_ms = MAX(soonest_end_ms(sale), context->in_service_since_ms) + grace_ms(sale);
     /* A machine that was stopped together with its steady clock sees only a jump. */
-    return MAX(expiry_ms, moment->clock_jumped_ms + allowance_ms(sale, moment->clock_ahead_ms));
+    return MAX(expiry_ms, context->clock_jumped_ms + allowance_ms(sale, context->clock_ahead_ms));
 }
 
-int64_t holds_next_ms(const struct sale *sale, const struct moment *moment)
+int64_t holds_next_ms(const struct sale *sale, const struct rule_context *context)
 {
-    return sale->next_to_tell != NO_ORDER ? moment->now_ms : holds_next_expiry_ms(sale, moment);
+    return sale->next_to_tell != NO_ORDER ? context->now_ms : holds_next_expiry_ms(sale, context);
 }
 
 static uint32_t end_of_run(const struct sale *sale, uint32_t first)
@@ -39,17 +39,17 @@ static uint32_t end_of_run(const struct sale *sale, uint32_t first)
 }
 
 static void record(struct sale *sale, uint32_t number, enum fact_type type,
-                   enum order_status status, const struct moment *moment)
+                   enum order_status status, const struct rule_context *context)
 {
     struct order order;
     sale_read_order(sale, number, &order);
     order.status = status;
-    sale_record_change(sale, type, &order, moment);
+    sale_record_change(sale, type, &order, context);
 }
 
-static size_t expire_run(struct sale *sale, const struct moment *moment)
+static size_t expire_run(struct sale *sale, const struct rule_context *context)
 {
-    int64_t due_ms = moment->now_ms - grace_ms(sale) - sale->standing.hold_clock_lag_ms;
+    int64_t due_ms = context->now_ms - grace_ms(sale) - sale->state.hold_clock_lag_ms;
     uint32_t run = deadlines_first_due(&sale->deadlines, due_ms);
     uint32_t first = run * DEADLINE_RUN_ORDERS;
     int64_t soonest_ms = TIME_NEVER;
@@ -62,21 +62,21 @@ static size_t expire_run(struct sale *sale, const struct moment *moment)
             soonest_ms = MIN(soonest_ms, booking->deadline_ms);
             continue;
         }
-        record(sale, number, FACT_ORDER_EXPIRED, ORDER_EXPIRED, moment);
+        record(sale, number, FACT_ORDER_EXPIRED, ORDER_EXPIRED, context);
         expired++;
     }
     deadlines_settle(&sale->deadlines, run, soonest_ms);
     return expired;
 }
 
-static size_t tell_run(struct sale *sale, const struct moment *moment)
+static size_t tell_run(struct sale *sale, const struct rule_context *context)
 {
     uint32_t end = end_of_run(sale, sale->next_to_tell);
     size_t told = 0;
     for (uint32_t number = sale->next_to_tell; number < end; number++) {
         const struct booking *booking = book_at(&sale->book, number);
         if (booking->status == ORDER_HELD && holds_have_moved(sale, booking)) {
-            record(sale, number, FACT_ORDER_EXTENDED, ORDER_HELD, moment);
+            record(sale, number, FACT_ORDER_EXTENDED, ORDER_HELD, context);
             told++;
         }
     }
@@ -84,43 +84,43 @@ static size_t tell_run(struct sale *sale, const struct moment *moment)
     return told;
 }
 
-size_t holds_tend(struct sale *sale, const struct moment *moment)
+size_t holds_tend(struct sale *sale, const struct rule_context *context)
 {
-    if (holds_next_expiry_ms(sale, moment) <= moment->now_ms)
-        return expire_run(sale, moment);
-    return sale->next_to_tell != NO_ORDER ? tell_run(sale, moment) : 0;
+    if (holds_next_expiry_ms(sale, context) <= context->now_ms)
+        return expire_run(sale, context);
+    return sale->next_to_tell != NO_ORDER ? tell_run(sale, context) : 0;
 }
 
-enum verdict holds_extend(struct sale *sale, int64_t until_ms, const struct moment *moment)
+enum verdict holds_extend(struct sale *sale, int64_t until_ms, const struct rule_context *context)
 {
-    until_ms -= standing_paused_ms(&sale->standing, moment->now_ms);
-    if (until_ms <= standing_hold_ends_ms(&sale->standing, 0))
+    until_ms -= sale_state_paused_ms(&sale->state, context->now_ms);
+    if (until_ms <= sale_state_hold_ends_ms(&sale->state, 0))
         return VERDICT_REPEAT;
-    sale_record(sale, &(struct fact){.type = FACT_HOLDS_EXTENDED, .until_ms = until_ms}, moment);
+    sale_record(sale, &(struct fact){.type = FACT_HOLDS_EXTENDED, .until_ms = until_ms}, context);
     return VERDICT_DONE;
 }
 
 int64_t holds_owed_for_outage_ms(const struct sale *sale, int64_t began_ms,
-                                 const struct moment *moment)
+                                 const struct rule_context *context)
 {
-    int64_t ended_ms = moment->in_service_since_ms;
+    int64_t ended_ms = context->in_service_since_ms;
     int64_t until_ms = ended_ms + allowance_ms(sale, ended_ms - began_ms) - grace_ms(sale);
-    if (sale->standing.stock.all.held == 0 || until_ms <= ended_ms)
+    if (sale->state.stock.all.held == 0 || until_ms <= ended_ms)
         return 0;
-    int64_t ends_ms = soonest_end_ms(sale) + standing_paused_ms(&sale->standing, moment->now_ms);
+    int64_t ends_ms = soonest_end_ms(sale) + sale_state_paused_ms(&sale->state, context->now_ms);
     return ends_ms < until_ms ? until_ms : 0;
 }
 
 bool holds_depend_on_clock(const struct sale *sale, int64_t from_ms)
 {
-    const struct standing *standing = &sale->standing;
-    bool is_extended = standing->least_deadline_ms != 0 && !standing->closed &&
-                       (standing->paused || standing_hold_ends_ms(standing, 0) > from_ms);
-    return standing->stock.all.held > 0 || is_extended || sale->room != NULL;
+    const struct sale_state *state = &sale->state;
+    bool is_extended = state->least_deadline_ms != 0 && !state->closed &&
+                       (state->paused || sale_state_hold_ends_ms(state, 0) > from_ms);
+    return state->stock.all.held > 0 || is_extended || sale->room != NULL;
 }
 
-void holds_follow_clock(struct sale *sale, int64_t was_ms, const struct moment *moment)
+void holds_follow_clock(struct sale *sale, int64_t was_ms, const struct rule_context *context)
 {
-    if (holds_can_move(sale, moment->now_ms - was_ms))
-        sale_record(sale, &(struct fact){.type = FACT_CLOCK_CORRECTED, .was_ms = was_ms}, moment);
+    if (holds_can_move(sale, context->now_ms - was_ms))
+        sale_record(sale, &(struct fact){.type = FACT_CLOCK_CORRECTED, .was_ms = was_ms}, context);
 }

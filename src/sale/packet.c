@@ -34,10 +34,10 @@ bool packet_lists(const struct packet_terms *packet, struct slice buyer)
 }
 
 /* A roll in the last, incomplete run of `count` would favour low numbers, so it is thrown again. */
-static int64_t roll_below(struct dice *dice, int64_t count)
+static int64_t roll_below(struct rng *rng, int64_t count)
 {
     for (;;) {
-        uint64_t roll = dice_roll(dice);
+        uint64_t roll = rng_below(rng);
         uint64_t number = roll % (uint64_t)count;
         if (roll - number <= UINT64_MAX - (uint64_t)count + 1)
             return (int64_t)number;
@@ -47,21 +47,20 @@ static int64_t roll_below(struct dice *dice, int64_t count)
 /* Cutting the amount at shares - 1 distinct places makes every split as likely as any other, so no
  * position is favoured in any way. This share ends at the first cut. Floyd's sampling picks the
  * cuts; it replaces a repeated one with a higher one, which cannot change the least. */
-static int64_t draw_first_cut(int64_t amount, int64_t shares, struct dice *dice)
+static int64_t draw_first_cut(int64_t amount, int64_t shares, struct rng *rng)
 {
     int64_t least = amount;
     for (int64_t places = amount - shares + 1; places < amount; places++) {
-        int64_t cut = 1 + roll_below(dice, places);
+        int64_t cut = 1 + roll_below(rng, places);
         least = cut < least ? cut : least;
     }
     return least;
 }
 
-int64_t packet_draw_share(enum packet_split split, int64_t amount, int64_t shares,
-                          struct dice *dice)
+int64_t packet_draw_share(enum packet_split split, int64_t amount, int64_t shares, struct rng *rng)
 {
     CHECK(shares > 0 && amount >= shares);
     if (split == SPLIT_RANDOM)
-        return draw_first_cut(amount, shares, dice);
-    return amount / shares + (roll_below(dice, shares) < amount % shares);
+        return draw_first_cut(amount, shares, rng);
+    return amount / shares + (roll_below(rng, shares) < amount % shares);
 }

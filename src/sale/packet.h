@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "base/dice.h"
+#include "base/rng.h"
 #include "sale/screening.h"
 
 #define PACKET_ITEM SLICE("share")
@@ -34,6 +34,5 @@ static inline bool packet_is_private(const struct packet_terms *packet)
 bool packet_lists(const struct packet_terms *packet, struct slice buyer);
 
 /* The next share of what is left, which is at least one unit for each of `shares`. A random split
- * rolls the dice once for each share after this one. */
-int64_t packet_draw_share(enum packet_split split, int64_t amount, int64_t shares,
-                          struct dice *dice);
+ * draws one random number for each share after this one. */
+int64_t packet_draw_share(enum packet_split split, int64_t amount, int64_t shares, struct rng *rng);

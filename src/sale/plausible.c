@@ -59,7 +59,7 @@ bool fact_is_plausible(const struct sale *sale, const struct fact *fact)
     if (fact->type == FACT_DEFINED)
         return can_define(sale, fact->definition);
     if (fact->type == FACT_RESUMED) /* It must leave room for the pauses to come. */
-        return sale->standing.hold_clock_lag_ms + fact->paused_ms <= TIME_MAX_MS / 2;
+        return sale->state.hold_clock_lag_ms + fact->paused_ms <= TIME_MAX_MS / 2;
     if (!fact_has_order(fact->type) || fact->type == FACT_PAYMENT_REFUSED)
         return true;
     return sale_definition(sale) != NULL && can_place_or_change(sale, &fact->order);

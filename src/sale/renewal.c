@@ -56,7 +56,7 @@ static bool read_unless_paid(const struct sale *sale, uint32_t n, struct order *
 /* A hold that expires during the wait starts another, and the time that is told must be true. */
 static int64_t after_expiries_ms(const struct sale *sale, uint32_t latest,
                                  const struct scarcity *scarcity, int64_t retry_ms,
-                                 const struct moment *moment)
+                                 const struct rule_context *context)
 {
     int64_t grace_ms = sale_definition(sale)->grace_seconds * 1000;
     for (int64_t before_ms = 0; before_ms != retry_ms;) {
@@ -69,13 +69,13 @@ static int64_t after_expiries_ms(const struct sale *sale, uint32_t latest,
             if (order.status == ORDER_HELD && due_ms <= retry_ms && draws_on(&order, scarcity))
                 retry_ms = MAX(retry_ms, due_ms + EXPIRY_DELAY_MS + opening_ms(sale));
         }
-        *moment->work += orders / ORDERS_PER_WORK;
+        *context->work += orders / ORDERS_PER_WORK;
     }
     return retry_ms;
 }
 
 enum verdict renewal_judge(const struct sale *sale, uint32_t latest,
-                           const struct scarcity *scarcity, const struct moment *moment,
+                           const struct scarcity *scarcity, const struct rule_context *context,
                            struct renewal *renewal)
 {
     int64_t ends_ms = TIME_NEVER;
@@ -86,7 +86,7 @@ enum verdict renewal_judge(const struct sale *sale, uint32_t latest,
         if (!order_has_lapsed(&order))
             continue;
         int64_t open_until_ms = booking_lapsed_ms(book_at(&sale->book, n)) + opening_ms(sale);
-        if (open_until_ms <= moment->now_ms || !draws_on(&order, scarcity))
+        if (open_until_ms <= context->now_ms || !draws_on(&order, scarcity))
             continue;
         /* The earliest, or one new order would renew all the buyer's old ones. */
         ends_ms = MIN(ends_ms, chain_end_ms(sale, &order));
@@ -94,8 +94,8 @@ enum verdict renewal_judge(const struct sale *sale, uint32_t latest,
     }
 
     /* A shorter hold would be too short to pay in, and would only keep others waiting. */
-    if (ends_ms - moment->now_ms < hold_ms(sale) / 4) {
-        renewal->retry_ms = after_expiries_ms(sale, latest, scarcity, retry_ms, moment);
+    if (ends_ms - context->now_ms < hold_ms(sale) / 4) {
+        renewal->retry_ms = after_expiries_ms(sale, latest, scarcity, retry_ms, context);
         return VERDICT_TOO_SOON;
     }
     renewal->chain_end_ms = ends_ms;

@@ -27,7 +27,7 @@ struct renewal {
 
 /* For an order of scarce stock by the buyer whose newest order is `latest`. */
 enum verdict renewal_judge(const struct sale *sale, uint32_t latest,
-                           const struct scarcity *scarcity, const struct moment *moment,
+                           const struct scarcity *scarcity, const struct rule_context *context,
                            struct renewal *renewal);
 
 /* Marks the order as a renewal whose chain ends at `ends_ms`. Set its `expires_ms` first. */

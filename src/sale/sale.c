@@ -13,7 +13,7 @@ struct sale *sale_new(uint32_t number, struct slice name)
     *sale = (struct sale){
         .number = number,
         .name = slice_copy(name, (char *)(sale + 1)),
-        .standing.sale_number = number,
+        .state.sale_number = number,
         .book = book_empty(),
         .deadlines = DEADLINES_NONE,
         .next_to_tell = NO_ORDER,
@@ -23,7 +23,7 @@ struct sale *sale_new(uint32_t number, struct slice name)
 
 void sale_free(struct sale *sale)
 {
-    stock_free(&sale->standing.stock);
+    stock_free(&sale->state.stock);
     room_free(sale->room);
     book_free(&sale->book);
     map_free(&sale->refused_payments, NULL);
@@ -32,22 +32,22 @@ void sale_free(struct sale *sale)
     free(sale);
 }
 
-struct standing sale_standing(const struct sale *sale)
+struct sale_state sale_state_of(const struct sale *sale)
 {
     const struct room *room = sale->room;
-    struct standing standing = sale->standing;
+    struct sale_state state = sale->state;
     if (room == NULL)
-        return standing;
+        return state;
     const struct shuffle *shuffle = &room->shuffle;
-    standing.room = (struct room_notice){.waiting = room->waiting,
-                                         .drawn_count = shuffle->draw.count,
-                                         .is_drawn = shuffle->is_drawn,
-                                         .is_sealed = shuffle->is_sealed};
+    state.room = (struct room_state){.waiting = room->waiting,
+                                     .drawn_count = shuffle->draw.count,
+                                     .is_drawn = shuffle->is_drawn,
+                                     .is_sealed = shuffle->is_sealed};
     if (shuffle->is_sealed)
-        standing.room.commitment = sha256_of((struct slice){shuffle->sealed_seed, DRAW_SEED_BYTES});
+        state.room.commitment = sha256_of((struct slice){shuffle->sealed_seed, DRAW_SEED_BYTES});
     if (shuffle->is_drawn)
-        memcpy(standing.room.seed, shuffle->drawn_seed, DRAW_SEED_BYTES);
-    return standing;
+        memcpy(state.room.seed, shuffle->drawn_seed, DRAW_SEED_BYTES);
+    return state;
 }
 
 struct heading sale_heading(const struct sale *sale)
@@ -62,7 +62,7 @@ void sale_read_order(const struct sale *sale, uint32_t number, struct order *ord
     order->id.sale = sale->number;
     order->expires_ms = book_at(&sale->book, number)->deadline_ms;
     if (order->status == ORDER_HELD)
-        order->expires_ms = standing_hold_ends_ms(&sale->standing, order->expires_ms);
+        order->expires_ms = sale_state_hold_ends_ms(&sale->state, order->expires_ms);
 }
 
 bool sale_find_order(const struct sale *sale, struct order_id id, struct order *order)
@@ -74,9 +74,9 @@ bool sale_find_order(const struct sale *sale, struct order_id id, struct order *
     return true;
 }
 
-void sale_record(struct sale *sale, const struct fact *fact, const struct moment *moment)
+void sale_record(struct sale *sale, const struct fact *fact, const struct rule_context *context)
 {
-    CHECK(apply_fact(sale, fact, moment->now_ms, moment->undo));
+    CHECK(apply_fact(sale, fact, context->now_ms, context->undo));
     if (sale->unwritten.size == 0 || fact->type == FACT_DEFINED)
         fact_pack(&sale->unwritten,
                   &(struct fact){.type = FACT_HEADING, .heading = sale_heading(sale)});
@@ -84,10 +84,10 @@ void sale_record(struct sale *sale, const struct fact *fact, const struct moment
 }
 
 void sale_record_change(struct sale *sale, enum fact_type type, struct order *order,
-                        const struct moment *moment)
+                        const struct rule_context *context)
 {
     order->version++;
-    sale_record(sale, &(struct fact){.type = type, .order = *order}, moment);
+    sale_record(sale, &(struct fact){.type = type, .order = *order}, context);
 }
 
 bool sale_replay(struct sale *sale, struct slice body, int64_t time_ms)

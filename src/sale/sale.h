@@ -1,24 +1,24 @@
 /* sale.h - one sale in memory: the sum of its facts. It belongs to the office's thread.
  *
- * The rules (claim.h, sale/room/queue.h, settle.h, holds.h, schedule.h) read it, and change it only
- * by recording facts. Recording and replaying apply a fact in the same way, so a journal always
- * rebuilds the same sale. */
+ * The rules (purchase.h, sale/room/queue.h, settle.h, holds.h, schedule.h) read it, and change it
+ * only by recording facts. Recording and replaying apply a fact in the same way, so a journal
+ * always rebuilds the same sale. */
 #pragma once
 
-#include "base/dice.h"
 #include "base/map.h"
+#include "base/rng.h"
 #include "base/undo.h"
 #include "sale/book.h"
 #include "sale/deadlines.h"
 #include "sale/room/room.h"
-#include "sale/standing.h"
+#include "sale/state.h"
 #include "sale/verdict.h"
 
 struct sale {
     uint32_t number;
     uint32_t refunds_due;
     struct slice name;
-    struct standing standing; /* Has no definition until the first fact. */
+    struct sale_state state; /* Has no definition until the first fact. */
     struct book book;
     struct room *room;           /* NULL until it has a fact. */
     struct map refused_payments; /* So that each is reported once. */
@@ -31,7 +31,7 @@ struct sale {
 };
 
 /* What the rules are handed in place of a clock, a source of chance and a store. */
-struct moment {
+struct rule_context {
     int64_t now_ms;
     int64_t in_service_since_ms; /* The end of the last outage. */
     int64_t clock_ahead_ms;      /* How far the wall clock has jumped ahead of `now_ms`, or 0, */
@@ -39,7 +39,7 @@ struct moment {
     bool is_shared;    /* Other nodes sell too, and hear from buyers that this one does not. */
     bool is_read_only; /* The journal cannot be written, so nothing may be recorded. */
     uint64_t node;     /* Tells this process from the others. Never 0. */
-    struct dice *dice;
+    struct rng *rng;
     struct undo *undo;
     bool (*is_banned)(const void *context, struct slice buyer, int64_t now_ms);
     const void *bans; /* Its context. */
@@ -51,11 +51,11 @@ void sale_free(struct sale *sale);
 
 static inline const struct definition *sale_definition(const struct sale *sale)
 {
-    return sale->standing.stock.definition;
+    return sale->state.stock.definition;
 }
 
 /* With its waiting room filled in. It borrows the sale's stock. */
-struct standing sale_standing(const struct sale *sale);
+struct sale_state sale_state_of(const struct sale *sale);
 
 struct heading sale_heading(const struct sale *sale);
 
@@ -69,11 +69,11 @@ bool sale_has_refused(const struct sale *sale, const struct order *order,
                       const struct payment *payment);
 
 /* Applies a fact that the rules have decided, and adds it to `unwritten`. */
-void sale_record(struct sale *sale, const struct fact *fact, const struct moment *moment);
+void sale_record(struct sale *sale, const struct fact *fact, const struct rule_context *context);
 
 /* Records the order as changed by the caller, under its next version. */
 void sale_record_change(struct sale *sale, enum fact_type type, struct order *order,
-                        const struct moment *moment);
+                        const struct rule_context *context);
 
 /* Applies the facts of a journal entry. False if they are not facts, or cannot have happened to
  * this sale, which is then fit only to be freed. */

@@ -9,81 +9,81 @@
 /* Looking through a run of orders costs about as much as recording this many. */
 enum { LOOKING_WORK = 32 };
 
-static void record(struct sale *sale, struct fact fact, const struct moment *moment)
+static void record(struct sale *sale, struct fact fact, const struct rule_context *context)
 {
-    sale_record(sale, &fact, moment);
+    sale_record(sale, &fact, context);
 }
 
 static int64_t opening_ms(const struct sale *sale)
 {
-    const struct standing *standing = &sale->standing;
-    bool waits = !standing->opened && !standing->paused && !standing->closed;
+    const struct sale_state *state = &sale->state;
+    bool waits = !state->opened && !state->paused && !state->closed;
     return waits ? sale_definition(sale)->opens_ms : TIME_NEVER;
 }
 
 static int64_t closing_ms(const struct sale *sale)
 {
-    return sale->standing.closed ? TIME_NEVER : standing_closes_ms(&sale->standing);
+    return sale->state.closed ? TIME_NEVER : sale_state_closes_ms(&sale->state);
 }
 
 static bool is_live_packet(const struct sale *sale)
 {
-    return definition_is_packet(sale_definition(sale)) && !sale->standing.closed;
+    return definition_is_packet(sale_definition(sale)) && !sale->state.closed;
 }
 
 /* Its closing told the shop what to return, so it closes only once and never changes again. */
 static bool is_finished_packet(const struct sale *sale)
 {
-    return definition_is_packet(sale_definition(sale)) && sale->standing.closed;
+    return definition_is_packet(sale_definition(sale)) && sale->state.closed;
 }
 
-static void open_with(struct sale *sale, const char *secret, const struct moment *moment)
+static void open_with(struct sale *sale, const char *secret, const struct rule_context *context)
 {
     record(sale, (struct fact){.type = FACT_OPENED, .url_secret = {secret, URL_SECRET_BYTES}},
-           moment);
+           context);
 }
 
-static void restart_holds(struct sale *sale, const struct moment *moment)
+static void restart_holds(struct sale *sale, const struct rule_context *context)
 {
-    int64_t paused_ms = standing_paused_ms(&sale->standing, moment->now_ms);
-    record(sale, (struct fact){.type = FACT_RESUMED, .paused_ms = paused_ms}, moment);
+    int64_t paused_ms = sale_state_paused_ms(&sale->state, context->now_ms);
+    record(sale, (struct fact){.type = FACT_RESUMED, .paused_ms = paused_ms}, context);
 }
 
 /* Closing ends a pause, or its holds would never end. */
-static void shut(struct sale *sale, bool by_operator, const struct moment *moment)
+static void shut(struct sale *sale, bool by_operator, const struct rule_context *context)
 {
     const struct packet_terms *packet = &sale_definition(sale)->packet;
-    struct payout payout = {packet->sender, packet->amount, sale->standing.stock.won};
+    struct payout payout = {packet->sender, packet->amount, sale->state.stock.won};
     record(sale, (struct fact){.type = FACT_CLOSED, .by_operator = by_operator, .payout = payout},
-           moment);
-    if (sale->standing.paused)
-        restart_holds(sale, moment);
+           context);
+    if (sale->state.paused)
+        restart_holds(sale, context);
 }
 
-static void keep_time(struct sale *sale, const struct moment *moment)
+static void keep_time(struct sale *sale, const struct rule_context *context)
 {
-    if (moment->now_ms >= closing_ms(sale))
-        shut(sale, false, moment);
-    if (moment->now_ms >= opening_ms(sale)) {
+    if (context->now_ms >= closing_ms(sale))
+        shut(sale, false, context);
+    if (context->now_ms >= opening_ms(sale)) {
         /* Drawn only now, so that nobody, with any access, can have known the URL before. */
         char secret[URL_SECRET_BYTES];
-        dice_fill(moment->dice, secret, sizeof secret);
-        open_with(sale, secret, moment);
-        shuffle_at_opening(sale, moment);
+        rng_fill(context->rng, secret, sizeof secret);
+        open_with(sale, secret, context);
+        shuffle_at_opening(sale, context);
     }
 }
 
 /* New times can take back an opening or a closing that the old ones brought about. */
-static void follow_new_times(struct sale *sale, const struct moment *moment)
+static void follow_new_times(struct sale *sale, const struct rule_context *context)
 {
     const struct definition *definition = sale_definition(sale);
-    struct standing was = sale->standing;
-    if (was.closed_by_operator || moment->now_ms >= definition->closes_ms)
+    struct sale_state was = sale->state;
+    if (was.closed_by_operator || context->now_ms >= definition->closes_ms)
         return;
-    if (was.opened ? moment->now_ms < definition->opens_ms : was.closed)
-        record(sale, (struct fact){.type = FACT_POSTPONED}, moment);
+    if (was.opened ? context->now_ms < definition->opens_ms : was.closed)
+        record(sale, (struct fact){.type = FACT_POSTPONED}, context);
     else if (was.closed)
-        open_with(sale, was.url_secret, moment);
+        open_with(sale, was.url_secret, context);
 }
 
 static bool would_misstate_orders(const struct sale *sale, const struct definition *next,
@@ -94,10 +94,10 @@ static bool would_misstate_orders(const struct sale *sale, const struct definiti
         return false;
     bool has_orders = book_count(&sale->book) > 0;
     bool has_places = sale->room != NULL && sale->room->places.count > 0;
-    if ((has_orders || has_places) && sale->standing.opened && next->opens_ms > now_ms)
+    if ((has_orders || has_places) && sale->state.opened && next->opens_ms > now_ms)
         return true;
     return has_orders && (strcmp(next->currency.code, present->currency.code) != 0 ||
-                          next->currency.places != present->currency.places ||
+                          next->currency.decimals != present->currency.decimals ||
                           next->rehearsal != present->rehearsal);
 }
 
@@ -118,7 +118,7 @@ static bool would_misstate_packet(const struct sale *sale, const struct definiti
 }
 
 enum verdict sale_define(struct sale *sale, const struct definition *definition,
-                         const struct moment *moment, struct slice *item)
+                         const struct rule_context *context, struct slice *item)
 {
     const struct definition *present = sale_definition(sale);
     if (present != NULL && slice_equal(present->packed, definition->packed))
@@ -127,79 +127,79 @@ enum verdict sale_define(struct sale *sale, const struct definition *definition,
         return VERDICT_CLOSED;
     if (present != NULL && would_misstate_packet(sale, definition))
         return VERDICT_PACKET_FIXED;
-    if (would_misstate_orders(sale, definition, moment->now_ms))
+    if (would_misstate_orders(sale, definition, context->now_ms))
         return VERDICT_HAS_ORDERS;
-    if (!stock_fits(&sale->standing.stock, definition, item))
+    if (!stock_fits(&sale->state.stock, definition, item))
         return VERDICT_STOCK_BELOW_SOLD;
-    bool is_release = shuffle_edit_is_release(sale, definition, moment->now_ms);
-    record(sale, (struct fact){.type = FACT_DEFINED, .definition = definition->packed}, moment);
-    follow_new_times(sale, moment);
+    bool is_release = shuffle_edit_is_release(sale, definition, context->now_ms);
+    record(sale, (struct fact){.type = FACT_DEFINED, .definition = definition->packed}, context);
+    follow_new_times(sale, context);
     if (is_release)
-        shuffle_seal(sale, moment);
-    shuffle_tend(sale, moment);
-    keep_time(sale, moment);
+        shuffle_seal(sale, context);
+    shuffle_tend(sale, context);
+    keep_time(sale, context);
     /* Promises that the new stock cannot keep go before any buyer can order. */
-    *moment->work += queue_tend(sale, moment);
+    *context->work += queue_tend(sale, context);
     return VERDICT_DONE;
 }
 
-enum verdict sale_pause(struct sale *sale, const struct moment *moment)
+enum verdict sale_pause(struct sale *sale, const struct rule_context *context)
 {
-    if (sale->standing.paused)
+    if (sale->state.paused)
         return VERDICT_REPEAT;
-    if (sale->standing.closed)
+    if (sale->state.closed)
         return VERDICT_CLOSED;
-    record(sale, (struct fact){.type = FACT_PAUSED}, moment);
+    record(sale, (struct fact){.type = FACT_PAUSED}, context);
     return VERDICT_DONE;
 }
 
-enum verdict sale_resume(struct sale *sale, const struct moment *moment)
+enum verdict sale_resume(struct sale *sale, const struct rule_context *context)
 {
-    if (!sale->standing.paused)
-        return sale->standing.closed ? VERDICT_CLOSED : VERDICT_REPEAT;
-    restart_holds(sale, moment);
-    keep_time(sale, moment);
+    if (!sale->state.paused)
+        return sale->state.closed ? VERDICT_CLOSED : VERDICT_REPEAT;
+    restart_holds(sale, context);
+    keep_time(sale, context);
     return VERDICT_DONE;
 }
 
-enum verdict sale_close(struct sale *sale, const struct moment *moment)
+enum verdict sale_close(struct sale *sale, const struct rule_context *context)
 {
-    if (sale->standing.closed_by_operator || is_finished_packet(sale))
+    if (sale->state.closed_by_operator || is_finished_packet(sale))
         return VERDICT_REPEAT;
-    shut(sale, true, moment);
+    shut(sale, true, context);
     return VERDICT_DONE;
 }
 
-void sale_close_if_shared_out(struct sale *sale, const struct moment *moment)
+void sale_close_if_shared_out(struct sale *sale, const struct rule_context *context)
 {
-    if (standing_is_shared_out(&sale->standing))
-        shut(sale, false, moment);
+    if (sale_state_is_shared_out(&sale->state))
+        shut(sale, false, context);
 }
 
-enum verdict sale_delete(struct sale *sale, const struct moment *moment)
+enum verdict sale_delete(struct sale *sale, const struct rule_context *context)
 {
-    if (sale->standing.stock.all.held > 0 || sale->refunds_due > 0 || is_live_packet(sale))
+    if (sale->state.stock.all.held > 0 || sale->refunds_due > 0 || is_live_packet(sale))
         return VERDICT_HAS_OPEN_ORDERS;
-    record(sale, (struct fact){.type = FACT_DELETED}, moment);
+    record(sale, (struct fact){.type = FACT_DELETED}, context);
     return VERDICT_DONE;
 }
 
-int64_t sale_next_tick_ms(const struct sale *sale, const struct moment *moment)
+int64_t sale_next_tick_ms(const struct sale *sale, const struct rule_context *context)
 {
-    if (sale->standing.deleted)
+    if (sale->state.deleted)
         return TIME_NEVER;
     int64_t schedule_ms = MIN(opening_ms(sale), closing_ms(sale));
-    int64_t holds_ms = holds_next_ms(sale, moment);
-    int64_t queue_ms = queue_next_ms(sale, moment);
+    int64_t holds_ms = holds_next_ms(sale, context);
+    int64_t queue_ms = queue_next_ms(sale, context);
     return MIN(schedule_ms, MIN(holds_ms, queue_ms));
 }
 
-size_t sale_tick(struct sale *sale, const struct moment *moment)
+size_t sale_tick(struct sale *sale, const struct rule_context *context)
 {
-    if (sale->standing.deleted)
+    if (sale->state.deleted)
         return 1;
-    keep_time(sale, moment);
-    size_t work = 1 + holds_tend(sale, moment);
-    work += queue_tend(sale, moment);
+    keep_time(sale, context);
+    size_t work = 1 + holds_tend(sale, context);
+    work += queue_tend(sale, context);
     return work + (book_count(&sale->book) > LOOKING_WORK ? LOOKING_WORK : 0);
 }

@@ -6,25 +6,25 @@
 /* Defines a new sale, or edits one. It changes no order. On STOCK_BELOW_SOLD, `item` is the one at
  * fault, or is empty for the capacity. */
 enum verdict sale_define(struct sale *sale, const struct definition *definition,
-                         const struct moment *moment, struct slice *item);
+                         const struct rule_context *context, struct slice *item);
 
 /* Stops new orders, and the holds' clock. */
-enum verdict sale_pause(struct sale *sale, const struct moment *moment);
-enum verdict sale_resume(struct sale *sale, const struct moment *moment);
+enum verdict sale_pause(struct sale *sale, const struct rule_context *context);
+enum verdict sale_resume(struct sale *sale, const struct rule_context *context);
 
 /* Ends new orders for good. Holds run on until they are paid or lapse. */
-enum verdict sale_close(struct sale *sale, const struct moment *moment);
+enum verdict sale_close(struct sale *sale, const struct rule_context *context);
 
 /* Refuses a live red packet: the event that says what is left would be erased before it was read.
  */
-enum verdict sale_delete(struct sale *sale, const struct moment *moment);
+enum verdict sale_delete(struct sale *sale, const struct rule_context *context);
 
 /* Closes a red packet whose last share has just gone. */
-void sale_close_if_shared_out(struct sale *sale, const struct moment *moment);
+void sale_close_if_shared_out(struct sale *sale, const struct rule_context *context);
 
 /* When there will next be something for sale_tick to do, or TIME_NEVER. It may be too early. */
-int64_t sale_next_tick_ms(const struct sale *sale, const struct moment *moment);
+int64_t sale_next_tick_ms(const struct sale *sale, const struct rule_context *context);
 
 /* Does a bounded part of what is due, and returns roughly how many orders' worth of work that was.
  */
-size_t sale_tick(struct sale *sale, const struct moment *moment);
+size_t sale_tick(struct sale *sale, const struct rule_context *context);

@@ -9,20 +9,22 @@
 /* A payment that cannot be honoured is still recorded, so that the shop hears of it, once. It
  * brings back no order of a buyer who is banned, or `is_barred` by a list. */
 enum verdict order_pay(struct sale *sale, struct order *order, const struct payment *payment,
-                       bool is_barred, const struct moment *moment);
+                       bool is_barred, const struct rule_context *context);
 
-enum verdict order_cancel(struct sale *sale, struct order *order, const struct moment *moment);
+enum verdict order_cancel(struct sale *sale, struct order *order,
+                          const struct rule_context *context);
 
 /* Cancels for good: no late payment brings the order back, even if it had lapsed already. */
-enum verdict order_revoke(struct sale *sale, struct order *order, const struct moment *moment);
+enum verdict order_revoke(struct sale *sale, struct order *order,
+                          const struct rule_context *context);
 
 /* A repeat with the other `restock` is refused. */
 enum verdict order_refund(struct sale *sale, struct order *order, bool restock,
-                          const struct moment *moment);
+                          const struct rule_context *context);
 
 /* Never shortens a hold. During a pause, `expires_ms` gains only the part that is still to come. */
 enum verdict order_extend(struct sale *sale, struct order *order, int64_t expires_ms,
-                          const struct moment *moment);
+                          const struct rule_context *context);
 
 struct order_edit {
     bool sets_address;
@@ -33,8 +35,9 @@ struct order_edit {
 };
 
 enum verdict order_edit(struct sale *sale, struct order *order, const struct order_edit *edit,
-                        const struct moment *moment);
+                        const struct rule_context *context);
 
 /* Empties its address and payment method. REPEAT if no version of it has had either since they were
  * last erased. */
-enum verdict order_erase(struct sale *sale, struct order *order, const struct moment *moment);
+enum verdict order_erase(struct sale *sale, struct order *order,
+                         const struct rule_context *context);

@@ -21,12 +21,12 @@ struct stock stock_recount(const struct stock *earlier, const struct definition 
         return stock;
 
     for (size_t i = 0; i < definition->item_count; i++) {
-        int place = definition_find_item(earlier->definition, definition->items[i].id);
-        stock.items[i] = place >= 0 ? earlier->items[place] : (struct tally){0};
+        int slot = definition_find_item(earlier->definition, definition->items[i].id);
+        stock.items[i] = slot >= 0 ? earlier->items[slot] : (struct tally){0};
     }
     for (size_t i = 0; i < definition->presale_count; i++) {
-        int place = definition_find_presale(earlier->definition, definition->presales[i].id);
-        stock.presold[i] = place >= 0 ? earlier->presold[place] : 0;
+        int slot = definition_find_presale(earlier->definition, definition->presales[i].id);
+        stock.presold[i] = slot >= 0 ? earlier->presold[slot] : 0;
     }
     return stock;
 }
@@ -42,14 +42,14 @@ bool stock_fits(const struct stock *stock, const struct definition *definition, 
 {
     for (size_t i = 0; stock->definition != NULL && i < stock->definition->item_count; i++) {
         *item = stock->definition->items[i].id;
-        int place = definition_find_item(definition, *item);
-        if (units_out(stock->items[i]) > (place < 0 ? 0 : definition->items[place].stock))
+        int slot = definition_find_item(definition, *item);
+        if (units_out(stock->items[i]) > (slot < 0 ? 0 : definition->items[slot].stock))
             return false;
     }
     *item = (struct slice){0};
     for (size_t i = 0; stock->definition != NULL && i < stock->definition->presale_count; i++) {
-        int place = definition_find_presale(definition, stock->definition->presales[i].id);
-        if (stock->presold[i] > (place < 0 ? 0 : definition->presales[place].quota))
+        int slot = definition_find_presale(definition, stock->definition->presales[i].id);
+        if (stock->presold[i] > (slot < 0 ? 0 : definition->presales[slot].quota))
             return false;
     }
     return units_out(stock->all) <= definition->capacity;

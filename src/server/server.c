@@ -157,8 +157,9 @@ static void start_threads(struct server *server, const struct server_settings *s
         keyring_start(server->keyring);
     size_t shared = settings->waiting_commands - settings->waiting_commands / SPARE_SHARE;
     server->api.newcomers_max = MAX(shared / settings->threads, 1);
-    server->api.warden = warden_start(shards_office(server->api.shards, 0), &settings->gate);
-    server->vitals.presence = presence_start(server->api.shards, &server->vitals.node);
+    server->api.abuse_guard =
+        abuse_guard_start(shards_office(server->api.shards, 0), &settings->gate);
+    server->vitals.leases = node_leases_start(server->api.shards, &server->vitals.node);
     server->api.readers = readers_start(server->api.shards);
     for (uint32_t shard = 0; shard < stores->count; shard++)
         server->sinks[shard] = sinks_start(server->api.shards, shard);
@@ -273,10 +274,10 @@ void server_stop(struct server *server)
     for (size_t i = 0; i < server->loop_count; i++)
         loop_join(server->loops[i]);
     readers_stop(server->api.readers);
-    warden_stop(server->api.warden);
+    abuse_guard_stop(server->api.abuse_guard);
     for (uint32_t shard = 0; shard < shards_count(server->api.shards); shard++)
         sinks_stop(server->sinks[shard]);
-    presence_stop(server->vitals.presence);
+    node_leases_stop(server->vitals.leases);
     shards_stop(server->api.shards);
     server_free(server);
 }

@@ -1,7 +1,7 @@
 /* server.h - one running node: its offices, its loops and its two ports. */
 #pragma once
 
-#include "api/buyer/warden.h"
+#include "api/buyer/abuse_guard.h"
 #include "base/error.h"
 
 #include <stddef.h>
@@ -25,14 +25,14 @@ struct server_settings {
     bool allows_anonymous;
     const char *const *origins;
     size_t origin_count;
-    bool trusts_clock;       /* See clerk_trust_clock. */
+    bool trusts_clock;       /* See sequencer_trust_clock. */
     int64_t retention_ms;    /* 0 keeps finished sales for ever. */
     size_t threads;          /* Event loops for buyers. */
     size_t connections;      /* On the buyers' port. Lowered if the file limit is lower. */
     size_t waiting_commands; /* From buyers. The shop has an allowance of its own. */
     int64_t request_timeout_ms;
     int64_t idle_timeout_ms;
-    struct warden_rules gate;
+    struct abuse_guard_rules gate;
 };
 
 /* Everything but the two secrets. */

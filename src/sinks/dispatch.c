@@ -14,8 +14,8 @@ static const char passed_over[] = "passed over, because events of this type keep
 
 void dispatch_init(struct dispatch *dispatch, struct window *window, size_t calls_max)
 {
-    *dispatch = (struct dispatch){.window = window,
-                                  .retry = {.dice = window->dice, .calls_max = calls_max}};
+    *dispatch =
+        (struct dispatch){.window = window, .retry = {.rng = window->rng, .calls_max = calls_max}};
     schedule_init(&dispatch->schedule, window);
 }
 
@@ -122,7 +122,7 @@ static void end_trial(struct dispatch *dispatch, bool has_failed, int64_t now_us
     trial->failures = has_failed ? trial->failures + 1 : 0;
     trial->due_us = now_us;
     if (has_failed)
-        trial->due_us += backoff_us(dispatch->retry.dice, TRIAL_BACKOFF_START + trial->failures);
+        trial->due_us += backoff_us(dispatch->retry.rng, TRIAL_BACKOFF_START + trial->failures);
 }
 
 /* The second call of a trial proves something only if it follows the first closely. */

@@ -22,16 +22,16 @@ void progress_add_backlog(struct sink_progress *progress, uint64_t count,
     if (progress->backlog == 0 || oldest_ms < progress->oldest_ms)
         progress->oldest_ms = oldest_ms;
     progress->backlog += count;
-    if (floor != NULL && sink_place_is_before(sink_place_of(*floor), progress->place))
-        progress->place = sink_place_of(*floor);
+    if (floor != NULL && sink_position_is_before(sink_position_of(*floor), progress->position))
+        progress->position = sink_position_of(*floor);
 }
 
 static struct sink_failure failure_of(const struct turn *turn, const struct parcel *parcel)
 {
     return (struct sink_failure){
-        .before = sink_place_of(parcel->before),
-        .end = sink_place_of(parcel->after),
-        .failed_ms = turn->moment.now_ms,
+        .before = sink_position_of(parcel->before),
+        .end = sink_position_of(parcel->after),
+        .failed_ms = turn->context.now_ms,
         .type = event_type_name(parcel->type),
         .reason = slice_of(parcel->reason),
     };
@@ -55,9 +55,9 @@ static bool record_listed(struct turn *turn, struct slice name, const struct par
 
     bool is_recorded = parcel->state != PARCEL_REFUSED || *listed < SINK_FAILURES_MAX;
     if (parcel->state != PARCEL_REFUSED) {
-        sink_failure_remove(control, name, failure.event_id, turn->moment.undo);
+        sink_failure_remove(control, name, failure.event_id, turn->context.undo);
     } else if (is_recorded) {
-        sink_failure_put(control, name, &failure, turn->moment.undo);
+        sink_failure_put(control, name, &failure, turn->context.undo);
         ++*listed;
     }
     buffer_free(&event_id);
@@ -82,7 +82,7 @@ static void record_failures(const struct report *report, struct turn *turn)
     }
     for (unsigned type = 0; type < EVENT_TYPES; type++)
         if (unlisted[type].unlisted > 0)
-            sink_unlisted_add(turn_control(turn), name, &unlisted[type], turn->moment.undo);
+            sink_unlisted_add(turn_control(turn), name, &unlisted[type], turn->context.undo);
 }
 
 /* Shortens the row that is being replayed to what is left of it. True if that is nothing. */
@@ -93,19 +93,19 @@ static bool record_unlisted_replay(const struct report *report, struct turn *tur
     struct sink_failure row;
     if (!sink_unlisted_find(control, name, event_type_name(report->unlisted->type), true, &row))
         return true;
-    row.before = sink_place_of(report->unlisted->cursor);
+    row.before = sink_position_of(report->unlisted->cursor);
     for (size_t i = report->window->count; i-- > 0;) {
         const struct parcel *parcel = report->window->parcels[i];
         if (parcel->is_unlisted && parcel_is_pending(parcel))
-            row.before = sink_place_of(parcel->before);
+            row.before = sink_position_of(parcel->before);
         else if (parcel->is_unlisted && row.unlisted > 1)
             row.unlisted--;
     }
-    bool has_ended = !sink_place_is_before(row.before, row.end);
+    bool has_ended = !sink_position_is_before(row.before, row.end);
     if (has_ended)
-        sink_failure_remove(control, name, row.event_id, turn->moment.undo);
+        sink_failure_remove(control, name, row.event_id, turn->context.undo);
     else
-        sink_failure_put(control, name, &row, turn->moment.undo);
+        sink_failure_put(control, name, &row, turn->context.undo);
     return has_ended;
 }
 
@@ -123,14 +123,14 @@ static void decide(struct command *command, struct turn *turn)
     struct sink_progress progress = *report->progress;
     /* A node that has lost the lease may report after its successor has. */
     struct sink_progress saved = sink_progress_get(control, sink.name);
-    if (sink_place_is_before(progress.place, saved.place)) {
-        progress.place = saved.place;
+    if (sink_position_is_before(progress.position, saved.position)) {
+        progress.position = saved.position;
         progress.checkpoint = saved.checkpoint;
     }
     record_failures(report, turn);
     report->has_ended_unlisted =
         report->unlisted->is_active && record_unlisted_replay(report, turn);
-    sink_progress_put(control, sink.name, &progress, turn->moment.undo);
+    sink_progress_put(control, sink.name, &progress, turn->context.undo);
 }
 
 bool report_send(struct office *office, const struct sink *sink,

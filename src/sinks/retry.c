@@ -160,7 +160,7 @@ static void blame_receiver(struct retry *retry, int64_t now_us)
         forgive(retry, type);
         if (seems_down(type)) {
             type->failures = OUTAGE_FAILURES;
-            type->rests_us = now_us + backoff_us(retry->dice, 1);
+            type->rests_us = now_us + backoff_us(retry->rng, 1);
         }
     }
 }
@@ -200,7 +200,7 @@ static void count_towards_outage(struct retry *retry, const struct parcel *parce
         return;
     type->last_counted = &parcel->attempts;
     if (++type->failures >= OUTAGE_FAILURES)
-        type->rests_us = now_us + backoff_us(retry->dice, type->failures - OUTAGE_FAILURES + 1);
+        type->rests_us = now_us + backoff_us(retry->rng, type->failures - OUTAGE_FAILURES + 1);
 }
 
 static bool is_bad_event(const struct retry *retry, const struct attempts *attempts, bool is_quiet)
@@ -246,7 +246,7 @@ bool retry_note_failed(struct retry *retry, struct parcel *parcel,
 
     /* The probes of an outage must not keep their events waiting once it is over. */
     uint32_t failures = seems_down(type) ? attempts->failed_alone + 1 : attempts->failed;
-    attempts->due_us = now_us + backoff_us(retry->dice, failures);
+    attempts->due_us = now_us + backoff_us(retry->rng, failures);
     if (outcome->retry_after_s > 0)
         retry->rests_us =
             MAX(retry->rests_us, now_us + MIN(outcome->retry_after_s, RETRY_AFTER_MAX_S) * 1000000);

@@ -32,7 +32,7 @@ struct type_health {
 
 /* Zero it, and set the first two. */
 struct retry {
-    struct dice *dice;
+    struct rng *rng;
     size_t calls_max;
     uint64_t calls_made;
     uint64_t accepted;

@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/memory.h"
-#include "sinks/feed.h"
+#include "sinks/worker.h"
 
 #include <poll.h>
 #include <pthread.h>
@@ -23,7 +23,7 @@ struct sinks {
     const char *store;
     pthread_t thread;
     int stop_signal;
-    struct feed *feeds[SINKS_MAX];
+    struct sink_worker *workers[SINKS_MAX];
     size_t count;
     uint64_t erasures_seen; /* The table's changes. */
     uint64_t clearings;     /* The board's, when the feeds were started. */
@@ -42,22 +42,22 @@ static bool is_current(const struct control *control, const struct sink *sink)
 static bool is_fed(const struct sinks *sinks, struct slice name)
 {
     for (size_t i = 0; i < sinks->count; i++)
-        if (slice_equal(feed_sink(sinks->feeds[i])->name, name))
+        if (slice_equal(sink_worker_sink(sinks->workers[i])->name, name))
             return true;
     return false;
 }
 
-static void stop_feeds(struct feed **feeds, size_t count)
+static void stop_workers(struct sink_worker **workers, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        feed_ask_to_stop(feeds[i]);
+        sink_worker_ask_to_stop(workers[i]);
     for (size_t i = 0; i < count; i++)
-        feed_free(feeds[i]);
+        sink_worker_free(workers[i]);
 }
 
 static void stop_outdated(struct sinks *sinks)
 {
-    struct feed *outdated[SINKS_MAX];
+    struct sink_worker *outdated[SINKS_MAX];
     size_t count = 0;
     size_t kept = 0;
     const struct control *control = board_lock_control(office_board(sinks->office));
@@ -67,14 +67,14 @@ static void stop_outdated(struct sinks *sinks)
     if (has_erased)
         sinks->erasures_seen = control->changes[TABLE_ERASURES];
     for (size_t i = 0; i < sinks->count; i++) {
-        if (!has_erased && is_current(control, feed_sink(sinks->feeds[i])))
-            sinks->feeds[kept++] = sinks->feeds[i];
+        if (!has_erased && is_current(control, sink_worker_sink(sinks->workers[i])))
+            sinks->workers[kept++] = sinks->workers[i];
         else
-            outdated[count++] = sinks->feeds[i];
+            outdated[count++] = sinks->workers[i];
     }
     board_unlock_control(office_board(sinks->office));
     sinks->count = kept;
-    stop_feeds(outdated, count);
+    stop_workers(outdated, count);
 }
 
 static void start_missing(struct sinks *sinks)
@@ -86,17 +86,17 @@ static void start_missing(struct sinks *sinks)
         if (is_fed(sinks, sink.name) || !is_current(control, &sink))
             continue;
         struct sink_progress progress = sink_progress_get(control, sink.name);
-        sinks->feeds[sinks->count++] =
-            feed_new(sinks->office, sinks->store, &sink, &progress, shards_count(sinks->shards));
+        sinks->workers[sinks->count++] = sink_worker_new(sinks->office, sinks->store, &sink,
+                                                         &progress, shards_count(sinks->shards));
     }
     board_unlock_control(office_board(sinks->office));
     for (; running < sinks->count; running++)
-        feed_start(sinks->feeds[running]);
+        sink_worker_start(sinks->workers[running]);
 }
 
 static void stop_all(struct sinks *sinks)
 {
-    stop_feeds(sinks->feeds, sinks->count);
+    stop_workers(sinks->workers, sinks->count);
     sinks->count = 0;
 }
 

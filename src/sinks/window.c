@@ -59,7 +59,7 @@ void window_free(struct window *window)
         buffer_free(&window->parcels[i]->body);
         free(window->parcels[i]);
     }
-    dice_free(window->dice);
+    rng_free(window->rng);
 }
 
 void window_delivered(struct window *window, struct parcel *parcel)
@@ -99,14 +99,14 @@ void window_note_error(struct window *window, const char *message)
     window->failing = true;
 }
 
-int64_t backoff_us(struct dice *dice, uint32_t failures)
+int64_t backoff_us(struct rng *rng, uint32_t failures)
 {
     int64_t most_us = FIRST_BACKOFF_US;
     for (; failures > 1 && most_us < LAST_BACKOFF_US; failures--)
         most_us *= 2;
     if (most_us > LAST_BACKOFF_US)
         most_us = LAST_BACKOFF_US;
-    return most_us - (int64_t)(dice_roll(dice) % (uint64_t)(most_us / 2));
+    return most_us - (int64_t)(rng_below(rng) % (uint64_t)(most_us / 2));
 }
 
 void parcel_write_id(struct buffer *out, const struct parcel *parcel)

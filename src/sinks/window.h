@@ -2,8 +2,8 @@
  * read them. It belongs to that sink's thread. */
 #pragma once
 
-#include "base/dice.h"
 #include "base/error.h"
+#include "base/rng.h"
 #include "sinks/position.h"
 
 #include <stdatomic.h>
@@ -76,7 +76,7 @@ struct window {
     uint64_t settled;                   /* How many have been delivered or refused. */
     struct position marks[EVENT_TYPES]; /* See sinks/checkpoint.h. */
     bool has_failing_type;              /* The outlet would like events of other types. */
-    struct dice *dice;
+    struct rng *rng;
     uint32_t shard_count; /* So many windows share the receiver's pace. */
     uint64_t clearings;   /* The board's, when it was opened. */
     bool failing;         /* Nothing has been delivered since `error`. */
@@ -100,7 +100,7 @@ void window_note_error(struct window *window, const char *message);
 
 /* How long to wait after so many failures in a row: a tenth of a second, doubling to half a
  * minute, with jitter. */
-int64_t backoff_us(struct dice *dice, uint32_t failures);
+int64_t backoff_us(struct rng *rng, uint32_t failures);
 
 void parcel_write_id(struct buffer *out, const struct parcel *parcel);
 

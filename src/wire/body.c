@@ -5,15 +5,15 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* A text can be made to nearly fit each mould, and so cost several times its parsing. */
-enum { MOULDED_BYTES = 1024 };
+/* A text can be made to nearly fit each shape, and so cost several times its parsing. */
+enum { SHAPED_BYTES = 1024 };
 
-void body_mistake(const struct body *body, const char *name, const char *detail)
+void body_error(const struct body *body, const char *name, const char *detail)
 {
     struct buffer field = {0};
     buffer_add_text(&field, body->path);
     buffer_add_text(&field, name);
-    mistakes_add(body->mistakes, 0, buffer_text(&field), "%s", detail);
+    field_errors_add(body->errors, 0, buffer_text(&field), "%s", detail);
     buffer_free(&field);
 }
 
@@ -27,37 +27,37 @@ static bool is_listed(const char *name, const char *const *fields)
 void body_check_fields(const struct body *body, const char *const *fields)
 {
     if (!json_is_object(body->object))
-        body_mistake(body, "", "must be a JSON object");
+        body_error(body, "", "must be a JSON object");
     for (void *at = json_object_iter(body->object); at != NULL;
          at = json_object_iter_next(body->object, at))
         if (!is_listed(json_object_iter_key(at), fields))
-            body_mistake(body, json_object_iter_key(at), "is not a field of this request");
+            body_error(body, json_object_iter_key(at), "is not a field of this request");
 }
 
-static json_t *parse(struct slice text, struct json_moulds *moulds, json_error_t *error)
+static json_t *parse(struct slice text, struct shape_cache *shapes, json_error_t *error)
 {
     if (text.size == 0)
         return json_object();
-    return moulds != NULL && text.size <= MOULDED_BYTES
-               ? json_incref(json_moulds_parse(moulds, text, error))
+    return shapes != NULL && text.size <= SHAPED_BYTES
+               ? json_incref(shape_cache_parse(shapes, text, error))
                : json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, error);
 }
 
 struct body body_open(struct slice text, const char *const *fields, struct arena *texts,
-                      struct mistakes *mistakes)
+                      struct field_errors *errors)
 {
-    return body_open_in(NULL, text, fields, texts, mistakes);
+    return body_open_in(NULL, text, fields, texts, errors);
 }
 
-struct body body_open_in(struct json_moulds *moulds, struct slice text, const char *const *fields,
-                         struct arena *texts, struct mistakes *mistakes)
+struct body body_open_in(struct shape_cache *shapes, struct slice text, const char *const *fields,
+                         struct arena *texts, struct field_errors *errors)
 {
     json_error_t error = {0};
-    struct body body = {parse(text, moulds, &error), "", texts, mistakes};
-    mistakes->count = 0;
-    mistakes->malformed = body.object == NULL;
-    if (mistakes->malformed)
-        mistakes_add(mistakes, error.line, "", "the body is not valid JSON: %s", error.text);
+    struct body body = {parse(text, shapes, &error), "", texts, errors};
+    errors->count = 0;
+    errors->malformed = body.object == NULL;
+    if (errors->malformed)
+        field_errors_add(errors, error.line, "", "the body is not valid JSON: %s", error.text);
     else
         body_check_fields(&body, fields);
     return body;
@@ -66,7 +66,7 @@ struct body body_open_in(struct json_moulds *moulds, struct slice text, const ch
 bool body_close(struct body *body)
 {
     json_decref(body->object);
-    return body->mistakes->count == 0;
+    return body->errors->count == 0;
 }
 
 json_t *body_field(const struct body *body, const char *name)
@@ -78,7 +78,7 @@ json_t *body_field(const struct body *body, const char *name)
 void body_require(const struct body *body, const char *name)
 {
     if (json_is_object(body->object) && body_field(body, name) == NULL)
-        body_mistake(body, name, "is required");
+        body_error(body, name, "is required");
 }
 
 static bool refuse_range(const struct body *body, const char *name, const char *kind, int64_t least,
@@ -87,7 +87,7 @@ static bool refuse_range(const struct body *body, const char *name, const char *
     char detail[128];
     (void)snprintf(detail, sizeof detail, "must be %s %" PRId64 " to %" PRId64 "%s", kind, least,
                    most, unit);
-    body_mistake(body, name, detail);
+    body_error(body, name, detail);
     return false;
 }
 
@@ -124,7 +124,7 @@ bool body_flag(const struct body *body, const char *name, bool *flag)
     if (json_is_boolean(value))
         *flag = json_is_true(value);
     else if (value != NULL)
-        body_mistake(body, name, "must be true or false");
+        body_error(body, name, "must be true or false");
     return json_is_boolean(value);
 }
 
@@ -137,6 +137,6 @@ bool body_time(const struct body *body, const char *name, int64_t *time_ms)
         return false;
     if (timestamp_read(text, time_ms, &err))
         return true;
-    body_mistake(body, name, err.message);
+    body_error(body, name, err.message);
     return false;
 }

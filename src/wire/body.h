@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/json_moulds.h"
-#include "wire/mistakes.h"
+#include "base/shape_cache.h"
+#include "wire/field_errors.h"
 
 #include <jansson.h>
 
@@ -12,16 +12,16 @@ struct body {
     json_t *object;
     const char *path;    /* What goes before a field's name in a mistake, such as "lines[0]." */
     struct arena *texts; /* Texts are copied here. */
-    struct mistakes *mistakes;
+    struct field_errors *errors;
 };
 
 /* An empty text counts as {}. `fields` ends with NULL; any other field is a mistake. */
 struct body body_open(struct slice text, const char *const *fields, struct arena *texts,
-                      struct mistakes *mistakes);
+                      struct field_errors *errors);
 
 /* The same, for a request that a crowd sends. */
-struct body body_open_in(struct json_moulds *moulds, struct slice text, const char *const *fields,
-                         struct arena *texts, struct mistakes *mistakes);
+struct body body_open_in(struct shape_cache *shapes, struct slice text, const char *const *fields,
+                         struct arena *texts, struct field_errors *errors);
 
 /* True if there was no mistake. */
 bool body_close(struct body *body);
@@ -32,7 +32,7 @@ void body_check_fields(const struct body *body, const char *const *fields);
 /* NULL if it is absent or null. */
 json_t *body_field(const struct body *body, const char *name);
 
-void body_mistake(const struct body *body, const char *name, const char *detail);
+void body_error(const struct body *body, const char *name, const char *detail);
 void body_require(const struct body *body, const char *name);
 
 /* Each returns whether it set its result. */

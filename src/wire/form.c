@@ -9,18 +9,18 @@
 
 bool form_refuse(struct form_reader *reader, const struct node *value, const char *format, ...)
 {
-    char detail[sizeof reader->mistakes->list[0].detail];
+    char detail[sizeof reader->errors->list[0].detail];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(detail, sizeof detail, format, arguments);
     va_end(arguments);
-    return mistakes_add(reader->mistakes, value->line, buffer_text(&reader->path), "%s", detail);
+    return field_errors_add(reader->errors, value->line, buffer_text(&reader->path), "%s", detail);
 }
 
 /* Aliases can repeat a large faulty value, so reading stops once no more can be reported. */
 static bool has_room(const struct form_reader *reader)
 {
-    return reader->mistakes->count < MISTAKES_MAX;
+    return reader->errors->count < FIELD_ERRORS_MAX;
 }
 
 /* Returns the size that the path is to be cut back to. */
@@ -33,9 +33,9 @@ static size_t enter(struct form_reader *reader, struct slice name)
     return before;
 }
 
-static void *place_in(void *record, size_t place)
+static void *target_in(void *record, size_t target)
 {
-    return record != NULL && place > 0 ? (char *)record + place - 1 : NULL;
+    return record != NULL && target > 0 ? (char *)record + target - 1 : NULL;
 }
 
 static const struct node *unless_empty(const struct node *value)
@@ -127,7 +127,7 @@ static void read_member(struct form_reader *reader, const struct field *field,
     add_separator(json);
     json_add_string(json, slice_of(field->name));
     buffer_add_byte(json, ':');
-    field->read(reader, field, value, place_in(record, field->place));
+    field->read(reader, field, value, target_in(record, field->target));
     if (field->unwritten)
         json->size = start;
 }
@@ -169,7 +169,7 @@ static void read_field(struct form_reader *reader, const struct field *field,
         value = &fallback;
     }
 
-    size_t mistakes_before = reader->mistakes->count;
+    size_t field_errors_before = reader->errors->count;
     size_t outside = enter(reader, slice_of(field->name));
     if (value != NULL)
         read_member(reader, field, value, record);
@@ -179,15 +179,15 @@ static void read_field(struct form_reader *reader, const struct field *field,
         form_refuse(reader, map, "is missing");
     reader->path.size = outside;
     if (is_borrowed) /* The other field reports its own. */
-        reader->mistakes->count = mistakes_before;
+        reader->errors->count = field_errors_before;
 
-    size_t *count = place_in(record, field->count_place);
+    size_t *count = target_in(record, field->count_target);
     if (count != NULL && value != NULL)
         *count = count_entries(value, (size_t)field->most);
 }
 
 void field_record(struct form_reader *reader, const struct field *field, const struct node *value,
-                  void *place)
+                  void *target)
 {
     const struct form *form = field->form;
     CHECK(form->field_count <= FORM_FIELDS_MAX);
@@ -202,7 +202,7 @@ void field_record(struct form_reader *reader, const struct field *field, const s
     buffer_add_byte(reader->json, '{');
     for (size_t i = 0; i < form->field_count && has_room(reader); i++)
         if (form->fields[i].read != NULL && applies(reader, &form->fields[i]))
-            read_field(reader, &form->fields[i], value, keys[i], place);
+            read_field(reader, &form->fields[i], value, keys[i], target);
     buffer_add_byte(reader->json, '}');
 }
 
@@ -248,7 +248,7 @@ static void read_entries(struct form_reader *reader, const struct field *field,
 }
 
 void field_list(struct form_reader *reader, const struct field *field, const struct node *value,
-                void *place)
+                void *target)
 {
     size_t most = (size_t)field->most;
     CHECK(most <= FORM_ENTRIES_MAX);
@@ -258,22 +258,22 @@ void field_list(struct form_reader *reader, const struct field *field, const str
         form_refuse(reader, value, "can have at most %zu entries", most);
     } else {
         buffer_add_byte(reader->json, '[');
-        read_entries(reader, field, value, place);
+        read_entries(reader, field, value, target);
         buffer_add_byte(reader->json, ']');
     }
 }
 
 void form_read(const struct form *form, const struct node *root, void *record, struct buffer *json,
-               struct mistakes *mistakes)
+               struct field_errors *errors)
 {
-    form_read_variant(form, &(struct form_variant){0}, root, record, json, mistakes);
+    form_read_variant(form, &(struct form_variant){0}, root, record, json, errors);
 }
 
 void form_read_variant(const struct form *form, const struct form_variant *variant,
                        const struct node *root, void *record, struct buffer *json,
-                       struct mistakes *mistakes)
+                       struct field_errors *errors)
 {
-    struct form_reader reader = {.mistakes = mistakes, .json = json, .variant = variant};
+    struct form_reader reader = {.errors = errors, .json = json, .variant = variant};
     field_record(&reader, &(struct field){.form = form}, root, record);
     buffer_free(&reader.path);
 }

@@ -8,7 +8,7 @@
 enum { FORM_FIELDS_MAX = 48, FORM_ENTRIES_MAX = 200, FORM_NAME_BYTES = 32 };
 
 struct form_reader {
-    struct mistakes *mistakes;
+    struct field_errors *errors;
     struct buffer *json;
     struct currency currency; /* The last one read. Prices are in it, so its row comes first. */
     const struct form_variant *variant;
@@ -17,9 +17,9 @@ struct form_reader {
 
 struct field;
 
-/* `value` is never a NODE_NOTHING. `place` is where to store it, or NULL. */
+/* `value` is never a NODE_NOTHING. `target` is where to store it, or NULL. */
 typedef void field_reader(struct form_reader *reader, const struct field *field,
-                          const struct node *value, void *place);
+                          const struct node *value, void *target);
 
 struct field {
     const char *name;
@@ -34,14 +34,14 @@ struct field {
     unsigned only;              /* The variant of its form that has it, or 0 for all. */
     const char *const *choices; /* Ends with NULL. */
     const struct form *form;    /* Of a record, or of a list's entries. */
-    size_t place;               /* Set by INTO. */
-    size_t count_place;         /* Set by COUNT_INTO. */
+    size_t target;              /* Set by INTO. */
+    size_t count_target;        /* Set by COUNT_INTO. */
 };
 
 /* The member of the record's struct that gets the value, and the size_t that gets a list's length.
  * One is added so that zero means "nowhere". */
-#define INTO(type, member) .place = (offsetof(type, member) + 1)
-#define COUNT_INTO(type, member) .count_place = (offsetof(type, member) + 1)
+#define INTO(type, member) .target = (offsetof(type, member) + 1)
+#define COUNT_INTO(type, member) .count_target = (offsetof(type, member) + 1)
 
 struct form {
     const struct field *fields;
@@ -49,9 +49,9 @@ struct form {
     size_t record_bytes; /* Of the struct, if a list of them is stored. */
 };
 
-/* Adds to `json` and `mistakes`. Stored slices borrow from the tree. */
+/* Adds to `json` and `errors`. Stored slices borrow from the tree. */
 void form_read(const struct form *form, const struct node *root, void *record, struct buffer *json,
-               struct mistakes *mistakes);
+               struct field_errors *errors);
 
 /* The same for a table that serves several variants of a document, numbered from 1. `misplaced` is
  * what to say of a field that only another variant has. */
@@ -61,7 +61,7 @@ struct form_variant {
 };
 void form_read_variant(const struct form *form, const struct form_variant *variant,
                        const struct node *root, void *record, struct buffer *json,
-                       struct mistakes *mistakes);
+                       struct field_errors *errors);
 
 /* The value that a map gives to a field, or NULL if it is missing or empty. */
 const struct node *form_value(const struct node *map, const char *name);

@@ -25,14 +25,14 @@ static bool is_single(struct form_reader *reader, const struct node *value)
     return true;
 }
 
-static void store(void *place, const void *value, size_t bytes)
+static void store(void *target, const void *value, size_t bytes)
 {
-    if (place != NULL)
-        memcpy(place, value, bytes);
+    if (target != NULL)
+        memcpy(target, value, bytes);
 }
 
 static bool read_text(struct form_reader *reader, const struct field *field,
-                      const struct node *value, void *place)
+                      const struct node *value, void *target)
 {
     if (!is_single(reader, value))
         return false;
@@ -40,20 +40,20 @@ static bool read_text(struct form_reader *reader, const struct field *field,
         return form_refuse(reader, value, "is %zu bytes long, and can be at most %" PRId64,
                            value->text.size, field->most);
     json_add_string(reader->json, value->text);
-    store(place, &value->text, sizeof value->text);
+    store(target, &value->text, sizeof value->text);
     return true;
 }
 
 void field_text(struct form_reader *reader, const struct field *field, const struct node *value,
-                void *place)
+                void *target)
 {
-    read_text(reader, field, value, place);
+    read_text(reader, field, value, target);
 }
 
 void field_name(struct form_reader *reader, const struct field *field, const struct node *value,
-                void *place)
+                void *target)
 {
-    if (read_text(reader, field, value, place) && !name_is_valid(value->text))
+    if (read_text(reader, field, value, target) && !name_is_valid(value->text))
         form_refuse(reader, value,
                     "\"%.*s\" can have only ASCII letters, digits, - and _, and must start with a "
                     "letter or digit",
@@ -83,9 +83,9 @@ static bool is_link(struct slice text)
 }
 
 void field_link(struct form_reader *reader, const struct field *field, const struct node *value,
-                void *place)
+                void *target)
 {
-    if (read_text(reader, field, value, place) && !is_link(value->text))
+    if (read_text(reader, field, value, target) && !is_link(value->text))
         form_refuse(reader, value,
                     "\"%.*s\" must be an https:// or http:// URL, or a /path, with no spaces or "
                     "backslashes",
@@ -107,9 +107,9 @@ static bool is_inline_image(struct slice text)
 }
 
 void field_image(struct form_reader *reader, const struct field *field, const struct node *value,
-                 void *place)
+                 void *target)
 {
-    if (read_text(reader, field, value, place) && !is_link(value->text) &&
+    if (read_text(reader, field, value, target) && !is_link(value->text) &&
         !is_inline_image(value->text))
         form_refuse(reader, value,
                     "\"%.*s\" must be an https:// or http:// URL, a /path or "
@@ -118,14 +118,14 @@ void field_image(struct form_reader *reader, const struct field *field, const st
 }
 
 void field_choice(struct form_reader *reader, const struct field *field, const struct node *value,
-                  void *place)
+                  void *target)
 {
     if (!is_single(reader, value))
         return;
     for (size_t i = 0; field->choices[i] != NULL; i++) {
         if (spelling_matches(value->text, field->choices[i])) {
             json_add_string(reader->json, slice_of(field->choices[i]));
-            store(place, &i, sizeof i);
+            store(target, &i, sizeof i);
             return;
         }
     }
@@ -137,7 +137,7 @@ void field_choice(struct form_reader *reader, const struct field *field, const s
 }
 
 void field_number(struct form_reader *reader, const struct field *field, const struct node *value,
-                  void *place)
+                  void *target)
 {
     if (!is_single(reader, value))
         return;
@@ -156,11 +156,11 @@ void field_number(struct form_reader *reader, const struct field *field, const s
         return;
     }
     buffer_add_number(reader->json, (int64_t)number);
-    store(place, &number, sizeof number);
+    store(target, &number, sizeof number);
 }
 
 void field_switch(struct form_reader *reader, const struct field *field, const struct node *value,
-                  void *place)
+                  void *target)
 {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
     (void)field;
@@ -170,7 +170,7 @@ void field_switch(struct form_reader *reader, const struct field *field, const s
         if (spelling_matches(value->text, words[i])) {
             bool on = i % 2 == 1;
             buffer_add_text(reader->json, words[on]);
-            store(place, &on, sizeof on);
+            store(target, &on, sizeof on);
             return;
         }
     }
@@ -178,7 +178,7 @@ void field_switch(struct form_reader *reader, const struct field *field, const s
 }
 
 void field_time(struct form_reader *reader, const struct field *field, const struct node *value,
-                void *place)
+                void *target)
 {
     (void)field;
     int64_t time_ms = 0;
@@ -192,11 +192,11 @@ void field_time(struct form_reader *reader, const struct field *field, const str
     buffer_add_byte(reader->json, '"');
     timestamp_write(reader->json, time_ms);
     buffer_add_byte(reader->json, '"');
-    store(place, &time_ms, sizeof time_ms);
+    store(target, &time_ms, sizeof time_ms);
 }
 
 void field_currency(struct form_reader *reader, const struct field *field, const struct node *value,
-                    void *place)
+                    void *target)
 {
     (void)field;
     if (!is_single(reader, value))
@@ -207,16 +207,16 @@ void field_currency(struct form_reader *reader, const struct field *field, const
         return;
     }
     json_add_string(reader->json, slice_of(reader->currency.code));
-    store(place, &reader->currency, sizeof reader->currency);
+    store(target, &reader->currency, sizeof reader->currency);
 }
 
 void field_money(struct form_reader *reader, const struct field *field, const struct node *value,
-                 void *place)
+                 void *target)
 {
     /* With no currency, which is a mistake of its own, only the spelling can be judged. */
     bool known = reader->currency.code[0] != '\0';
     struct currency currency =
-        known ? reader->currency : (struct currency){"XXX", CURRENCY_PLACES_MAX};
+        known ? reader->currency : (struct currency){"XXX", CURRENCY_DECIMALS_MAX};
     int64_t amount = 0;
     struct error err;
     if (!is_single(reader, value))
@@ -235,5 +235,5 @@ void field_money(struct form_reader *reader, const struct field *field, const st
     buffer_add_byte(reader->json, '"');
     money_write(reader->json, amount, currency);
     buffer_add_byte(reader->json, '"');
-    store(place, &amount, sizeof amount);
+    store(target, &amount, sizeof amount);
 }

@@ -5,15 +5,15 @@
 static void read_items(const struct body *body, const json_t *items, struct join_request *request)
 {
     if (!json_is_array(items) || json_array_size(items) > BASKET_LINES_MAX) {
-        mistakes_add(body->mistakes, 0, "items", "must be a list of at most %d items' ids",
-                     BASKET_LINES_MAX);
+        field_errors_add(body->errors, 0, "items", "must be a list of at most %d items' ids",
+                         BASKET_LINES_MAX);
         return;
     }
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i);
         struct slice id = {json_string_value(item), json_string_length(item)};
         if (id.size == 0 || id.size > SALE_NAME_BYTES) {
-            mistakes_add(body->mistakes, 0, "items", "has something that is not an item's id");
+            field_errors_add(body->errors, 0, "items", "has something that is not an item's id");
             return;
         }
         bool is_new = true;
@@ -24,11 +24,11 @@ static void read_items(const struct body *body, const json_t *items, struct join
     }
 }
 
-void join_request_read(struct json_moulds *moulds, struct slice text, struct join_request *request,
-                       struct arena *texts, struct mistakes *mistakes)
+void join_request_read(struct shape_cache *shapes, struct slice text, struct join_request *request,
+                       struct arena *texts, struct field_errors *errors)
 {
     static const char *const fields[] = {"items", "only_if_new", NULL};
-    struct body body = body_open_in(moulds, text, fields, texts, mistakes);
+    struct body body = body_open_in(shapes, text, fields, texts, errors);
     const json_t *items = body_field(&body, "items");
     bool is_only_if_new = false;
     body_flag(&body, "only_if_new", &is_only_if_new);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/json_moulds.h"
+#include "base/shape_cache.h"
 #include "sale/ceilings.h"
-#include "wire/mistakes.h"
+#include "wire/field_errors.h"
 
 struct join_request {
     bool sets_items; /* Of a place that the buyer has already. */
@@ -13,5 +13,5 @@ struct join_request {
 };
 
 /* Copies its texts to `texts`. An empty body sets nothing. */
-void join_request_read(struct json_moulds *moulds, struct slice text, struct join_request *request,
-                       struct arena *texts, struct mistakes *mistakes);
+void join_request_read(struct shape_cache *shapes, struct slice text, struct join_request *request,
+                       struct arena *texts, struct field_errors *errors);

@@ -24,20 +24,20 @@ static unsigned read_scopes(const json_t *list)
     return scopes;
 }
 
-bool key_read(struct slice text, struct key *key, struct arena *texts, struct mistakes *mistakes)
+bool key_read(struct slice text, struct key *key, struct arena *texts, struct field_errors *errors)
 {
     static const char *const fields[] = {"name", "scopes", NULL};
-    struct body body = body_open(text, fields, texts, mistakes);
+    struct body body = body_open(text, fields, texts, errors);
     body_require(&body, "name");
     if (body_text(&body, "name", 1, SALE_NAME_BYTES, &key->name) && !name_is_valid(key->name))
-        body_mistake(&body, "name",
-                     "must be letters, digits, - and _, starting with a letter or digit");
+        body_error(&body, "name",
+                   "must be letters, digits, - and _, starting with a letter or digit");
     if (slice_is(key->name, ROOT_NAME))
-        body_mistake(&body, "name", "is what the record of actions calls the admin token");
+        body_error(&body, "name", "is what the record of actions calls the admin token");
     key->scopes = read_scopes(body_field(&body, "scopes"));
-    if (key->scopes == 0 && !mistakes->malformed)
-        body_mistake(&body, "scopes",
-                     "must be a list of one or more of payments, support and operator");
+    if (key->scopes == 0 && !errors->malformed)
+        body_error(&body, "scopes",
+                   "must be a list of one or more of payments, support and operator");
     return body_close(&body);
 }
 

@@ -3,12 +3,12 @@
 
 #include "base/arena.h"
 #include "control/keys.h"
-#include "wire/mistakes.h"
+#include "wire/field_errors.h"
 
 /* What the admin token is called where a key would be named. */
 #define ROOT_NAME "root"
 
-bool key_read(struct slice text, struct key *key, struct arena *texts, struct mistakes *mistakes);
+bool key_read(struct slice text, struct key *key, struct arena *texts, struct field_errors *errors);
 
 /* The members of a list, without its brackets. */
 void scopes_write_json(struct buffer *out, unsigned scopes);

@@ -10,7 +10,8 @@
 /* The front is as many as can be admitted in this time. */
 enum { FRONT_SECONDS = 2 };
 
-/* Half the least time in which a waiting buyer's turn could come, or the rest of their turn. */
+/* Half the least time in which a waiting buyer's admission could come, or the rest of their
+ * admission. */
 static int64_t poll_seconds(const struct queue_terms *terms, const struct sighting *sighting,
                             int64_t now_ms)
 {
@@ -110,11 +111,11 @@ static void write_firm_members(struct buffer *out, const struct sighting *sighti
 
 /* The gist's `firm_bytes` is where in `out` the position starts. */
 static struct me_gist write_place(struct buffer *out, const struct sale *sale, uint32_t place,
-                                  const struct moment *moment)
+                                  const struct rule_context *context)
 {
     const struct queue_terms *terms = &sale_definition(sale)->queue;
     struct sighting sighting;
-    if (!sighting_take(sale, place, moment, &sighting)) {
+    if (!sighting_take(sale, place, context, &sighting)) {
         buffer_add(out, SLICE("null"));
         return (struct me_gist){0};
     }
@@ -133,19 +134,19 @@ static struct me_gist write_place(struct buffer *out, const struct sale *sale, u
     buffer_add(out, SLICE(",\"expires_at\":"));
     write_time_or_null(out, sighting.expires_ms);
     buffer_add(out, SLICE(",\"poll_seconds\":"));
-    buffer_add_number(out, poll_seconds(terms, &sighting, moment->now_ms));
+    buffer_add_number(out, poll_seconds(terms, &sighting, context->now_ms));
     buffer_add_byte(out, '}');
     return gist;
 }
 
 void place_write_json(struct buffer *out, const struct sale *sale, uint32_t place,
-                      const struct moment *moment)
+                      const struct rule_context *context)
 {
-    write_place(out, sale, place, moment);
+    write_place(out, sale, place, context);
 }
 
 struct me_gist me_write_json(struct buffer *out, const struct sale *sale, struct slice buyer,
-                             uint32_t place, const struct moment *moment)
+                             uint32_t place, const struct rule_context *context)
 {
     size_t start = out->size;
     bool holds_order = false;
@@ -161,7 +162,7 @@ struct me_gist me_write_json(struct buffer *out, const struct sale *sale, struct
         holds_order |= order.status == ORDER_HELD;
     }
     buffer_add(out, SLICE("],\"queue\":"));
-    struct me_gist gist = write_place(out, sale, place, moment);
+    struct me_gist gist = write_place(out, sale, place, context);
     buffer_add_byte(out, '}');
     gist.firm_bytes = (gist.position > 0 ? gist.firm_bytes : out->size) - start;
     gist.expects_news |= holds_order;

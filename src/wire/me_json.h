@@ -6,7 +6,7 @@
 
 /* {"status", "items", "position", ...}, or null. */
 void place_write_json(struct buffer *out, const struct sale *sale, uint32_t place,
-                      const struct moment *moment);
+                      const struct rule_context *context);
 
 /* What a stream needs to know of the text, to pace it. */
 struct me_gist {
@@ -18,4 +18,4 @@ struct me_gist {
 
 /* {"orders": [...], "queue": ...} */
 struct me_gist me_write_json(struct buffer *out, const struct sale *sale, struct slice buyer,
-                             uint32_t place, const struct moment *moment);
+                             uint32_t place, const struct rule_context *context);

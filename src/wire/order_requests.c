@@ -5,10 +5,10 @@
 enum { AMOUNT_TEXT_BYTES = 32 };
 
 bool order_edit_read(struct slice text, struct order_edit *edit, struct arena *texts,
-                     struct mistakes *mistakes)
+                     struct field_errors *errors)
 {
     static const char *const fields[] = {"address", "payment_method", "version", NULL};
-    struct body body = body_open(text, fields, texts, mistakes);
+    struct body body = body_open(text, fields, texts, errors);
     int64_t version = 0;
     body_number(&body, "version", 1, UINT32_MAX, &version);
     *edit = (struct order_edit){.version = (uint32_t)version};
@@ -19,41 +19,42 @@ bool order_edit_read(struct slice text, struct order_edit *edit, struct arena *t
 }
 
 bool payment_read(struct slice text, struct payment_request *payment, struct arena *texts,
-                  struct mistakes *mistakes)
+                  struct field_errors *errors)
 {
     static const char *const fields[] = {"payment_id", "amount", NULL};
-    struct body body = body_open(text, fields, texts, mistakes);
+    struct body body = body_open(text, fields, texts, errors);
     *payment = (struct payment_request){0};
     body_require(&body, "payment_id");
     body_text(&body, "payment_id", 1, PAYMENT_ID_BYTES, &payment->id);
     /* Payment providers count in cents, so a bare number could mean either. */
     if (json_is_number(body_field(&body, "amount")))
-        body_mistake(&body, "amount", "must be a decimal string, such as \"25.00\"");
+        body_error(&body, "amount", "must be a decimal string, such as \"25.00\"");
     else
         body_text(&body, "amount", 1, AMOUNT_TEXT_BYTES, &payment->amount);
     return body_close(&body);
 }
 
-bool refund_read(struct slice text, bool *restock, struct mistakes *mistakes)
+bool refund_read(struct slice text, bool *restock, struct field_errors *errors)
 {
     static const char *const fields[] = {"restock", NULL};
-    struct body body = body_open(text, fields, NULL, mistakes);
+    struct body body = body_open(text, fields, NULL, errors);
     *restock = true;
     body_flag(&body, "restock", restock);
     return body_close(&body);
 }
 
 bool extension_read(struct slice text, int64_t now_ms, struct extension *extension,
-                    struct arena *texts, struct mistakes *mistakes)
+                    struct arena *texts, struct field_errors *errors)
 {
     static const char *const fields[] = {"seconds", "expires_at", NULL};
-    struct body body = body_open(text, fields, texts, mistakes);
+    struct body body = body_open(text, fields, texts, errors);
     *extension = (struct extension){0};
     bool has_seconds = body_number(&body, "seconds", 1, HOLD_SECONDS_MAX, &extension->seconds);
     bool has_time = body_time(&body, "expires_at", &extension->expires_ms);
-    if (mistakes->count == 0 && has_seconds == has_time)
-        body_mistake(&body, "seconds", "give either this or expires_at");
+    if (errors->count == 0 && has_seconds == has_time)
+        body_error(&body, "seconds", "give either this or expires_at");
     if (extension->expires_ms > now_ms + (int64_t)HOLD_SECONDS_MAX * 1000)
-        mistakes_add(mistakes, 0, "expires_at", "must be within %d days", HOLD_SECONDS_MAX / 86400);
+        field_errors_add(errors, 0, "expires_at", "must be within %d days",
+                         HOLD_SECONDS_MAX / 86400);
     return body_close(&body);
 }

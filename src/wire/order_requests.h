@@ -3,10 +3,10 @@
 
 #include "base/arena.h"
 #include "sale/settle.h"
-#include "wire/mistakes.h"
+#include "wire/field_errors.h"
 
 bool order_edit_read(struct slice text, struct order_edit *edit, struct arena *texts,
-                     struct mistakes *mistakes);
+                     struct field_errors *errors);
 
 struct payment_request {
     struct slice id;
@@ -14,9 +14,9 @@ struct payment_request {
 };
 
 bool payment_read(struct slice text, struct payment_request *payment, struct arena *texts,
-                  struct mistakes *mistakes);
+                  struct field_errors *errors);
 
-bool refund_read(struct slice text, bool *restock, struct mistakes *mistakes);
+bool refund_read(struct slice text, bool *restock, struct field_errors *errors);
 
 /* One of the two is set, and the other is zero. */
 struct extension {
@@ -25,7 +25,7 @@ struct extension {
 };
 
 bool extension_read(struct slice text, int64_t now_ms, struct extension *extension,
-                    struct arena *texts, struct mistakes *mistakes);
+                    struct arena *texts, struct field_errors *errors);
 
 static inline int64_t extension_until_ms(const struct extension *extension, int64_t now_ms)
 {

@@ -8,7 +8,7 @@
 enum { WORDS_BYTES = 500 };
 
 static void field_buyers(struct form_reader *reader, const struct field *field,
-                         const struct node *value, void *place)
+                         const struct node *value, void *target)
 {
     if (value->kind != NODE_LIST) {
         form_refuse(reader, value, "must be a list of ids, such as [ann, bo]");
@@ -28,7 +28,7 @@ static void field_buyers(struct form_reader *reader, const struct field *field,
             buffer_add_byte(reader->json, ',');
         struct slice buyer = {0};
         field_text(reader, field, entry, &buyer);
-        pack_text(place, buyer);
+        pack_text(target, buyer);
     }
     buffer_add_byte(reader->json, ']');
 }
@@ -57,25 +57,25 @@ static const struct field packet_fields[] = {
 const struct form packet_form = {packet_fields, COUNT_OF(packet_fields), 0};
 
 static void check_packet(const struct definition *terms, const struct node *fields,
-                         struct mistakes *mistakes)
+                         struct field_errors *errors)
 {
     int64_t shares = terms->items[0].stock;
     if (terms->packet.amount < shares) {
         struct buffer least = {0};
         money_write(&least, shares, terms->currency);
-        mistakes_add(mistakes, form_value(fields, "amount")->line, "red_packet.amount",
-                     "must be at least %s, so that each of %" PRId64 " shares has something",
-                     buffer_text(&least), shares);
+        field_errors_add(errors, form_value(fields, "amount")->line, "red_packet.amount",
+                         "must be at least %s, so that each of %" PRId64 " shares has something",
+                         buffer_text(&least), shares);
         buffer_free(&least);
     }
     const struct node *buyers = form_value(fields, "buyers");
     if (buyers != NULL && !packet_is_private(&terms->packet))
-        mistakes_add(mistakes, buyers->line, "red_packet.buyers",
-                     "names nobody; leave it out to let anyone grab");
+        field_errors_add(errors, buyers->line, "red_packet.buyers",
+                         "names nobody; leave it out to let anyone grab");
 }
 
 void packet_finish(struct packet_draft *draft, struct definition *terms, const struct node *fields,
-                   struct mistakes *mistakes)
+                   struct field_errors *errors)
 {
     draft->share.id = PACKET_ITEM;
     terms->items = &draft->share;
@@ -85,6 +85,6 @@ void packet_finish(struct packet_draft *draft, struct definition *terms, const s
     terms->packet.split = (enum packet_split)draft->split;
     terms->packet.expire_seconds = (int32_t)draft->expire_seconds;
     terms->packet.buyers = buffer_slice(&draft->buyers);
-    if (mistakes->count == 0)
-        check_packet(terms, fields, mistakes);
+    if (errors->count == 0)
+        check_packet(terms, fields, errors);
 }

@@ -19,4 +19,4 @@ extern const struct form packet_form;
 /* Makes `terms` those of the packet, borrowing from the draft, and checks what no single field can
  * tell. `fields` is the value of `red_packet`. */
 void packet_finish(struct packet_draft *draft, struct definition *terms, const struct node *fields,
-                   struct mistakes *mistakes);
+                   struct field_errors *errors);

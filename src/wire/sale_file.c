@@ -72,7 +72,7 @@ static const struct field queue_fields[] = {
     {"spare_buyers",     field_number, .most = QUEUE_BUYERS_MAX, .fallback = "0",
                                        QUEUE(spare_buyers)},
     {"claim_seconds",    field_number, .least = 1, .most = QUEUE_SECONDS_MAX, .fallback = "120",
-                                       QUEUE(claim_seconds)},
+                                       QUEUE(admission_seconds)},
     {"admit_per_second", field_number, .least = 1, .most = QUEUE_BUYERS_MAX, .fallback = "1000",
                                        QUEUE(admit_per_second)},
     {"away_seconds",     field_number, .least = 2, .most = QUEUE_SECONDS_MAX, .fallback = "30",
@@ -179,13 +179,13 @@ static const struct form sale = {sale_fields, COUNT_OF(sale_fields), 0};
 static bool has_same_limits(const struct definition *stored, const struct definition *terms,
                             const struct item *limited)
 {
-    int place = stored != NULL ? definition_find_item(stored, limited->id) : -1;
-    return place >= 0 && stored->limit_per_buyer == terms->limit_per_buyer &&
-           stored->items[place].limit_per_buyer == limited->limit_per_buyer;
+    int slot = stored != NULL ? definition_find_item(stored, limited->id) : -1;
+    return slot >= 0 && stored->limit_per_buyer == terms->limit_per_buyer &&
+           stored->items[slot].limit_per_buyer == limited->limit_per_buyer;
 }
 
 void sale_file_check_limits(const struct definition *terms, const struct definition *stored,
-                            int line, struct mistakes *mistakes)
+                            int line, struct field_errors *errors)
 {
     for (size_t i = 0; i < terms->item_count; i++) {
         const struct item *limited = &terms->items[i];
@@ -194,46 +194,46 @@ void sale_file_check_limits(const struct definition *terms, const struct definit
             continue;
         char field[64];
         (void)snprintf(field, sizeof field, "items[%zu].limit_per_buyer", i);
-        mistakes_add(mistakes, line, field,
-                     "is %" PRId64 ", but the sale's own limit_per_buyer is %" PRId64
-                     "%s, and covers all items together; raise the sale's, or lower this one",
-                     limited->limit_per_buyer, terms->limit_per_buyer,
-                     terms->limit_per_buyer == 1 ? " (the default)" : "");
+        field_errors_add(errors, line, field,
+                         "is %" PRId64 ", but the sale's own limit_per_buyer is %" PRId64
+                         "%s, and covers all items together; raise the sale's, or lower this one",
+                         limited->limit_per_buyer, terms->limit_per_buyer,
+                         terms->limit_per_buyer == 1 ? " (the default)" : "");
     }
 }
 
 /* What no single field can tell. */
 static void check_whole(const struct definition *terms, const struct node *root,
-                        struct mistakes *mistakes)
+                        struct field_errors *errors)
 {
     if (terms->closes_ms <= terms->opens_ms)
-        mistakes_add(mistakes, form_value(root, "closes_at")->line, "closes_at",
-                     "must be after opens_at");
+        field_errors_add(errors, form_value(root, "closes_at")->line, "closes_at",
+                         "must be after opens_at");
     for (size_t i = 0; i < terms->presale_count && terms->opens_ms >= 0; i++) {
         const struct presale *early = &terms->presales[i];
         if (early->opens_ms >= terms->opens_ms || early->closes_ms <= early->opens_ms)
-            mistakes_add(mistakes, form_value(root, "presales")->line, "presales",
-                         "%.*s must open before the sale does, and before its own closes_at",
-                         SLICE_ARGS(early->id));
+            field_errors_add(errors, form_value(root, "presales")->line, "presales",
+                             "%.*s must open before the sale does, and before its own closes_at",
+                             SLICE_ARGS(early->id));
         if (early->uses_queue && terms->queue.method == QUEUE_NONE)
-            mistakes_add(mistakes, form_value(root, "presales")->line, "presales",
-                         "%.*s goes through the waiting room, so the sale needs a queue",
-                         SLICE_ARGS(early->id));
+            field_errors_add(errors, form_value(root, "presales")->line, "presales",
+                             "%.*s goes through the waiting room, so the sale needs a queue",
+                             SLICE_ARGS(early->id));
     }
     if (terms->queue.shuffle_ms != 0 &&
         (terms->queue.shuffle_ms <= terms->opens_ms || terms->queue.shuffle_ms >= terms->closes_ms))
-        mistakes_add(mistakes, form_value(root, "queue")->line, "queue.shuffle_at",
-                     "must be after opens_at and before closes_at");
+        field_errors_add(errors, form_value(root, "queue")->line, "queue.shuffle_at",
+                         "must be after opens_at and before closes_at");
     /* A file that states both limits may be a stored sale's own, which only the server can tell. */
     if (form_value(root, "limit_per_buyer") == NULL && form_value(root, "items") != NULL)
-        sale_file_check_limits(terms, NULL, form_value(root, "items")->line, mistakes);
+        sale_file_check_limits(terms, NULL, form_value(root, "items")->line, errors);
     if (terms->document.size > SALE_DOCUMENT_BYTES)
-        mistakes_add(mistakes, root->line, "",
-                     "the sale takes %zu bytes as JSON, and can take at most %d",
-                     terms->document.size, SALE_DOCUMENT_BYTES);
+        field_errors_add(errors, root->line, "",
+                         "the sale takes %zu bytes as JSON, and can take at most %d",
+                         terms->document.size, SALE_DOCUMENT_BYTES);
 }
 
-static bool read_sale(const struct node *root, struct sale_file *file, struct mistakes *mistakes)
+static bool read_sale(const struct node *root, struct sale_file *file, struct field_errors *errors)
 {
     const struct node *packet = form_value(root, "red_packet");
     struct form_variant variant = {packet != NULL ? PACKETS : SALES, "cannot go with red_packet"};
@@ -246,7 +246,7 @@ static bool read_sale(const struct node *root, struct sale_file *file, struct mi
         draft.presales[i] =
             (struct presale){.opens_ms = -1, .closes_ms = TIME_NEVER, .quota = CAPACITY_UNLIMITED};
     struct buffer document = {0};
-    form_read_variant(&sale, &variant, root, &draft, &document, mistakes);
+    form_read_variant(&sale, &variant, root, &draft, &document, errors);
     draft.terms.items = draft.items;
     draft.terms.presales = draft.presales;
     draft.terms.queue = draft.queue.terms;
@@ -255,33 +255,33 @@ static bool read_sale(const struct node *root, struct sale_file *file, struct mi
     draft.terms.screening.eligibility = draft.eligibility.terms;
     draft.terms.screening.eligibility.claims = draft.eligibility.claims;
     if (packet != NULL)
-        packet_finish(&draft.packet, &draft.terms, packet, mistakes);
+        packet_finish(&draft.packet, &draft.terms, packet, errors);
     draft.terms.document = buffer_slice(&document);
-    screening_check(&draft.terms, root, mistakes);
-    check_whole(&draft.terms, root, mistakes);
+    screening_check(&draft.terms, root, errors);
+    check_whole(&draft.terms, root, errors);
 
-    if (mistakes->count == 0) {
+    if (errors->count == 0) {
         slice_copy(draft.id, file->id);
         definition_pack(&file->packed, &draft.terms);
     }
     buffer_free(&document);
     buffer_free(&draft.packet.buyers);
-    mistakes_sort(mistakes);
-    return mistakes->count == 0;
+    field_errors_sort(errors);
+    return errors->count == 0;
 }
 
 bool sale_file_read(struct slice text, enum sale_file_format format, struct sale_file *file,
-                    struct mistakes *mistakes)
+                    struct field_errors *errors)
 {
     *file = (struct sale_file){0};
     if (text.size > SALE_FILE_BYTES)
-        return mistakes_add(mistakes, 0, "", "a sale file can be at most %d bytes",
-                            SALE_FILE_BYTES);
+        return field_errors_add(errors, 0, "", "a sale file can be at most %d bytes",
+                                SALE_FILE_BYTES);
 
     struct tree tree = {0};
-    bool parsed = format == SALE_FILE_JSON ? tree_read_json(&tree, text, mistakes)
-                                           : tree_read_yaml(&tree, text, mistakes);
-    bool read = parsed && read_sale(tree.root, file, mistakes);
+    bool parsed = format == SALE_FILE_JSON ? tree_read_json(&tree, text, errors)
+                                           : tree_read_yaml(&tree, text, errors);
+    bool read = parsed && read_sale(tree.root, file, errors);
     tree_free(&tree);
     return read;
 }

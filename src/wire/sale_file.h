@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sale/definition.h"
-#include "wire/mistakes.h"
+#include "wire/field_errors.h"
 
 /* Room for the largest document with indentation and comments, or in UTF-16. */
 enum { SALE_FILE_BYTES = 4 * SALE_DOCUMENT_BYTES };
@@ -18,9 +18,9 @@ struct sale_file {
  * The same meaning always gives the same bytes, and the document can be read again by this.
  * Overwrites `file`, which holds nothing to free after a failure. */
 bool sale_file_read(struct slice text, enum sale_file_format format, struct sale_file *file,
-                    struct mistakes *mistakes);
+                    struct field_errors *errors);
 
 /* Adds a mistake for each item whose limit the sale's own would keep every buyer from reaching.
  * `stored`, which may be NULL, is what `terms` would replace; limits that it has too are let be. */
 void sale_file_check_limits(const struct definition *terms, const struct definition *stored,
-                            int line, struct mistakes *mistakes);
+                            int line, struct field_errors *errors);

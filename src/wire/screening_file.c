@@ -52,7 +52,7 @@ const struct form required_claim_form = {claim_fields, COUNT_OF(claim_fields),
 const struct form eligibility_form = {eligibility_fields, COUNT_OF(eligibility_fields), 0};
 
 void field_challenge(struct form_reader *reader, const struct field *field,
-                     const struct node *value, void *place)
+                     const struct node *value, void *target)
 {
     static const struct form work = {work_fields, COUNT_OF(work_fields), 0};
     static const struct form turnstile = {turnstile_fields, COUNT_OF(turnstile_fields), 0};
@@ -63,43 +63,43 @@ void field_challenge(struct form_reader *reader, const struct field *field,
     struct challenge_draft draft = {0};
     field_record(reader, &record, value, &draft);
     draft.terms.type = (enum challenge_type)(CHALLENGE_WORK + draft.type);
-    memcpy(place, &draft.terms, sizeof draft.terms);
+    memcpy(target, &draft.terms, sizeof draft.terms);
 }
 
 void field_access_code(struct form_reader *reader, const struct field *field,
-                       const struct node *value, void *place)
+                       const struct node *value, void *target)
 {
-    field_text(reader, field, value, place);
+    field_text(reader, field, value, target);
     if (value->kind == NODE_TEXT && access_code_letters(value->text) < ACCESS_CODE_LETTERS_MIN)
         form_refuse(reader, value,
                     "needs at least %d characters besides spaces, or it can be guessed",
                     ACCESS_CODE_LETTERS_MIN);
 }
 
-static void check_guests(const struct screening *screening, int line, struct mistakes *mistakes)
+static void check_guests(const struct screening *screening, int line, struct field_errors *errors)
 {
     const struct eligibility *eligibility = &screening->eligibility;
     if (screening->challenge.type == CHALLENGE_NONE)
-        mistakes_add(mistakes, line, "guests", "needs a challenge");
+        field_errors_add(errors, line, "guests", "needs a challenge");
     if (eligibility->claim_count > 0 || eligibility->min_account_days > 0 ||
         eligibility->allow_list.size > 0)
-        mistakes_add(mistakes, line, "guests",
-                     "a guest has no account, and so could never meet eligibility's claims, "
-                     "min_account_days or allow_list");
+        field_errors_add(errors, line, "guests",
+                         "a guest has no account, and so could never meet eligibility's claims, "
+                         "min_account_days or allow_list");
 }
 
 void screening_check(const struct definition *terms, const struct node *root,
-                     struct mistakes *mistakes)
+                     struct field_errors *errors)
 {
     /* A claim or a code that was itself refused would be reported twice. */
-    bool is_whole = mistakes->count == 0;
+    bool is_whole = errors->count == 0;
     for (size_t i = 0; i < terms->presale_count && is_whole; i++) {
         const struct presale *presale = &terms->presales[i];
         if (presale->invitation.claim.name.size == 0 && presale->invitation.code.size == 0)
-            mistakes_add(mistakes, form_value(root, "presales")->line, "presales",
-                         "%.*s needs a claim or a code, to say who it is for",
-                         SLICE_ARGS(presale->id));
+            field_errors_add(errors, form_value(root, "presales")->line, "presales",
+                             "%.*s needs a claim or a code, to say who it is for",
+                             SLICE_ARGS(presale->id));
     }
     if (terms->screening.guests)
-        check_guests(&terms->screening, form_value(root, "guests")->line, mistakes);
+        check_guests(&terms->screening, form_value(root, "guests")->line, errors);
 }

@@ -17,4 +17,4 @@ field_reader field_access_code; /* struct slice */
 
 /* What no single field can tell. */
 void screening_check(const struct definition *terms, const struct node *root,
-                     struct mistakes *mistakes);
+                     struct field_errors *errors);

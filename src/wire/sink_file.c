@@ -32,10 +32,10 @@ static void write_url(struct buffer *json, struct slice scheme, struct slice res
         slice_cut(&rest, '@');
         buffer_add(&shown, SLICE(HIDDEN "@"));
     }
-    struct slice place = slice_cut(&rest, '?');
+    struct slice target = slice_cut(&rest, '?');
     bool hides_path = scheme.data[0] == 'h' || scheme.data[0] == 'H';
-    buffer_add(&shown, hides_path ? slice_cut(&place, '/') : place);
-    if (hides_path && place.size > 0)
+    buffer_add(&shown, hides_path ? slice_cut(&target, '/') : target);
+    if (hides_path && target.size > 0)
         buffer_add(&shown, SLICE("/" HIDDEN));
     if (rest.size > 0)
         buffer_add(&shown, SLICE("?" HIDDEN));
@@ -54,13 +54,13 @@ static bool is_ambiguous(struct slice rest)
 
 /* The field's choices are the schemes. */
 static void field_url(struct form_reader *reader, const struct field *field,
-                      const struct node *value, void *place)
+                      const struct node *value, void *target)
 {
-    size_t mistakes = reader->mistakes->count;
+    size_t errors = reader->errors->count;
     size_t start = reader->json->size;
-    field_text(reader, field, value, place);
+    field_text(reader, field, value, target);
     reader->json->size = start;
-    if (reader->mistakes->count > mistakes)
+    if (reader->errors->count > errors)
         return;
 
     struct slice url = value->text;
@@ -82,14 +82,14 @@ static void field_url(struct form_reader *reader, const struct field *field,
 }
 
 static void field_redis_url(struct form_reader *reader, const struct field *field,
-                            const struct node *value, void *place)
+                            const struct node *value, void *target)
 {
     struct redis_address address;
     struct error err;
     if (value->kind == NODE_TEXT && !redis_address_read(value->text, &address, &err))
         form_refuse(reader, value, "%s", err.message);
     else
-        field_url(reader, field, value, place);
+        field_url(reader, field, value, target);
 }
 
 static bool decode_key(struct slice text, struct sink_key *key)
@@ -106,19 +106,19 @@ static bool decode_key(struct slice text, struct sink_key *key)
 }
 
 static void field_key(struct form_reader *reader, const struct field *field,
-                      const struct node *value, void *place)
+                      const struct node *value, void *target)
 {
     (void)field;
-    if (value->kind != NODE_TEXT || !decode_key(value->text, place))
+    if (value->kind != NODE_TEXT || !decode_key(value->text, target))
         form_refuse(reader, value,
                     "must be whsec_ and then 24 to 64 random bytes in base64, such as those from "
                     "`openssl rand -base64 32`");
 }
 
 static void field_table(struct form_reader *reader, const struct field *field,
-                        const struct node *value, void *place)
+                        const struct node *value, void *target)
 {
-    field_text(reader, field, value, place);
+    field_text(reader, field, value, target);
     if (value->kind != NODE_TEXT)
         return;
     struct slice table = value->text;
@@ -129,16 +129,16 @@ static void field_table(struct form_reader *reader, const struct field *field,
                     IDENTIFIER_BYTES);
 }
 
-static void read_sale(struct form_reader *reader, const struct node *entry, void *place)
+static void read_sale(struct form_reader *reader, const struct node *entry, void *target)
 {
-    struct sink_names *sales = place;
+    struct sink_names *sales = target;
     field_name(reader, &(struct field){.most = SALE_NAME_BYTES}, entry,
                &sales->names[sales->count++]);
 }
 
-static void read_event_type(struct form_reader *reader, const struct node *entry, void *place)
+static void read_event_type(struct form_reader *reader, const struct node *entry, void *target)
 {
-    struct sink_types *types = place;
+    struct sink_types *types = target;
     struct slice pattern = {0};
     field_text(reader, &(struct field){.most = SALE_NAME_BYTES}, entry, &pattern);
     if (pattern.size == 0)
@@ -158,7 +158,7 @@ static void read_event_type(struct form_reader *reader, const struct node *entry
                     SLICE_ARGS(entry->text));
 }
 
-static void read_words(struct form_reader *reader, const struct node *list, void *place,
+static void read_words(struct form_reader *reader, const struct node *list, void *target,
                        void (*read)(struct form_reader *, const struct node *, void *))
 {
     size_t count = 0;
@@ -174,23 +174,23 @@ static void read_words(struct form_reader *reader, const struct node *list, void
         if (entry->kind == NODE_NOTHING)
             form_refuse(reader, entry, "cannot hold an empty name");
         else
-            read(reader, entry, place);
+            read(reader, entry, target);
     }
     buffer_add_byte(reader->json, ']');
 }
 
 static void field_sales(struct form_reader *reader, const struct field *field,
-                        const struct node *value, void *place)
+                        const struct node *value, void *target)
 {
     (void)field;
-    read_words(reader, value, place, read_sale);
+    read_words(reader, value, target, read_sale);
 }
 
 static void field_events(struct form_reader *reader, const struct field *field,
-                         const struct node *value, void *place)
+                         const struct node *value, void *target)
 {
     (void)field;
-    read_words(reader, value, place, read_event_type);
+    read_words(reader, value, target, read_event_type);
 }
 
 static const char *const types[] = {"webhook", "redis", "postgres", NULL};
@@ -245,30 +245,30 @@ static const struct form forms[] = {
 };
 /* clang-format on */
 
-bool sink_file_read(struct slice json, struct sink_file *file, struct mistakes *mistakes)
+bool sink_file_read(struct slice json, struct sink_file *file, struct field_errors *errors)
 {
     *file = (struct sink_file){0};
-    if (!tree_read_json(&file->tree, json, mistakes)) {
+    if (!tree_read_json(&file->tree, json, errors)) {
         /* The parser's own words quote the text, which may be a secret. */
-        int line = mistakes->list[0].line;
-        mistakes->count = 0;
-        return mistakes_add(mistakes, line, "", "the body is not valid JSON");
+        int line = errors->list[0].line;
+        errors->count = 0;
+        return field_errors_add(errors, line, "", "the body is not valid JSON");
     }
     const struct node *type = form_value(file->tree.root, "type");
     for (size_t i = 0; type != NULL && types[i] != NULL; i++) {
         if (type->kind == NODE_TEXT && spelling_matches(type->text, types[i])) {
-            form_read(&forms[i], file->tree.root, file, &file->shown, mistakes);
-            return mistakes->count == 0;
+            form_read(&forms[i], file->tree.root, file, &file->shown, errors);
+            return errors->count == 0;
         }
     }
-    return mistakes_add(mistakes, 0, "type", "must be webhook, redis or postgres");
+    return field_errors_add(errors, 0, "type", "must be webhook, redis or postgres");
 }
 
 /* A sink keeps the rate that it was shown with, whatever a missing one means to this version. */
 bool sink_file_read_stored(struct slice source, struct slice shown, struct sink_file *file)
 {
-    struct mistakes mistakes = {0};
-    if (!sink_file_read(source, file, &mistakes))
+    struct field_errors errors = {0};
+    if (!sink_file_read(source, file, &errors))
         return false;
     json_t *terms = json_loadb(shown.data, shown.size, 0, NULL);
     if (file->per_second == 0)

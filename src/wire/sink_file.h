@@ -43,7 +43,7 @@ struct sink_file {
 };
 
 /* Free the file whether or not these work. It borrows nothing. */
-bool sink_file_read(struct slice json, struct sink_file *file, struct mistakes *mistakes);
+bool sink_file_read(struct slice json, struct sink_file *file, struct field_errors *errors);
 bool sink_file_read_stored(struct slice source, struct slice shown, struct sink_file *file);
 void sink_file_free(struct sink_file *file);
 

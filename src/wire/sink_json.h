@@ -5,15 +5,16 @@
 #include "control/sinks.h"
 #include "sale/event.h"
 
-static inline struct sink_place sink_place_of(struct cursor cursor)
+static inline struct sink_position sink_position_of(struct cursor cursor)
 {
-    return (struct sink_place){cursor.entry, cursor.checksum, cursor.events, cursor.next_checksum};
+    return (struct sink_position){cursor.entry, cursor.checksum, cursor.events,
+                                  cursor.next_checksum};
 }
 
-static inline struct cursor sink_cursor_of(struct sink_place place)
+static inline struct cursor sink_cursor_of(struct sink_position position)
 {
-    return (struct cursor){place.entry, place.checksum, (uint32_t)place.events,
-                           place.next_checksum};
+    return (struct cursor){position.entry, position.checksum, (uint32_t)position.events,
+                           position.next_checksum};
 }
 
 /* Each shard has a copy of a sink's definition, and a cursor and failures of its own. */

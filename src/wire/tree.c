@@ -14,8 +14,8 @@ struct tree_cell {
 
 bool tree_refuse(struct tree *tree, int line, const char *detail)
 {
-    tree->mistakes->malformed = true;
-    return mistakes_add(tree->mistakes, line, "", "%s", detail);
+    tree->errors->malformed = true;
+    return field_errors_add(tree->errors, line, "", "%s", detail);
 }
 
 static bool add_utf16(struct buffer *out, struct slice bytes)
@@ -59,10 +59,10 @@ struct node *tree_add(struct tree *tree, enum node_kind kind, struct slice text,
                       int depth)
 {
     if (depth > TREE_DEPTH_MAX || tree->node_count == TREE_NODES_MAX) {
-        tree->mistakes->malformed = true;
-        mistakes_add(tree->mistakes, line, "",
-                     "there can be at most %d keys and values, nested at most %d deep",
-                     TREE_NODES_MAX, TREE_DEPTH_MAX);
+        tree->errors->malformed = true;
+        field_errors_add(tree->errors, line, "",
+                         "there can be at most %d keys and values, nested at most %d deep",
+                         TREE_NODES_MAX, TREE_DEPTH_MAX);
         return NULL;
     }
     text = trimmed(text);

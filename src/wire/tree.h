@@ -2,7 +2,7 @@
  * the text that was written, since only its field knows whether `no` or `010` is a word. */
 #pragma once
 
-#include "wire/mistakes.h"
+#include "wire/field_errors.h"
 
 enum { TREE_DEPTH_MAX = 16, TREE_NODES_MAX = 20000, TREE_ANCHORS_MAX = 256 };
 
@@ -19,15 +19,15 @@ struct node {
 /* Zero it before reading, and free it whether or not the reading worked. It borrows nothing. */
 struct tree {
     const struct node *root;
-    struct mistakes *mistakes;
+    struct field_errors *errors;
     struct tree_cell *cells;
     size_t node_count;
 };
 
 /* Both take UTF-8, or UTF-16 with a byte order mark. An alias shares its anchor's children, so walk
  * a tree only as deep and as far as some table says. */
-bool tree_read_json(struct tree *tree, struct slice bytes, struct mistakes *mistakes);
-bool tree_read_yaml(struct tree *tree, struct slice bytes, struct mistakes *mistakes);
+bool tree_read_json(struct tree *tree, struct slice bytes, struct field_errors *errors);
+bool tree_read_yaml(struct tree *tree, struct slice bytes, struct field_errors *errors);
 void tree_free(struct tree *tree);
 
 /* For the two readers. */

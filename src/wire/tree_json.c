@@ -102,11 +102,12 @@ static bool refuse(struct tree *tree, const json_error_t *failure)
     enum json_error_code code = json_error_code(failure);
     if (code == json_error_invalid_utf8)
         return tree_refuse(tree, failure->line, "this is not UTF-8; save it again as UTF-8");
-    tree->mistakes->malformed = true;
-    return mistakes_add(tree->mistakes, failure->line, "", "this is not JSON: %s%s", failure->text,
-                        code == json_error_invalid_syntax
-                            ? "; look for a comment, a curly quote, or a missing or trailing comma"
-                            : "");
+    tree->errors->malformed = true;
+    return field_errors_add(
+        tree->errors, failure->line, "", "this is not JSON: %s%s", failure->text,
+        code == json_error_invalid_syntax
+            ? "; look for a comment, a curly quote, or a missing or trailing comma"
+            : "");
 }
 
 static bool parse(struct tree *tree, struct slice text)
@@ -122,8 +123,8 @@ static bool parse(struct tree *tree, struct slice text)
     return tree->root != NULL;
 }
 
-bool tree_read_json(struct tree *tree, struct slice bytes, struct mistakes *mistakes)
+bool tree_read_json(struct tree *tree, struct slice bytes, struct field_errors *errors)
 {
-    tree->mistakes = mistakes;
+    tree->errors = errors;
     return tree_parse(tree, bytes, parse);
 }

@@ -82,9 +82,9 @@ static bool advance(struct walk *walk)
     if (parser->error == YAML_SCANNER_ERROR && strstr(parser->problem, "tab") == NULL &&
         parser->context != NULL)
         line = line_of(parser->context_mark);
-    walk->tree->mistakes->malformed = true;
-    return mistakes_add(walk->tree->mistakes, line, "", "this is not YAML: %s; %s", parser->problem,
-                        advice(walk, line));
+    walk->tree->errors->malformed = true;
+    return field_errors_add(walk->tree->errors, line, "", "this is not YAML: %s; %s",
+                            parser->problem, advice(walk, line));
 }
 
 static struct node *refuse(struct walk *walk, const char *detail)
@@ -180,9 +180,9 @@ static struct node *read_value(struct walk *walk, int depth)
 
     /* An anchor is known only once its value has ended, so nothing can contain itself. */
     if (walk->anchor_count == TREE_ANCHORS_MAX) {
-        walk->tree->mistakes->malformed = true;
-        mistakes_add(walk->tree->mistakes, node->line, "", "there can be at most %d anchors",
-                     TREE_ANCHORS_MAX);
+        walk->tree->errors->malformed = true;
+        field_errors_add(walk->tree->errors, node->line, "", "there can be at most %d anchors",
+                         TREE_ANCHORS_MAX);
         return NULL;
     }
     walk->anchors[walk->anchor_count++] = (struct anchor){name->text, node};
@@ -237,8 +237,8 @@ static bool parse(struct tree *tree, struct slice text)
     return parsed;
 }
 
-bool tree_read_yaml(struct tree *tree, struct slice bytes, struct mistakes *mistakes)
+bool tree_read_yaml(struct tree *tree, struct slice bytes, struct field_errors *errors)
 {
-    tree->mistakes = mistakes;
+    tree->errors = errors;
     return tree_parse(tree, bytes, parse);
 }

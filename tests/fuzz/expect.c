@@ -44,16 +44,16 @@ void expect_json_in(struct buffer *out)
     buffer_free(out);
 }
 
-void expect_explained(bool is_read, const struct mistakes *mistakes)
+void expect_explained(bool is_read, const struct field_errors *errors)
 {
-    CHECK(is_read == (mistakes->count == 0));
-    for (size_t i = 0; i < mistakes->count; i++) {
-        expect_utf8(slice_of(mistakes->list[i].field));
-        expect_utf8(slice_of(mistakes->list[i].detail));
-        CHECK(mistakes->list[i].detail[0] != '\0');
+    CHECK(is_read == (errors->count == 0));
+    for (size_t i = 0; i < errors->count; i++) {
+        expect_utf8(slice_of(errors->list[i].field));
+        expect_utf8(slice_of(errors->list[i].detail));
+        CHECK(errors->list[i].detail[0] != '\0');
     }
     struct buffer out = {0};
-    mistakes_write_json(&out, mistakes);
+    field_errors_write_json(&out, errors);
     expect_json_in(&out);
 }
 
@@ -68,12 +68,12 @@ void expect_round_trip(struct slice packed)
 
     expect_json(definition->document);
     struct sale_file again;
-    struct mistakes mistakes = {0};
-    if (!sale_file_read(definition->document, SALE_FILE_JSON, &again, &mistakes)) {
+    struct field_errors errors = {0};
+    if (!sale_file_read(definition->document, SALE_FILE_JSON, &again, &errors)) {
         show(definition->document);
-        fprintf(stderr, "%s: %s\n", mistakes.list[0].field, mistakes.list[0].detail);
+        fprintf(stderr, "%s: %s\n", errors.list[0].field, errors.list[0].detail);
     }
-    CHECK(mistakes.count == 0);
+    CHECK(errors.count == 0);
     expect_same(packed, buffer_slice(&again.packed));
     buffer_free(&again.packed);
     definition_release(definition);

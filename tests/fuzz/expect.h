@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/check.h"
-#include "wire/mistakes.h"
+#include "wire/field_errors.h"
 
 void expect_same(struct slice one, struct slice other);
 void expect_utf8(struct slice text);
@@ -12,7 +12,7 @@ void expect_json(struct slice text);
 void expect_json_in(struct buffer *out);
 
 /* There are mistakes exactly if the reading failed, and they can be sent as JSON. */
-void expect_explained(bool is_read, const struct mistakes *mistakes);
+void expect_explained(bool is_read, const struct field_errors *errors);
 
 /* A definition that was read from a file unpacks, packs to the same bytes, and has a document that
  * is read as the same definition. */

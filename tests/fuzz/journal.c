@@ -8,11 +8,11 @@
 #include "input.h"
 #include "journal/frame.h"
 #include "journal_script.h"
-#include "office/cabinet.h"
-#include "office/clerk.h"
+#include "office/catalog.h"
 #include "office/history/events.h"
 #include "office/memory_store.h"
-#include "sale/claim.h"
+#include "office/sequencer.h"
+#include "sale/purchase.h"
 #include "sale/room/queue.h"
 #include "sale/schedule.h"
 #include "sale/settle.h"
@@ -22,7 +22,7 @@
 #include "wire/order_csv.h"
 #include "wire/order_json.h"
 #include "wire/sink_json.h"
-#include "wire/standing_json.h"
+#include "wire/state_json.h"
 
 #include <jansson.h>
 #include <sys/param.h>
@@ -142,53 +142,53 @@ static void show_sinks(const struct control *control, int64_t now_ms)
     }
 }
 
-static void show_sale(struct sale *sale, const struct moment *moment)
+static void show_sale(struct sale *sale, const struct rule_context *context)
 {
     struct buffer out = {0};
-    struct standing standing = sale_standing(sale);
-    struct counts counts = stock_counts(&standing.stock);
+    struct sale_state state = sale_state_of(sale);
+    struct counts counts = stock_counts(&state.stock);
     CHECK(counts.available >= 0 && counts.held >= 0 && counts.paid >= 0);
-    state_write_json(&out, sale->name, &standing, moment->now_ms);
+    state_write_json(&out, sale->name, &state, context->now_ms);
     expect_json_in(&out);
-    sale_write_json(&out, sale->name, &standing, moment->now_ms);
+    sale_write_json(&out, sale->name, &state, context->now_ms);
     if (has_sound_document(sale_definition(sale)->packed))
         expect_json(buffer_slice(&out));
     out.size = 0;
-    sale_write_summary_json(&out, sale->name, &standing, moment->now_ms);
+    sale_write_summary_json(&out, sale->name, &state, context->now_ms);
     expect_json_in(&out);
-    me_write_json(&out, sale, SLICE("ann"), room_latest(sale->room, SLICE("ann")), moment);
+    me_write_json(&out, sale, SLICE("ann"), room_latest(sale->room, SLICE("ann")), context);
     expect_json_in(&out);
 }
 
-static void change_order(struct sale *sale, uint32_t number, const struct moment *moment)
+static void change_order(struct sale *sale, uint32_t number, const struct rule_context *context)
 {
     struct order order;
     sale_read_order(sale, number, &order);
     if (order.id.secret % 3 == 0)
-        order_pay(sale, &order, &(struct payment){SLICE("pay"), AMOUNT_UNSTATED}, false, moment);
+        order_pay(sale, &order, &(struct payment){SLICE("pay"), AMOUNT_UNSTATED}, false, context);
     else if (order.id.secret % 3 == 1)
-        order_refund(sale, &order, true, moment);
+        order_refund(sale, &order, true, context);
     else
-        order_cancel(sale, &order, moment);
+        order_cancel(sale, &order, context);
 }
 
 /* What a server does next. All that it records must be readable. */
-static void go_on_selling(struct sale *sale, struct moment moment)
+static void go_on_selling(struct sale *sale, struct rule_context context)
 {
-    sale_tick(sale, &moment);
-    queue_join(sale, &(struct joining){.buyer = SLICE("ann")}, &moment);
-    struct claim claim = {.buyer = SLICE("ann"),
-                          .key = SLICE("next"),
-                          .url_secret = {sale->standing.url_secret, URL_SECRET_BYTES},
-                          .basket = {1, {{sale_definition(sale)->items[0].id, 1}}}};
-    claim_place(sale, &claim, &moment, &(struct order){0}, &(struct shortfall){0});
+    sale_tick(sale, &context);
+    queue_join(sale, &(struct joining){.buyer = SLICE("ann")}, &context);
+    struct purchase purchase = {.buyer = SLICE("ann"),
+                                .key = SLICE("next"),
+                                .url_secret = {sale->state.url_secret, URL_SECRET_BYTES},
+                                .basket = {1, {{sale_definition(sale)->items[0].id, 1}}}};
+    purchase_place(sale, &purchase, &context, &(struct order){0}, &(struct shortfall){0});
     for (uint32_t number = 0; number < book_count(&sale->book); number++)
-        change_order(sale, number, &moment);
-    sale_resume(sale, &moment);
-    moment.now_ms += HOLD_SECONDS_MAX * INT64_C(1000);
-    sale_tick(sale, &moment);
-    sale_close(sale, &moment);
-    show_sale(sale, &moment);
+        change_order(sale, number, &context);
+    sale_resume(sale, &context);
+    context.now_ms += HOLD_SECONDS_MAX * INT64_C(1000);
+    sale_tick(sale, &context);
+    sale_close(sale, &context);
+    show_sale(sale, &context);
 
     struct unpacker in = {.rest = buffer_slice(&sale->unwritten)};
     for (struct fact fact = {0}; fact_next(&in, sale->number, &fact);)
@@ -204,58 +204,61 @@ static bool is_never_banned(const void *context, struct slice buyer, int64_t now
     return false;
 }
 
-static void open_for_business(struct cabinet *cabinet)
+static void open_for_business(struct catalog *catalog)
 {
     struct undo undo = {0};
-    struct moment moment = {.now_ms = cabinet->latest_ms,
-                            .dice = dice_new((const uint8_t[DICE_SEED_BYTES]){0}),
-                            .undo = &undo,
-                            .is_banned = is_never_banned,
-                            .work = &(size_t){0}};
-    cabinet_put_back(cabinet, &moment);
-    show_control(&cabinet->control);
-    show_sinks(&cabinet->control, moment.now_ms);
-    for (struct folder *folder = cabinet->first_folder; folder != NULL; folder = folder->next) {
-        show_sale(folder->sale, &moment);
-        if (moment.now_ms <= LATEST_CLOCK_MS)
-            go_on_selling(folder->sale, moment);
+    struct rule_context context = {.now_ms = catalog->latest_ms,
+                                   .rng = rng_new((const uint8_t[RNG_SEED_BYTES]){0}),
+                                   .undo = &undo,
+                                   .is_banned = is_never_banned,
+                                   .work = &(size_t){0}};
+    catalog_publish(catalog, &context);
+    show_control(&catalog->control);
+    show_sinks(&catalog->control, context.now_ms);
+    for (struct resident_sale *resident = catalog->first_resident; resident != NULL;
+         resident = resident->next) {
+        show_sale(resident->sale, &context);
+        if (context.now_ms <= LATEST_CLOCK_MS)
+            go_on_selling(resident->sale, context);
         undo_take_back(&undo);
     }
     undo_free(&undo);
-    dice_free(moment.dice);
+    rng_free(context.rng);
 }
 
 /* Returns the time of the last entry. */
 static int64_t replay(struct journal *journal)
 {
-    static struct cabinet cabinet;
+    static struct catalog catalog;
     struct board *board = board_new();
-    cabinet_open(&cabinet, board);
+    catalog_open(&catalog, board);
     struct error err = {0};
-    if (journal_read_all(journal, &(struct journal_head){0}, cabinet_replay, &cabinet, &err))
-        open_for_business(&cabinet);
+    if (journal_read_all(journal, &(struct journal_head){0}, catalog_replay, &catalog, &err))
+        open_for_business(&catalog);
     else
         CHECK(strstr(err.message, "entry") != NULL);
-    int64_t latest_ms = cabinet.latest_ms;
-    cabinet_close(&cabinet);
+    int64_t latest_ms = catalog.latest_ms;
+    catalog_close(&catalog);
     board_free(board);
     return latest_ms;
 }
 
 /* A start goes by the bookmark, and then carries on with any erasing that the tables call for. */
-static void start_clerk(struct journal *journal, int64_t now_ms)
+static void start_sequencer(struct journal *journal, int64_t now_ms)
 {
     struct board *board = board_new();
-    struct clerk *clerk = clerk_new(journal, board, (const uint8_t[DICE_SEED_BYTES]){0});
-    clerk_set_retention(clerk, TURN_GAP_MS);
+    struct sequencer *sequencer = sequencer_new(journal, board, (const uint8_t[RNG_SEED_BYTES]){0});
+    sequencer_set_retention(sequencer, TURN_GAP_MS);
     log_set_level(LOG_LEVEL_ERROR + 1); /* Or each refusal would be a line. */
     for (int turn = 0; turn < TURNS; turn++) {
         store.now_ms = now_ms + turn * TURN_GAP_MS;
-        clerk_take_turn(clerk, (struct command_list[LANE_COUNT]){0}, &(struct command_list){0});
+        sequencer_take_turn(sequencer, (struct command_list[LANE_COUNT]){0},
+                            &(struct command_list){0});
     }
     log_set_level(LOG_LEVEL_ERROR);
-    CHECK(clerk_service(clerk) != SERVICE_HALTED || clerk_trouble(clerk)->message[0] != '\0');
-    clerk_free(clerk);
+    CHECK(sequencer_service(sequencer) != SERVICE_HALTED ||
+          sequencer_trouble(sequencer)->message[0] != '\0');
+    sequencer_free(sequencer);
     board_free(board);
 }
 
@@ -268,7 +271,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     audit();
     feed(journal);
     int64_t latest_ms = replay(journal);
-    start_clerk(journal, MIN(latest_ms, LATEST_CLOCK_MS));
+    start_sequencer(journal, MIN(latest_ms, LATEST_CLOCK_MS));
     journal_close(journal);
     memory_store_free(&store);
     return 0;

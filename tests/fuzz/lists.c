@@ -35,11 +35,11 @@ static void expect_sound_batch(const struct sale_batch *batch)
 static void try_as_products(struct slice text, struct slice query)
 {
     struct sale_batch batch = {0};
-    struct mistakes mistakes = {0};
+    struct field_errors errors = {0};
     set_options(&batch, query);
-    sale_batch_read(&batch, text, &mistakes);
-    expect_explained(mistakes.count == 0, &mistakes);
-    if (mistakes.count == 0)
+    sale_batch_read(&batch, text, &errors);
+    expect_explained(errors.count == 0, &errors);
+    if (errors.count == 0)
         expect_sound_batch(&batch);
     sale_batch_free(&batch);
 }
@@ -62,10 +62,10 @@ static void expect_list_round_trip(const struct buyer_file *file)
     CHECK(unpack_finished(&rows));
 
     struct buyer_file again = {0};
-    struct mistakes mistakes = {0};
-    buyer_file_read_list(&again, buffer_slice(&csv), &mistakes);
+    struct field_errors errors = {0};
+    buyer_file_read_list(&again, buffer_slice(&csv), &errors);
     expect_same(buffer_slice(&file->rows), buffer_slice(&again.rows));
-    CHECK(mistakes.count == 0);
+    CHECK(errors.count == 0);
     buffer_free(&again.rows);
     buffer_free(&csv);
 }
@@ -73,10 +73,10 @@ static void expect_list_round_trip(const struct buyer_file *file)
 static void try_as_buyers(struct slice text)
 {
     struct buyer_file file = {0};
-    struct mistakes mistakes = {0};
-    buyer_file_read_list(&file, text, &mistakes);
-    expect_explained(mistakes.count == 0, &mistakes);
-    if (mistakes.count == 0)
+    struct field_errors errors = {0};
+    buyer_file_read_list(&file, text, &errors);
+    expect_explained(errors.count == 0, &errors);
+    if (errors.count == 0)
         expect_list_round_trip(&file);
     buffer_free(&file.rows);
 }
@@ -84,9 +84,9 @@ static void try_as_buyers(struct slice text)
 static void try_as_bans(struct slice text)
 {
     struct buyer_file file = {0};
-    struct mistakes mistakes = {0};
-    buyer_file_read_bans(&file, text, &mistakes);
-    expect_explained(mistakes.count == 0, &mistakes);
+    struct field_errors errors = {0};
+    buyer_file_read_bans(&file, text, &errors);
+    expect_explained(errors.count == 0, &errors);
     struct unpacker rows = {.rest = buffer_slice(&file.rows)};
     for (size_t i = 0; i < file.count; i++) {
         struct ban ban = buyer_file_next_ban(&rows);

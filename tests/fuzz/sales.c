@@ -3,11 +3,11 @@
 #include "expect.h"
 #include "import/buyer_file.h"
 #include "input.h"
-#include "wire/claim_request.h"
 #include "wire/event_json.h"
 #include "wire/join_request.h"
 #include "wire/key_json.h"
 #include "wire/order_requests.h"
+#include "wire/purchase_request.h"
 #include "wire/sale_file.h"
 #include "wire/sink_file.h"
 
@@ -17,10 +17,10 @@ enum { PARTS_MAX = 8 };
 
 static void try_as_sale(struct slice text, enum sale_file_format format)
 {
-    struct mistakes mistakes = {0};
+    struct field_errors errors = {0};
     struct sale_file file;
-    bool is_read = sale_file_read(text, format, &file, &mistakes);
-    expect_explained(is_read, &mistakes);
+    bool is_read = sale_file_read(text, format, &file, &errors);
+    expect_explained(is_read, &errors);
     if (!is_read)
         return;
     CHECK(file.id[0] == '\0' || name_is_valid(slice_of(file.id)));
@@ -30,16 +30,17 @@ static void try_as_sale(struct slice text, enum sale_file_format format)
 
 static void try_as_sink(struct slice text)
 {
-    struct mistakes mistakes = {0};
+    struct field_errors errors = {0};
     struct sink_file file;
-    bool is_read = sink_file_read(text, &file, &mistakes);
-    expect_explained(is_read, &mistakes);
+    bool is_read = sink_file_read(text, &file, &errors);
+    expect_explained(is_read, &errors);
     if (is_read)
         expect_json(buffer_slice(&file.shown));
     sink_file_free(&file);
 }
 
-static void expect_same_claim(const struct claim_request *one, const struct claim_request *other)
+static void expect_same_purchase(const struct purchase_request *one,
+                                 const struct purchase_request *other)
 {
     CHECK(one->has_lines == other->has_lines && one->sets_address == other->sets_address &&
           one->sets_payment_method == other->sets_payment_method);
@@ -53,56 +54,57 @@ static void expect_same_claim(const struct claim_request *one, const struct clai
 }
 
 /* A reader that remembers other bodies answers as a new one does. */
-static void try_as_order(struct claim_reader *seasoned, struct slice text)
+static void try_as_order(struct purchase_reader *seasoned, struct slice text)
 {
-    struct claim_reader *fresh = claim_reader_new();
-    struct mistakes mistakes = {0};
-    const struct claim_request *expected = claim_read(fresh, text, &mistakes);
-    expect_explained(expected != NULL, &mistakes);
-    const struct claim_request *claim = claim_read(seasoned, text, &mistakes);
-    CHECK((claim == NULL) == (expected == NULL));
-    if (claim != NULL) {
-        expect_same_claim(claim, expected);
-        CHECK(claim->basket.count <= BASKET_LINES_MAX && claim->address.size <= ADDRESS_BYTES &&
-              claim->payment_method.size <= PAYMENT_METHOD_BYTES);
+    struct purchase_reader *fresh = purchase_reader_new();
+    struct field_errors errors = {0};
+    const struct purchase_request *expected = purchase_read(fresh, text, &errors);
+    expect_explained(expected != NULL, &errors);
+    const struct purchase_request *purchase = purchase_read(seasoned, text, &errors);
+    CHECK((purchase == NULL) == (expected == NULL));
+    if (purchase != NULL) {
+        expect_same_purchase(purchase, expected);
+        CHECK(purchase->basket.count <= BASKET_LINES_MAX &&
+              purchase->address.size <= ADDRESS_BYTES &&
+              purchase->payment_method.size <= PAYMENT_METHOD_BYTES);
     }
-    claim_reader_free(fresh);
+    purchase_reader_free(fresh);
 }
 
 /* What is accepted must be within what the journal's decoders take back. */
 static void try_as_change(struct slice text, struct arena *texts)
 {
-    struct mistakes mistakes = {0};
+    struct field_errors errors = {0};
     struct order_edit edit = {0};
-    expect_explained(order_edit_read(text, &edit, texts, &mistakes), &mistakes);
+    expect_explained(order_edit_read(text, &edit, texts, &errors), &errors);
     CHECK(edit.address.size <= ADDRESS_BYTES && edit.payment_method.size <= PAYMENT_METHOD_BYTES);
 
     struct payment_request payment = {0};
-    expect_explained(payment_read(text, &payment, texts, &mistakes), &mistakes);
+    expect_explained(payment_read(text, &payment, texts, &errors), &errors);
     CHECK(payment.id.size <= PAYMENT_ID_BYTES);
     bool restock = false;
-    expect_explained(refund_read(text, &restock, &mistakes), &mistakes);
+    expect_explained(refund_read(text, &restock, &errors), &errors);
 
     struct extension extension = {0};
-    expect_explained(extension_read(text, NOW_MS, &extension, texts, &mistakes), &mistakes);
+    expect_explained(extension_read(text, NOW_MS, &extension, texts, &errors), &errors);
     CHECK(extension.seconds <= HOLD_SECONDS_MAX && extension.expires_ms <= TIME_MAX_MS);
 }
 
 static void try_as_key_or_ban(struct slice text, struct arena *texts)
 {
-    struct mistakes mistakes = {0};
+    struct field_errors errors = {0};
     struct buffer out = {0};
     struct key key = {0};
-    expect_explained(key_read(text, &key, texts, &mistakes), &mistakes);
-    if (mistakes.count == 0) {
+    expect_explained(key_read(text, &key, texts, &errors), &errors);
+    if (errors.count == 0) {
         key_write_json(&out, &key, SLICE("token"));
         expect_json_in(&out);
     }
 
     struct ban ban = {.buyer = SLICE("ann")};
-    ban_read_json(text, NOW_MS, &ban, texts, &mistakes);
-    expect_explained(mistakes.count == 0, &mistakes);
-    if (mistakes.count == 0) {
+    ban_read_json(text, NOW_MS, &ban, texts, &errors);
+    expect_explained(errors.count == 0, &errors);
+    if (errors.count == 0) {
         ban_write_json(&out, &ban);
         expect_json_in(&out);
     }
@@ -110,10 +112,10 @@ static void try_as_key_or_ban(struct slice text, struct arena *texts)
 
 static void try_as_join(struct slice text, struct arena *texts)
 {
-    struct mistakes mistakes = {0};
+    struct field_errors errors = {0};
     struct join_request request;
-    join_request_read(NULL, text, &request, texts, &mistakes);
-    expect_explained(mistakes.count == 0, &mistakes);
+    join_request_read(NULL, text, &request, texts, &errors);
+    expect_explained(errors.count == 0, &errors);
 }
 
 static void try_as_time(struct slice text)
@@ -143,7 +145,7 @@ static void try_as_cursor(struct slice text)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct buffer input = input_expand(data, size);
-    struct claim_reader *reader = claim_reader_new();
+    struct purchase_reader *reader = purchase_reader_new();
     struct arena texts = {0};
     struct slice rest = buffer_slice(&input);
     for (size_t i = 0; i < PARTS_MAX && rest.size > 0; i++) {
@@ -161,7 +163,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         buffer_free(&part);
     }
     arena_free(&texts);
-    claim_reader_free(reader);
+    purchase_reader_free(reader);
     buffer_free(&input);
     return 0;
 }

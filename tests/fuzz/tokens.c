@@ -1,7 +1,7 @@
 /* tokens.c - each part of the input is tried as everything that the gate reads. One checker and
- * one set of moulds see all the parts, and must answer as if they had seen no other. */
-#include "base/json_moulds.h"
+ * one set of shapes see all the parts, and must answer as if they had seen no other. */
 #include "base/log.h"
+#include "base/shape_cache.h"
 #include "expect.h"
 #include "gate/address.h"
 #include "gate/base64url.h"
@@ -34,10 +34,10 @@ static void expect_same_tree(const json_t *one, const json_t *other)
     free(texts[1]);
 }
 
-static void try_as_json(struct json_moulds *moulds, struct slice text)
+static void try_as_json(struct shape_cache *shapes, struct slice text)
 {
     json_t *plain = json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, NULL);
-    expect_same_tree(plain, json_moulds_parse(moulds, text, NULL));
+    expect_same_tree(plain, shape_cache_parse(shapes, text, NULL));
     json_decref(plain);
 }
 
@@ -173,12 +173,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         rules.keyring = provider_start();
     struct buffer input = input_expand(data, size);
     struct token_checker *checker = token_checker_new(&rules);
-    struct json_moulds moulds = {0};
+    struct shape_cache shapes = {0};
     struct slice rest = buffer_slice(&input);
     for (size_t i = 0; i < PARTS_MAX && rest.size > 0; i++) {
         struct buffer part = input_next_part(&rest);
         struct slice text = buffer_slice(&part);
-        try_as_json(&moulds, text);
+        try_as_json(&shapes, text);
         try_as_token(checker, text, false);
         try_from_provider(checker, text);
         try_signed(checker, SLICE("{\"alg\":\"HS256\"}"), text);
@@ -188,7 +188,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         try_as_key_set(text);
         buffer_free(&part);
     }
-    json_moulds_free(&moulds);
+    shape_cache_free(&shapes);
     token_checker_free(checker);
     buffer_free(&input);
     return 0;

@@ -45,7 +45,7 @@ static void note_service(void)
 {
     int64_t ended_ms = world.now_ms;
     for (int i = 0; i < world.node_count; i++)
-        if (nodes[i].clerk != NULL && world.now_ms - clocks.readers[i].read_ms <= OUTAGE_MS)
+        if (nodes[i].sequencer != NULL && world.now_ms - clocks.readers[i].read_ms <= OUTAGE_MS)
             ended_ms = MIN(ended_ms, clocks.readers[i].back_ms);
     if (clocks.served_ms != 0 && ended_ms > clocks.served_ms) {
         size_t place = clocks.outage_count++ % OUTAGES_KEPT;
@@ -89,7 +89,7 @@ void clocks_note_entry(struct model *model, const struct journal_entry *entry)
 
 static bool is_starting(const struct node *node)
 {
-    return clerk_clock_offset_ms(node->clerk) == 0;
+    return sequencer_clock_offset_ms(node->sequencer) == 0;
 }
 
 /* A node that starts can tell only of a jump that the journal has, so it is shown no other. */
@@ -97,7 +97,7 @@ static int64_t jump_for(const struct node *node)
 {
     if (!is_starting(node))
         return clocks.jump_ms;
-    const struct model *model = referee_model_at(clerk_head(node->clerk));
+    const struct model *model = referee_model_at(sequencer_head(node->sequencer));
     if (model == NULL || model->recorded_jump_ms == 0 || world.now_ms < model->latest_ms - JUMP_MS)
         return 0;
     tally_incident(NODE_STARTS_DURING_JUMP);
@@ -130,7 +130,7 @@ int64_t clocks_read_wall(struct store *link)
         node->draft->shift.calm_ms = TIME_NEVER;
     else if (node->draft->shift.calm_ms == TIME_NEVER)
         node->draft->shift.calm_ms = world.furthest_ms + 1;
-    struct journal_head head = clerk_head(node->clerk);
+    struct journal_head head = sequencer_head(node->sequencer);
     if (node_is_selling(node) && referee_has(head) && head.number > clocks.corrected_at)
         reader->corrected_at = clocks.corrected_at;
     return world.now_ms + node->draft->shift.jump_ms;
@@ -147,7 +147,7 @@ int64_t clocks_read_steady(struct store *link)
 static bool can_all_tell_a_jump(void)
 {
     for (const struct node *node = nodes; node < nodes + world.node_count; node++)
-        if (node->clerk != NULL &&
+        if (node->sequencer != NULL &&
             (clocks_is_behind_correction(node) || (node->draft->trusts_clock && is_starting(node))))
             return false;
     return world.now_ms == world.furthest_ms;

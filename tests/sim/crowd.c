@@ -7,15 +7,15 @@
 
 enum { RETRIES_MAX = 16 };
 
-static const int usual_weights[DEED_COUNT] = {
-    [DEFINE] = 8, [PAUSE] = 1,  [RESUME] = 3,   [CLOSE] = 1,  [EXTEND_ALL] = 1,
-    [DELETE] = 2, [BAN] = 1,    [LIFT_BAN] = 1, [ERASE] = 3,  [COUNT_STOCK] = 3,
-    [PAY] = 14,   [REFUND] = 6, [EXTEND] = 3,   [CANCEL] = 6, [EDIT] = 4,
-    [LOOK] = 3,   [CLAIM] = 45, [JOIN] = 14,    [LEAVE] = 2,  [POLL] = 6,
+static const int usual_weights[OPERATION_COUNT] = {
+    [DEFINE] = 8, [PAUSE] = 1,     [RESUME] = 3,   [CLOSE] = 1,  [EXTEND_ALL] = 1,
+    [DELETE] = 2, [BAN] = 1,       [LIFT_BAN] = 1, [ERASE] = 3,  [COUNT_STOCK] = 3,
+    [PAY] = 14,   [REFUND] = 6,    [EXTEND] = 3,   [CANCEL] = 6, [EDIT] = 4,
+    [LOOK] = 3,   [PURCHASE] = 45, [JOIN] = 14,    [LEAVE] = 2,  [POLL] = 6,
 };
 
 static struct {
-    int weights[DEED_COUNT];
+    int weights[OPERATION_COUNT];
     int names;
     struct fashion fashion;
     int last_text;
@@ -24,13 +24,14 @@ static struct {
     unsigned silent; /* A bit for each buyer. */
 } crowd;
 
-/* Each run leaves some deeds out and leans on others, which reaches states that an even mix never
- * stays in. */
+/* Each run leaves some operations out and leans on others, which reaches states that an even mix
+ * never stays in. */
 void crowd_start(void)
 {
-    for (int deed = 0; deed < DEED_COUNT; deed++) {
+    for (int operation = 0; operation < OPERATION_COUNT; operation++) {
         int factor = below(4);
-        crowd.weights[deed] = usual_weights[deed] * (factor + (deed == DEFINE || deed == CLAIM));
+        crowd.weights[operation] =
+            usual_weights[operation] * (factor + (operation == DEFINE || operation == PURCHASE));
     }
     crowd.names = (int)between(1, NAMES);
     crowd.fashion.has_long_documents = one_in(40);
@@ -69,7 +70,7 @@ static void fill_basket(struct request *request, const struct terms *terms)
     }
 }
 
-static void invent_claim(struct request *request, const struct model_sale *sale)
+static void invent_purchase(struct request *request, const struct model_sale *sale)
 {
     const struct model_place *place = &sale->places[below(sale->place_count)];
     if (sale->place_count > 0 && place->status == PLACE_ADMITTED)
@@ -105,20 +106,21 @@ static void invent_desire(struct request *request)
     request->keeps_items = one_in(2);
 }
 
-struct request request_for_order(enum deed deed, const struct model_sale *sale, int number)
+struct request request_for_order(enum operation operation, const struct model_sale *sale,
+                                 int number)
 {
     struct order_id id = {sale->number, (uint32_t)number, sale->orders[number].ticket.secret};
-    return (struct request){.deed = deed, .order = id};
+    return (struct request){.operation = operation, .order = id};
 }
 
-static struct request invent_for_order(enum deed deed, const struct model_sale *sale)
+static struct request invent_for_order(enum operation operation, const struct model_sale *sale)
 {
     int first = sale->order_count > 4 && one_in(2) ? sale->order_count - 4 : 0;
     int number = (int)between(first, sale->order_count - 1);
     const struct ticket *ticket = &sale->orders[number].ticket;
-    struct request request = request_for_order(deed, sale, number);
+    struct request request = request_for_order(operation, sale, number);
     request.order.secret += one_in(50);
-    request.text = deed == EDIT ? below(4) : 1 + one_in(5);
+    request.text = operation == EDIT ? below(4) : 1 + one_in(5);
     request.amount = one_in(2) ? AMOUNT_UNSTATED : one_in(6);
     for (int i = 0; i < ITEMS && request.amount != AMOUNT_UNSTATED; i++)
         request.amount += (int64_t)ticket->quantities[i] * ticket->prices[i];
@@ -132,28 +134,29 @@ static struct request invent_for_order(enum deed deed, const struct model_sale *
 
 static struct request invent(void)
 {
-    struct request request = {.deed = (enum deed)weighted(crowd.weights, DEED_COUNT)};
+    struct request request = {.operation =
+                                  (enum operation)weighted(crowd.weights, OPERATION_COUNT)};
     request.name = below(crowd.names);
     const struct model_sale *sale = &referee_model()->sales[request.name];
-    bool is_of_room = request.deed >= JOIN;
+    bool is_of_room = request.operation >= JOIN;
     if (sale->number == 0 && one_in(2))
-        request.deed = DEFINE;
+        request.operation = DEFINE;
     else if (sale->is_closed && one_in(12))
-        request.deed = DELETE;
-    else if ((deed_is_on_order(request.deed) && sale->order_count == 0) ||
+        request.operation = DELETE;
+    else if ((operation_is_on_order(request.operation) && sale->order_count == 0) ||
              (is_of_room && sale->terms.queue.method == QUEUE_NONE && !one_in(10)))
-        request.deed = CLAIM;
-    if (deed_is_on_order(request.deed))
-        return invent_for_order(request.deed, sale);
+        request.operation = PURCHASE;
+    if (operation_is_on_order(request.operation))
+        return invent_for_order(request.operation, sale);
 
     request.buyer = below(BUYERS);
     request.is_barred = one_in(40);
     request.until_ms = world.now_ms + between(0, 12000);
-    if (request.deed == CLAIM)
-        invent_claim(&request, sale);
-    if (request.deed == JOIN)
+    if (request.operation == PURCHASE)
+        invent_purchase(&request, sale);
+    if (request.operation == JOIN)
         invent_desire(&request);
-    if (request.deed == DEFINE)
+    if (request.operation == DEFINE)
         request.terms =
             sale->number == 0 || one_in(10) ? terms_invent(crowd.fashion) : terms_edit(sale->terms);
     return request;
@@ -176,10 +179,10 @@ void crowd_act(void)
         return;
     }
     struct request request = invent();
-    if (request.deed >= CLAIM && (crowd.silent >> request.buyer & 1) != 0)
+    if (request.operation >= PURCHASE && (crowd.silent >> request.buyer & 1) != 0)
         return;
     node_post(node, &request);
-    if (request.deed == EDIT && one_in(30))
+    if (request.operation == EDIT && one_in(30))
         fidget(node, request);
     /* An answer can be lost on its way out, too, and people click twice. */
     if (one_in(12))

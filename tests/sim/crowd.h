@@ -17,4 +17,5 @@ void crowd_act(void);
 void crowd_miss(const struct request *request);
 
 struct model_sale;
-struct request request_for_order(enum deed deed, const struct model_sale *sale, int number);
+struct request request_for_order(enum operation operation, const struct model_sale *sale,
+                                 int number);

@@ -16,7 +16,8 @@ static void take_turns_until_idle(struct node *node)
     do {
         REQUIRE(turns++ < TURNS_MAX, "a node never comes to rest");
         node_take_turn(node);
-    } while (node->clerk != NULL && (node->errand_count > 0 || clerk_idle_ms(node->clerk) == 0));
+    } while (node->sequencer != NULL &&
+             (node->call_count > 0 || sequencer_idle_ms(node->sequencer) == 0));
 }
 
 static const char *awaited(void)
@@ -50,7 +51,7 @@ static void wait_for_all_that_is_owed(void)
 
 static void ask(struct node *node, struct request request)
 {
-    if (node->errand_count == ERRANDS_MAX)
+    if (node->call_count == CALLS_MAX)
         take_turns_until_idle(node);
     node_post(node, &request);
 }
@@ -59,11 +60,11 @@ static void ask_about_everything(struct node *node)
 {
     for (int name = 0; name < NAMES; name++) {
         const struct model_sale *sale = &referee_model()->sales[name];
-        ask(node, (struct request){.deed = COUNT_STOCK, .name = name});
+        ask(node, (struct request){.operation = COUNT_STOCK, .name = name});
         for (int number = 0; number < sale->order_count; number++)
             ask(node, request_for_order(LOOK, sale, number));
         for (int buyer = 0; buyer < BUYERS && sale->place_count > 0; buyer++)
-            ask(node, (struct request){.deed = POLL, .name = name, .buyer = buyer});
+            ask(node, (struct request){.operation = POLL, .name = name, .buyer = buyer});
     }
     take_turns_until_idle(node);
 }
@@ -76,13 +77,14 @@ void ending_play(void)
     while (store_deliver_late())
         continue;
     /* With no other writer, an idle node has no cause to look at its store. */
-    if (!world.is_shared && nodes[0].clerk != NULL && !referee_has(clerk_head(nodes[0].clerk)))
+    if (!world.is_shared && nodes[0].sequencer != NULL &&
+        !referee_has(sequencer_head(nodes[0].sequencer)))
         node_stop(&nodes[0]);
     wait_for_all_that_is_owed();
     for (int i = 0; i < world.node_count; i++)
         ask_about_everything(&nodes[i]);
 
-    if (nodes[0].clerk != NULL)
+    if (nodes[0].sequencer != NULL)
         node_stop(&nodes[0]);
     node_start(&nodes[0], false);
     take_turns_until_idle(&nodes[0]);

@@ -12,7 +12,7 @@
 static void crash(void)
 {
     struct node *node = &nodes[below(world.node_count)];
-    if (node->clerk == NULL)
+    if (node->sequencer == NULL)
         return;
     tally_incident(NODE_CRASHES);
     if (node->is_in_turn)
@@ -40,7 +40,7 @@ static void reboot_with_clock_behind(void)
     if (world.stalls > 0)
         return;
     for (int i = 0; i < world.node_count; i++)
-        if (nodes[i].clerk != NULL)
+        if (nodes[i].sequencer != NULL)
             node_stop(&nodes[i]);
     tally_incident(CLOCK_IS_SET_BACK);
     clocks_set_back(one_in(2) ? between(5000, 20000) : between(1, 5000));
@@ -146,6 +146,6 @@ void mishaps_mend(void)
     if (world.now_ms < world.furthest_ms && one_in(4))
         world_set_clock(world.furthest_ms);
     for (int i = 0; i < world.node_count; i++)
-        if (nodes[i].clerk == NULL)
+        if (nodes[i].sequencer == NULL)
             restart(&nodes[i]);
 }

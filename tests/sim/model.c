@@ -35,8 +35,9 @@ void require_same_order(const struct ticket *real, const struct ticket *modelled
 const struct change *expect_fact(struct hearing *hearing, enum fact_type type)
 {
     REQUIRE(hearing->change_count > 0 && hearing->changes->type == type,
-            "%s should record %s, but got %s and no such fact", deed_name(hearing->request->deed),
-            fact_name(type), verdict_name(hearing->answer->verdict));
+            "%s should record %s, but got %s and no such fact",
+            operation_name(hearing->request->operation), fact_name(type),
+            verdict_name(hearing->answer->verdict));
     hearing->change_count--;
     return hearing->changes++;
 }
@@ -52,54 +53,54 @@ void expect_order_fact(struct hearing *hearing, enum fact_type type, struct mode
 static enum verdict hear_ban(struct hearing *hearing)
 {
     int64_t *until_ms = &hearing->model->banned_until_ms[hearing->request->buyer];
-    if (hearing->request->deed == LIFT_BAN && hearing->now_ms >= *until_ms)
+    if (hearing->request->operation == LIFT_BAN && hearing->now_ms >= *until_ms)
         return VERDICT_NOT_FOUND;
-    *until_ms = hearing->request->deed == BAN ? hearing->request->until_ms : 0;
+    *until_ms = hearing->request->operation == BAN ? hearing->request->until_ms : 0;
     return VERDICT_DONE;
 }
 
 static enum verdict hear(struct hearing *hearing)
 {
-    enum deed deed = hearing->request->deed;
-    if (deed == SAVE_CURSOR && hearing->answer->verdict == VERDICT_DONE)
+    enum operation operation = hearing->request->operation;
+    if (operation == SAVE_CURSOR && hearing->answer->verdict == VERDICT_DONE)
         hearing->model->saved_cursor = hearing->request->cursor;
-    if (deed == SAVE_CURSOR)
+    if (operation == SAVE_CURSOR)
         return hearing->answer->verdict;
-    if (deed == BAN || deed == LIFT_BAN)
+    if (operation == BAN || operation == LIFT_BAN)
         return hear_ban(hearing);
-    if (hearing->sale == NULL || (hearing->sale->number == 0 && deed != DEFINE))
+    if (hearing->sale == NULL || (hearing->sale->number == 0 && operation != DEFINE))
         return VERDICT_NOT_FOUND;
-    if (deed == CLAIM)
-        return hear_claim(hearing);
-    if (deed == ERASE)
+    if (operation == PURCHASE)
+        return hear_purchase(hearing);
+    if (operation == ERASE)
         return hear_erasure(hearing);
-    if (deed == JOIN || deed == LEAVE || deed == POLL)
+    if (operation == JOIN || operation == LEAVE || operation == POLL)
         return hear_of_place(hearing);
-    return deed_is_on_order(deed) ? hear_of_order(hearing) : hear_operator(hearing);
+    return operation_is_on_order(operation) ? hear_of_order(hearing) : hear_operator(hearing);
 }
 
 void model_hear(struct model *model, const struct decision *decision, const struct change *changes,
                 size_t change_count, const struct shift *shift)
 {
     const struct request *request = &decision->request;
-    struct model_sale *sale = deed_is_on_order(request->deed)
+    struct model_sale *sale = operation_is_on_order(request->operation)
                                   ? model_find(model, request->order.sale)
                                   : &model->sales[request->name];
     struct hearing hearing = {model,   sale,         request, &decision->answer, decision->now_ms,
                               changes, change_count, shift};
     enum verdict verdict = hear(&hearing);
     REQUIRE(verdict == decision->answer.verdict, "%s got %s, but the truth is %s",
-            deed_name(request->deed), verdict_name(decision->answer.verdict),
+            operation_name(request->operation), verdict_name(decision->answer.verdict),
             verdict_name(verdict));
 
     bool has_recorded = hearing.change_count < change_count;
     REQUIRE(verdict == VERDICT_DONE || !decision->has_written ||
                 (has_recorded && hearing.change_count == 0),
-            "promise 4: %s wrote something, yet got %s", deed_name(request->deed),
+            "promise 4: %s wrote something, yet got %s", operation_name(request->operation),
             verdict_name(verdict));
     for (size_t i = 0; i < hearing.change_count; i++)
         model_follow(model, &hearing.changes[i], shift);
-    if (has_recorded && (request->deed == DEFINE || request->deed == RESUME))
+    if (has_recorded && (request->operation == DEFINE || request->operation == RESUME))
         require_on_schedule(sale, decision->now_ms);
     REQUIRE(!has_recorded || terms_have_room(sale, &sale->terms), "promise 1: oversold");
 }

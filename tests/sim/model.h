@@ -24,7 +24,7 @@ struct refusal {
 };
 
 struct model_place {
-    int buyer, rank, changes, missed_turns;
+    int buyer, rank, changes, missed_admissions;
     enum place_status status;
     struct desire desire;
     uint32_t listeners;
@@ -102,7 +102,7 @@ bool terms_have_room(const struct model_sale *sale, const struct terms *terms);
 bool counts_are_true(const struct model_sale *sale, const struct stock_count counts[ITEMS]);
 
 /* model_claims.c */
-enum verdict hear_claim(struct hearing *hearing);
+enum verdict hear_purchase(struct hearing *hearing);
 bool could_be_had_again(const struct model_sale *sale, const struct ticket *ticket);
 
 /* model_renewals.c. TOO_SOON, or DONE with `end_ms` set if the wish would be a renewal. */
@@ -121,7 +121,7 @@ bool can_be_deleted(const struct model_sale *sale);
 /* model_room.c */
 enum verdict hear_of_place(struct hearing *hearing);
 struct model_place *place_of(struct model_sale *sale, int buyer);
-bool is_standing(const struct model_place *place); /* Accepts NULL. */
+bool is_live(const struct model_place *place); /* Accepts NULL. */
 int64_t allowance_of(const struct model_sale *sale, int buyer, int item);
 bool narrow_desire(const struct model_sale *sale, int buyer, struct desire *desire);
 void wait_for_sold_out(struct hearing *hearing, int item);

@@ -10,7 +10,7 @@
 #include <sys/param.h>
 
 /* As the manual states it. */
-enum { MISSED_TURNS_MAX = 10 };
+enum { MISSED_ADMISSIONS_MAX = 10 };
 
 /* What is known of one fact of the room. */
 struct scene {
@@ -91,18 +91,18 @@ static int64_t away_ms(const struct scene *scene)
     return scene->sale->terms.queue.away_seconds * 1000;
 }
 
-static bool has_turn_run_out(const struct scene *scene)
+static bool has_admission_run_out(const struct scene *scene)
 {
     int64_t ends_ms = MAX(scene->place->admitted_ms, scene->shift->down_ms) +
-                      scene->sale->terms.queue.claim_seconds * 1000;
+                      scene->sale->terms.queue.admission_seconds * 1000;
     return scene->place->status == PLACE_ADMITTED && scene->change->time_ms >= ends_ms &&
            !scene->sale->is_paused && heard_ms(scene->sale - scene->model->sales, ANY) >= ends_ms;
 }
 
-static bool has_missed_turn(const struct scene *scene)
+static bool has_missed_admission(const struct scene *scene)
 {
     const struct model_place *place = scene->place;
-    return has_turn_run_out(scene) ||
+    return has_admission_run_out(scene) ||
            (place->status == PLACE_ADMITTED && !place->is_told && place->listeners == 0);
 }
 
@@ -119,7 +119,7 @@ static void follow_absence(const struct scene *scene)
             "buyer %d is taken to be away too soon", place->buyer);
 }
 
-static void require_in_turn(const struct scene *scene)
+static void require_in_admission(const struct scene *scene)
 {
     const struct model_sale *sale = scene->sale;
     const struct model_place *place = scene->place;
@@ -193,9 +193,9 @@ static void follow_admission(const struct scene *scene)
     REQUIRE(is_line_open(sale, offer->presale, scene->change->time_ms),
             "the waiting room moved while there was nothing to order");
     if (place->status == PLACE_WAITING)
-        require_in_turn(scene);
+        require_in_admission(scene);
     else
-        REQUIRE(place->offer.is_spare && !offer->is_spare && has_turn_run_out(scene),
+        REQUIRE(place->offer.is_spare && !offer->is_spare && has_admission_run_out(scene),
                 "buyer %d was admitted twice", place->buyer);
     bool is_wanted = place->desire.count == 0;
     for (int i = 0; i < ITEMS; i++) {
@@ -220,11 +220,11 @@ static void follow_return(const struct scene *scene)
     const struct offer *offer = &place->offer;
     REQUIRE(place->status == PLACE_ADMITTED, "a turn was taken from a buyer who had none");
     if (scene->change->is_missed) {
-        REQUIRE(has_missed_turn(scene), "buyer %d lost their turn too soon", place->buyer);
-        tally_incident(TURN_IS_MISSED);
-        place->missed_turns++;
+        REQUIRE(has_missed_admission(scene), "buyer %d lost their turn too soon", place->buyer);
+        tally_incident(ADMISSION_IS_MISSED);
+        place->missed_admissions++;
         place->listeners = 0;
-    } else if (!offer->is_spare || !has_turn_run_out(scene)) {
+    } else if (!offer->is_spare || !has_admission_run_out(scene)) {
         bool has_presale_ended =
             !scene->sale->is_opened &&
             !is_within_presale(scene->sale, offer->presale, scene->change->time_ms);
@@ -243,11 +243,12 @@ static void follow_lapse(const struct scene *scene)
     struct desire desire = place->desire;
     bool cannot_order = !narrow_desire(scene->sale, place->buyer, &desire) ||
                         scene->change->time_ms < scene->model->banned_until_ms[place->buyer];
-    bool has_let_turn_go = scene->is_own_request && place->is_told && !place->offer.is_spare &&
-                           has_turn_run_out(scene);
+    bool has_let_admission_go = scene->is_own_request && place->is_told && !place->offer.is_spare &&
+                                has_admission_run_out(scene);
     bool has_missed_too_many =
-        place->missed_turns == MISSED_TURNS_MAX - 1 && has_missed_turn(scene);
-    REQUIRE(place->status == PLACE_WAITING ? cannot_order : has_let_turn_go || has_missed_too_many,
+        place->missed_admissions == MISSED_ADMISSIONS_MAX - 1 && has_missed_admission(scene);
+    REQUIRE(place->status == PLACE_WAITING ? cannot_order
+                                           : has_let_admission_go || has_missed_too_many,
             "buyer %d lost their place", place->buyer);
     place->status = PLACE_LAPSED;
 }
@@ -317,7 +318,7 @@ void follow_room(const struct model *model, struct model_sale *sale, const struc
         REQUIRE(asker != ANY, "a node that has heard nobody reports");
     } else {
         REQUIRE(steps[change->type] != NULL && change->figure < sale->place_count &&
-                    is_standing(&sale->places[change->figure]),
+                    is_live(&sale->places[change->figure]),
                 "nothing called for %s", fact_name(change->type));
         struct model_place *place = &sale->places[change->figure];
         steps[change->type](

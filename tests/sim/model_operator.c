@@ -136,10 +136,10 @@ static enum verdict count_stock(struct hearing *hearing)
 
 enum verdict hear_operator(struct hearing *hearing)
 {
-    static enum verdict (*const deeds[DEED_COUNT])(struct hearing *) = {
+    static enum verdict (*const operations[OPERATION_COUNT])(struct hearing *) = {
         [DEFINE] = define,           [PAUSE] = pause_sale,      [RESUME] = resume_sale,
         [CLOSE] = close_sale,        [EXTEND_ALL] = extend_all, [DELETE] = delete_sale,
         [COUNT_STOCK] = count_stock,
     };
-    return deeds[hearing->request->deed](hearing);
+    return operations[hearing->request->operation](hearing);
 }

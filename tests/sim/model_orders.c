@@ -133,7 +133,8 @@ static enum verdict edit(struct hearing *hearing, struct model_order *order)
 
 enum verdict hear_of_order(struct hearing *hearing)
 {
-    static enum verdict (*const changes[DEED_COUNT])(struct hearing *, struct model_order *) = {
+    static enum verdict (*const changes[OPERATION_COUNT])(struct hearing *,
+                                                          struct model_order *) = {
         [PAY] = pay, [REFUND] = refund, [EXTEND] = extend, [CANCEL] = cancel, [EDIT] = edit};
     const struct request *request = hearing->request;
     struct model_order *order = &hearing->sale->orders[request->order.number];
@@ -141,7 +142,7 @@ enum verdict hear_of_order(struct hearing *hearing)
         order->ticket.secret != request->order.secret)
         return VERDICT_NOT_FOUND;
     enum verdict verdict =
-        request->deed == LOOK ? VERDICT_REPEAT : changes[request->deed](hearing, order);
+        request->operation == LOOK ? VERDICT_REPEAT : changes[request->operation](hearing, order);
     if (hearing->answer->has_order)
         require_same_order(&hearing->answer->order, &order->ticket);
     return verdict;

@@ -17,7 +17,7 @@ struct model_place *place_of(struct model_sale *sale, int buyer)
     return NULL;
 }
 
-bool is_standing(const struct model_place *place)
+bool is_live(const struct model_place *place)
 {
     return place != NULL && (place->status == PLACE_WAITING || place->status == PLACE_ADMITTED);
 }
@@ -88,7 +88,7 @@ static bool is_own_fact(const struct hearing *hearing)
 {
     const struct change *change = hearing->changes;
     if (change->type == FACT_PLACE_LAPSED && hearing->change_count > 1 &&
-        hearing->request->deed == JOIN) {
+        hearing->request->operation == JOIN) {
         const struct model_place *place = &hearing->sale->places[change->figure];
         return place->buyer == hearing->request->buyer &&
                hearing->answer->verdict == VERDICT_REPEAT && comes_late(hearing, place);
@@ -96,10 +96,10 @@ static bool is_own_fact(const struct hearing *hearing)
     if (change->type != FACT_PLACE_CHANGED)
         return change->type == FACT_PLACE_TAKEN || change->type < FACT_ROOM_SEALED;
     const struct model_place *place = &hearing->sale->places[change->figure];
-    if (place->buyer != hearing->request->buyer || hearing->request->deed == POLL)
+    if (place->buyer != hearing->request->buyer || hearing->request->operation == POLL)
         return false;
     struct desire asked = desire_asked_for(hearing, place);
-    if (hearing->request->deed == CLAIM)
+    if (hearing->request->operation == PURCHASE)
         return place->status == PLACE_ADMITTED;
     return memcmp(&asked, &change->desire, sizeof asked) == 0;
 }
@@ -157,7 +157,7 @@ static bool takes_newcomer(const struct model_sale *sale, int presales, int64_t 
 
 static enum verdict leave(struct hearing *hearing, struct model_place *place)
 {
-    if (!is_standing(place))
+    if (!is_live(place))
         return hearing->sale->terms.queue.method == QUEUE_NONE ? VERDICT_NO_QUEUE : VERDICT_REPEAT;
     REQUIRE(expect_fact(hearing, FACT_PLACE_LAPSED)->figure == place - hearing->sale->places,
             "the wrong buyer left");
@@ -231,7 +231,7 @@ static int64_t position_of(const struct model_sale *sale, const struct model_pla
         return 0;
     int64_t position = 1;
     for (const struct model_place *p = sale->places; p < sale->places + sale->place_count; p++)
-        position += p->rank < place->rank && is_standing(p) &&
+        position += p->rank < place->rank && is_live(p) &&
                     (line == NO_PRESALE || (p->desire.presales >> line & 1) != 0);
     return position;
 }
@@ -248,7 +248,7 @@ static enum verdict poll(const struct hearing *hearing, const struct model_place
     REQUIRE(answer->place == place->status, "a buyer was told the wrong status of their place");
     REQUIRE(answer->position == position_of(hearing->sale, place, hearing->now_ms),
             "a buyer was told the wrong position");
-    REQUIRE(!is_standing(place) || answer->is_read_only || hearing->sale->is_closed ||
+    REQUIRE(!is_live(place) || answer->is_read_only || hearing->sale->is_closed ||
                 place->listeners != 0,
             "a buyer who has just polled is taken to be away");
     return VERDICT_REPEAT;
@@ -256,14 +256,14 @@ static enum verdict poll(const struct hearing *hearing, const struct model_place
 
 enum verdict hear_of_place(struct hearing *hearing)
 {
-    enum deed deed = hearing->request->deed;
+    enum operation operation = hearing->request->operation;
     struct model_place *place = place_of(hearing->sale, hearing->request->buyer);
-    if (deed == LEAVE)
+    if (operation == LEAVE)
         return leave(hearing, place);
     if (hearing->sale->terms.queue.method == QUEUE_NONE)
-        return deed == POLL ? VERDICT_NOT_FOUND : VERDICT_NO_QUEUE;
+        return operation == POLL ? VERDICT_NOT_FOUND : VERDICT_NO_QUEUE;
     follow_room_facts(hearing);
-    if (deed == POLL)
+    if (operation == POLL)
         return poll(hearing, place);
-    return is_standing(place) ? join_again(hearing, place) : join(hearing, place);
+    return is_live(place) ? join_again(hearing, place) : join(hearing, place);
 }

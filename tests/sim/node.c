@@ -19,7 +19,7 @@ enum { OUTAGE_MS = 2000, CLOCK_LAG_MS_MAX = 5000 };
 
 enum footing { UNSEEN, DRAFTED, SENT, LANDED };
 
-struct errand {
+struct call {
     struct command command;
     struct node *node;
     struct decision decision;
@@ -37,7 +37,7 @@ static int number_of(const struct node *node)
 
 bool node_is_selling(const struct node *node)
 {
-    return node->clerk != NULL && clerk_service(node->clerk) == SERVICE_SELLING;
+    return node->sequencer != NULL && sequencer_service(node->sequencer) == SERVICE_SELLING;
 }
 
 static bool is_finished(const struct model_sale *sale)
@@ -46,43 +46,44 @@ static bool is_finished(const struct model_sale *sale)
     return units_held(sale, ANY) == 0 && (sale->is_closed || is_sold_out);
 }
 
-/* A notice may be missing, or out of date, only while its sale is finished or being read back. */
-static void check_notice(struct node *node, int name, const struct model_sale *sale)
+/* A posted state may be missing, or out of date, only while its sale is finished or being read
+ * back. */
+static void check_state(struct node *node, int name, const struct model_sale *sale)
 {
     struct text room;
-    const struct standing *notice = board_read(node->board, text_of(&room, 's', name));
-    if (notice == NULL) {
+    const struct sale_state *posted = board_read(node->board, text_of(&room, 's', name));
+    if (posted == NULL) {
         REQUIRE(sale->number == 0 || is_finished(sale), "node %d does not show sale %u",
                 number_of(node), sale->number);
         return;
     }
     struct stock_count counts[ITEMS];
-    counts_of(&notice->stock, counts);
-    REQUIRE(notice->sale_number == sale->number && counts_are_true(sale, counts) &&
-                notice->opened == sale->is_opened && notice->paused == sale->is_paused &&
-                notice->closed == sale->is_closed,
+    counts_of(&posted->stock, counts);
+    REQUIRE(posted->sale_number == sale->number && counts_are_true(sale, counts) &&
+                posted->opened == sale->is_opened && posted->paused == sale->is_paused &&
+                posted->closed == sale->is_closed,
             "promise 2: node %d shows sale %u other than the journal has it", number_of(node),
-            notice->sale_number);
-    board_release(notice);
+            posted->sale_number);
+    board_release(posted);
 }
 
 static void check_board(struct node *node)
 {
-    if (!node_is_selling(node) || clerk_idle_ms(node->clerk) == 0 ||
-        !referee_has(clerk_head(node->clerk)))
+    if (!node_is_selling(node) || sequencer_idle_ms(node->sequencer) == 0 ||
+        !referee_has(sequencer_head(node->sequencer)))
         return;
-    const struct model *model = referee_model_at(clerk_head(node->clerk));
+    const struct model *model = referee_model_at(sequencer_head(node->sequencer));
     for (int name = 0; name < NAMES && model != NULL; name++)
-        check_notice(node, name, &model->sales[name]);
+        check_state(node, name, &model->sales[name]);
 }
 
 /* For a node that has come to rest, after a turn in which the clock did not move. */
 static void check_rooms(struct node *node)
 {
-    if (!node_is_selling(node) || clerk_idle_ms(node->clerk) == 0 ||
-        node->began_ms != world.furthest_ms || !referee_has(clerk_head(node->clerk)))
+    if (!node_is_selling(node) || sequencer_idle_ms(node->sequencer) == 0 ||
+        node->began_ms != world.furthest_ms || !referee_has(sequencer_head(node->sequencer)))
         return;
-    const struct model *model = referee_model_at(clerk_head(node->clerk));
+    const struct model *model = referee_model_at(sequencer_head(node->sequencer));
     for (int name = 0; name < NAMES && model != NULL; name++)
         if (model->sales[name].number != 0)
             require_room_tended(&model->sales[name], world.now_ms);
@@ -95,11 +96,11 @@ static void review_shift(struct node *node)
         node->draft->shift.calm_ms = world.furthest_ms + 1;
 }
 
-static void move_errands(struct node *node, enum footing from, enum footing to)
+static void move_calls(struct node *node, enum footing from, enum footing to)
 {
-    for (size_t i = 0; i < node->errand_count; i++)
-        if (node->errands[i]->footing == from)
-            node->errands[i]->footing = to;
+    for (size_t i = 0; i < node->call_count; i++)
+        if (node->calls[i]->footing == from)
+            node->calls[i]->footing = to;
 }
 
 static void require_leave_to_sell(const struct node *node)
@@ -115,15 +116,15 @@ static void before_append(struct link *link)
     struct node *node = (struct node *)link;
     node->draft->is_recovering = !node_is_selling(node);
     review_shift(node);
-    move_errands(node, SENT, UNSEEN);
-    move_errands(node, DRAFTED, SENT);
+    move_calls(node, SENT, UNSEEN);
+    move_calls(node, DRAFTED, SENT);
     check_board(node);
 }
 
 static void after_landing(struct link *link)
 {
     require_leave_to_sell((struct node *)link);
-    move_errands((struct node *)link, SENT, LANDED);
+    move_calls((struct node *)link, SENT, LANDED);
 }
 
 static void after_halting(struct link *link)
@@ -136,71 +137,73 @@ static void after_halting(struct link *link)
 
 static void decide(struct command *command, struct turn *turn)
 {
-    struct errand *errand = (struct errand *)command;
-    struct node *node = errand->node;
-    struct decision *decision = &errand->decision;
+    struct call *call = (struct call *)command;
+    struct node *node = call->node;
+    struct decision *decision = &call->decision;
     *decision = (struct decision){.request = decision->request};
-    errand->footing = UNSEEN;
-    if (decision->request.deed >= CLAIM)
-        hearings_note_attempt(decision->request.name, turn->moment.now_ms);
+    call->footing = UNSEEN;
+    if (decision->request.operation >= PURCHASE)
+        hearings_note_attempt(decision->request.name, turn->context.now_ms);
     if (!perform(decision, turn))
         return;
     if (turn->miss != MISS_NONE) {
-        REQUIRE(turn->miss == MISS_FETCHING || !referee_has(clerk_head(node->clerk)),
+        REQUIRE(turn->miss == MISS_FETCHING || !referee_has(sequencer_head(node->sequencer)),
                 "a finished sale cannot be read back");
         REQUIRE(!decision->has_written, "a request wrote something before its sale was read back");
         tally_incident(SALE_IS_READ_BACK);
         return;
     }
     TRACE("node %d at %" PRIu64 " decides %s (name %d, sale %u, buyer %d, order %u): %s",
-          number_of(node), clerk_head(node->clerk).number, deed_name(decision->request.deed),
-          decision->request.name, decision->sale, decision->request.buyer,
-          decision->request.order.number, verdict_name(decision->answer.verdict));
+          number_of(node), sequencer_head(node->sequencer).number,
+          operation_name(decision->request.operation), decision->request.name, decision->sale,
+          decision->request.buyer, decision->request.order.number,
+          verdict_name(decision->answer.verdict));
     REQUIRE(clocks_is_behind_correction(node) ||
                 (decision->now_ms >= node->began_ms && decision->now_ms <= world.furthest_ms &&
                  (!decision->has_written || node->draft->shift.calm_ms > decision->now_ms ||
                   decision->now_ms <= world.now_ms + CLOCK_LAG_MS_MAX)),
             "a turn's time is not the clock's");
-    errand->footing = DRAFTED;
+    call->footing = DRAFTED;
     node->draft->decisions[node->draft->count++] = *decision;
 }
 
 void node_post(struct node *node, const struct request *request)
 {
-    if (node->clerk == NULL || node->errand_count == ERRANDS_MAX)
+    if (node->sequencer == NULL || node->call_count == CALLS_MAX)
         return;
-    enum deed deed = request->deed;
-    struct errand *errand = node->errands[node->errand_count++] = memory_new(sizeof *errand);
-    *errand = (struct errand){
+    enum operation operation = request->operation;
+    struct call *call = node->calls[node->call_count++] = memory_new(sizeof *call);
+    *call = (struct call){
         .command = {.decide = decide,
-                    .only_reads = deed == LOOK || deed == COUNT_STOCK || deed == POLL},
+                    .only_reads =
+                        operation == LOOK || operation == COUNT_STOCK || operation == POLL},
         .node = node,
         .decision.request = *request,
         .acknowledged = world.acknowledged,
         .rollbacks = world.rollbacks,
     };
-    command_list_add(&node->posted[deed_is_buyers(deed) ? LANE_BUYERS : LANE_SHOP],
-                     &errand->command);
+    command_list_add(&node->posted[operation_is_buyers(operation) ? LANE_BUYERS : LANE_SHOP],
+                     &call->command);
 }
 
-static void forget(struct node *node, struct errand *errand)
+static void forget(struct node *node, struct call *call)
 {
     size_t place = 0;
-    while (node->errands[place] != errand)
+    while (node->calls[place] != call)
         place++;
-    node->errands[place] = node->errands[--node->errand_count];
-    free(errand);
+    node->calls[place] = node->calls[--node->call_count];
+    free(call);
 }
 
-static void check_answer(const struct node *node, const struct errand *errand)
+static void check_answer(const struct node *node, const struct call *call)
 {
-    struct journal_head head = clerk_head(node->clerk);
-    REQUIRE(errand->footing != SENT, "promise 2: %s was answered from an append that did not land",
-            deed_name(errand->decision.request.deed));
+    struct journal_head head = sequencer_head(node->sequencer);
+    REQUIRE(call->footing != SENT, "promise 2: %s was answered from an append that did not land",
+            operation_name(call->decision.request.operation));
     /* With no other writer, a node has no cause to look at its store until it appends. */
-    int rollbacks = world.is_shared ? errand->rollbacks : node->rollbacks_at_start;
+    int rollbacks = world.is_shared ? call->rollbacks : node->rollbacks_at_start;
     REQUIRE(rollbacks != world.rollbacks ||
-                (referee_has(head) && head.number >= errand->acknowledged),
+                (referee_has(head) && head.number >= call->acknowledged),
             "node %d answered from entry %" PRIu64 ", which was old news", number_of(node),
             head.number);
     if (!referee_has(head))
@@ -213,7 +216,7 @@ static void check_answer(const struct node *node, const struct errand *errand)
  * for a head in the middle of an append, nor for a sale read back from a file that was swapped. */
 static bool can_be_judged(const struct node *node)
 {
-    struct journal_head head = clerk_head(node->clerk);
+    struct journal_head head = sequencer_head(node->sequencer);
     return world.is_shared ||
            (referee_has(head) && (node_is_selling(node) || referee_model_at(head) != NULL));
 }
@@ -221,7 +224,7 @@ static bool can_be_judged(const struct node *node)
 static void note_poll(const struct node *node, const struct decision *decision)
 {
     if (decision->answer.is_heard && !decision->answer.is_read_only &&
-        referee_has(clerk_head(node->clerk)))
+        referee_has(sequencer_head(node->sequencer)))
         hearings_note_answer(decision->request.name, decision->request.buyer,
                              MIN(decision->now_ms, world.now_ms));
 }
@@ -230,27 +233,27 @@ static void give_answers(struct node *node, struct command_list *finished)
 {
     bool has_drafted = false;
     for (struct command *command; (command = command_list_take(finished)) != NULL;) {
-        struct errand *errand = (struct errand *)command;
+        struct call *call = (struct call *)command;
         if (command->outcome != COMMAND_DECIDED) {
             tally_incident(ANSWER_IS_UNAVAILABLE);
-            crowd_miss(&errand->decision.request);
-        } else if (errand->footing != UNSEEN) {
-            check_answer(node, errand);
-            note_poll(node, &errand->decision);
-            has_drafted |= errand->footing == DRAFTED;
-            tally_answer(errand->decision.request.deed, errand->decision.answer.verdict);
+            crowd_miss(&call->decision.request);
+        } else if (call->footing != UNSEEN) {
+            check_answer(node, call);
+            note_poll(node, &call->decision);
+            has_drafted |= call->footing == DRAFTED;
+            tally_answer(call->decision.request.operation, call->decision.answer.verdict);
         }
-        forget(node, errand);
+        forget(node, call);
     }
     if (has_drafted && can_be_judged(node))
-        referee_hear(node->draft, clerk_head(node->clerk));
+        referee_hear(node->draft, sequencer_head(node->sequencer));
 }
 
 static void begin_turn(struct node *node)
 {
     node->is_in_turn = true;
     node->draft->count = 0;
-    move_errands(node, DRAFTED, SENT);
+    move_calls(node, DRAFTED, SENT);
     node->began_before_ms = node->began_ms;
     node->began_ms = world.now_ms;
     if (!node_is_selling(node) || world.now_ms - node->awake_ms > OUTAGE_MS)
@@ -261,22 +264,23 @@ static void end_turn(struct node *node)
 {
     node->is_in_turn = false;
     node->awake_ms = world.furthest_ms;
-    if (clerk_has_given_up(node->clerk) && !node->link.is_cut) {
+    if (sequencer_has_given_up(node->sequencer) && !node->link.is_cut) {
         REQUIRE(!world.is_shared || world.rollbacks > node->rollbacks_at_start,
-                "node %d gave up: %s", number_of(node), clerk_trouble(node->clerk)->message);
+                "node %d gave up: %s", number_of(node),
+                sequencer_trouble(node->sequencer)->message);
         tally_incident(NODE_GIVES_UP);
     }
-    if (clerk_has_given_up(node->clerk) || node->link.is_cut)
+    if (sequencer_has_given_up(node->sequencer) || node->link.is_cut)
         node_stop(node);
 }
 
 void node_take_turn(struct node *node)
 {
-    if (node->clerk == NULL || node->is_in_turn)
+    if (node->sequencer == NULL || node->is_in_turn)
         return;
     begin_turn(node);
-    if (world.is_shared && node->errand_count > 0)
-        clerk_queue(node->clerk);
+    if (world.is_shared && node->call_count > 0)
+        sequencer_queue(node->sequencer);
     bool was_selling = node_is_selling(node);
     if (!was_selling)
         node->began_before_ms = 0;
@@ -285,10 +289,10 @@ void node_take_turn(struct node *node)
 
     struct command_list finished = {0};
     node->link.whole_reads = 0;
-    clerk_take_turn(node->clerk, node->waiting, &finished);
+    sequencer_take_turn(node->sequencer, node->waiting, &finished);
     if (was_selling != node_is_selling(node))
         TRACE("node %d %s", number_of(node),
-              was_selling ? clerk_trouble(node->clerk)->message : "is selling");
+              was_selling ? sequencer_trouble(node->sequencer)->message : "is selling");
     review_shift(node);
     if (!node->link.is_cut) {
         REQUIRE(node->link.whole_reads <= (world.is_shared ? 1 : 0) || !was_selling ||
@@ -318,34 +322,34 @@ void node_start(struct node *node, bool trusts_clock)
         .draft = draft,
     };
     node->journal = store_connect(&node->link);
-    uint8_t seed[DICE_SEED_BYTES];
+    uint8_t seed[RNG_SEED_BYTES];
     for (size_t i = 0; i < sizeof seed; i++)
         seed[i] = (uint8_t)chance_word();
-    node->clerk = clerk_new(node->journal, node->board, seed);
-    clerk_set_retention(node->clerk, world.retention_ms);
+    node->sequencer = sequencer_new(node->journal, node->board, seed);
+    sequencer_set_retention(node->sequencer, world.retention_ms);
     if (trusts_clock)
-        clerk_trust_clock(node->clerk);
+        sequencer_trust_clock(node->sequencer);
 }
 
 void node_stop(struct node *node)
 {
     TRACE("node %d is down", number_of(node));
-    while (node->errand_count > 0) {
-        crowd_miss(&node->errands[0]->decision.request);
-        forget(node, node->errands[0]);
+    while (node->call_count > 0) {
+        crowd_miss(&node->calls[0]->decision.request);
+        forget(node, node->calls[0]);
     }
-    clerk_free(node->clerk);
+    sequencer_free(node->sequencer);
     board_free(node->board);
     journal_close(node->journal);
-    node->clerk = NULL;
+    node->sequencer = NULL;
 }
 
 void node_note_clock_back(struct node *node)
 {
-    if (node->clerk == NULL)
+    if (node->sequencer == NULL)
         return;
     node->began_ms = MIN(node->began_ms, world.now_ms);
-    /* A jump back can hide the gap before a turn, if the clerk has yet to read the clock. */
+    /* A jump back can hide the gap before a turn, if the sequencer has yet to read the clock. */
     node->draft->shift.down_ms =
         node->is_in_turn ? 0 : MIN(node->draft->shift.down_ms, world.now_ms);
     node->draft->shift.calm_ms = world.furthest_ms + 1;
@@ -353,16 +357,16 @@ void node_note_clock_back(struct node *node)
 
 void node_note_rollback(struct node *node, uint64_t last_kept, bool loses_halts)
 {
-    if (node->clerk == NULL)
+    if (node->sequencer == NULL)
         return;
     node->may_halt_again |=
-        loses_halts || node->is_in_turn || clerk_service(node->clerk) == SERVICE_REPLAYING;
+        loses_halts || node->is_in_turn || sequencer_service(node->sequencer) == SERVICE_REPLAYING;
     /* Another node may have written the lost entry again, to the byte, which mended that loss. */
     if (node->lost_head.number > 0 && referee_has(node->lost_head))
         node->resumes_needed = 0;
-    struct journal_head head = clerk_head(node->clerk);
+    struct journal_head head = sequencer_head(node->sequencer);
     /* One that has just read of a resume is as good as down: it is about to forget its head. */
-    if (node->is_in_turn && clerk_service(node->clerk) == SERVICE_HALTED)
+    if (node->is_in_turn && sequencer_service(node->sequencer) == SERVICE_HALTED)
         return;
     if (!referee_has(head) || head.number <= last_kept)
         return;

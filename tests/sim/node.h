@@ -1,24 +1,24 @@
-/* node.h - a real clerk, driven as office.c drives it, and watched for what a model of sales cannot
- * see: when it answers, what it posts, and whether it stops when it should. */
+/* node.h - a real sequencer, driven as office.c drives it, and watched for what a model of sales
+ * cannot see: when it answers, what it posts, and whether it stops when it should. */
 #pragma once
 
-#include "office/clerk.h"
+#include "office/sequencer.h"
 #include "store.h"
 #include "world.h"
 
-enum { ERRANDS_MAX = TURN_DECISIONS_MAX };
+enum { CALLS_MAX = TURN_DECISIONS_MAX };
 
-struct errand;
+struct call;
 
 struct node {
     struct link link; /* First, so that the link leads back to the node. */
     struct journal *journal;
     struct board *board;
-    struct clerk *clerk; /* NULL while it is down. */
+    struct sequencer *sequencer; /* NULL while it is down. */
     struct command_list posted[LANE_COUNT];
     struct command_list waiting[LANE_COUNT];
-    struct errand *errands[ERRANDS_MAX];
-    size_t errand_count;
+    struct call *calls[CALLS_MAX];
+    size_t call_count;
     bool is_in_turn;
 
     int rollbacks_at_start;

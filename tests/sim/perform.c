@@ -4,8 +4,8 @@
 #include "control/erasures.h"
 #include "control/names.h"
 #include "control/sinks.h"
-#include "sale/claim.h"
 #include "sale/holds.h"
+#include "sale/purchase.h"
 #include "sale/room/queue.h"
 #include "sale/room/sighting.h"
 #include "sale/schedule.h"
@@ -17,7 +17,7 @@ struct job {
     const struct request *request;
     struct answer *answer;
     struct turn *turn;
-    const struct moment *moment;
+    const struct rule_context *context;
     struct sale *sale;
     struct slice buyer;
 };
@@ -25,16 +25,16 @@ struct job {
 static enum verdict define(const struct job *job)
 {
     const struct definition *definition = definition_of(&job->request->terms);
-    enum verdict verdict = sale_define(job->sale, definition, job->moment, &(struct slice){0});
+    enum verdict verdict = sale_define(job->sale, definition, job->context, &(struct slice){0});
     definition_release(definition);
     return verdict;
 }
 
-static enum verdict claim(const struct job *job)
+static enum verdict purchase(const struct job *job)
 {
     const struct request *request = job->request;
     struct text key, address, items[ITEMS];
-    struct claim claim = {
+    struct purchase purchase = {
         .buyer = job->buyer,
         .key = text_of(&key, 'k', request->text),
         .url_secret = {request->secret.bytes, request->has_secret ? URL_SECRET_BYTES : 0},
@@ -46,12 +46,12 @@ static enum verdict claim(const struct job *job)
     };
     for (int i = 0; i < ITEMS; i++)
         if (request->quantities[i] > 0)
-            claim.basket.wishes[claim.basket.count++] =
+            purchase.basket.wishes[purchase.basket.count++] =
                 (struct wish){text_of(&items[i], 'i', i), request->quantities[i]};
 
     struct order order;
     struct shortfall shortfall;
-    enum verdict verdict = claim_place(job->sale, &claim, job->moment, &order, &shortfall);
+    enum verdict verdict = purchase_place(job->sale, &purchase, job->context, &order, &shortfall);
     job->answer->available = shortfall.available;
     job->answer->may_return = shortfall.may_return;
     job->answer->retry_ms = shortfall.retry_ms;
@@ -66,18 +66,18 @@ static enum verdict change_order(const struct job *job, struct order *order, str
     const struct request *request = job->request;
     struct payment payment = {text_of(room, 'p', request->text), request->amount};
     struct order_edit edit = {.sets_address = true, .version = (uint32_t)request->version};
-    switch (request->deed) {
+    switch (request->operation) {
     case PAY:
-        return order_pay(job->sale, order, &payment, request->is_barred, job->moment);
+        return order_pay(job->sale, order, &payment, request->is_barred, job->context);
     case REFUND:
-        return order_refund(job->sale, order, request->restocks, job->moment);
+        return order_refund(job->sale, order, request->restocks, job->context);
     case EXTEND:
-        return order_extend(job->sale, order, request->until_ms, job->moment);
+        return order_extend(job->sale, order, request->until_ms, job->context);
     case CANCEL:
-        return (request->is_for_good ? order_revoke : order_cancel)(job->sale, order, job->moment);
+        return (request->is_for_good ? order_revoke : order_cancel)(job->sale, order, job->context);
     case EDIT:
         edit.address = optional_text_of(room, 'a', request->text);
-        return order_edit(job->sale, order, &edit, job->moment);
+        return order_edit(job->sale, order, &edit, job->context);
     default:
         return VERDICT_REPEAT;
     }
@@ -103,10 +103,10 @@ static enum verdict erase(const struct job *job)
          n = book_at(&sale->book, n)->earlier) {
         struct order order;
         sale_read_order(sale, n, &order);
-        if (order_erase(sale, &order, job->moment) != VERDICT_DONE)
+        if (order_erase(sale, &order, job->context) != VERDICT_DONE)
             continue;
         erasures_note(turn_control(job->turn), (struct erasure){sale->number, n, order.version},
-                      job->moment->undo);
+                      job->context->undo);
         verdict = VERDICT_DONE;
     }
     return verdict;
@@ -129,48 +129,48 @@ static enum verdict join(const struct job *job)
         items[joining.item_count] = text_of(&texts[i], 'i', desire->items[i]);
         joining.item_count += definition_find_item(definition, items[joining.item_count]) >= 0;
     }
-    return queue_join(job->sale, &joining, job->moment);
+    return queue_join(job->sale, &joining, job->context);
 }
 
 static enum verdict poll(const struct job *job)
 {
     struct sighting sighting;
-    uint32_t place = queue_hear(job->sale, job->buyer, job->moment);
-    if (!sighting_take(job->sale, place, job->moment, &sighting))
+    uint32_t place = queue_hear(job->sale, job->buyer, job->context);
+    if (!sighting_take(job->sale, place, job->context, &sighting))
         return VERDICT_NOT_FOUND;
     job->answer->place = sighting.status;
     job->answer->position = sighting.position;
-    job->answer->is_read_only = job->moment->is_read_only;
-    job->answer->is_heard = sighting.status <= PLACE_ADMITTED && !job->sale->standing.closed;
+    job->answer->is_read_only = job->context->is_read_only;
+    job->answer->is_heard = sighting.status <= PLACE_ADMITTED && !job->sale->state.closed;
     return VERDICT_REPEAT;
 }
 
 static enum verdict act_on_sale(const struct job *job)
 {
-    switch (job->request->deed) {
+    switch (job->request->operation) {
     case DEFINE:
         return define(job);
     case PAUSE:
-        return sale_pause(job->sale, job->moment);
+        return sale_pause(job->sale, job->context);
     case RESUME:
-        return sale_resume(job->sale, job->moment);
+        return sale_resume(job->sale, job->context);
     case CLOSE:
-        return sale_close(job->sale, job->moment);
+        return sale_close(job->sale, job->context);
     case EXTEND_ALL:
-        return holds_extend(job->sale, job->request->until_ms, job->moment);
+        return holds_extend(job->sale, job->request->until_ms, job->context);
     case DELETE:
         return turn_delete_sale(job->turn, job->sale);
     case ERASE:
         return erase(job);
     case COUNT_STOCK:
-        counts_of(&job->sale->standing.stock, job->answer->counts);
+        counts_of(&job->sale->state.stock, job->answer->counts);
         return VERDICT_REPEAT;
-    case CLAIM:
-        return claim(job);
+    case PURCHASE:
+        return purchase(job);
     case JOIN:
         return join(job);
     case LEAVE:
-        return queue_leave(job->sale, job->buyer, job->moment);
+        return queue_leave(job->sale, job->buyer, job->context);
     case POLL:
         return poll(job);
     default:
@@ -184,43 +184,44 @@ static enum verdict save_cursor(const struct job *job)
     struct control *control = turn_control(job->turn);
     struct cursor cursor = job->request->cursor;
     struct sink_progress progress = {
-        .place = {cursor.entry, cursor.checksum, cursor.events, cursor.next_checksum}};
+        .position = {cursor.entry, cursor.checksum, cursor.events, cursor.next_checksum}};
     if (job->request->rollbacks != world.rollbacks ||
         cursor.entry + (cursor.events > 0) > job->turn->last_entry ||
-        sink_place_is_before(progress.place, sink_progress_get(control, SLICE("shop")).place))
+        sink_position_is_before(progress.position,
+                                sink_progress_get(control, SLICE("shop")).position))
         return VERDICT_STALE_VERSION;
-    sink_progress_put(control, SLICE("shop"), &progress, job->moment->undo);
+    sink_progress_put(control, SLICE("shop"), &progress, job->context->undo);
     return VERDICT_DONE;
 }
 
 static enum verdict act_on_control(const struct job *job)
 {
     struct control *control = turn_control(job->turn);
-    const struct moment *moment = job->moment;
-    struct ban ban = {job->buyer, job->request->until_ms, .since_ms = moment->now_ms};
-    if (job->request->deed == SAVE_CURSOR)
+    const struct rule_context *context = job->context;
+    struct ban ban = {job->buyer, job->request->until_ms, .since_ms = context->now_ms};
+    if (job->request->operation == SAVE_CURSOR)
         return save_cursor(job);
-    bool is_done = job->request->deed == BAN
-                       ? bans_set(control, &ban, moment->undo)
-                       : bans_lift(control, job->buyer, moment->now_ms, moment->undo);
+    bool is_done = job->request->operation == BAN
+                       ? bans_set(control, &ban, context->undo)
+                       : bans_lift(control, job->buyer, context->now_ms, context->undo);
     return is_done ? VERDICT_DONE : VERDICT_NOT_FOUND;
 }
 
 static struct sale *find_sale(const struct request *request, struct turn *turn)
 {
-    if (deed_is_on_order(request->deed))
+    if (operation_is_on_order(request->operation))
         return turn_sale_numbered(turn, request->order.sale);
     struct text room;
     struct slice name = text_of(&room, 's', request->name);
     struct sale *sale = turn_sale_named(turn, name);
-    return sale == NULL && request->deed == DEFINE ? turn_new_sale(turn, name) : sale;
+    return sale == NULL && request->operation == DEFINE ? turn_new_sale(turn, name) : sale;
 }
 
-static bool might_overflow(const struct sale *sale, enum deed deed)
+static bool might_overflow(const struct sale *sale, enum operation operation)
 {
-    return (deed == CLAIM && book_count(&sale->book) == ORDERS_MAX) ||
-           (deed == PAY && map_count(&sale->refused_payments) == REFUSALS_MAX) ||
-           (deed == JOIN && sale->room != NULL && sale->room->places.count == PLACES_MAX);
+    return (operation == PURCHASE && book_count(&sale->book) == ORDERS_MAX) ||
+           (operation == PAY && map_count(&sale->refused_payments) == REFUSALS_MAX) ||
+           (operation == JOIN && sale->room != NULL && sale->room->places.count == PLACES_MAX);
 }
 
 /* As a list of sales or a page does, which leaves a finished sale out of memory. */
@@ -228,35 +229,36 @@ static void count_from_summary(struct decision *decision, struct turn *turn, uin
                                struct slice name)
 {
     bool is_absent = false;
-    if (decision->now_ms % 2 == 0 && turn_post_notice(turn, name) == NOTICE_MISSING)
+    if (decision->now_ms % 2 == 0 && turn_post_state(turn, name) == STATE_MISSING)
         return;
     struct sale_row row = turn_walk_to_row(turn, number, true, &is_absent);
-    if (row.standing == NULL)
+    if (row.state == NULL)
         return;
     decision->sale = number;
     decision->answer.verdict = VERDICT_REPEAT;
-    counts_of(&row.standing->stock, decision->answer.counts);
+    counts_of(&row.state->stock, decision->answer.counts);
 }
 
 bool perform(struct decision *decision, struct turn *turn)
 {
     const struct request *request = &decision->request;
     struct text buyer;
-    struct job job = {request, &decision->answer, turn, &turn->moment,
+    struct job job = {request, &decision->answer, turn, &turn->context,
                       .buyer = text_of(&buyer, 'b', request->buyer)};
     struct text room;
     struct slice name = text_of(&room, 's', request->name);
     uint32_t number = names_find(turn_control(turn), name);
     size_t control_bytes = turn_control(turn)->unwritten.size;
-    decision->now_ms = turn->moment.now_ms;
+    decision->now_ms = turn->context.now_ms;
     decision->answer.verdict = VERDICT_NOT_FOUND;
 
-    if (request->deed == BAN || request->deed == LIFT_BAN || request->deed == SAVE_CURSOR) {
+    if (request->operation == BAN || request->operation == LIFT_BAN ||
+        request->operation == SAVE_CURSOR) {
         decision->answer.verdict = act_on_control(&job);
-    } else if (request->deed == COUNT_STOCK && !turn_may_be_live(turn, number)) {
+    } else if (request->operation == COUNT_STOCK && !turn_may_be_live(turn, number)) {
         count_from_summary(decision, turn, number, name);
     } else if ((job.sale = find_sale(request, turn)) != NULL) {
-        if (might_overflow(job.sale, request->deed))
+        if (might_overflow(job.sale, request->operation))
             return false;
         decision->sale = job.sale->number;
         decision->from_byte = job.sale->unwritten.size;

@@ -90,17 +90,17 @@ static void hear_decision(struct model *model, struct reading *reading,
     struct part *part = part_of(reading, decision->sale);
     size_t count = 0;
     REQUIRE(reading->count > 0 ? part != NULL || decision->bytes == 0 : !decision->has_written,
-            "promise 2: %s got %s, which is not in the journal", deed_name(decision->request.deed),
-            verdict_name(decision->answer.verdict));
+            "promise 2: %s got %s, which is not in the journal",
+            operation_name(decision->request.operation), verdict_name(decision->answer.verdict));
     if (part != NULL) {
         follow(model, reading, part, decision->from_byte, shift);
         count = read_changes(reading, part, decision->from_byte + decision->bytes);
-        part->is_changed_by_shop |= count > 0 && !deed_is_buyers(decision->request.deed);
+        part->is_changed_by_shop |= count > 0 && !operation_is_buyers(decision->request.operation);
     }
 
     /* Buyers come after the clock. What the shop has just brought due waits for the next turn. */
     const struct model_sale *sale = model_find(model, decision->sale);
-    if (sale != NULL && deed_is_buyers(decision->request.deed) &&
+    if (sale != NULL && operation_is_buyers(decision->request.operation) &&
         decision->now_ms >= shift->calm_ms && (part == NULL || !part->is_changed_by_shop)) {
         require_on_schedule(sale, decision->now_ms);
         require_holds_tended(sale, decision->now_ms, shift);

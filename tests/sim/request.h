@@ -28,7 +28,7 @@ struct terms {
         int64_t exists, opens_ms, closes_ms, quota, uses_queue;
     } presales[PRESALES];
     struct {
-        int64_t method, spare_buyers, claim_seconds, admit_per_second, away_seconds, shuffle_ms;
+        int64_t method, spare_buyers, admission_seconds, admit_per_second, away_seconds, shuffle_ms;
     } queue;
     struct {
         int64_t amount, is_split_equally, expire_seconds;
@@ -69,7 +69,7 @@ struct offer {
     bool is_short, is_short_of[ITEMS];
 };
 
-enum deed {
+enum operation {
     /* The operator's, */
     DEFINE,
     PAUSE,
@@ -90,42 +90,42 @@ enum deed {
     CANCEL,
     EDIT,
     LOOK,
-    CLAIM,
+    PURCHASE,
     JOIN,
     LEAVE,
     POLL,
-    DEED_COUNT
+    OPERATION_COUNT
 };
 
-static inline bool deed_is_buyers(enum deed deed)
+static inline bool operation_is_buyers(enum operation operation)
 {
-    return deed >= CANCEL;
+    return operation >= CANCEL;
 }
 
-static inline bool deed_is_on_order(enum deed deed)
+static inline bool operation_is_on_order(enum operation operation)
 {
-    return deed >= PAY && deed <= LOOK;
+    return operation >= PAY && operation <= LOOK;
 }
 
-/* Each member is for the deeds named beside it. */
+/* Each member is for the operations named beside it. */
 struct request {
-    enum deed deed;
+    enum operation operation;
     int name;
     int buyer;
     struct order_id order;
     struct terms terms;    /* DEFINE */
     int64_t until_ms;      /* EXTEND, EXTEND_ALL, BAN */
     int64_t amount;        /* PAY */
-    int text;              /* The key of a CLAIM, the id of a PAY, the address of an EDIT */
-    int address;           /* CLAIM */
-    int quantities[ITEMS]; /* CLAIM */
-    unsigned invitations;  /* CLAIM: a bit for each presale */
-    unsigned codes;        /* CLAIM: those of the invitations that are by a code */
-    bool is_barred;        /* CLAIM, JOIN, PAY */
+    int text;              /* The key of a Purchase, the id of a PAY, the address of an EDIT */
+    int address;           /* Purchase */
+    int quantities[ITEMS]; /* Purchase */
+    unsigned invitations;  /* Purchase: a bit for each presale */
+    unsigned codes;        /* Purchase: those of the invitations that are by a code */
+    bool is_barred;        /* Purchase, JOIN, PAY */
     bool is_for_good;      /* CANCEL: by an operator */
     struct desire desire;  /* JOIN */
     bool keeps_items;      /* JOIN */
-    bool has_secret;       /* CLAIM */
+    bool has_secret;       /* Purchase */
     struct url_secret secret;
     bool restocks;        /* REFUND */
     int version;          /* EDIT */
@@ -144,9 +144,9 @@ struct answer {
     enum verdict verdict;
     bool has_order;
     struct ticket order;
-    int64_t available; /* With `may_return`, for a CLAIM that is short of stock. */
+    int64_t available; /* With `may_return`, for a Purchase that is short of stock. */
     bool may_return;
-    int64_t retry_ms;        /* For a CLAIM that is too soon. */
+    int64_t retry_ms;        /* For a Purchase that is too soon. */
     enum place_status place; /* With `position`, for a POLL. */
     int64_t position;
     bool is_read_only; /* The node could record nothing. */

@@ -130,7 +130,7 @@ bool shop_save_cursor(void)
         count++;
     if (count > 0 && saved.entry >= referee_news(count - 1)->entry.number)
         return false;
-    struct request request = {.deed = SAVE_CURSOR, .cursor = cursor, .rollbacks = rollbacks};
+    struct request request = {.operation = SAVE_CURSOR, .cursor = cursor, .rollbacks = rollbacks};
     node_post(&nodes[below(world.node_count)], &request);
     return count > 0;
 }

@@ -228,7 +228,7 @@ static bool halt(struct store *store, const char *reason, struct error *err)
     return travel(link, err);
 }
 
-static void await_turn(struct store *store)
+static void take_write_lock(struct store *store)
 {
     if (!((struct link *)store)->is_cut && one_in(world.stall_odds))
         world_stall();
@@ -245,7 +245,7 @@ void store_start(void)
     link_type.append = append_rows;
     link_type.replace = replace_rows;
     link_type.halt = halt;
-    link_type.await_turn = await_turn;
+    link_type.take_write_lock = take_write_lock;
 }
 
 void store_stop(void)

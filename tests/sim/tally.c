@@ -9,11 +9,11 @@
 
 enum { VERDICT_KINDS = VERDICT_NOT_FOUND + 1, FACT_KINDS = FACT_PLACE_PROMISED + 1 };
 
-static const char *const deed_names[DEED_COUNT] = {
+static const char *const operation_names[OPERATION_COUNT] = {
     NAMED(DEFINE),      NAMED(PAUSE), NAMED(RESUME),   NAMED(CLOSE),  NAMED(EXTEND_ALL),
     NAMED(DELETE),      NAMED(BAN),   NAMED(LIFT_BAN), NAMED(ERASE),  NAMED(SAVE_CURSOR),
     NAMED(COUNT_STOCK), NAMED(PAY),   NAMED(REFUND),   NAMED(EXTEND), NAMED(CANCEL),
-    NAMED(EDIT),        NAMED(LOOK),  NAMED(CLAIM),    NAMED(JOIN),   NAMED(LEAVE),
+    NAMED(EDIT),        NAMED(LOOK),  NAMED(PURCHASE), NAMED(JOIN),   NAMED(LEAVE),
     NAMED(POLL),
 };
 
@@ -110,7 +110,7 @@ static const char *const incident_names[INCIDENT_COUNT] = {
     NAMED(ALL_BUYERS_GO_SILENT),
     NAMED(BUYER_GOES_SILENT),
     NAMED(BUYER_COMES_BACK),
-    NAMED(TURN_IS_MISSED),
+    NAMED(ADMISSION_IS_MISSED),
     NAMED(SPARE_IS_ADMITTED),
     NAMED(PRESALE_ADMITS),
     NAMED(PROMISE_IS_WITHDRAWN),
@@ -122,7 +122,7 @@ static const char *const incident_names[INCIDENT_COUNT] = {
     NAMED(CURSOR_IS_REFUSED),
 };
 
-static uint64_t deeds[DEED_COUNT];
+static uint64_t operations[OPERATION_COUNT];
 static uint64_t verdicts[VERDICT_KINDS];
 static uint64_t facts[FACT_KINDS];
 static uint64_t incidents[INCIDENT_COUNT];
@@ -134,9 +134,9 @@ void tally_incident(enum incident incident)
     incidents[incident]++;
 }
 
-void tally_answer(enum deed deed, enum verdict verdict)
+void tally_answer(enum operation operation, enum verdict verdict)
 {
-    deeds[deed]++;
+    operations[operation]++;
     verdicts[verdict]++;
 }
 
@@ -163,16 +163,16 @@ static int print_group(const char *title, const char *const *names, const uint64
 
 int tally_print(void)
 {
-    int missing = print_group("Requests answered", deed_names, deeds, DEED_COUNT);
+    int missing = print_group("Requests answered", operation_names, operations, OPERATION_COUNT);
     missing += print_group("Answers", verdict_names, verdicts, VERDICT_KINDS);
     missing += print_group("Facts", fact_names, facts, FACT_KINDS);
     return missing +
            print_group("Faults and rare paths", incident_names, incidents, INCIDENT_COUNT);
 }
 
-const char *deed_name(enum deed deed)
+const char *operation_name(enum operation operation)
 {
-    return deed_names[deed];
+    return operation_names[operation];
 }
 
 const char *verdict_name(enum verdict verdict)

@@ -43,7 +43,7 @@ enum incident {
     ALL_BUYERS_GO_SILENT,
     BUYER_GOES_SILENT,
     BUYER_COMES_BACK,
-    TURN_IS_MISSED,
+    ADMISSION_IS_MISSED,
     SPARE_IS_ADMITTED,
     PRESALE_ADMITS,
     PROMISE_IS_WITHDRAWN,
@@ -57,12 +57,12 @@ enum incident {
 };
 
 void tally_incident(enum incident incident);
-void tally_answer(enum deed deed, enum verdict verdict);
+void tally_answer(enum operation operation, enum verdict verdict);
 void tally_fact(enum fact_type type);
 
 /* Prints them all, and returns how many kinds never happened. */
 int tally_print(void);
 
-const char *deed_name(enum deed deed);
+const char *operation_name(enum operation operation);
 const char *verdict_name(enum verdict verdict);
 const char *fact_name(enum fact_type type);

@@ -25,7 +25,7 @@ static void invent_queue(struct terms *terms)
 {
     terms->queue.method = one_in(2) ? QUEUE_ARRIVAL : QUEUE_SHUFFLE;
     terms->queue.spare_buyers = one_in(3) ? between(1, 2) : 0;
-    terms->queue.claim_seconds = between(2, 8);
+    terms->queue.admission_seconds = between(2, 8);
     terms->queue.admit_per_second = one_in(3) ? between(1, 2) : 1000;
     terms->queue.away_seconds = between(1, 6);
 }

@@ -54,7 +54,7 @@ const struct definition *definition_of(const struct terms *terms)
         .items = items,
         .presales = presales,
         .queue = {(enum queue_method)terms->queue.method, terms->queue.spare_buyers,
-                  terms->queue.claim_seconds, terms->queue.admit_per_second,
+                  terms->queue.admission_seconds, terms->queue.admit_per_second,
                   terms->queue.away_seconds, terms->queue.shuffle_ms},
         .packet = {.amount = terms->packet.amount,
                    .split = terms->packet.is_split_equally ? SPLIT_EQUAL : SPLIT_RANDOM,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "request.h"
-#include "sale/standing.h"
+#include "sale/state.h"
 
 struct text {
     char bytes[12];

@@ -126,7 +126,7 @@ static void open_shop(void)
     for (int i = 0; i < world.node_count; i++)
         node_start(&nodes[i], false);
     shop_start();
-    node_post(&nodes[0], &(struct request){.deed = SAVE_CURSOR});
+    node_post(&nodes[0], &(struct request){.operation = SAVE_CURSOR});
     node_take_turn(&nodes[0]);
     store_back_up();
 }
@@ -155,7 +155,7 @@ uint64_t world_run(uint64_t seed)
 
     uint64_t checksum = store_head().checksum;
     for (int i = 0; i < world.node_count; i++)
-        if (nodes[i].clerk != NULL)
+        if (nodes[i].sequencer != NULL)
             node_stop(&nodes[i]);
     shop_stop();
     store_stop();

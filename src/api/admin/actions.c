@@ -23,14 +23,14 @@ static void write_action(struct buffer *out, const struct action *action)
     buffer_add_format(out, ",\"status\":%d}", action->status);
 }
 
-static void decide_list(struct errand *errand, struct turn *turn)
+static void decide_list(struct api_call *call, struct turn *turn)
 {
     const struct control *control = turn_control(turn);
-    struct buffer *out = &errand->reply;
-    uint64_t number = MIN(errand->list.from.next, actions_last(control));
+    struct buffer *out = &call->reply;
+    uint64_t number = MIN(call->list.from.next, actions_last(control));
     struct action action;
     buffer_add_text(out, "{\"actions\":[");
-    for (size_t i = 0; i < errand->list.limit && actions_find(control, number, &action); i++) {
+    for (size_t i = 0; i < call->list.limit && actions_find(control, number, &action); i++) {
         if (i > 0)
             buffer_add_byte(out, ',');
         write_action(out, &action);
@@ -45,15 +45,15 @@ static void decide_list(struct errand *errand, struct turn *turn)
 void list_actions(const struct http_request *request)
 {
     static const char *const parameters[] = {"limit", "after", NULL};
-    struct errand *errand = errand_new(request);
-    struct mistakes mistakes = {0};
+    struct api_call *call = api_call_new(request);
+    struct field_errors errors = {0};
     uint64_t limit = PAGE_ACTIONS;
-    errand->list.from.next = INT64_MAX;
-    query_check_names(request, parameters, &mistakes);
-    query_number(request, "limit", 1, PAGE_ACTIONS_MAX, &limit, &mistakes);
-    query_number(request, "after", 1, INT64_MAX, &errand->list.from.next, &mistakes);
-    errand->list.limit = limit;
-    errand_read(errand, decide_list, &mistakes);
+    call->list.from.next = INT64_MAX;
+    query_check_names(request, parameters, &errors);
+    query_number(request, "limit", 1, PAGE_ACTIONS_MAX, &limit, &errors);
+    query_number(request, "after", 1, INT64_MAX, &call->list.from.next, &errors);
+    call->list.limit = limit;
+    api_call_read(call, decide_list, &errors);
 }
 
 void show_whoami(const struct http_request *request)

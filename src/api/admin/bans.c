@@ -11,101 +11,101 @@ enum { PAGE_BANS = 100, PAGE_BANS_MAX = 1000 };
 
 /* From the last position down. A removal moves the last ban forward, so a ban may be shown twice
  * but is never missed. */
-static void decide_list(struct errand *errand, struct turn *turn)
+static void decide_list(struct api_call *call, struct turn *turn)
 {
     const struct control *control = turn_control(turn);
-    uint32_t next = (uint32_t)MIN(errand->list.from.next, control_count(control, TABLE_BANS));
-    buffer_add(&errand->reply, SLICE("{\"bans\":["));
-    for (size_t shown = 0, seen = 0; next > 0 && seen < errand->list.limit; seen++) {
+    uint32_t next = (uint32_t)MIN(call->list.from.next, control_count(control, TABLE_BANS));
+    buffer_add(&call->reply, SLICE("{\"bans\":["));
+    for (size_t shown = 0, seen = 0; next > 0 && seen < call->list.limit; seen++) {
         struct ban ban = bans_at(control, --next);
-        if (ban.until_ms <= turn->moment.now_ms)
+        if (ban.until_ms <= turn->context.now_ms)
             continue;
         if (shown++ > 0)
-            buffer_add_byte(&errand->reply, ',');
-        ban_write_json(&errand->reply, &ban);
+            buffer_add_byte(&call->reply, ',');
+        ban_write_json(&call->reply, &ban);
     }
     if (next > 0)
-        buffer_add_format(&errand->reply, "],\"next\":\"%u\"}", next);
+        buffer_add_format(&call->reply, "],\"next\":\"%u\"}", next);
     else
-        buffer_add(&errand->reply, SLICE("],\"next\":null}"));
+        buffer_add(&call->reply, SLICE("],\"next\":null}"));
 }
 
 void list_bans(const struct http_request *request)
 {
     static const char *const names[] = {"after", "limit", NULL};
-    struct errand *errand = errand_new(request);
-    struct mistakes mistakes = {0};
+    struct api_call *call = api_call_new(request);
+    struct field_errors errors = {0};
     uint64_t limit = PAGE_BANS;
-    errand->list.from.next = BANS_MAX;
-    query_check_names(request, names, &mistakes);
-    query_number(request, "after", 0, BANS_MAX, &errand->list.from.next, &mistakes);
-    query_number(request, "limit", 1, PAGE_BANS_MAX, &limit, &mistakes);
-    errand->list.limit = limit;
-    errand_read(errand, decide_list, &mistakes);
+    call->list.from.next = BANS_MAX;
+    query_check_names(request, names, &errors);
+    query_number(request, "after", 0, BANS_MAX, &call->list.from.next, &errors);
+    query_number(request, "limit", 1, PAGE_BANS_MAX, &limit, &errors);
+    call->list.limit = limit;
+    api_call_read(call, decide_list, &errors);
 }
 
-static void answer_no_room(struct errand *errand)
+static void answer_no_room(struct api_call *call)
 {
-    answer_problem(errand, 409, "too_many_bans",
+    answer_problem(call, 409, "too_many_bans",
                    "There can be at most 200,000 bans. A deny list holds a million buyers.");
 }
 
-static void decide_put(struct errand *errand, struct turn *turn)
+static void decide_put(struct api_call *call, struct turn *turn)
 {
-    struct ban *ban = errand->extra;
-    ban->since_ms = turn->moment.now_ms;
-    if (bans_set(turn_control(turn), ban, turn->moment.undo))
-        ban_write_json(&errand->reply, ban);
+    struct ban *ban = call->extra;
+    ban->since_ms = turn->context.now_ms;
+    if (bans_set(turn_control(turn), ban, turn->context.undo))
+        ban_write_json(&call->reply, ban);
     else
-        answer_no_room(errand);
+        answer_no_room(call);
 }
 
-static struct slice decode_buyer(struct errand *errand)
+static struct slice decode_buyer(struct api_call *call)
 {
-    struct buffer *scratch = &errand->api->scratch;
+    struct buffer *scratch = &call->api->scratch;
     scratch->size = 0;
-    http_percent_decode(scratch, errand->subject);
-    return errand->subject = arena_copy(&errand->texts, buffer_slice(scratch));
+    http_percent_decode(scratch, call->subject);
+    return call->subject = arena_copy(&call->texts, buffer_slice(scratch));
 }
 
 void put_ban(const struct http_request *request)
 {
-    struct errand *errand = errand_new(request);
-    struct ban *ban = errand_attach(errand, sizeof *ban);
-    struct mistakes mistakes;
-    ban_read_json(request->body, clock_now_ms(), ban, &errand->texts, &mistakes);
-    ban->buyer = decode_buyer(errand);
+    struct api_call *call = api_call_new(request);
+    struct ban *ban = api_call_attach(call, sizeof *ban);
+    struct field_errors errors;
+    ban_read_json(request->body, clock_now_ms(), ban, &call->texts, &errors);
+    ban->buyer = decode_buyer(call);
     const char *fault = buyer_id_fault(ban->buyer);
     if (fault != NULL)
-        mistakes_add(&mistakes, 0, "buyer", "%s", fault);
-    errand_change(errand, decide_put, &mistakes);
+        field_errors_add(&errors, 0, "buyer", "%s", fault);
+    api_call_change(call, decide_put, &errors);
 }
 
-static void decide_lift(struct errand *errand, struct turn *turn)
+static void decide_lift(struct api_call *call, struct turn *turn)
 {
-    if (bans_lift(turn_control(turn), errand->subject, turn->moment.now_ms, turn->moment.undo))
-        errand->status = 204;
+    if (bans_lift(turn_control(turn), call->subject, turn->context.now_ms, turn->context.undo))
+        call->status = 204;
     else
-        answer_problem(errand, 404, "not_found", "This buyer is not banned.");
+        answer_problem(call, 404, "not_found", "This buyer is not banned.");
 }
 
-static bool pardon(struct errand *errand)
+static bool pardon(struct api_call *call)
 {
-    warden_pardon(errand->api->settings->warden, errand->subject);
+    abuse_guard_pardon(call->api->settings->abuse_guard, call->subject);
     return false;
 }
 
 void lift_ban(const struct http_request *request)
 {
-    struct errand *errand = errand_new(request);
-    decode_buyer(errand);
-    errand->goes_on = pardon;
-    errand_change(errand, decide_lift, NULL);
+    struct api_call *call = api_call_new(request);
+    decode_buyer(call);
+    call->goes_on = pardon;
+    api_call_change(call, decide_lift, NULL);
 }
 
-static void decide_load(struct errand *errand, struct turn *turn)
+static void decide_load(struct api_call *call, struct turn *turn)
 {
-    struct upload *upload = errand->extra;
+    struct upload *upload = call->extra;
     struct upload_progress *reached = &upload->reached;
     struct control *control = turn_control(turn);
     *reached = upload->from;
@@ -114,17 +114,17 @@ static void decide_load(struct errand *errand, struct turn *turn)
     reached->has_begun = true;
     for (size_t i = 0; has_room && i < UPLOAD_ROWS_A_TRIP && reached->rows.rest.size > 0; i++) {
         struct ban ban = buyer_file_next_ban(&reached->rows);
-        ban.since_ms = turn->moment.now_ms;
+        ban.since_ms = turn->context.now_ms;
         if (ban.until_ms <= ban.since_ms)
             continue;
-        has_room = bans_set(control, &ban, turn->moment.undo);
+        has_room = bans_set(control, &ban, turn->context.undo);
         reached->applied++;
         turn_add_work(turn, 1);
     }
     if (!has_room)
-        answer_no_room(errand);
+        answer_no_room(call);
     else if (reached->rows.rest.size == 0)
-        buffer_add_format(&errand->reply, "{\"banned\":%zu,\"already_ended\":%zu}",
+        buffer_add_format(&call->reply, "{\"banned\":%zu,\"already_ended\":%zu}",
                           (size_t)reached->applied, upload->row_count - (size_t)reached->applied);
 }
 

@@ -26,7 +26,7 @@ struct progress {
 _Static_assert(SHARDS_MAX <= 32, "a bit for each shard");
 
 /* A trip may be decided more than once, so it starts from `from` and only overwrites what lies
- * beyond that. The rows are the errand's `gathered`, and all texts are in its arena. */
+ * beyond that. The rows are the call's `gathered`, and all texts are in its arena. */
 struct bulk {
     struct slice options[BATCH_OPTION_COUNT];
     struct slice ignored;
@@ -39,23 +39,23 @@ struct bulk {
     uint8_t *homes; /* One for each row. */
 };
 
-static void read_batch(struct errand *errand, struct slice bytes, struct mistakes *mistakes)
+static void read_batch(struct api_call *call, struct slice bytes, struct field_errors *errors)
 {
-    struct bulk *bulk = errand->extra;
+    struct bulk *bulk = call->extra;
     struct sale_batch batch = {0};
     memcpy(batch.options, bulk->options, sizeof batch.options);
-    sale_batch_read(&batch, bytes, mistakes);
+    sale_batch_read(&batch, bytes, errors);
     for (struct unpacker rows = {.rest = buffer_slice(&batch.rows)}; rows.rest.size > 0;) {
         struct batch_row row = sale_batch_next(&rows);
         const struct definition *definition = definition_unpack(row.packed);
         CHECK(definition != NULL);
-        defining_check(definition, row.line, mistakes);
+        defining_check(definition, row.line, errors);
         definition_release(definition);
     }
-    bulk->ignored = arena_copy(&errand->texts, buffer_slice(&batch.ignored));
-    bulk->homes = (uint8_t *)arena_take(&errand->texts, batch.count + 1);
+    bulk->ignored = arena_copy(&call->texts, buffer_slice(&batch.ignored));
+    bulk->homes = (uint8_t *)arena_take(&call->texts, batch.count + 1);
     bulk->from.rows.rest = buffer_slice(&batch.rows);
-    errand->gathered = batch.rows;
+    call->gathered = batch.rows;
     batch.rows = (struct buffer){0};
     sale_batch_free(&batch);
 }
@@ -68,40 +68,39 @@ static void fetch_ahead(struct turn *turn, struct unpacker rows)
 }
 
 /* False if its sale must first be read back. */
-static bool put_row(struct errand *errand, struct turn *turn, struct batch_row row)
+static bool put_row(struct api_call *call, struct turn *turn, struct batch_row row)
 {
-    struct bulk *bulk = errand->extra;
+    struct bulk *bulk = call->extra;
     struct progress *reached = &bulk->reached;
-    errand->subject = row.id;
-    definition_release(errand->definition);
-    errand->definition = definition_unpack(row.packed);
-    enum put_outcome outcome = defining_put(errand, turn, (struct slice){0});
+    call->subject = row.id;
+    definition_release(call->definition);
+    call->definition = definition_unpack(row.packed);
+    enum put_outcome outcome = defining_put(call, turn, (struct slice){0});
     turn_add_work(turn, WORK_A_SALE);
     if (turn->miss == MISS_FETCHING)
         return false;
     turn->miss = MISS_NONE; /* One sale that cannot be read must not hold up the rest. */
 
-    uint8_t home = outcome == PUT_ELSEWHERE ? errand->home : errand->command.shard;
+    uint8_t home = outcome == PUT_ELSEWHERE ? call->home : call->command.shard;
     bulk->homes[reached->position] = home;
     reached->shards_due |= 1U << home;
     size_t count = reached->counts[outcome]++;
     if (outcome == PUT_REFUSED && count < REFUSALS_LISTED_MAX)
         bulk->refused[count] =
-            (struct refused_sale){row, arena_copy(&errand->texts, buffer_slice(&errand->reply))};
+            (struct refused_sale){row, arena_copy(&call->texts, buffer_slice(&call->reply))};
     return true;
 }
 
-static void decide_trip(struct errand *errand, struct turn *turn)
+static void decide_trip(struct api_call *call, struct turn *turn)
 {
-    struct bulk *bulk = errand->extra;
+    struct bulk *bulk = call->extra;
     struct progress *reached = &bulk->reached;
-    uint8_t shard = errand->command.shard;
+    uint8_t shard = call->command.shard;
     *reached = bulk->from;
     for (size_t most = turn->work + TRIP_WORK; turn->work < most && reached->rows.rest.size > 0;) {
         struct unpacker after = reached->rows;
         struct batch_row row = sale_batch_next(&after);
-        if ((shard == 0 || bulk->homes[reached->position] == shard) &&
-            !put_row(errand, turn, row)) {
+        if ((shard == 0 || bulk->homes[reached->position] == shard) && !put_row(call, turn, row)) {
             fetch_ahead(turn, after);
             /* Only a trip that has done nothing may be dropped and wait for the sale. */
             turn->miss = reached->position == bulk->from.position ? MISS_FETCHING : MISS_NONE;
@@ -111,8 +110,8 @@ static void decide_trip(struct errand *errand, struct turn *turn)
         reached->position++;
         turn_add_work(turn, 1);
     }
-    errand->status = 200;
-    errand->reply.size = 0;
+    call->status = 200;
+    call->reply.size = 0;
 }
 
 static void write_reply(struct buffer *out, const struct bulk *bulk)
@@ -136,35 +135,35 @@ static void write_reply(struct buffer *out, const struct bulk *bulk)
     buffer_add_text(out, "]}");
 }
 
-static bool goes_on(struct errand *errand)
+static bool goes_on(struct api_call *call)
 {
-    struct bulk *bulk = errand->extra;
+    struct bulk *bulk = call->extra;
     bulk->from = bulk->reached;
     if (bulk->from.rows.rest.size > 0)
         return true;
-    for (uint32_t shard = errand->command.shard + 1U; shard < SHARDS_MAX; shard++) {
+    for (uint32_t shard = call->command.shard + 1U; shard < SHARDS_MAX; shard++) {
         if (bulk->from.shards_due & (1U << shard)) {
-            errand->command.shard = (uint8_t)shard;
-            bulk->from.rows.rest = buffer_slice(&errand->gathered);
+            call->command.shard = (uint8_t)shard;
+            bulk->from.rows.rest = buffer_slice(&call->gathered);
             bulk->from.position = 0;
             return true;
         }
     }
-    write_reply(&errand->reply, bulk);
+    write_reply(&call->reply, bulk);
     return false;
 }
 
 void put_sales(const struct http_request *request)
 {
-    struct errand *errand = errand_new(request);
-    struct bulk *bulk = errand_attach(errand, sizeof *bulk);
-    struct mistakes mistakes = {0};
-    query_check_names(request, batch_option_names, &mistakes);
+    struct api_call *call = api_call_new(request);
+    struct bulk *bulk = api_call_attach(call, sizeof *bulk);
+    struct field_errors errors = {0};
+    query_check_names(request, batch_option_names, &errors);
     for (size_t i = 0; i < BATCH_OPTION_COUNT; i++)
-        query_text(request, batch_option_names[i], &errand->texts, &bulk->options[i], &mistakes);
-    errand->goes_on = goes_on;
-    if (mistakes.count > 0)
-        errand_change(errand, decide_trip, &mistakes);
+        query_text(request, batch_option_names[i], &call->texts, &bulk->options[i], &errors);
+    call->goes_on = goes_on;
+    if (errors.count > 0)
+        api_call_change(call, decide_trip, &errors);
     else
-        upload_start(errand, request->body, read_batch, decide_trip);
+        upload_start(call, request->body, read_batch, decide_trip);
 }

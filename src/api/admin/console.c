@@ -80,16 +80,16 @@ void show_console_file(const struct http_request *request)
 
 void preview_page(const struct http_request *request)
 {
-    struct mistakes mistakes = {0};
+    struct field_errors errors = {0};
     struct sale_file file = {0};
     const struct definition *definition = NULL;
-    if (sale_file_read(request->body, SALE_FILE_JSON, &file, &mistakes)) {
+    if (sale_file_read(request->body, SALE_FILE_JSON, &file, &errors)) {
         definition = definition_unpack(buffer_slice(&file.packed));
         CHECK(definition != NULL);
-        defining_check(definition, 0, &mistakes);
+        defining_check(definition, 0, &errors);
     }
-    if (definition == NULL || mistakes.count > 0) {
-        errand_read(errand_new(request), NULL, &mistakes);
+    if (definition == NULL || errors.count > 0) {
+        api_call_read(api_call_new(request), NULL, &errors);
     } else {
         struct baked_page page = page_bake(SLICE("preview"), definition, NULL);
         http_respond(request->exchange,

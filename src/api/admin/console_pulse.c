@@ -2,10 +2,10 @@
  * leaves out the definition, which may hold a picture. */
 #include "api/admin/console.h"
 #include "api/core/handlers.h"
-#include "api/core/notices.h"
+#include "api/core/posted_state.h"
 #include "base/check.h"
 #include "base/clock.h"
-#include "wire/standing_json.h"
+#include "wire/state_json.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -17,9 +17,9 @@ static json_t *counts_json(struct counts counts)
                      (json_int_t)counts.paid);
 }
 
-static void answer_pulse(const struct http_request *request, const struct standing *standing)
+static void answer_pulse(const struct http_request *request, const struct sale_state *state)
 {
-    const struct stock *stock = &standing->stock;
+    const struct stock *stock = &state->stock;
     json_t *items = json_object();
     for (size_t i = 0; i < stock->definition->item_count; i++) {
         struct slice id = stock->definition->items[i].id;
@@ -28,8 +28,8 @@ static void answer_pulse(const struct http_request *request, const struct standi
     json_t *counts = counts_json(stock_counts(stock));
     json_object_set_new(counts, "items", items);
     json_t *pulse =
-        json_pack("{sssIso}", "phase", phase_name(standing_phase(standing, clock_now_ms())),
-                  "waiting", (json_int_t)standing->room.waiting, "counts", counts);
+        json_pack("{sssIso}", "phase", phase_name(sale_state_phase(state, clock_now_ms())),
+                  "waiting", (json_int_t)state->room.waiting, "counts", counts);
     char *text = json_dumps(pulse, JSON_COMPACT);
     CHECK(text != NULL);
     http_respond(request->exchange,
@@ -44,6 +44,6 @@ void console_show_pulse(const struct http_request *request)
     http_query_find(request->query, "sale", &name);
     struct http_request named = *request;
     named.parameters[0] = slice_of(buffer_text(&name));
-    answer_from_notice(&named, answer_pulse, answer_pulse);
+    answer_from_state(&named, answer_pulse, answer_pulse);
     buffer_free(&name);
 }

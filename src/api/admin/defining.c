@@ -14,14 +14,14 @@
 
 enum { DEFINITION_BYTES_PER_WORK = 128 };
 
-void defining_check(const struct definition *definition, int line, struct mistakes *mistakes)
+void defining_check(const struct definition *definition, int line, struct field_errors *errors)
 {
     if (definition->screening.challenge.type == CHALLENGE_TURNSTILE && !turnstile_has_secret())
-        mistakes_add(mistakes, line, "challenge.type",
-                     "turnstile needs the server to be started with ONSALE_TURNSTILE_SECRET");
+        field_errors_add(errors, line, "challenge.type",
+                         "turnstile needs the server to be started with ONSALE_TURNSTILE_SECRET");
 }
 
-static bool list_is_found(struct errand *errand, struct turn *turn, const char *field,
+static bool list_is_found(struct api_call *call, struct turn *turn, const char *field,
                           struct slice name)
 {
     if (name.size == 0)
@@ -29,18 +29,18 @@ static bool list_is_found(struct errand *errand, struct turn *turn, const char *
     bool exists = lists_exists(turn_lock_above(turn), name);
     turn_unlock_above(turn);
     if (!exists)
-        answer_mistake(errand, field, "there is no such list; load it first");
+        answer_field_error(call, field, "there is no such list; load it first");
     return exists;
 }
 
-static bool limits_agree(struct errand *errand, const struct sale *sale)
+static bool limits_agree(struct api_call *call, const struct sale *sale)
 {
-    struct mistakes mistakes = {0};
-    sale_file_check_limits(errand->definition, sale != NULL ? sale_definition(sale) : NULL, 0,
-                           &mistakes);
-    if (mistakes.count > 0)
-        answer_mistakes(errand, &mistakes);
-    return mistakes.count == 0;
+    struct field_errors errors = {0};
+    sale_file_check_limits(call->definition, sale != NULL ? sale_definition(sale) : NULL, 0,
+                           &errors);
+    if (errors.count > 0)
+        answer_field_errors(call, &errors);
+    return errors.count == 0;
 }
 
 /* Each in turn, passing over those that cannot take a sale now. */
@@ -53,34 +53,34 @@ static uint32_t choose_home(const struct shards *shards, const struct control *f
 }
 
 /* Only the first places a name, so two nodes cannot put it on two shards. */
-static bool is_placed_elsewhere(struct errand *errand, struct turn *turn)
+static bool is_placed_elsewhere(struct api_call *call, struct turn *turn)
 {
-    if (errand->command.shard != 0)
+    if (call->command.shard != 0)
         return false;
-    uint32_t home = find_home(errand, turn);
+    uint32_t home = find_home(call, turn);
     if (home == 0)
-        home = choose_home(shards_of(errand->api), turn_control(turn));
+        home = choose_home(shards_of(call->api), turn_control(turn));
     if (home == 0)
         return false;
-    homes_assign(turn_control(turn), errand->subject, home, turn->moment.undo);
-    errand_redirect(errand, home);
+    homes_assign(turn_control(turn), call->subject, home, turn->context.undo);
+    api_call_redirect(call, home);
     return true;
 }
 
-static enum put_outcome define(struct errand *errand, struct turn *turn, struct sale *sale)
+static enum put_outcome define(struct api_call *call, struct turn *turn, struct sale *sale)
 {
     bool is_new = sale_definition(sale) == NULL;
     struct slice item = {0};
-    enum verdict verdict = sale_define(sale, errand->definition, &turn->moment, &item);
-    turn_add_work(turn, errand->definition->packed.size / DEFINITION_BYTES_PER_WORK);
+    enum verdict verdict = sale_define(sale, call->definition, &turn->context, &item);
+    turn_add_work(turn, call->definition->packed.size / DEFINITION_BYTES_PER_WORK);
     if (verdict_is_refusal(verdict)) {
-        answer_start_refusal(errand, verdict);
-        answer_add_item(errand, item);
-        answer_end(errand);
+        answer_start_refusal(call, verdict);
+        answer_add_item(call, item);
+        answer_end(call);
         return PUT_REFUSED;
     }
-    if (errand->definition->screening.challenge.type != CHALLENGE_NONE)
-        secrets_need(turn_control(turn), SECRET_CHALLENGES, turn->moment.dice, turn->moment.undo);
+    if (call->definition->screening.challenge.type != CHALLENGE_NONE)
+        secrets_need(turn_control(turn), SECRET_CHALLENGES, turn->context.rng, turn->context.undo);
     if (is_new)
         return PUT_CREATED;
     return verdict == VERDICT_REPEAT ? PUT_UNCHANGED : PUT_UPDATED;
@@ -105,32 +105,32 @@ static bool is_as_expected(const struct sale *sale, struct slice if_match)
     return http_has_etag(if_match, slice_of(etag.text));
 }
 
-enum put_outcome defining_put(struct errand *errand, struct turn *turn, struct slice if_match)
+enum put_outcome defining_put(struct api_call *call, struct turn *turn, struct slice if_match)
 {
-    const struct screening *screening = &errand->definition->screening;
-    if (!list_is_found(errand, turn, "eligibility.allow_list", screening->eligibility.allow_list) ||
-        !list_is_found(errand, turn, "eligibility.deny_list", screening->eligibility.deny_list))
+    const struct screening *screening = &call->definition->screening;
+    if (!list_is_found(call, turn, "eligibility.allow_list", screening->eligibility.allow_list) ||
+        !list_is_found(call, turn, "eligibility.deny_list", screening->eligibility.deny_list))
         return PUT_REFUSED;
 
-    struct sale *sale = turn_sale_named(turn, errand->subject);
+    struct sale *sale = turn_sale_named(turn, call->subject);
     /* The name is taken by a sale that is not in memory, so it must not be given a home. */
     if (turn->miss != MISS_NONE) {
-        answer_problem(errand, 503, "unavailable", "The sale could not be read back.");
+        answer_problem(call, 503, "unavailable", "The sale could not be read back.");
         return PUT_REFUSED;
     }
-    if (sale == NULL && is_placed_elsewhere(errand, turn))
+    if (sale == NULL && is_placed_elsewhere(call, turn))
         return PUT_ELSEWHERE;
     if (!is_as_expected(sale, if_match)) {
-        answer_problem(errand, 412, "changed",
+        answer_problem(call, 412, "changed",
                        "The sale has changed since it was read. Look at it, and then try again.");
         return PUT_REFUSED;
     }
-    if (!limits_agree(errand, sale))
+    if (!limits_agree(call, sale))
         return PUT_REFUSED;
     if (sale == NULL)
-        sale = turn_new_sale(turn, errand->subject);
+        sale = turn_new_sale(turn, call->subject);
     if (sale != NULL)
-        return define(errand, turn, sale);
-    answer_problem(errand, 409, "too_many_sales", "This journal has used all its sale numbers.");
+        return define(call, turn, sale);
+    answer_problem(call, 409, "too_many_sales", "This journal has used all its sale numbers.");
     return PUT_REFUSED;
 }

@@ -43,7 +43,7 @@ static struct cursor *cursor_of(struct feed *feed)
 
 static bool is_full(const struct feed *feed)
 {
-    return feed->found == feed->limit || feed->reading.errand->reply.size >= PAGE_BYTES;
+    return feed->found == feed->limit || feed->reading.call->reply.size >= PAGE_BYTES;
 }
 
 static bool wants_entry(void *context, const struct journal_entry *entry)
@@ -68,7 +68,7 @@ static bool take_event(void *context, const struct event *event)
 
 static enum reading_next end_page(struct feed *feed)
 {
-    struct buffer *reply = &feed->reading.errand->reply;
+    struct buffer *reply = &feed->reading.call->reply;
     buffer_add(reply, SLICE("],\"next\":\""));
     cursors_write(reply, &feed->cursors);
     buffer_add(reply, SLICE("\"}"));
@@ -77,7 +77,7 @@ static enum reading_next end_page(struct feed *feed)
 
 static enum reading_next refuse_cursor(struct reading *reading)
 {
-    answer_problem(reading->errand, 410, "cursor_lost",
+    answer_problem(reading->call, 410, "cursor_lost",
                    "The cursor is not a place in this journal: it is from another store, or from "
                    "history that a restore has lost. Reconcile, then read from the beginning.");
     return READING_RETURNS;
@@ -173,46 +173,46 @@ static enum reading_next begin(struct reading *reading, const struct reader *rea
     return reading->shard == 0 ? fill_page(reading, reader) : READING_GOES_ON;
 }
 
-static void read_start(struct feed *feed, struct slice query, struct mistakes *mistakes)
+static void read_start(struct feed *feed, struct slice query, struct field_errors *errors)
 {
     struct buffer after = {0};
     http_query_find(query, "after", &after);
     feed->starts_at_head = slice_is(buffer_slice(&after), "now");
     if (after.size > 0 && !feed->starts_at_head &&
         !cursors_read(buffer_slice(&after), &feed->cursors))
-        mistakes_add(mistakes, 0, "after", "must be the `next` of an earlier reply, or now");
+        field_errors_add(errors, 0, "after", "must be the `next` of an earlier reply, or now");
     buffer_free(&after);
 }
 
-static uint64_t read_types(struct slice list, struct mistakes *mistakes)
+static uint64_t read_types(struct slice list, struct field_errors *errors)
 {
     uint64_t types = 0;
     while (list.size > 0) {
         struct slice name = slice_cut(&list, ',');
         uint64_t named = event_types_named(name);
         if (named == 0)
-            mistakes_add(mistakes, 0, "type",
-                         "has \"%.*s\", which is not a type such as order.paid, nor order.* or "
-                         "sale.*",
-                         SLICE_ARGS(name));
+            field_errors_add(errors, 0, "type",
+                             "has \"%.*s\", which is not a type such as order.paid, nor order.* or "
+                             "sale.*",
+                             SLICE_ARGS(name));
         types |= named;
     }
     return types;
 }
 
 static void read_filters(struct feed *feed, const struct http_request *request, struct arena *texts,
-                         struct mistakes *mistakes)
+                         struct field_errors *errors)
 {
     struct slice text;
-    if (query_text(request, "sale", texts, &feed->sale, mistakes) && !name_is_valid(feed->sale))
-        mistakes_add(mistakes, 0, "sale", "must be the name of one sale");
+    if (query_text(request, "sale", texts, &feed->sale, errors) && !name_is_valid(feed->sale))
+        field_errors_add(errors, 0, "sale", "must be the name of one sale");
     feed->types = UINT64_MAX;
-    if (query_text(request, "type", texts, &text, mistakes))
-        feed->types = read_types(text, mistakes);
-    if (query_text(request, "rehearsal", texts, &text, mistakes)) {
+    if (query_text(request, "type", texts, &text, errors))
+        feed->types = read_types(text, errors);
+    if (query_text(request, "rehearsal", texts, &text, errors)) {
         feed->with_rehearsals = slice_is(text, "true");
         if (!feed->with_rehearsals && !slice_is(text, "false"))
-            mistakes_add(mistakes, 0, "rehearsal", "must be true or false");
+            field_errors_add(errors, 0, "rehearsal", "must be true or false");
     }
 }
 
@@ -220,19 +220,19 @@ void list_events(const struct http_request *request)
 {
     static const char *const parameters[] = {"after", "limit",     "wait", "sale",
                                              "type",  "rehearsal", NULL};
-    struct mistakes mistakes = {0};
-    struct errand *errand = errand_new(request);
-    struct feed *feed = errand_attach(errand, sizeof *feed);
+    struct field_errors errors = {0};
+    struct api_call *call = api_call_new(request);
+    struct feed *feed = api_call_attach(call, sizeof *feed);
     uint64_t wait_seconds = 0;
     *feed = (struct feed){.reading = {.kind = READING_FEED, .step = begin},
                           .limit = PAGE_EVENTS,
                           .asked_us = clock_steady_us(),
                           .step_bytes = FIRST_STEP_BYTES};
-    query_check_names(request, parameters, &mistakes);
-    read_start(feed, request->query, &mistakes);
-    query_number(request, "limit", 1, PAGE_EVENTS_MAX, &feed->limit, &mistakes);
-    if (query_number(request, "wait", 0, WAIT_SECONDS_MAX, &wait_seconds, &mistakes))
+    query_check_names(request, parameters, &errors);
+    read_start(feed, request->query, &errors);
+    query_number(request, "limit", 1, PAGE_EVENTS_MAX, &feed->limit, &errors);
+    if (query_number(request, "wait", 0, WAIT_SECONDS_MAX, &wait_seconds, &errors))
         feed->reading.wait_until_us = feed->asked_us + (int64_t)wait_seconds * 1000 * 1000;
-    read_filters(feed, request, &errand->texts, &mistakes);
-    reading_answer(&feed->reading, errand, &mistakes);
+    read_filters(feed, request, &call->texts, &errors);
+    reading_answer(&feed->reading, call, &errors);
 }

@@ -171,30 +171,31 @@ static void start(const struct http_request *request, enum order_status status)
     download->exchange = request->exchange;
     download->choice.sale = slice_copy(request->parameters[0], download->name);
     download->choice.status = status;
-    CHECK(uv_async_init(api->courier.arrival.loop, &download->returned, on_returned) == 0);
+    CHECK(uv_async_init(api->channel.arrival.loop, &download->returned, on_returned) == 0);
     download->returned.data = download;
     send_out(download);
 }
 
-static enum order_status read_status(const struct http_request *request, struct mistakes *mistakes)
+static enum order_status read_status(const struct http_request *request,
+                                     struct field_errors *errors)
 {
     static const char *const parameters[] = {"status", NULL};
     struct arena texts = {0};
     struct slice name;
     enum order_status status = 0;
-    query_check_names(request, parameters, mistakes);
-    if (query_text(request, "status", &texts, &name, mistakes) && !order_status_read(name, &status))
-        mistakes_add(mistakes, 0, "status", "must be " ORDER_STATUS_NAMES);
+    query_check_names(request, parameters, errors);
+    if (query_text(request, "status", &texts, &name, errors) && !order_status_read(name, &status))
+        field_errors_add(errors, 0, "status", "must be " ORDER_STATUS_NAMES);
     arena_free(&texts);
     return status;
 }
 
 void export_orders(const struct http_request *request)
 {
-    struct mistakes mistakes = {0};
-    enum order_status status = read_status(request, &mistakes);
-    if (mistakes.count > 0)
-        errand_read(errand_new(request), NULL, &mistakes);
+    struct field_errors errors = {0};
+    enum order_status status = read_status(request, &errors);
+    if (errors.count > 0)
+        api_call_read(api_call_new(request), NULL, &errors);
     else if (!name_is_valid(request->parameters[0]))
         http_refuse(request->exchange, 404, "not_found", NO_SALE_DETAIL);
     else if (!readers_admit(api_of(request)->settings->readers, READING_EXPORT))

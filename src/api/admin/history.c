@@ -36,13 +36,13 @@ static bool take_event(void *context, const struct event *event)
     history->is_found = true;
     history->is_absent |= fact->order.id.secret != history->id.secret;
     reading_add_event(&history->reading, event);
-    return history->reading.errand->reply.size <= HISTORY_BYTES;
+    return history->reading.call->reply.size <= HISTORY_BYTES;
 }
 
 static enum reading_next search(struct reading *reading, const struct reader *reader)
 {
     struct history *history = (struct history *)reading;
-    struct errand *errand = reading->errand;
+    struct api_call *call = reading->call;
     struct error err;
     if (reader->journal == NULL)
         return reading_fail(reading, NULL);
@@ -51,12 +51,12 @@ static enum reading_next search(struct reading *reading, const struct reader *re
         reader->journal, history->id.sale, &history->cursor, EVENTS_STEP_BYTES, &scan, &err);
 
     if (history->is_absent || (result == JOURNAL_READ_END && !history->is_found))
-        answer_problem(errand, 404, "not_found", NO_ORDER_DETAIL);
-    else if (errand->reply.size > HISTORY_BYTES)
-        answer_problem(errand, 409, "history_too_long",
+        answer_problem(call, 404, "not_found", NO_ORDER_DETAIL);
+    else if (call->reply.size > HISTORY_BYTES)
+        answer_problem(call, 409, "history_too_long",
                        "The order has over 4 MB of events. Read them from /v1/events.");
     else if (result == JOURNAL_READ_END)
-        buffer_add(&errand->reply, SLICE("]}"));
+        buffer_add(&call->reply, SLICE("]}"));
     else if (result != JOURNAL_READ_MORE)
         return reading_fail(reading, &err);
     else
@@ -72,11 +72,11 @@ void show_history(const struct http_request *request)
         http_refuse(request->exchange, 404, "not_found", NO_ORDER_DETAIL);
         return;
     }
-    struct mistakes mistakes = {0};
-    struct errand *errand = errand_new(request);
-    struct history *history = errand_attach(errand, sizeof *history);
+    struct field_errors errors = {0};
+    struct api_call *call = api_call_new(request);
+    struct history *history = api_call_attach(call, sizeof *history);
     *history = (struct history){.reading = {.kind = READING_HISTORY, .step = search}, .id = id};
-    history->reading.shard = errand->command.shard;
-    query_check_names(request, parameters, &mistakes);
-    reading_answer(&history->reading, errand, &mistakes);
+    history->reading.shard = call->command.shard;
+    query_check_names(request, parameters, &errors);
+    reading_answer(&history->reading, call, &errors);
 }

@@ -14,16 +14,16 @@ static bool is_wanted(struct slice wanted, struct slice text)
     return wanted.size == 0 || slice_equal(wanted, text);
 }
 
-static void add_if_wanted(struct errand *errand, const struct sale *sale, uint32_t number)
+static void add_if_wanted(struct api_call *call, const struct sale *sale, uint32_t number)
 {
-    if (errand->list.status != 0 && book_at(&sale->book, number)->status != errand->list.status)
+    if (call->list.status != 0 && book_at(&sale->book, number)->status != call->list.status)
         return;
     struct order order;
     sale_read_order(sale, number, &order);
-    if (is_wanted(errand->list.buyer, order.buyer) &&
-        is_wanted(errand->list.payment_id, order.payment_id)) {
-        listing_start_row(errand);
-        answer_add_order(errand, sale, &order);
+    if (is_wanted(call->list.buyer, order.buyer) &&
+        is_wanted(call->list.payment_id, order.payment_id)) {
+        listing_start_row(call);
+        answer_add_order(call, sale, &order);
     }
 }
 
@@ -39,14 +39,14 @@ struct candidates {
 };
 
 /* The orders of the buyer or payment asked for, oldest first. False if every order is one. */
-static bool find_candidates(const struct errand *errand, const struct book *book,
+static bool find_candidates(const struct api_call *call, const struct book *book,
                             struct candidates *found)
 {
-    bool by_buyer = errand->list.buyer.size > 0;
-    if (!by_buyer && errand->list.payment_id.size == 0)
+    bool by_buyer = call->list.buyer.size > 0;
+    if (!by_buyer && call->list.payment_id.size == 0)
         return false;
-    uint32_t n = by_buyer ? book_latest(book, errand->list.buyer)
-                          : book_latest_paid_by(book, errand->list.payment_id);
+    uint32_t n = by_buyer ? book_latest(book, call->list.buyer)
+                          : book_latest_paid_by(book, call->list.payment_id);
     for (found->count = 0; n != NO_ORDER && found->count < BUYER_ORDERS_MAX;) {
         found->numbers[found->count++] = n;
         n = by_buyer ? book_at(book, n)->earlier : book_at(book, n)->same_payment;
@@ -57,81 +57,81 @@ static bool find_candidates(const struct errand *errand, const struct book *book
 
 /* Adds the wanted orders from `next` on. Returns where it stopped, or NO_ORDER at the sale's end.
  */
-static uint32_t search_sale(struct errand *errand, const struct sale *sale, uint32_t next,
+static uint32_t search_sale(struct api_call *call, const struct sale *sale, uint32_t next,
                             size_t *looks)
 {
     struct candidates candidates;
-    if (!find_candidates(errand, &sale->book, &candidates)) {
-        for (; next < book_count(&sale->book) && listing_has_room(errand, *looks); ++*looks)
-            add_if_wanted(errand, sale, next++);
+    if (!find_candidates(call, &sale->book, &candidates)) {
+        for (; next < book_count(&sale->book) && listing_has_room(call, *looks); ++*looks)
+            add_if_wanted(call, sale, next++);
         return next < book_count(&sale->book) ? next : NO_ORDER;
     }
     for (size_t i = 0; i < candidates.count; i++) {
         if (candidates.numbers[i] < next)
             continue;
-        if (!listing_has_room(errand, (*looks)++))
+        if (!listing_has_room(call, (*looks)++))
             return candidates.numbers[i];
-        add_if_wanted(errand, sale, candidates.numbers[i]);
+        add_if_wanted(call, sale, candidates.numbers[i]);
     }
     return NO_ORDER;
 }
 
-static uint64_t first_place_in(uint64_t sale)
+static uint64_t first_cursor_in(uint64_t sale)
 {
-    return sale << ORDER_PLACE_BITS;
+    return sale << ORDER_CURSOR_BITS;
 }
 
-static void search_sales(struct errand *errand, struct turn *turn, uint32_t first, uint32_t last)
+static void search_sales(struct api_call *call, struct turn *turn, uint32_t first, uint32_t last)
 {
-    struct listing *reached = &errand->list.reached;
-    *reached = errand->list.from;
-    reached->next = MAX(reached->next, first_place_in(first));
+    struct listing *reached = &call->list.reached;
+    *reached = call->list.from;
+    reached->next = MAX(reached->next, first_cursor_in(first));
     size_t looks = 0;
-    for (; reached->next >> ORDER_PLACE_BITS <= last && listing_has_room(errand, looks);
+    for (; reached->next >> ORDER_CURSOR_BITS <= last && listing_has_room(call, looks);
          looks += LOOKS_PER_WORK) {
-        uint64_t number = reached->next >> ORDER_PLACE_BITS;
+        uint64_t number = reached->next >> ORDER_CURSOR_BITS;
         bool is_absent = false;
         const struct sale *sale = turn_walk_to(turn, (uint32_t)number, looks == 0, &is_absent);
         if (sale == NULL && !is_absent)
             break;
         uint32_t next =
-            sale == NULL ? NO_ORDER : search_sale(errand, sale, (uint32_t)reached->next, &looks);
+            sale == NULL ? NO_ORDER : search_sale(call, sale, (uint32_t)reached->next, &looks);
         reached->next =
-            next == NO_ORDER ? first_place_in(number + 1) : first_place_in(number) + next;
+            next == NO_ORDER ? first_cursor_in(number + 1) : first_cursor_in(number) + next;
     }
-    if (reached->next >> ORDER_PLACE_BITS > last)
+    if (reached->next >> ORDER_CURSOR_BITS > last)
         reached->next = LIST_ENDED;
     turn_add_work(turn, looks / LOOKS_PER_WORK);
 }
 
-static void decide_orders(struct errand *errand, struct turn *turn)
+static void decide_orders(struct api_call *call, struct turn *turn)
 {
-    if (errand->subject.size == 0) {
-        search_sales(errand, turn, errand_sales_start(errand) + 1, turn_last_sale_number(turn));
+    if (call->subject.size == 0) {
+        search_sales(call, turn, api_call_sales_start(call) + 1, turn_last_sale_number(turn));
         return;
     }
-    const struct sale *sale = find_sale(errand, turn);
+    const struct sale *sale = find_sale(call, turn);
     if (sale != NULL)
-        search_sales(errand, turn, sale->number, sale->number);
+        search_sales(call, turn, sale->number, sale->number);
 }
 
-static bool gather_orders(struct errand *errand)
+static bool gather_orders(struct api_call *call)
 {
-    return listing_gather(errand, "orders", ORDER_PLACE_BITS);
+    return listing_gather(call, "orders", ORDER_CURSOR_BITS);
 }
 
 void list_orders(const struct http_request *request)
 {
     static const char *const parameters[] = {"limit",  "after",      "buyer",
                                              "status", "payment_id", NULL};
-    struct mistakes mistakes = {0};
-    struct errand *errand =
-        listing_start(request, parameters, gather_orders, ORDER_PLACE_BITS, &mistakes);
+    struct field_errors errors = {0};
+    struct api_call *call =
+        listing_start(request, parameters, gather_orders, ORDER_CURSOR_BITS, &errors);
     struct slice status;
-    query_text(request, "buyer", &errand->texts, &errand->list.buyer, &mistakes);
-    query_text(request, "payment_id", &errand->texts, &errand->list.payment_id, &mistakes);
-    if (query_text(request, "status", &errand->texts, &status, &mistakes) &&
-        !order_status_read(status, &errand->list.status))
-        mistakes_add(&mistakes, 0, "status", "must be " ORDER_STATUS_NAMES);
-    errand_read(errand, decide_orders, &mistakes);
+    query_text(request, "buyer", &call->texts, &call->list.buyer, &errors);
+    query_text(request, "payment_id", &call->texts, &call->list.payment_id, &errors);
+    if (query_text(request, "status", &call->texts, &status, &errors) &&
+        !order_status_read(status, &call->list.status))
+        field_errors_add(&errors, 0, "status", "must be " ORDER_STATUS_NAMES);
+    api_call_read(call, decide_orders, &errors);
 }

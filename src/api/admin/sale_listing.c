@@ -2,30 +2,30 @@
 #include "api/core/handlers.h"
 #include "api/core/listing.h"
 #include "api/core/query.h"
-#include "wire/standing_json.h"
+#include "wire/state_json.h"
 
 enum {
     ALL_PHASES = (1 << (PHASE_CLOSED + 1)) - 1,
     FINISHED_PHASES = 1 << PHASE_SOLD_OUT | 1 << PHASE_CLOSED,
 };
 
-static void add_sale_if_wanted(struct errand *errand, struct sale_row row, int64_t now_ms)
+static void add_sale_if_wanted(struct api_call *call, struct sale_row row, int64_t now_ms)
 {
-    if ((errand->list.phases & 1U << standing_phase(row.standing, now_ms)) == 0 ||
-        !slice_starts_with(row.name, errand->list.prefix))
+    if ((call->list.phases & 1U << sale_state_phase(row.state, now_ms)) == 0 ||
+        !slice_starts_with(row.name, call->list.prefix))
         return;
-    listing_start_row(errand);
-    sale_write_summary_json(&errand->reply, row.name, row.standing, now_ms);
+    listing_start_row(call);
+    sale_write_summary_json(&call->reply, row.name, row.state, now_ms);
 }
 
-static void decide_sales(struct errand *errand, struct turn *turn)
+static void decide_sales(struct api_call *call, struct turn *turn)
 {
-    struct listing *reached = &errand->list.reached;
-    *reached = errand->list.from;
-    bool is_live = (errand->list.phases & FINISHED_PHASES) == 0;
+    struct listing *reached = &call->list.reached;
+    *reached = call->list.from;
+    bool is_live = (call->list.phases & FINISHED_PHASES) == 0;
     uint32_t last = turn_last_sale_number(turn);
     size_t looks = 0;
-    for (; reached->next < last && listing_has_room(errand, looks); looks++, reached->next++) {
+    for (; reached->next < last && listing_has_room(call, looks); looks++, reached->next++) {
         uint32_t number = (uint32_t)reached->next + 1;
         if (is_live && !turn_may_be_live(turn, number))
             continue;
@@ -33,9 +33,9 @@ static void decide_sales(struct errand *errand, struct turn *turn)
         struct sale_row row = turn_walk_to_row(turn, number, looks == 0, &is_absent);
         if (is_absent)
             continue;
-        if (row.standing == NULL)
+        if (row.state == NULL)
             break;
-        add_sale_if_wanted(errand, row, turn->moment.now_ms);
+        add_sale_if_wanted(call, row, turn->context.now_ms);
         looks += LOOKS_PER_WORK;
     }
     if (reached->next >= last)
@@ -62,26 +62,27 @@ static unsigned read_phases(struct slice text)
     return phases;
 }
 
-static bool gather_sales(struct errand *errand)
+static bool gather_sales(struct api_call *call)
 {
-    return listing_gather(errand, "sales", SALE_PLACE_BITS);
+    return listing_gather(call, "sales", SALE_CURSOR_BITS);
 }
 
 void list_sales(const struct http_request *request)
 {
     static const char *const parameters[] = {"limit", "after", "phase", "prefix", NULL};
-    struct mistakes mistakes = {0};
-    struct errand *errand =
-        listing_start(request, parameters, gather_sales, SALE_PLACE_BITS, &mistakes);
+    struct field_errors errors = {0};
+    struct api_call *call =
+        listing_start(request, parameters, gather_sales, SALE_CURSOR_BITS, &errors);
     struct slice phases;
-    errand->list.prefix = SLICE("");
-    query_text(request, "prefix", &errand->texts, &errand->list.prefix, &mistakes);
-    errand->list.phases = query_text(request, "phase", &errand->texts, &phases, &mistakes)
-                              ? read_phases(phases)
-                              : ALL_PHASES;
-    if (errand->list.phases == 0)
-        mistakes_add(&mistakes, 0, "phase",
-                     "must be scheduled, open, paused, all_held, sold_out or closed, or several "
-                     "with commas between");
-    errand_read(errand, decide_sales, &mistakes);
+    call->list.prefix = SLICE("");
+    query_text(request, "prefix", &call->texts, &call->list.prefix, &errors);
+    call->list.phases = query_text(request, "phase", &call->texts, &phases, &errors)
+                            ? read_phases(phases)
+                            : ALL_PHASES;
+    if (call->list.phases == 0)
+        field_errors_add(
+            &errors, 0, "phase",
+            "must be scheduled, open, paused, all_held, sold_out or closed, or several "
+            "with commas between");
+    api_call_read(call, decide_sales, &errors);
 }

@@ -7,30 +7,30 @@
 #include "control/keys.h"
 #include "sale/schedule.h"
 #include "wire/sale_file.h"
-#include "wire/standing_json.h"
+#include "wire/state_json.h"
 
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-static void answer_sale(struct errand *errand, const struct turn *turn, const struct sale *sale,
+static void answer_sale(struct api_call *call, const struct turn *turn, const struct sale *sale,
                         enum verdict verdict)
 {
     if (!verdict_is_refusal(verdict)) {
-        sale_write_json(&errand->reply, sale->name, &sale->standing, turn->moment.now_ms);
+        sale_write_json(&call->reply, sale->name, &sale->state, turn->context.now_ms);
         return;
     }
-    answer_start_refusal(errand, verdict);
-    answer_end(errand);
+    answer_start_refusal(call, verdict);
+    answer_end(call);
 }
 
-static void decide_put(struct errand *errand, struct turn *turn)
+static void decide_put(struct api_call *call, struct turn *turn)
 {
-    enum put_outcome outcome = defining_put(errand, turn, errand->if_match);
+    enum put_outcome outcome = defining_put(call, turn, call->if_match);
     if (outcome == PUT_REFUSED || outcome == PUT_ELSEWHERE)
         return;
-    errand->status = outcome == PUT_CREATED ? 201 : 200;
-    answer_sale(errand, turn, turn_sale_named(turn, errand->subject), VERDICT_DONE);
+    call->status = outcome == PUT_CREATED ? 201 : 200;
+    answer_sale(call, turn, turn_sale_named(turn, call->subject), VERDICT_DONE);
 }
 
 static enum sale_file_format format_of(const struct http_request *request)
@@ -42,55 +42,56 @@ static enum sale_file_format format_of(const struct http_request *request)
 
 void put_sale(const struct http_request *request)
 {
-    struct errand *errand = errand_new(request);
-    struct mistakes mistakes = {0};
+    struct api_call *call = api_call_new(request);
+    struct field_errors errors = {0};
     struct sale_file file = {0};
-    if (!name_is_valid(errand->subject)) {
-        mistakes_add(&mistakes, 0, "id",
-                     "the name in the path must be 1 to %d letters, digits, - and _, starting with "
-                     "a letter or digit",
-                     SALE_NAME_BYTES);
-    } else if (sale_file_read(request->body, format_of(request), &file, &mistakes)) {
-        if (file.id[0] != '\0' && !slice_is(errand->subject, file.id))
-            mistakes_add(&mistakes, 0, "id", "is not the name in the path");
-        errand->definition = definition_unpack(buffer_slice(&file.packed));
-        CHECK(errand->definition != NULL);
-        defining_check(errand->definition, 0, &mistakes);
+    if (!name_is_valid(call->subject)) {
+        field_errors_add(
+            &errors, 0, "id",
+            "the name in the path must be 1 to %d letters, digits, - and _, starting with "
+            "a letter or digit",
+            SALE_NAME_BYTES);
+    } else if (sale_file_read(request->body, format_of(request), &file, &errors)) {
+        if (file.id[0] != '\0' && !slice_is(call->subject, file.id))
+            field_errors_add(&errors, 0, "id", "is not the name in the path");
+        call->definition = definition_unpack(buffer_slice(&file.packed));
+        CHECK(call->definition != NULL);
+        defining_check(call->definition, 0, &errors);
     }
     buffer_free(&file.packed);
-    errand->if_match = arena_copy(&errand->texts, request->headers[HEADER_IF_MATCH]);
-    errand_change(errand, decide_put, &mistakes);
+    call->if_match = arena_copy(&call->texts, request->headers[HEADER_IF_MATCH]);
+    api_call_change(call, decide_put, &errors);
 }
 
-static void decide_show(struct errand *errand, struct turn *turn)
+static void decide_show(struct api_call *call, struct turn *turn)
 {
-    struct sale *sale = find_sale(errand, turn);
+    struct sale *sale = find_sale(call, turn);
     if (sale == NULL)
         return;
-    answer_sale(errand, turn, sale, VERDICT_DONE);
-    errand->etag = defining_etag(sale);
+    answer_sale(call, turn, sale, VERDICT_DONE);
+    call->etag = defining_etag(sale);
 }
 
-static bool answer_with_etag(struct errand *errand)
+static bool answer_with_etag(struct api_call *call)
 {
-    char headers[sizeof HTTP_JSON HTTP_NO_STORE "ETag: \r\n" + sizeof errand->etag];
-    snprintf(headers, sizeof headers, HTTP_JSON HTTP_NO_STORE "ETag: %s\r\n", errand->etag.text);
-    http_respond(errand->exchange,
-                 &(struct http_response){200, slice_of(headers), buffer_slice(&errand->reply)});
+    char headers[sizeof HTTP_JSON HTTP_NO_STORE "ETag: \r\n" + sizeof call->etag];
+    snprintf(headers, sizeof headers, HTTP_JSON HTTP_NO_STORE "ETag: %s\r\n", call->etag.text);
+    http_respond(call->exchange,
+                 &(struct http_response){200, slice_of(headers), buffer_slice(&call->reply)});
     return true;
 }
 
 /* On the loop, since the office has no time to parse. */
-static bool hide_codes(struct errand *errand)
+static bool hide_codes(struct api_call *call)
 {
-    json_t *sale = json_loadb(errand->reply.data, errand->reply.size, 0, NULL);
+    json_t *sale = json_loadb(call->reply.data, call->reply.size, 0, NULL);
     const json_t *presales = json_object_get(sale, "presales");
     for (size_t i = 0; i < json_array_size(presales); i++)
         json_object_del(json_array_get(presales, i), "code");
     char *text = json_dumps(sale, JSON_COMPACT);
     CHECK(text != NULL);
-    errand->reply.size = 0;
-    buffer_add_text(&errand->reply, text);
+    call->reply.size = 0;
+    buffer_add_text(&call->reply, text);
     free(text);
     json_decref(sale);
     return false;
@@ -98,57 +99,57 @@ static bool hide_codes(struct errand *errand)
 
 void show_sale(const struct http_request *request)
 {
-    struct errand *errand = errand_new(request);
+    struct api_call *call = api_call_new(request);
     /* The tag is a hash of the presale codes too, so it is as secret as they are. */
     if ((api_of(request)->bearer.scopes & SCOPE_OPERATOR) != 0)
-        errand->takes_over = answer_with_etag;
+        call->takes_over = answer_with_etag;
     else
-        errand->goes_on = hide_codes;
-    errand_read(errand, decide_show, NULL);
+        call->goes_on = hide_codes;
+    api_call_read(call, decide_show, NULL);
 }
 
-static void decide_delete(struct errand *errand, struct turn *turn)
+static void decide_delete(struct api_call *call, struct turn *turn)
 {
-    struct sale *sale = find_sale(errand, turn);
+    struct sale *sale = find_sale(call, turn);
     if (sale == NULL)
         return;
     /* A deletion must be alone in its entry: erasing what came before it would change its id. */
     if (sale->unwritten.size > 0) {
-        errand->status = 202;
+        call->status = 202;
         return;
     }
     enum verdict verdict = turn_delete_sale(turn, sale);
     if (verdict == VERDICT_DONE)
-        errand->status = 204;
+        call->status = 204;
     else
-        answer_sale(errand, turn, sale, verdict);
+        answer_sale(call, turn, sale, verdict);
 }
 
-static bool is_put_off(struct errand *errand)
+static bool is_put_off(struct api_call *call)
 {
-    return errand->status == 202;
+    return call->status == 202;
 }
 
 void delete_sale(const struct http_request *request)
 {
-    struct errand *errand = errand_new(request);
-    errand->goes_on = is_put_off;
-    errand_change(errand, decide_delete, NULL);
+    struct api_call *call = api_call_new(request);
+    call->goes_on = is_put_off;
+    api_call_change(call, decide_delete, NULL);
 }
 
-static void decide_change(struct errand *errand, struct turn *turn)
+static void decide_change(struct api_call *call, struct turn *turn)
 {
-    struct sale *sale = find_sale(errand, turn);
+    struct sale *sale = find_sale(call, turn);
     if (sale != NULL)
-        answer_sale(errand, turn, sale, errand->change_sale(sale, &turn->moment));
+        answer_sale(call, turn, sale, call->change_sale(sale, &turn->context));
 }
 
 static void change_sale(const struct http_request *request,
-                        enum verdict (*change)(struct sale *, const struct moment *))
+                        enum verdict (*change)(struct sale *, const struct rule_context *))
 {
-    struct errand *errand = errand_new(request);
-    errand->change_sale = change;
-    errand_change(errand, decide_change, NULL);
+    struct api_call *call = api_call_new(request);
+    call->change_sale = change;
+    api_call_change(call, decide_change, NULL);
 }
 
 void pause_sale(const struct http_request *request)

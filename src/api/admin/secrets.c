@@ -4,32 +4,32 @@
 #include "api/core/answers.h"
 #include "api/core/handlers.h"
 
-static void decide_rotate(struct errand *errand, struct turn *turn)
+static void decide_rotate(struct api_call *call, struct turn *turn)
 {
-    if (!slice_equal(errand->subject, SECRET_RECEIPTS) &&
-        !slice_equal(errand->subject, SECRET_CHALLENGES)) {
-        answer_problem(errand, 404, "not_found", "The secrets are receipts and challenges.");
+    if (!slice_equal(call->subject, SECRET_RECEIPTS) &&
+        !slice_equal(call->subject, SECRET_CHALLENGES)) {
+        answer_problem(call, 404, "not_found", "The secrets are receipts and challenges.");
         return;
     }
     struct secret secret;
-    dice_fill(turn->moment.dice, secret.bytes, sizeof secret.bytes);
-    if (errand->command.shard > 0) {
-        secrets_find(turn_lock_above(turn), errand->subject, &secret);
+    rng_fill(turn->context.rng, secret.bytes, sizeof secret.bytes);
+    if (call->command.shard > 0) {
+        secrets_find(turn_lock_above(turn), call->subject, &secret);
         turn_unlock_above(turn);
     }
-    control_put(turn_control(turn), TABLE_SECRETS, errand->subject, secret_slice(&secret),
-                turn->moment.undo);
-    errand->status = 204;
+    control_put(turn_control(turn), TABLE_SECRETS, call->subject, secret_slice(&secret),
+                turn->context.undo);
+    call->status = 204;
 }
 
-static bool visit_next_shard(struct errand *errand)
+static bool visit_next_shard(struct api_call *call)
 {
-    return errand->status == 204 && errand_walk_on(errand);
+    return call->status == 204 && api_call_walk_on(call);
 }
 
 void rotate_secret(const struct http_request *request)
 {
-    struct errand *errand = errand_new(request);
-    errand->goes_on = visit_next_shard;
-    errand_change(errand, decide_rotate, NULL);
+    struct api_call *call = api_call_new(request);
+    call->goes_on = visit_next_shard;
+    api_call_change(call, decide_rotate, NULL);
 }

@@ -5,19 +5,19 @@
 #include "api/core/lookup.h"
 #include "base/json_text.h"
 
-static void decide_access(struct errand *errand, struct turn *turn)
+static void decide_access(struct api_call *call, struct turn *turn)
 {
-    const struct sale *sale = find_sale(errand, turn);
+    const struct sale *sale = find_sale(call, turn);
     if (sale == NULL)
         return;
-    struct clearance clearance = credentials_judge(errand, sale, turn, false);
+    struct clearance clearance = credentials_judge(call, sale, turn, false);
     if (clearance.bar != BAR_NONE) {
-        answer_barred(errand, sale, clearance.bar);
+        answer_barred(call, sale, clearance.bar);
         return;
     }
 
     const struct definition *definition = sale_definition(sale);
-    struct buffer *reply = &errand->reply;
+    struct buffer *reply = &call->reply;
     const char *separator = "";
     buffer_add(reply, SLICE("{\"presales\":["));
     for (size_t i = 0; i < definition->presale_count; i++) {
@@ -34,7 +34,7 @@ static void decide_access(struct errand *errand, struct turn *turn)
 
 void show_access(const struct http_request *request)
 {
-    struct errand *errand = errand_new(request);
-    credentials_attach(errand, request);
-    errand_read(errand, decide_access, NULL);
+    struct api_call *call = api_call_new(request);
+    credentials_attach(call, request);
+    api_call_read(call, decide_access, NULL);
 }

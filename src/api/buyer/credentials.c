@@ -26,21 +26,21 @@ static struct sha256 read_code(struct slice header)
     return digest;
 }
 
-void credentials_attach(struct errand *errand, const struct http_request *request)
+void credentials_attach(struct api_call *call, const struct http_request *request)
 {
-    struct credentials *credentials = errand_attach(errand, sizeof *credentials);
-    credentials->claims = arena_copy(&errand->texts, token_payload(errand->api->tokens));
+    struct credentials *credentials = api_call_attach(call, sizeof *credentials);
+    credentials->claims = arena_copy(&call->texts, token_payload(call->api->tokens));
     if (request->headers[HEADER_SALE_PASS].size == SLIP_TEXT_BYTES)
-        credentials->pass = arena_copy(&errand->texts, request->headers[HEADER_SALE_PASS]);
+        credentials->pass = arena_copy(&call->texts, request->headers[HEADER_SALE_PASS]);
     credentials->has_code = request->headers[HEADER_ACCESS_CODE].size > 0;
     if (credentials->has_code)
         credentials->code = read_code(request->headers[HEADER_ACCESS_CODE]);
 }
 
-void credentials_attach_if_asked(struct errand *errand, const struct http_request *request)
+void credentials_attach_if_asked(struct api_call *call, const struct http_request *request)
 {
-    if (screener_may_ask(errand->api->screener, errand->subject))
-        credentials_attach(errand, request);
+    if (screening_cache_may_ask(call->api->screening_cache, call->subject))
+        credentials_attach(call, request);
 }
 
 struct slice challenge_secret(struct turn *turn)
@@ -51,13 +51,13 @@ struct slice challenge_secret(struct turn *turn)
 }
 
 struct slip_terms slip_terms_of_sale(enum slip_kind kind, struct slice secret, struct slice name,
-                                     const struct standing *standing)
+                                     const struct sale_state *state)
 {
-    const struct definition *definition = standing->stock.definition;
+    const struct definition *definition = state->stock.definition;
     return (struct slip_terms){
         .kind = kind,
         .secret = secret,
-        .sale_number = standing->sale_number,
+        .sale_number = state->sale_number,
         .sale_name = name,
         .challenge_type = definition->screening.challenge.type,
         .bits = (uint32_t)definition->screening.challenge.bits,
@@ -81,7 +81,7 @@ struct slip_terms slip_terms_of_buyer(enum slip_kind kind, const struct sale *sa
                                       struct slice buyer, struct turn *turn)
 {
     struct slip_terms terms =
-        slip_terms_of_sale(kind, challenge_secret(turn), sale->name, &sale->standing);
+        slip_terms_of_sale(kind, challenge_secret(turn), sale->name, &sale->state);
     terms.buyer = buyer;
     terms.uses = count_uses(sale, buyer);
     return terms;
@@ -115,36 +115,36 @@ static bool has_its_code(const struct invitation *invitation, const struct crede
 }
 
 /* Borrowed until the next call. */
-static const json_t *read_claims(const struct errand *errand, struct turn *turn)
+static const json_t *read_claims(const struct api_call *call, struct turn *turn)
 {
-    const struct credentials *credentials = errand->extra;
+    const struct credentials *credentials = call->extra;
     turn_add_work(turn, credentials->claims.size / CLAIMS_BYTES_PER_WORK);
-    struct json_moulds *moulds = &errand->api->office_moulds[errand->command.shard];
-    return json_moulds_parse(moulds, credentials->claims, NULL);
+    struct shape_cache *shapes = &call->api->office_shapes[call->command.shard];
+    return shape_cache_parse(shapes, credentials->claims, NULL);
 }
 
-static bool may_grab(const struct packet_terms *packet, const struct errand *errand,
+static bool may_grab(const struct packet_terms *packet, const struct api_call *call,
                      struct turn *turn)
 {
     turn_add_work(turn, packet->buyers.size / BUYERS_BYTES_PER_WORK);
-    if (!packet_is_private(packet) || packet_lists(packet, errand->buyer))
+    if (!packet_is_private(packet) || packet_lists(packet, call->buyer))
         return true;
-    return claim_is_met(read_claims(errand, turn), packet->claim.name, packet->claim.value);
+    return claim_is_met(read_claims(call, turn), packet->claim.name, packet->claim.value);
 }
 
-static struct clearance judge_claims(const struct errand *errand,
+static struct clearance judge_claims(const struct api_call *call,
                                      const struct credentials *credentials, const struct sale *sale,
                                      struct turn *turn)
 {
     const struct definition *definition = sale_definition(sale);
     const struct eligibility *eligibility = &definition->screening.eligibility;
-    size_t presales = sale->standing.opened ? 0 : definition->presale_count;
+    size_t presales = sale->state.opened ? 0 : definition->presale_count;
     struct clearance clearance = {.bar = BAR_NONE};
     if (presales == 0 && eligibility->claim_count == 0 && eligibility->min_account_days == 0)
         return clearance;
 
-    const json_t *claims = read_claims(errand, turn);
-    if (!is_verified(eligibility, claims, turn->moment.now_ms))
+    const json_t *claims = read_claims(call, turn);
+    if (!is_verified(eligibility, claims, turn->context.now_ms))
         clearance.bar = BAR_UNVERIFIED;
     for (size_t i = 0; i < presales; i++) {
         const struct invitation *invitation = &definition->presales[i].invitation;
@@ -157,36 +157,36 @@ static struct clearance judge_claims(const struct errand *errand,
     return clearance;
 }
 
-struct clearance credentials_judge(const struct errand *errand, const struct sale *sale,
+struct clearance credentials_judge(const struct api_call *call, const struct sale *sale,
                                    struct turn *turn, bool spends_pass)
 {
     const struct definition *definition = sale_definition(sale);
-    const struct credentials *credentials = errand->extra;
+    const struct credentials *credentials = call->extra;
     if (!definition->screens_buyers)
         return (struct clearance){.bar = BAR_NONE};
     if (credentials == NULL)
         return (struct clearance){.bar = BAR_UNCHECKED};
     /* Lists go first, so that nobody is sent to verify an account in vain. */
     bool is_let_in =
-        lists_let_in(&definition->screening.eligibility, turn_lock_above(turn), errand->buyer);
+        lists_let_in(&definition->screening.eligibility, turn_lock_above(turn), call->buyer);
     turn_unlock_above(turn);
-    if (!is_let_in || !may_grab(&definition->packet, errand, turn))
+    if (!is_let_in || !may_grab(&definition->packet, call, turn))
         return (struct clearance){.bar = BAR_NOT_ELIGIBLE};
 
     /* A banned buyer has no rate limit to speak of, and so could guess at a code. */
     struct credentials shown = *credentials;
-    shown.has_code = shown.has_code && !turn_has_ban(turn, errand->buyer);
-    struct clearance clearance = judge_claims(errand, &shown, sale, turn);
+    shown.has_code = shown.has_code && !turn_has_ban(turn, call->buyer);
+    struct clearance clearance = judge_claims(call, &shown, sale, turn);
     if (clearance.bar == BAR_NONE && spends_pass &&
         definition->screening.challenge.type != CHALLENGE_NONE) {
-        struct slip_terms terms = slip_terms_of_buyer(SLIP_PASS, sale, errand->buyer, turn);
-        if (slip_expires_ms(credentials->pass, &terms) <= turn->moment.now_ms)
+        struct slip_terms terms = slip_terms_of_buyer(SLIP_PASS, sale, call->buyer, turn);
+        if (slip_expires_ms(credentials->pass, &terms) <= turn->context.now_ms)
             clearance.bar = BAR_NO_PASS;
     }
     return clearance;
 }
 
-void answer_barred(struct errand *errand, const struct sale *sale, enum bar bar)
+void answer_barred(struct api_call *call, const struct sale *sale, enum bar bar)
 {
     static const struct refusal refusals[] = {
         [BAR_UNCHECKED] = {503, "unavailable", "The sale has just changed. Send it again."},
@@ -196,11 +196,11 @@ void answer_barred(struct errand *errand, const struct sale *sale, enum bar bar)
         [BAR_NO_PASS] = {403, "challenge_required",
                          "Solve a new challenge, and send its pass as Sale-Pass."},
     };
-    answer_start(errand, &refusals[bar]);
+    answer_start(call, &refusals[bar]);
     struct slice verify_url = sale_definition(sale)->screening.verify_url;
     if (bar == BAR_UNVERIFIED && verify_url.size > 0) {
-        buffer_add(&errand->reply, SLICE(",\"verify_url\":"));
-        json_add_string(&errand->reply, verify_url);
+        buffer_add(&call->reply, SLICE(",\"verify_url\":"));
+        json_add_string(&call->reply, verify_url);
     }
-    answer_end(errand);
+    answer_end(call);
 }

@@ -2,7 +2,7 @@
  * the definition that the order itself will meet. */
 #pragma once
 
-#include "api/core/errand.h"
+#include "api/core/call.h"
 #include "gate/challenge.h"
 
 enum bar {
@@ -15,29 +15,29 @@ enum bar {
 
 struct clearance {
     enum bar bar;
-    unsigned presales, presales_by_code; /* As in struct claim. */
+    unsigned presales, presales_by_code; /* As in struct purchase. */
 };
 
-/* Both take the errand's `extra`. The second does nothing for a sale that asks for none. */
-void credentials_attach(struct errand *errand, const struct http_request *request);
-void credentials_attach_if_asked(struct errand *errand, const struct http_request *request);
+/* Both take the call's `extra`. The second does nothing for a sale that asks for none. */
+void credentials_attach(struct api_call *call, const struct http_request *request);
+void credentials_attach_if_asked(struct api_call *call, const struct http_request *request);
 
 /* `spends_pass` says whether the request needs a pass, should the sale have a challenge. */
-struct clearance credentials_judge(const struct errand *errand, const struct sale *sale,
+struct clearance credentials_judge(const struct api_call *call, const struct sale *sale,
                                    struct turn *turn, bool spends_pass);
 
 /* A list that has been deleted lets nobody in, since it cannot say whom it kept out. */
 bool lists_let_in(const struct eligibility *eligibility, const struct control *control,
                   struct slice buyer);
 
-void answer_barred(struct errand *errand, const struct sale *sale, enum bar bar);
+void answer_barred(struct api_call *call, const struct sale *sale, enum bar bar);
 
 /* It is drawn in the turn that first defines a challenge, and there must have been one. */
 struct slice challenge_secret(struct turn *turn);
 
 /* For a guest's challenge, which knows of no buyer. Borrows its arguments. */
 struct slip_terms slip_terms_of_sale(enum slip_kind kind, struct slice secret, struct slice name,
-                                     const struct standing *standing);
+                                     const struct sale_state *state);
 
 /* For this buyer's next order or place. The sale has a challenge. Lasts until the turn ends. */
 struct slip_terms slip_terms_of_buyer(enum slip_kind kind, const struct sale *sale,

@@ -28,22 +28,22 @@ static struct slice read_url_secret(struct slice text, struct arena *texts)
     return (struct slice){secret, hex_read(text, secret, URL_SECRET_BYTES) ? URL_SECRET_BYTES : 1};
 }
 
-static void answer_unknown_item(struct errand *errand, size_t wish)
+static void answer_unknown_item(struct api_call *call, size_t wish)
 {
     char field[32] = "item";
-    if (errand->has_lines)
+    if (call->has_lines)
         (void)snprintf(field, sizeof field, "lines[%zu].item", wish);
-    answer_mistake(errand, field,
-                   errand->claim.basket.wishes[wish].item.size == 0
-                       ? "is required, because the sale has several items"
-                       : "is not an item of this sale");
+    answer_field_error(call, field,
+                       call->purchase.basket.wishes[wish].item.size == 0
+                           ? "is required, because the sale has several items"
+                           : "is not an item of this sale");
 }
 
 /* A place in the waiting room has cost a pass already, but a presale may go round the room. */
 static bool order_spends_pass(const struct sale *sale, struct slice buyer)
 {
     const struct definition *definition = sale_definition(sale);
-    if (definition->queue.method == QUEUE_NONE || sale->standing.opened)
+    if (definition->queue.method == QUEUE_NONE || sale->state.opened)
         return definition->queue.method == QUEUE_NONE;
     bool goes_round = false;
     for (size_t i = 0; i < definition->presale_count; i++)
@@ -51,14 +51,14 @@ static bool order_spends_pass(const struct sale *sale, struct slice buyer)
     return goes_round && room_admitted_place(sale->room, buyer) == NO_PLACE;
 }
 
-static void decide_claim(struct errand *errand, struct turn *turn)
+static void decide_purchase(struct api_call *call, struct turn *turn)
 {
-    struct sale *sale = find_sale(errand, turn);
+    struct sale *sale = find_sale(call, turn);
     if (sale == NULL)
         return;
-    struct wish *first = &errand->claim.basket.wishes[0];
+    struct wish *first = &call->purchase.basket.wishes[0];
     if (first->quantity == 0 && !definition_is_packet(sale_definition(sale))) {
-        answer_mistake(errand, "quantity", "is required");
+        answer_field_error(call, "quantity", "is required");
         return;
     }
     first->quantity = MAX(first->quantity, 1);
@@ -66,46 +66,47 @@ static void decide_claim(struct errand *errand, struct turn *turn)
     struct order order;
     struct shortfall shortfall;
     struct clearance clearance =
-        credentials_judge(errand, sale, turn, order_spends_pass(sale, errand->buyer));
-    errand->claim.presales = clearance.presales;
-    errand->claim.presales_by_code = clearance.presales_by_code;
-    errand->claim.is_barred = clearance.bar != BAR_NONE;
-    errand->claim.is_shunned = turn_has_ban(turn, errand->buyer);
-    enum verdict verdict = claim_place(sale, &errand->claim, &turn->moment, &order, &shortfall);
+        credentials_judge(call, sale, turn, order_spends_pass(sale, call->buyer));
+    call->purchase.presales = clearance.presales;
+    call->purchase.presales_by_code = clearance.presales_by_code;
+    call->purchase.is_barred = clearance.bar != BAR_NONE;
+    call->purchase.is_shunned = turn_has_ban(turn, call->buyer);
+    enum verdict verdict =
+        purchase_place(sale, &call->purchase, &turn->context, &order, &shortfall);
     if (!verdict_is_refusal(verdict)) {
-        errand->status = verdict == VERDICT_DONE ? 201 : 200;
-        answer_add_order(errand, sale, &order);
+        call->status = verdict == VERDICT_DONE ? 201 : 200;
+        answer_add_order(call, sale, &order);
     } else if (verdict == VERDICT_BARRED) {
-        answer_barred(errand, sale, clearance.bar);
+        answer_barred(call, sale, clearance.bar);
     } else if (verdict == VERDICT_UNKNOWN_ITEM) {
-        answer_unknown_item(errand, shortfall.wish);
+        answer_unknown_item(call, shortfall.wish);
     } else {
-        answer_refused_buyer(errand, verdict, &shortfall, sale, turn);
+        answer_refused_buyer(call, verdict, &shortfall, sale, turn);
     }
 }
 
-static void foresee_claim(struct command *command, struct turn *turn)
+static void prefetch_purchase(struct command *command, struct turn *turn)
 {
-    const struct errand *errand = (const struct errand *)command;
-    const struct sale *sale = turn_sale_named(turn, errand->subject);
+    const struct api_call *call = (const struct api_call *)command;
+    const struct sale *sale = turn_sale_named(turn, call->subject);
     if (sale != NULL)
-        book_foresee(&sale->book, errand->buyer);
+        book_prefetch(&sale->book, call->buyer);
 }
 
-static void copy_claim(struct errand *errand, const struct claim_request *asked,
-                       const struct identity *identity)
+static void copy_purchase(struct api_call *call, const struct purchase_request *asked,
+                          const struct identity *identity)
 {
-    struct claim *claim = &errand->claim;
-    struct arena *texts = &errand->texts;
-    errand->has_lines = asked->has_lines;
-    claim->buyer = errand->buyer;
-    claim->address = arena_copy(texts, asked->sets_address ? asked->address : identity->address);
-    claim->payment_method = arena_copy(
+    struct purchase *purchase = &call->purchase;
+    struct arena *texts = &call->texts;
+    call->has_lines = asked->has_lines;
+    purchase->buyer = call->buyer;
+    purchase->address = arena_copy(texts, asked->sets_address ? asked->address : identity->address);
+    purchase->payment_method = arena_copy(
         texts, asked->sets_payment_method ? asked->payment_method : identity->payment_method);
-    claim->basket.count = asked->basket.count;
+    purchase->basket.count = asked->basket.count;
     for (size_t i = 0; i < asked->basket.count; i++) {
         const struct wish *wish = &asked->basket.wishes[i];
-        claim->basket.wishes[i] = (struct wish){arena_copy(texts, wish->item), wish->quantity};
+        purchase->basket.wishes[i] = (struct wish){arena_copy(texts, wish->item), wish->quantity};
     }
 }
 
@@ -118,14 +119,15 @@ void place_order(const struct http_request *request)
         return;
     }
 
-    struct errand *errand = errand_new(request);
-    struct mistakes mistakes;
-    const struct claim_request *asked = claim_read(errand->api->claims, request->body, &mistakes);
+    struct api_call *call = api_call_new(request);
+    struct field_errors errors;
+    const struct purchase_request *asked =
+        purchase_read(call->api->purchases, request->body, &errors);
     if (asked != NULL)
-        copy_claim(errand, asked, &errand->api->identity);
-    errand->claim.key = arena_copy(&errand->texts, key);
-    errand->claim.url_secret = read_url_secret(request->parameters[1], &errand->texts);
-    credentials_attach_if_asked(errand, request);
-    errand->command.foresee = foresee_claim;
-    errand_change(errand, decide_claim, &mistakes);
+        copy_purchase(call, asked, &call->api->identity);
+    call->purchase.key = arena_copy(&call->texts, key);
+    call->purchase.url_secret = read_url_secret(request->parameters[1], &call->texts);
+    credentials_attach_if_asked(call, request);
+    call->command.prefetch = prefetch_purchase;
+    api_call_change(call, decide_purchase, &errors);
 }

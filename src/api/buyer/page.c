@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-/* Past either, the page with the least claim to stay goes, and is baked again when next asked for.
+/* Past either, the page with the least right to stay goes, and is baked again when next asked for.
  */
 enum { CACHE_PAGES_MAX = 256, CACHE_BYTES_MAX = 32 * 1024 * 1024 };
 
@@ -60,10 +60,10 @@ static size_t page_bytes(const struct cached_page *page)
     return page->baked.html.capacity + page->baked.gzipped.capacity + page->definition->packed.size;
 }
 
-static void drop_page(struct page_cache *cache, size_t place)
+static void drop_page(struct page_cache *cache, size_t slot)
 {
-    struct cached_page *page = cache->pages[place];
-    cache->pages[place] = cache->pages[--cache->count];
+    struct cached_page *page = cache->pages[slot];
+    cache->pages[slot] = cache->pages[--cache->count];
     cache->bytes -= page_bytes(page);
 
     definition_release(page->definition);

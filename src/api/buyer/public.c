@@ -1,36 +1,36 @@
 /* public.c - what anyone may see. A sale that is on the board is answered on the loop. */
 #include "api/core/handlers.h"
-#include "api/core/notices.h"
+#include "api/core/posted_state.h"
 #include "base/clock.h"
-#include "wire/standing_json.h"
+#include "wire/state_json.h"
 
 /* How far a cache's clock and delays may carry a reply beyond the second that it was allowed. */
 enum { CACHE_MARGIN_MS = 3000 };
 
-static void answer_page(const struct http_request *request, const struct standing *standing)
+static void answer_page(const struct http_request *request, const struct sale_state *state)
 {
-    page_serve(api_of(request)->pages, request, request->parameters[0], standing->stock.definition);
+    page_serve(api_of(request)->pages, request, request->parameters[0], state->stock.definition);
 }
 
 void show_page(const struct http_request *request)
 {
-    answer_from_notice(request, answer_page, answer_page);
+    answer_from_state(request, answer_page, answer_page);
 }
 
-static bool may_be_cached(const struct standing *standing, int64_t now_ms)
+static bool may_be_cached(const struct sale_state *state, int64_t now_ms)
 {
-    const struct definition *definition = standing->stock.definition;
+    const struct definition *definition = state->stock.definition;
     return definition->cache_state &&
-           (standing->opened || now_ms + CACHE_MARGIN_MS < definition->opens_ms);
+           (state->opened || now_ms + CACHE_MARGIN_MS < definition->opens_ms);
 }
 
-static void answer_state(const struct http_request *request, const struct standing *standing)
+static void answer_state(const struct http_request *request, const struct sale_state *state)
 {
     int64_t now_ms = clock_now_ms();
     struct buffer *body = &api_of(request)->scratch;
     body->size = 0;
-    state_write_json(body, request->parameters[0], standing, now_ms);
-    struct slice headers = may_be_cached(standing, now_ms)
+    state_write_json(body, request->parameters[0], state, now_ms);
+    struct slice headers = may_be_cached(state, now_ms)
                                ? SLICE(HTTP_JSON "Cache-Control: public, max-age=0, s-maxage=1\r\n")
                                : SLICE(HTTP_JSON HTTP_NO_STORE);
     http_respond(request->exchange, &(struct http_response){200, headers, buffer_slice(body)});
@@ -38,5 +38,5 @@ static void answer_state(const struct http_request *request, const struct standi
 
 void show_state(const struct http_request *request)
 {
-    answer_from_notice(request, answer_state, answer_state);
+    answer_from_state(request, answer_state, answer_state);
 }

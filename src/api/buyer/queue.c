@@ -9,105 +9,104 @@
 
 #include <stdio.h>
 
-static void foresee_place(struct command *command, struct turn *turn)
+static void prefetch_place(struct command *command, struct turn *turn)
 {
-    const struct errand *errand = (const struct errand *)command;
-    const struct sale *sale = turn_sale_named(turn, errand->subject);
+    const struct api_call *call = (const struct api_call *)command;
+    const struct sale *sale = turn_sale_named(turn, call->subject);
     if (sale == NULL)
         return;
-    book_foresee(&sale->book, errand->buyer);
+    book_prefetch(&sale->book, call->buyer);
     if (sale->room != NULL)
-        index_foresee(&sale->room->latest_by_buyer, index_hash(errand->buyer));
+        index_prefetch(&sale->room->latest_by_buyer, index_hash(call->buyer));
 }
 
-static struct errand *errand_about_place(const struct http_request *request)
+static struct api_call *call_about_place(const struct http_request *request)
 {
-    struct errand *errand = errand_new(request);
-    errand->command.foresee = foresee_place;
-    return errand;
+    struct api_call *call = api_call_new(request);
+    call->command.prefetch = prefetch_place;
+    return call;
 }
 
-static bool has_every_item(struct errand *errand, const struct sale *sale)
+static bool has_every_item(struct api_call *call, const struct sale *sale)
 {
-    for (size_t i = 0; i < errand->join.item_count; i++) {
-        if (definition_find_item(sale_definition(sale), errand->join.items[i]) >= 0)
+    for (size_t i = 0; i < call->join.item_count; i++) {
+        if (definition_find_item(sale_definition(sale), call->join.items[i]) >= 0)
             continue;
         char field[32];
         (void)snprintf(field, sizeof field, "items[%zu]", i);
-        answer_mistake(errand, field, "is not an item of this sale");
+        answer_field_error(call, field, "is not an item of this sale");
         return false;
     }
     return true;
 }
 
-static void decide_join(struct errand *errand, struct turn *turn)
+static void decide_join(struct api_call *call, struct turn *turn)
 {
-    struct sale *sale = find_sale(errand, turn);
-    if (sale == NULL || !has_every_item(errand, sale))
+    struct sale *sale = find_sale(call, turn);
+    if (sale == NULL || !has_every_item(call, sale))
         return;
     /* A bar gives no new place, and leaves the buyer one that they have. */
-    struct clearance clearance = credentials_judge(errand, sale, turn, true);
+    struct clearance clearance = credentials_judge(call, sale, turn, true);
     struct joining joining = {
-        .buyer = errand->buyer,
-        .items = errand->join.items,
-        .item_count = errand->join.item_count,
-        .keeps_items = !errand->join.sets_items,
+        .buyer = call->buyer,
+        .items = call->join.items,
+        .item_count = call->join.item_count,
+        .keeps_items = !call->join.sets_items,
         .presales =
             clearance.bar == BAR_NONE || clearance.bar == BAR_NO_PASS ? clearance.presales : 0,
         .is_barred = clearance.bar != BAR_NONE,
     };
-    enum verdict verdict = queue_join(sale, &joining, &turn->moment);
+    enum verdict verdict = queue_join(sale, &joining, &turn->context);
     if (joining.is_barred && verdict != VERDICT_REPEAT && verdict != VERDICT_NO_QUEUE &&
         verdict != VERDICT_TOO_MANY_CHANGES) {
-        answer_barred(errand, sale, clearance.bar);
+        answer_barred(call, sale, clearance.bar);
         return;
     }
     if (verdict_is_refusal(verdict)) {
-        struct shortfall shortfall = {.may_return = sale->standing.stock.all.held > 0};
-        answer_refused_buyer(errand, verdict, &shortfall, sale, turn);
+        struct shortfall shortfall = {.may_return = sale->state.stock.all.held > 0};
+        answer_refused_buyer(call, verdict, &shortfall, sale, turn);
         return;
     }
-    errand->status = verdict == VERDICT_DONE ? 201 : 200;
-    place_write_json(&errand->reply, sale, room_latest(sale->room, errand->buyer), &turn->moment);
+    call->status = verdict == VERDICT_DONE ? 201 : 200;
+    place_write_json(&call->reply, sale, room_latest(sale->room, call->buyer), &turn->context);
 }
 
 void join_queue(const struct http_request *request)
 {
-    struct errand *errand = errand_about_place(request);
-    struct mistakes mistakes;
-    join_request_read(&errand->api->join_moulds, request->body, &errand->join, &errand->texts,
-                      &mistakes);
-    credentials_attach_if_asked(errand, request);
-    errand_change(errand, decide_join, &mistakes);
+    struct api_call *call = call_about_place(request);
+    struct field_errors errors;
+    join_request_read(&call->api->join_shapes, request->body, &call->join, &call->texts, &errors);
+    credentials_attach_if_asked(call, request);
+    api_call_change(call, decide_join, &errors);
 }
 
-static void decide_leave(struct errand *errand, struct turn *turn)
+static void decide_leave(struct api_call *call, struct turn *turn)
 {
-    struct sale *sale = find_sale(errand, turn);
+    struct sale *sale = find_sale(call, turn);
     if (sale == NULL)
         return;
-    enum verdict verdict = queue_leave(sale, errand->buyer, &turn->moment);
+    enum verdict verdict = queue_leave(sale, call->buyer, &turn->context);
     if (verdict_is_refusal(verdict))
-        answer_refused_buyer(errand, verdict, &(struct shortfall){0}, sale, turn);
+        answer_refused_buyer(call, verdict, &(struct shortfall){0}, sale, turn);
     else
-        errand->status = 204;
+        call->status = 204;
 }
 
 void leave_queue(const struct http_request *request)
 {
-    errand_change(errand_new(request), decide_leave, NULL);
+    api_call_change(api_call_new(request), decide_leave, NULL);
 }
 
-static void decide_me(struct errand *errand, struct turn *turn)
+static void decide_me(struct api_call *call, struct turn *turn)
 {
-    struct sale *sale = find_sale(errand, turn);
+    struct sale *sale = find_sale(call, turn);
     if (sale == NULL)
         return;
-    uint32_t place = queue_hear(sale, errand->buyer, &turn->moment);
-    me_write_json(&errand->reply, sale, errand->buyer, place, &turn->moment);
+    uint32_t place = queue_hear(sale, call->buyer, &turn->context);
+    me_write_json(&call->reply, sale, call->buyer, place, &turn->context);
 }
 
 void show_me(const struct http_request *request)
 {
-    errand_read(errand_about_place(request), decide_me, NULL);
+    api_call_read(call_about_place(request), decide_me, NULL);
 }

@@ -35,33 +35,33 @@ static bool find_posted_seed(const struct api *api, uint32_t shard, struct secre
 
 static struct secret need_seed(struct turn *turn)
 {
-    return secrets_need(turn_control(turn), SECRET_RECEIPTS, turn->moment.dice, turn->moment.undo);
+    return secrets_need(turn_control(turn), SECRET_RECEIPTS, turn->context.rng, turn->context.undo);
 }
 
 /* A pause moves deadlines only when it ends. Until then, count it as if it ended now. */
 static int64_t deadline_ms(const struct sale *sale, const struct order *order, int64_t now_ms)
 {
-    return order->expires_ms + standing_paused_ms(&sale->standing, now_ms);
+    return order->expires_ms + sale_state_paused_ms(&sale->state, now_ms);
 }
 
-static void decide_receipt(struct errand *errand, struct turn *turn)
+static void decide_receipt(struct api_call *call, struct turn *turn)
 {
     struct order order;
-    const struct sale *sale = find_order(errand, turn, &order);
+    const struct sale *sale = find_order(call, turn, &order);
     if (sale == NULL)
         return;
     if (order.status != ORDER_HELD) {
-        answer_start_refusal(errand, VERDICT_NOT_HELD);
-        buffer_add(&errand->reply, SLICE(",\"order\":"));
-        answer_add_order(errand, sale, &order);
-        answer_end(errand);
+        answer_start_refusal(call, VERDICT_NOT_HELD);
+        buffer_add(&call->reply, SLICE(",\"order\":"));
+        answer_add_order(call, sale, &order);
+        answer_end(call);
         return;
     }
-    answer_add_order(errand, sale, &order);
-    *(struct signing *)errand->extra = (struct signing){
+    answer_add_order(call, sale, &order);
+    *(struct signing *)call->extra = (struct signing){
         .seed = need_seed(turn),
-        .now_ms = turn->moment.now_ms,
-        .deadline_ms = deadline_ms(sale, &order, turn->moment.now_ms),
+        .now_ms = turn->context.now_ms,
+        .deadline_ms = deadline_ms(sale, &order, turn->context.now_ms),
         .rehearsal = sale_heading(sale).rehearsal,
     };
 }
@@ -93,41 +93,40 @@ static char *dump_claims(struct slice order_json, const struct signing *signing)
     return text;
 }
 
-static bool finish_receipt(struct errand *errand)
+static bool finish_receipt(struct api_call *call)
 {
-    if (errand->status != 200)
+    if (call->status != 200)
         return false;
-    const struct signing *signing = errand->extra;
-    char *claims = dump_claims(buffer_slice(&errand->reply), signing);
-    errand->reply.size = 0;
-    buffer_add(&errand->reply, SLICE("{\"receipt\":\""));
-    receipt_sign(&errand->api->receipts, &errand->reply, bytes_of(&signing->seed),
-                 slice_of(claims));
-    buffer_add(&errand->reply, SLICE("\"}"));
+    const struct signing *signing = call->extra;
+    char *claims = dump_claims(buffer_slice(&call->reply), signing);
+    call->reply.size = 0;
+    buffer_add(&call->reply, SLICE("{\"receipt\":\""));
+    receipt_sign(&call->api->receipts, &call->reply, bytes_of(&signing->seed), slice_of(claims));
+    buffer_add(&call->reply, SLICE("\"}"));
     free(claims);
     return false;
 }
 
 void show_receipt(const struct http_request *request)
 {
-    struct errand *errand = errand_new(request);
-    struct signing *signing = errand_attach(errand, sizeof *signing);
-    errand->goes_on = finish_receipt;
+    struct api_call *call = api_call_new(request);
+    struct signing *signing = api_call_attach(call, sizeof *signing);
+    call->goes_on = finish_receipt;
     /* Once the key exists nothing is written, so winners can check out while the store is full. */
-    if (find_posted_seed(errand->api, errand->command.shard, &signing->seed))
-        errand_read(errand, decide_receipt, NULL);
+    if (find_posted_seed(call->api, call->command.shard, &signing->seed))
+        api_call_read(call, decide_receipt, NULL);
     else
-        errand_change(errand, decide_receipt, NULL);
+        api_call_change(call, decide_receipt, NULL);
 }
 
-static void decide_keys(struct errand *errand, struct turn *turn)
+static void decide_keys(struct api_call *call, struct turn *turn)
 {
-    *(struct secret *)errand->extra = need_seed(turn);
+    *(struct secret *)call->extra = need_seed(turn);
 }
 
-static bool finish_keys(struct errand *errand)
+static bool finish_keys(struct api_call *call)
 {
-    receipt_write_keys(&errand->api->receipts, &errand->reply, bytes_of(errand->extra));
+    receipt_write_keys(&call->api->receipts, &call->reply, bytes_of(call->extra));
     return false;
 }
 
@@ -136,10 +135,10 @@ void show_receipt_keys(const struct http_request *request)
     struct api *api = api_of(request);
     struct secret seed;
     if (!find_posted_seed(api, 0, &seed)) {
-        struct errand *errand = errand_new(request);
-        errand_attach(errand, sizeof seed);
-        errand->goes_on = finish_keys;
-        errand_change(errand, decide_keys, NULL);
+        struct api_call *call = api_call_new(request);
+        api_call_attach(call, sizeof seed);
+        call->goes_on = finish_keys;
+        api_call_change(call, decide_keys, NULL);
         return;
     }
     api->scratch.size = 0;

@@ -58,17 +58,17 @@ static void write_winner(struct buffer *out, const struct sale *sale, uint32_t n
     buffer_add(out, is_luckiest ? SLICE(",\"luckiest\":true}") : SLICE(",\"luckiest\":false}"));
 }
 
-static void write_page(struct errand *errand, const struct sale *sale, struct turn *turn)
+static void write_page(struct api_call *call, const struct sale *sale, struct turn *turn)
 {
-    struct buffer *out = &errand->reply;
+    struct buffer *out = &call->reply;
     bool is_finished =
-        standing_scheduled_phase(&sale->standing, turn->moment.now_ms) == PHASE_CLOSED;
+        sale_state_scheduled_phase(&sale->state, turn->context.now_ms) == PHASE_CLOSED;
     uint32_t luckiest = find_luckiest(sale, is_finished, turn);
-    uint32_t first = (uint32_t)errand->list.from.next;
+    uint32_t first = (uint32_t)call->list.from.next;
     uint32_t number = first;
-    write_totals(out, &sale->standing.stock, is_finished);
+    write_totals(out, &sale->state.stock, is_finished);
     buffer_add(out, SLICE(",\"winners\":["));
-    for (; number < book_count(&sale->book) && number - first < errand->list.limit; number++) {
+    for (; number < book_count(&sale->book) && number - first < call->list.limit; number++) {
         if (number > first)
             buffer_add_byte(out, ',');
         write_winner(out, sale, number, number == luckiest);
@@ -83,34 +83,34 @@ static void write_page(struct errand *errand, const struct sale *sale, struct tu
     }
 }
 
-static void decide_winners(struct errand *errand, struct turn *turn)
+static void decide_winners(struct api_call *call, struct turn *turn)
 {
-    const struct sale *sale = find_sale(errand, turn);
+    const struct sale *sale = find_sale(call, turn);
     if (sale == NULL)
         return;
-    bool is_shop = errand_is_from_shop(errand);
-    enum bar bar = is_shop ? BAR_NONE : credentials_judge(errand, sale, turn, false).bar;
+    bool is_shop = api_call_is_from_shop(call);
+    enum bar bar = is_shop ? BAR_NONE : credentials_judge(call, sale, turn, false).bar;
     if (!definition_is_packet(sale_definition(sale)))
-        answer_problem(errand, 404, "not_found", "The sale is not a red packet.");
+        answer_problem(call, 404, "not_found", "The sale is not a red packet.");
     else if (bar != BAR_NONE)
-        answer_barred(errand, sale, bar);
+        answer_barred(call, sale, bar);
     else
-        write_page(errand, sale, turn);
+        write_page(call, sale, turn);
 }
 
 void show_winners(const struct http_request *request)
 {
     static const char *const names[] = {"limit", "after", NULL};
-    struct errand *errand = errand_new(request);
-    struct mistakes mistakes = {0};
+    struct api_call *call = api_call_new(request);
+    struct field_errors errors = {0};
     uint64_t limit = PAGE_USUAL;
     uint64_t after = 0;
-    query_check_names(request, names, &mistakes);
-    query_number(request, "limit", 1, PAGE_MAX, &limit, &mistakes);
-    query_number(request, "after", 0, PACKET_SHARES_MAX, &after, &mistakes);
-    errand->list.limit = limit;
-    errand->list.from.next = after;
-    if (!errand_is_from_shop(errand))
-        credentials_attach(errand, request);
-    errand_read(errand, decide_winners, &mistakes);
+    query_check_names(request, names, &errors);
+    query_number(request, "limit", 1, PAGE_MAX, &limit, &errors);
+    query_number(request, "after", 0, PACKET_SHARES_MAX, &after, &errors);
+    call->list.limit = limit;
+    call->list.from.next = after;
+    if (!api_call_is_from_shop(call))
+        credentials_attach(call, request);
+    api_call_read(call, decide_winners, &errors);
 }

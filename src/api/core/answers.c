@@ -3,7 +3,7 @@
 #include "base/check.h"
 #include "base/json_text.h"
 #include "wire/order_json.h"
-#include "wire/standing_json.h"
+#include "wire/state_json.h"
 
 static const struct refusal refusals[VERDICT_COUNT] = {
     [VERDICT_NOT_OPEN] = {409, "not_open", "The sale is not taking orders."},
@@ -53,71 +53,71 @@ static const struct refusal refusals[VERDICT_COUNT] = {
                               "once it is grabbed."},
 };
 
-static void start_problem(struct errand *errand, int status, const char *code, struct slice detail)
+static void start_problem(struct api_call *call, int status, const char *code, struct slice detail)
 {
-    errand->status = status;
-    errand->reply.size = 0;
-    http_problem_start(&errand->reply, status, code, detail);
+    call->status = status;
+    call->reply.size = 0;
+    http_problem_start(&call->reply, status, code, detail);
 }
 
-void answer_end(struct errand *errand)
+void answer_end(struct api_call *call)
 {
-    buffer_add_byte(&errand->reply, '}');
+    buffer_add_byte(&call->reply, '}');
 }
 
-void answer_problem(struct errand *errand, int status, const char *code, const char *detail)
+void answer_problem(struct api_call *call, int status, const char *code, const char *detail)
 {
-    start_problem(errand, status, code, slice_of(detail));
-    answer_end(errand);
+    start_problem(call, status, code, slice_of(detail));
+    answer_end(call);
 }
 
-void answer_mistakes(struct errand *errand, const struct mistakes *mistakes)
+void answer_field_errors(struct api_call *call, const struct field_errors *errors)
 {
     struct buffer summary = {0};
-    mistakes_write_summary(&summary, mistakes);
-    if (mistakes->malformed)
-        start_problem(errand, 400, "malformed", buffer_slice(&summary));
+    field_errors_write_summary(&summary, errors);
+    if (errors->malformed)
+        start_problem(call, 400, "malformed", buffer_slice(&summary));
     else
-        start_problem(errand, 422, "invalid", buffer_slice(&summary));
+        start_problem(call, 422, "invalid", buffer_slice(&summary));
     buffer_free(&summary);
-    buffer_add(&errand->reply, SLICE(",\"errors\":"));
-    mistakes_write_json(&errand->reply, mistakes);
-    answer_end(errand);
+    buffer_add(&call->reply, SLICE(",\"errors\":"));
+    field_errors_write_json(&call->reply, errors);
+    answer_end(call);
 }
 
-void answer_mistake(struct errand *errand, const char *field, const char *detail)
+void answer_field_error(struct api_call *call, const char *field, const char *detail)
 {
-    struct mistakes mistakes = {0};
-    mistakes_add(&mistakes, 0, field, "%s", detail);
-    answer_mistakes(errand, &mistakes);
+    struct field_errors errors = {0};
+    field_errors_add(&errors, 0, field, "%s", detail);
+    answer_field_errors(call, &errors);
 }
 
-void answer_start(struct errand *errand, const struct refusal *refusal)
+void answer_start(struct api_call *call, const struct refusal *refusal)
 {
     CHECK(refusal->code != NULL);
-    start_problem(errand, refusal->status, refusal->code, slice_of(refusal->detail));
+    start_problem(call, refusal->status, refusal->code, slice_of(refusal->detail));
 }
 
-void answer_start_refusal(struct errand *errand, enum verdict verdict)
+void answer_start_refusal(struct api_call *call, enum verdict verdict)
 {
-    answer_start(errand, &refusals[verdict]);
+    answer_start(call, &refusals[verdict]);
 }
 
-void answer_add_item(struct errand *errand, struct slice item)
+void answer_add_item(struct api_call *call, struct slice item)
 {
     if (item.size == 0)
         return;
-    buffer_add(&errand->reply, SLICE(",\"item\":"));
-    json_add_string(&errand->reply, item);
+    buffer_add(&call->reply, SLICE(",\"item\":"));
+    json_add_string(&call->reply, item);
 }
 
-void answer_refused_buyer(struct errand *errand, enum verdict verdict,
+void answer_refused_buyer(struct api_call *call, enum verdict verdict,
                           const struct shortfall *shortfall, const struct sale *sale,
                           const struct turn *turn)
 {
-    struct buffer *reply = &errand->reply;
-    answer_start_refusal(errand, verdict);
-    answer_add_item(errand, shortfall->item);
+    struct buffer *reply = &call->reply;
+    answer_start_refusal(call, verdict);
+    answer_add_item(call, shortfall->item);
     if (verdict == VERDICT_SOLD_OUT) {
         buffer_add(reply, shortfall->may_return ? SLICE(",\"may_return\":true")
                                                 : SLICE(",\"may_return\":false"));
@@ -130,14 +130,14 @@ void answer_refused_buyer(struct errand *errand, enum verdict verdict,
     } else if (verdict == VERDICT_NOT_OPEN) {
         buffer_add(reply, SLICE(",\"phase\":\""));
         buffer_add_text(reply,
-                        phase_name(standing_scheduled_phase(&sale->standing, turn->moment.now_ms)));
+                        phase_name(sale_state_scheduled_phase(&sale->state, turn->context.now_ms)));
         buffer_add_byte(reply, '"');
     }
-    answer_end(errand);
+    answer_end(call);
 }
 
-void answer_add_order(struct errand *errand, const struct sale *sale, const struct order *order)
+void answer_add_order(struct api_call *call, const struct sale *sale, const struct order *order)
 {
     struct heading heading = sale_heading(sale);
-    order_write_json(&errand->reply, &heading, order);
+    order_write_json(&call->reply, &heading, order);
 }

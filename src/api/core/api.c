@@ -21,13 +21,13 @@ struct api *api_new(uv_loop_t *loop, enum port port, const struct api_settings *
         api->site.on_reply = meter_reply;
         api->meter = &settings->vitals->meters[settings->vitals->meter_count++];
         api->tokens = token_checker_new(&settings->tokens);
-        api->claims = claim_reader_new();
+        api->purchases = purchase_reader_new();
         api->pages = page_cache_new();
         api->streams = streams_new(api, loop);
-        api->screener = screener_new(api, loop);
+        api->screening_cache = screening_cache_new(api, loop);
     }
-    courier_start(&api->courier, loop, settings->shards,
-                  port == PORT_ADMIN ? LANE_SHOP : LANE_BUYERS, errand_receive);
+    command_channel_start(&api->channel, loop, settings->shards,
+                          port == PORT_ADMIN ? LANE_SHOP : LANE_BUYERS, api_call_receive);
     return api;
 }
 
@@ -40,24 +40,24 @@ void api_close(struct api *api)
 {
     if (api->tokens != NULL) {
         streams_close(api->streams);
-        screener_close(api->screener);
+        screening_cache_close(api->screening_cache);
     }
-    courier_close(&api->courier);
+    command_channel_close(&api->channel);
 }
 
 void api_free(struct api *api)
 {
     if (api->tokens != NULL) {
         token_checker_free(api->tokens);
-        claim_reader_free(api->claims);
-        json_moulds_free(&api->join_moulds);
+        purchase_reader_free(api->purchases);
+        shape_cache_free(&api->join_shapes);
         streams_free(api->streams);
-        screener_free(api->screener);
+        screening_cache_free(api->screening_cache);
         page_cache_free(api->pages);
     }
     for (size_t shard = 0; shard < SHARDS_MAX; shard++)
-        json_moulds_free(&api->office_moulds[shard]);
-    errands_free(&api->spare_errands);
+        shape_cache_free(&api->office_shapes[shard]);
+    api_calls_free(&api->spare_calls);
     receipt_signer_free(&api->receipts);
     buffer_free(&api->scratch);
     free(api);

@@ -1,7 +1,7 @@
 /* api.h - one port's handlers on one event loop. Call these on that loop's thread. */
 #pragma once
 
-#include "api/buyer/warden.h"
+#include "api/buyer/abuse_guard.h"
 #include "api/core/readers.h"
 #include "api/stats/stats.h"
 #include "gate/token.h"
@@ -14,9 +14,9 @@
 struct api_settings {
     struct shards *shards;
     struct readers *readers;
-    struct warden *warden;
+    struct abuse_guard *abuse_guard;
     struct vitals *vitals;
-    size_t newcomers_max; /* Errands out from one loop to one shard that are not about an existing
+    size_t newcomers_max; /* Calls out from one loop to one shard that are not about an existing
                              order. */
     struct slice admin_token;
     struct token_rules tokens;

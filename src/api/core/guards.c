@@ -39,12 +39,13 @@ static bool refuse_excess(const struct http_request *request, const char *detail
 /* A token that has only expired always gets its 401, which is what makes a page renew it. */
 static void refuse_token(const struct http_request *request, const char *fault)
 {
-    struct warden *warden = api_of(request)->settings->warden;
+    struct abuse_guard *abuse_guard = api_of(request)->settings->abuse_guard;
     if (fault == token_keys_pending)
         http_refuse(request->exchange, 503, "unavailable", fault);
     else if (fault == token_unchecked)
         refuse_excess(request, fault);
-    else if (fault == token_expired || warden_count_address(warden, request, COST_BAD_TOKEN))
+    else if (fault == token_expired ||
+             abuse_guard_count_address(abuse_guard, request, COST_BAD_TOKEN))
         http_refuse(request->exchange, 401, "unauthorized", fault);
     else
         refuse_excess(request, "Too many bad tokens have come from this address.");
@@ -56,14 +57,15 @@ struct signature_check {
 };
 
 /* Only a check tells a good token from a forged one, so an address that has sent many bad ones
- * still gets checks for as long as the loop's ration lasts. */
+ * still gets checks for as long as the loop's CPU budget lasts. */
 static bool permit_check(void *context)
 {
     struct signature_check *check = context;
     struct api *api = api_of(check->request);
     int64_t now_us = clock_steady_us();
-    if (!ration_has_room(&api->wasted_checks, now_us) &&
-        !warden_address_has_room(api->settings->warden, check->request, COST_WASTED_CHECK))
+    if (!cpu_budget_has_room(&api->wasted_checks, now_us) &&
+        !abuse_guard_address_has_room(api->settings->abuse_guard, check->request,
+                                      COST_WASTED_CHECK))
         return false;
     check->started_us = now_us;
     return true;
@@ -77,8 +79,8 @@ static const char *check_token(const struct http_request *request)
         token_check_if_permitted(api->tokens, http_bearer_token(request), clock_now_ms(),
                                  &api->identity, permit_check, &check);
     if (fault != NULL && check.started_us != 0) {
-        ration_spend(&api->wasted_checks, check.started_us, clock_steady_us());
-        warden_count_address(api->settings->warden, request, COST_WASTED_CHECK);
+        cpu_budget_spend(&api->wasted_checks, check.started_us, clock_steady_us());
+        abuse_guard_count_address(api->settings->abuse_guard, request, COST_WASTED_CHECK);
     }
     return fault;
 }
@@ -86,7 +88,7 @@ static const char *check_token(const struct http_request *request)
 bool need_buyer(const struct http_request *request)
 {
     struct api *api = api_of(request);
-    screener_refresh(api->screener);
+    screening_cache_refresh(api->screening_cache);
     const char *fault = check_token(request);
     if (fault != NULL) {
         refuse_token(request, fault);
@@ -94,7 +96,8 @@ bool need_buyer(const struct http_request *request)
     }
     if (request->awaits_body)
         return true;
-    enum treatment treatment = warden_count_buyer(api->settings->warden, api->identity.buyer);
+    enum treatment treatment =
+        abuse_guard_count_buyer(api->settings->abuse_guard, api->identity.buyer);
     api->delayed = treatment == TREATMENT_DELAY ? request->exchange : NULL;
     return treatment != TREATMENT_REFUSE ||
            refuse_excess(request, "This buyer is asking too often. Wait, and send it again.");
@@ -172,6 +175,7 @@ bool need_any_key(const struct http_request *request)
 bool limit_sign_ups(const struct http_request *request)
 {
     return request->awaits_body ||
-           warden_count_address(api_of(request)->settings->warden, request, COST_SIGN_UP) ||
+           abuse_guard_count_address(api_of(request)->settings->abuse_guard, request,
+                                     COST_SIGN_UP) ||
            refuse_excess(request, "Too many sign-ups have come from this address.");
 }

@@ -2,16 +2,16 @@
 #pragma once
 
 #include "api/buyer/page.h"
-#include "api/buyer/screener.h"
+#include "api/buyer/screening_cache.h"
 #include "api/core/api.h"
-#include "api/core/courier.h"
-#include "api/core/errand.h"
+#include "api/core/call.h"
+#include "api/core/command_channel.h"
 #include "api/stream/streams.h"
-#include "base/json_moulds.h"
-#include "gate/ration.h"
+#include "base/shape_cache.h"
+#include "gate/cpu_budget.h"
 #include "gate/receipt.h"
 #include "gate/token.h"
-#include "wire/claim_request.h"
+#include "wire/purchase_request.h"
 
 /* Under overload, requests about an existing order keep room. */
 #define ORDER_PATHS "/v1/orders/"
@@ -27,8 +27,8 @@ struct bearer {
 struct api {
     const struct api_settings *settings;
     struct http_site site;
-    struct courier courier;
-    struct command_list spare_errands;
+    struct command_channel channel;
+    struct command_list spare_calls;
     size_t newcomers[SHARDS_MAX]; /* See newcomers_max. */
     struct receipt_signer receipts;
     struct buffer scratch; /* For a reply that is sent before its handler returns. */
@@ -38,17 +38,17 @@ struct api {
     /* Only on the buyers' port. */
     struct meter *meter;
     struct token_checker *tokens;
-    struct ration wasted_checks; /* Of signatures, for tokens that did not pass. */
-    struct claim_reader *claims;
-    struct json_moulds join_moulds;
+    struct cpu_budget wasted_checks; /* Of signatures, for tokens that did not pass. */
+    struct purchase_reader *purchases;
+    struct shape_cache join_shapes;
     struct page_cache *pages;
     struct streams *streams;
-    struct screener *screener;
+    struct screening_cache *screening_cache;
     struct identity identity;            /* Left by need_buyer for the handler. */
-    const struct http_exchange *delayed; /* Left by need_buyer for errand_new. */
+    const struct http_exchange *delayed; /* Left by need_buyer for api_call_new. */
 
-    /* For claims that a sale asks about. Each is used only on its shard's office thread. */
-    struct json_moulds office_moulds[SHARDS_MAX];
+    /* For purchases that a sale asks about. Each is used only on its shard's office thread. */
+    struct shape_cache office_shapes[SHARDS_MAX];
 };
 
 static inline struct api *api_of(const struct http_request *request)

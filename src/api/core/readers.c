@@ -12,7 +12,7 @@
 enum { WATCH_MS = 50 };
 
 /* Together well below the admin port's connections, so that payments always get through. */
-static const size_t places[READING_KINDS] = {
+static const size_t slots[READING_KINDS] = {
     [READING_FEED] = 128, [READING_HISTORY] = 64, [READING_EXPORT] = 8};
 
 struct desk {
@@ -167,7 +167,7 @@ struct readers *readers_start(struct shards *shards)
 bool readers_admit(struct readers *readers, enum reading_kind kind)
 {
     pthread_mutex_lock(&readers->lock);
-    bool has_room = readers->desks[kind].admitted < places[kind];
+    bool has_room = readers->desks[kind].admitted < slots[kind];
     readers->desks[kind].admitted += has_room;
     pthread_mutex_unlock(&readers->lock);
     return has_room;

@@ -6,7 +6,7 @@
 #include "office/cluster/shards.h"
 
 struct readers;
-struct errand;
+struct api_call;
 
 /* Each has a thread and a limit of its own, so that no kind can starve another. */
 enum reading_kind { READING_FEED, READING_HISTORY, READING_EXPORT, READING_KINDS };
@@ -33,7 +33,7 @@ struct reading {
     enum reading_kind kind;
     enum reading_next (*step)(struct reading *reading, const struct reader *reader);
     void (*on_return)(struct reading *reading);
-    struct errand *errand; /* For reading_answer. */
+    struct api_call *call; /* For reading_answer. */
     int64_t wait_until_us; /* By the steady clock. */
     uint64_t seen_news;
     uint32_t shard;     /* A step may change it for the next. */
@@ -47,11 +47,11 @@ bool readers_admit(struct readers *readers, enum reading_kind kind);
 void readers_leave(struct readers *readers, enum reading_kind kind);
 
 /* Takes back one reading of that kind that `is_unwanted`, between its steps, or returns NULL. It
- * will not return, and the caller has its place. `is_unwanted` runs under the readers' lock. */
+ * will not return, and the caller has its slot. `is_unwanted` runs under the readers' lock. */
 struct reading *readers_withdraw(struct readers *readers, enum reading_kind kind,
                                  bool (*is_unwanted)(const struct reading *reading));
 
-/* The reading has a place. It may be sent again each time that it has returned. */
+/* The reading has a slot. It may be sent again each time that it has returned. */
 void readers_send(struct readers *readers, struct reading *reading);
 
 /* Makes those who wait for news give up, now and from now on, so that the loops can drain. */

@@ -1,14 +1,14 @@
-/* reading.h - an errand that the readers answer, in place of the office. */
+/* reading.h - a call that the readers answer, in slot of the office. */
 #pragma once
 
-#include "api/core/errand.h"
+#include "api/core/call.h"
 #include "api/core/readers.h"
 #include "sale/event.h"
 
-/* Ends the handler's part, as errand_read does. The reading, whose `kind` and `step` are set, lives
- * in the errand's `extra`; its steps write the errand's answer. */
-void reading_answer(struct reading *reading, struct errand *errand,
-                    const struct mistakes *mistakes);
+/* Ends the handler's part, as api_call_read does. The reading, whose `kind` and `step` are set,
+ * lives in the call's `extra`; its steps write the call's answer. */
+void reading_answer(struct reading *reading, struct api_call *call,
+                    const struct field_errors *errors);
 
 /* For a step: answers 503, and logs `err` unless it is NULL. */
 enum reading_next reading_fail(struct reading *reading, const struct error *err);

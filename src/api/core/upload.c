@@ -8,17 +8,17 @@
 
 struct parsing {
     uv_work_t work;
-    struct errand *errand;
+    struct api_call *call;
     upload_parser *parse;
-    errand_step *decide;
+    api_call_step *decide;
     struct buffer bytes;
-    struct mistakes mistakes;
+    struct field_errors errors;
 };
 
 static void parse_aside(uv_work_t *work)
 {
     struct parsing *parsing = work->data;
-    parsing->parse(parsing->errand, buffer_slice(&parsing->bytes), &parsing->mistakes);
+    parsing->parse(parsing->call, buffer_slice(&parsing->bytes), &parsing->errors);
     buffer_free(&parsing->bytes);
 }
 
@@ -26,45 +26,45 @@ static void on_parsed(uv_work_t *work, int status)
 {
     struct parsing *parsing = work->data;
     (void)status;
-    errand_change(parsing->errand, parsing->decide, &parsing->mistakes);
+    api_call_change(parsing->call, parsing->decide, &parsing->errors);
     free(parsing);
 }
 
-void upload_start(struct errand *errand, struct slice bytes, upload_parser *parse,
-                  errand_step *decide)
+void upload_start(struct api_call *call, struct slice bytes, upload_parser *parse,
+                  api_call_step *decide)
 {
     struct parsing *parsing = memory_zeroed(sizeof *parsing);
     parsing->work.data = parsing;
-    parsing->errand = errand;
+    parsing->call = call;
     parsing->parse = parse;
     parsing->decide = decide;
     buffer_add(&parsing->bytes, bytes);
-    uv_loop_t *loop = errand->api->courier.arrival.loop;
+    uv_loop_t *loop = call->api->channel.arrival.loop;
     CHECK(uv_queue_work(loop, &parsing->work, parse_aside, on_parsed) == 0);
 }
 
-static void parse_buyers(struct errand *errand, struct slice bytes, struct mistakes *mistakes)
+static void parse_buyers(struct api_call *call, struct slice bytes, struct field_errors *errors)
 {
-    struct upload *upload = errand->extra;
+    struct upload *upload = call->extra;
     struct buyer_file file = {0};
-    upload->read(&file, bytes, mistakes);
-    errand->gathered = file.rows;
+    upload->read(&file, bytes, errors);
+    call->gathered = file.rows;
     upload->row_count = file.count;
     upload->from.rows.rest = buffer_slice(&file.rows);
 }
 
-static bool goes_on(struct errand *errand)
+static bool goes_on(struct api_call *call)
 {
-    struct upload *upload = errand->extra;
+    struct upload *upload = call->extra;
     upload->from = upload->reached;
-    return errand->reply.size == 0;
+    return call->reply.size == 0;
 }
 
-void upload_send(const struct http_request *request, upload_reader *read, errand_step *decide)
+void upload_send(const struct http_request *request, upload_reader *read, api_call_step *decide)
 {
-    struct errand *errand = errand_new(request);
-    struct upload *upload = errand_attach(errand, sizeof *upload);
+    struct api_call *call = api_call_new(request);
+    struct upload *upload = api_call_attach(call, sizeof *upload);
     upload->read = read;
-    errand->goes_on = goes_on;
-    upload_start(errand, request->body, parse_buyers, decide);
+    call->goes_on = goes_on;
+    upload_start(call, request->body, parse_buyers, decide);
 }

@@ -2,19 +2,20 @@
  * and if it has no mistake it is taken to the office a part at a time, so that turns stay short. */
 #pragma once
 
-#include "api/core/errand.h"
+#include "api/core/call.h"
 #include "import/buyer_file.h"
 
-/* Runs on another thread, which has the errand to itself. */
-typedef void upload_parser(struct errand *errand, struct slice bytes, struct mistakes *mistakes);
+/* Runs on another thread, which has the call to itself. */
+typedef void upload_parser(struct api_call *call, struct slice bytes, struct field_errors *errors);
 
-/* Ends the handler's part. Set the errand's `goes_on` first. */
-void upload_start(struct errand *errand, struct slice bytes, upload_parser *parse,
-                  errand_step *decide);
+/* Ends the handler's part. Set the call's `goes_on` first. */
+void upload_start(struct api_call *call, struct slice bytes, upload_parser *parse,
+                  api_call_step *decide);
 
 /* The rest is for a file of buyers. */
 
-typedef void upload_reader(struct buyer_file *file, struct slice bytes, struct mistakes *mistakes);
+typedef void upload_reader(struct buyer_file *file, struct slice bytes,
+                           struct field_errors *errors);
 
 enum { UPLOAD_ROWS_A_TRIP = 1024 };
 
@@ -25,7 +26,7 @@ struct upload_progress {
     uint64_t applied;
 };
 
-/* The errand's `extra`. A decision starts by copying `from` to `reached`, and the errand goes on
+/* The call's `extra`. A decision starts by copying `from` to `reached`, and the call goes on
  * until one writes a reply. */
 struct upload {
     upload_reader *read;
@@ -34,4 +35,4 @@ struct upload {
     struct upload_progress reached;
 };
 
-void upload_send(const struct http_request *request, upload_reader *read, errand_step *decide);
+void upload_send(const struct http_request *request, upload_reader *read, api_call_step *decide);

@@ -114,14 +114,14 @@ static void write_shards(struct buffer *out, const struct stats *stats)
             const struct office_figures *office = &stats->shards[i].office;
             const double values[SHARD_METRICS] = {
                 (double)office->waiting,
-                (double)office->clerk.sales_in_memory,
+                (double)office->sequencer.sales_in_memory,
                 (double)office->head,
-                (double)office->clerk.turns,
-                (double)office->clerk.appends,
-                (double)office->clerk.append_us / 1e6,
-                (double)office->clerk.conflicts,
+                (double)office->sequencer.turns,
+                (double)office->sequencer.appends,
+                (double)office->sequencer.append_us / 1e6,
+                (double)office->sequencer.conflicts,
                 (double)office->clock_offset_ms / 1e3,
-                (double)office->clerk.clock_jump_ms / 1e3,
+                (double)office->sequencer.clock_jump_ms / 1e3,
             };
             buffer_add_format(out, "%s{shard=\"%u\"} %.15g\n", shard_metrics[m].name, i + 1,
                               values[m]);

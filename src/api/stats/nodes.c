@@ -23,7 +23,7 @@ void list_nodes(const struct http_request *request)
 {
     const struct vitals *vitals = api_of(request)->settings->vitals;
     struct peers others;
-    presence_read(vitals->presence, &others);
+    node_leases_read(vitals->leases, &others);
     struct buffer *out = &api_of(request)->scratch;
     out->size = 0;
     buffer_add_text(out, "{\"nodes\":[");

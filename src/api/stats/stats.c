@@ -86,8 +86,8 @@ static void write_shard(struct buffer *out, const struct shard_stats *shard)
     buffer_add_format(out,
                       ",\"head\":%" PRIu64 ",\"sales_in_memory\":%zu,\"appends\":%" PRIu64
                       ",\"append_seconds\":%.6f,\"clock_offset_ms\":%" PRId64 "}",
-                      office->head, office->clerk.sales_in_memory, office->clerk.appends,
-                      (double)office->clerk.append_us / 1e6, office->clock_offset_ms);
+                      office->head, office->sequencer.sales_in_memory, office->sequencer.appends,
+                      (double)office->sequencer.append_us / 1e6, office->clock_offset_ms);
 }
 
 void show_stats(const struct http_request *request)

@@ -3,14 +3,14 @@
 #pragma once
 
 #include "api/stats/meter.h"
-#include "api/stats/presence.h"
 #include "http/server.h"
+#include "office/cluster/node_leases.h"
 #include "office/cluster/shards.h"
 
 /* The server fills it in before any loop runs. */
 struct vitals {
     struct node_run node;
-    struct presence *presence;
+    struct node_leases *leases;
     size_t file_limit;
     size_t connection_limit;
     struct http_listener *buyers;

@@ -1,10 +1,10 @@
 /* audience.h - those who follow one sale on one loop. Only on that loop's thread.
  *
- * The rules notify nobody. An audience watches the sale's notice on the board, and asks the office
- * about its buyers in rounds, so it shows only what is durable, whichever node wrote it. */
+ * The rules notify nobody. An audience watches the sale's posted state on the board, and asks the
+ * office about its buyers in rounds, so it shows only what is durable, whichever node wrote it. */
 #pragma once
 
-#include "api/core/courier.h"
+#include "api/core/command_channel.h"
 #include "base/map.h"
 #include "http/stream.h"
 #include "wire/me_json.h"
@@ -82,12 +82,12 @@ struct audience {
     int64_t tab_count;
     struct buffer message;
 
-    const struct standing *latest; /* A share. */
-    uint64_t edition;              /* Counts the reasons to look at buyers again. */
-    uint64_t urgent_edition;       /* The last for which nobody should wait. */
+    const struct sale_state *latest; /* A share. */
+    uint64_t edition;                /* Counts the reasons to look at buyers again. */
+    uint64_t urgent_edition;         /* The last for which nobody should wait. */
 
     /* The state that the tabs have, or are being told. */
-    const struct standing *shown; /* A share, unless it is `latest`. */
+    const struct sale_state *shown; /* A share, unless it is `latest`. */
     uint64_t state_number;
     uint64_t stage;
     uint64_t figures_hash;
@@ -133,7 +133,7 @@ bool audience_tell(struct audience *audience);
 /* round.c */
 
 /* Sends a round, if none is out and somebody is due. */
-void round_send(struct audience *audience, struct courier *courier);
+void round_send(struct audience *audience, struct command_channel *channel);
 
 /* Passes on what the round found. False if the office could not answer it. */
 bool round_receive(struct audience *audience);

@@ -51,9 +51,9 @@ static void decide(struct command *command, struct turn *turn)
         struct look *look = &round->looks[round->answered++];
         look->start = texts->size;
         struct slice buyer = look->follower->buyer;
-        uint32_t place = look->is_request ? queue_hear(sale, buyer, &turn->moment)
+        uint32_t place = look->is_request ? queue_hear(sale, buyer, &turn->context)
                                           : room_latest(sale->room, buyer);
-        look->gist = me_write_json(texts, sale, buyer, place, &turn->moment);
+        look->gist = me_write_json(texts, sale, buyer, place, &turn->context);
         look->size = texts->size - look->start;
     }
     turn_add_work(turn, round->answered + texts->size / BYTES_PER_WORK);
@@ -78,7 +78,7 @@ static bool take_if_due(struct audience *audience, enum pace pace, int64_t stead
     return true;
 }
 
-void round_send(struct audience *audience, struct courier *courier)
+void round_send(struct audience *audience, struct command_channel *channel)
 {
     struct round *round = &audience->round;
     if (round->count > 0)
@@ -94,7 +94,7 @@ void round_send(struct audience *audience, struct courier *courier)
         return;
     round->command =
         (struct command){.decide = decide, .only_reads = true, .shard = audience->shard};
-    courier_send(courier, &round->command);
+    command_channel_send(channel, &round->command);
 }
 
 /* Whether the buyer's tabs are to have this text. If so, notes that they do. */

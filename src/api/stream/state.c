@@ -1,7 +1,7 @@
 /* state.c - what a whole audience is told: the sale's state, and heartbeats. */
 #include "api/stream/audience.h"
 #include "base/clock.h"
-#include "wire/standing_json.h"
+#include "wire/state_json.h"
 
 #include <sys/param.h>
 #include <xxhash.h>
@@ -17,11 +17,11 @@ enum {
 };
 
 /* Changes with whatever decides if a buyer can order: the phase, and which presales are open. */
-static uint64_t stage_of(const struct standing *standing, int64_t now_ms)
+static uint64_t stage_of(const struct sale_state *state, int64_t now_ms)
 {
-    uint64_t stage = standing_phase(standing, now_ms);
-    for (size_t i = 0; i < standing->stock.definition->presale_count; i++)
-        stage = stage * 3 + standing_presale_is_open(standing, i, now_ms);
+    uint64_t stage = sale_state_phase(state, now_ms);
+    for (size_t i = 0; i < state->stock.definition->presale_count; i++)
+        stage = stage * 3 + sale_state_presale_is_open(state, i, now_ms);
     return stage;
 }
 
@@ -34,19 +34,19 @@ static uint64_t hash_figures(struct audience *audience, int64_t now_ms)
 
 static void show_if_due(struct audience *audience)
 {
-    const struct standing *notice = audience->latest;
+    const struct sale_state *posted = audience->latest;
     int64_t now_ms = clock_now_ms();
     int64_t steady_ms = clock_steady_us() / 1000;
-    uint64_t stage = stage_of(notice, now_ms);
+    uint64_t stage = stage_of(posted, now_ms);
     bool is_urgent = audience->shown == NULL || stage != audience->stage ||
-                     notice->stock.definition != audience->shown->stock.definition;
+                     posted->stock.definition != audience->shown->stock.definition;
     int64_t gap_ms = is_urgent ? audience->tab_count / STAGE_TABS_PER_MS
                                : MAX(FIGURES_GAP_MS, audience->tab_count / FIGURES_TABS_PER_MS);
-    if ((!is_urgent && notice == audience->shown) || steady_ms - audience->shown_ms < gap_ms)
+    if ((!is_urgent && posted == audience->shown) || steady_ms - audience->shown_ms < gap_ms)
         return;
-    if (notice != audience->shown)
+    if (posted != audience->shown)
         board_release(audience->shown);
-    audience->shown = notice;
+    audience->shown = posted;
     uint64_t figures_hash = hash_figures(audience, now_ms);
     if (!is_urgent && figures_hash == audience->figures_hash)
         return;
@@ -61,14 +61,14 @@ static void show_if_due(struct audience *audience)
 
 bool audience_watch(struct audience *audience, struct board *board)
 {
-    const struct standing *notice = board_read(board, buffer_slice(&audience->name));
-    if (notice == NULL)
+    const struct sale_state *posted = board_read(board, buffer_slice(&audience->name));
+    if (posted == NULL)
         return false;
     /* Our share of the last one keeps its address from being used again. */
-    bool is_new = notice != audience->latest;
+    bool is_new = posted != audience->latest;
     if (!is_new || audience->latest != audience->shown)
         board_release(audience->latest);
-    audience->latest = notice;
+    audience->latest = posted;
     audience->edition += is_new;
     show_if_due(audience);
     return true;

@@ -1,7 +1,7 @@
 /* streams.c - opens streams, and keeps one loop's audiences going. */
 #include "api/core/answers.h"
 #include "api/core/handlers.h"
-#include "api/core/notices.h"
+#include "api/core/posted_state.h"
 #include "api/stream/audience.h"
 #include "base/check.h"
 #include "base/clock.h"
@@ -14,9 +14,9 @@
 enum { WATCH_MS = 50, BUYER_TABS_MAX = 32, KEPT_CONNECTIONS = 1024 };
 
 struct streams {
-    struct courier courier; /* First, so that a round leads here. Errands have another. */
-    struct map audiences;   /* By the sale's name. */
-    uv_timer_t timer;       /* Runs only while there is an audience. */
+    struct command_channel channel; /* First, so that a round leads here. Calls have another. */
+    struct map audiences;           /* By the sale's name. */
+    uv_timer_t timer;               /* Runs only while there is an audience. */
     bool is_closing;
 };
 
@@ -40,12 +40,12 @@ static void free_if_deserted(struct streams *streams, struct audience *audience)
 /* True if it has more to do at once. */
 static bool tend(struct streams *streams, struct audience *audience)
 {
-    const struct shards *shards = streams->courier.shards;
+    const struct shards *shards = streams->channel.shards;
     if (streams->is_closing || !shards_can_read(shards, audience->shard) ||
         !audience_watch(audience, shards_board(shards, audience->shard)))
         audience_dismiss(audience);
     bool has_more = audience_tell(audience);
-    round_send(audience, &streams->courier);
+    round_send(audience, &streams->channel);
     free_if_deserted(streams, audience);
     return has_more;
 }
@@ -60,7 +60,7 @@ static void on_timer(uv_timer_t *timer)
         uv_timer_start(timer, on_timer, has_more ? 1 : WATCH_MS, 0);
     } else if (streams->is_closing) {
         uv_close((uv_handle_t *)timer, NULL);
-        courier_close(&streams->courier);
+        command_channel_close(&streams->channel);
     }
 }
 
@@ -70,7 +70,7 @@ static void on_round_back(struct command *command)
     struct streams *streams = (struct streams *)command->sender;
     struct audience *audience = (struct audience *)command;
     if (round_receive(audience))
-        round_send(audience, &streams->courier);
+        round_send(audience, &streams->channel);
 }
 
 static struct audience *audience_of(struct streams *streams, struct slice name, uint32_t shard)
@@ -99,11 +99,11 @@ static void admit(const struct http_request *request, struct audience *audience)
     }
 }
 
-static void open_now(const struct http_request *request, const struct standing *standing)
+static void open_now(const struct http_request *request, const struct sale_state *state)
 {
-    (void)standing; /* The audience keeps a share of its own. */
+    (void)state; /* The audience keeps a share of its own. */
     struct streams *streams = api_of(request)->streams;
-    uint32_t home = shards_home(streams->courier.shards, request->parameters[0]);
+    uint32_t home = shards_home(streams->channel.shards, request->parameters[0]);
     if (audience_all_tabs() >= all_tabs_max) {
         http_refuse(request->exchange, 503, "overloaded",
                     "There is no room for another stream. Poll instead.");
@@ -111,14 +111,14 @@ static void open_now(const struct http_request *request, const struct standing *
     }
     struct audience *audience = audience_of(streams, request->parameters[0], home);
     admit(request, audience);
-    round_send(audience, &streams->courier);
+    round_send(audience, &streams->channel);
     free_if_deserted(streams, audience);
     if (!uv_is_active((uv_handle_t *)&streams->timer))
         uv_timer_start(&streams->timer, on_timer, WATCH_MS, 0);
 }
 
 /* Other requests have used the checker meanwhile. */
-static void open_later(const struct http_request *request, const struct standing *standing)
+static void open_later(const struct http_request *request, const struct sale_state *state)
 {
     struct api *api = api_of(request);
     const char *fault =
@@ -126,18 +126,18 @@ static void open_later(const struct http_request *request, const struct standing
     if (fault != NULL || api->streams->is_closing)
         http_refuse(request->exchange, 503, "unavailable", UNAVAILABLE_DETAIL);
     else
-        open_now(request, standing);
+        open_now(request, state);
 }
 
 void open_stream(const struct http_request *request)
 {
-    answer_from_notice(request, open_now, open_later);
+    answer_from_state(request, open_now, open_later);
 }
 
 struct streams *streams_new(struct api *api, uv_loop_t *loop)
 {
     struct streams *streams = memory_zeroed(sizeof *streams);
-    courier_start(&streams->courier, loop, shards_of(api), LANE_BUYERS, on_round_back);
+    command_channel_start(&streams->channel, loop, shards_of(api), LANE_BUYERS, on_round_back);
     CHECK(uv_timer_init(loop, &streams->timer) == 0);
     streams->timer.data = streams;
     return streams;

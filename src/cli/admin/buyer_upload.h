@@ -7,4 +7,4 @@
 /* Sends a file, or standard input for "-", and returns the reply, which the caller releases. It is
  * checked here first, so that each mistake is shown as FILE:LINE. NULL once it has said why not. */
 json_t *buyer_upload(struct admin *admin, const char *method, const char *path, const char *file,
-                     void (*read)(struct buyer_file *, struct slice, struct mistakes *));
+                     void (*read)(struct buyer_file *, struct slice, struct field_errors *));

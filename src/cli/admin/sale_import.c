@@ -120,13 +120,13 @@ int sale_import_main(int argc, char **argv)
         batch.options[i] = slice_of(import.options[i] != NULL ? import.options[i] : "");
 
     struct buffer bytes = {0};
-    struct mistakes mistakes = {0};
+    struct field_errors errors = {0};
     int status = EXIT_FAILURE;
     if (input_file_read(import.file, BATCH_FILE_BYTES, &bytes)) {
-        sale_batch_read(&batch, buffer_slice(&bytes), &mistakes);
+        sale_batch_read(&batch, buffer_slice(&bytes), &errors);
         print_ignored(&batch);
-        input_file_print_mistakes(import.file, &mistakes);
-        if (mistakes.count == 0)
+        input_file_print_field_errors(import.file, &errors);
+        if (errors.count == 0)
             status = import.check ? print_sales(&batch) : send_file(&import, buffer_slice(&bytes));
     }
     sale_batch_free(&batch);

@@ -18,9 +18,9 @@ struct account *account_new(uint32_t number)
 
 static void forget_orders(struct account *account)
 {
-    shelf_free(&account->orders);
+    chunk_array_free(&account->orders);
     index_free(&account->keys);
-    shelf_free(&account->holdings);
+    chunk_array_free(&account->holdings);
     index_free(&account->buyers);
     room_free(account->room);
     account->room = NULL;
@@ -48,9 +48,9 @@ int64_t account_stock(const struct account *account)
 
 bool account_is_in_presale(const struct account *account, struct slice id, int64_t time_ms)
 {
-    int place = definition_find_presale(account->definition, id);
-    const struct presale *presale = &account->definition->presales[MAX(place, 0)];
-    return place >= 0 && !account->opened && time_ms >= presale->opens_ms &&
+    int slot = definition_find_presale(account->definition, id);
+    const struct presale *presale = &account->definition->presales[MAX(slot, 0)];
+    return slot >= 0 && !account->opened && time_ms >= presale->opens_ms &&
            time_ms < presale->closes_ms;
 }
 
@@ -58,7 +58,7 @@ bool account_settle(struct account *account, struct error *err)
 {
     struct subtotal *sums = account->by_status;
     for (uint32_t i = 0; i < account->orders.count; i++) {
-        const struct order_record *record = shelf_at(&account->orders, i);
+        const struct order_record *record = chunk_array_at(&account->orders, i);
         sums[record->status].orders++;
         sums[record->status].units += record->units;
         sums[record->status].money += record->total;
@@ -119,7 +119,7 @@ static bool check_new_stock(const struct account *account, struct error *err)
 
 static bool same_currency(struct currency a, struct currency b)
 {
-    return strcmp(a.code, b.code) == 0 && a.places == b.places;
+    return strcmp(a.code, b.code) == 0 && a.decimals == b.decimals;
 }
 
 bool account_matches_heading(const struct account *account, const struct heading *heading,

@@ -64,9 +64,9 @@ struct account {
     struct map presold;  /* From a presale's id to an int64_t: its units out. */
     struct room *room;   /* NULL until it has a fact. */
     struct buffer draws; /* Of struct draw_record. */
-    struct shelf orders;
+    struct chunk_array orders;
     struct index keys; /* Into `orders`. */
-    struct shelf holdings;
+    struct chunk_array holdings;
     struct index buyers; /* Into `holdings`. */
 
     /* Run up fact by fact. */

@@ -114,11 +114,11 @@ static bool settle_all(struct findings *findings)
 
 static bool check_journal(struct journal *journal, struct findings *findings)
 {
-    struct journal_head place = {0};
+    struct journal_head position = {0};
     findings->time_ms = 0;
-    bool sound = journal_read_all(journal, &place, take_entry, findings, &findings->fault);
-    findings->entries += place.number;
-    findings->entry = sound ? 0 : place.number + 1;
+    bool sound = journal_read_all(journal, &position, take_entry, findings, &findings->fault);
+    findings->entries += position.number;
+    findings->entry = sound ? 0 : position.number + 1;
     return sound && journal_check_index(journal, &findings->fault);
 }
 

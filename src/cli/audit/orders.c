@@ -95,7 +95,7 @@ static bool use_key(struct account *account, uint64_t key, uint32_t number, stru
     uint32_t hash = index_hash((struct slice){(const char *)&key, sizeof key});
     struct index_search search = index_search(&account->keys, hash);
     for (uint32_t other; (other = index_next(&search)) != INDEX_NONE;)
-        if (((struct order_record *)shelf_at(&account->orders, other))->key == key)
+        if (((struct order_record *)chunk_array_at(&account->orders, other))->key == key)
             return error_set(err, "has the same buyer and key as order %" PRIu32, other);
     index_move(&account->keys, hash, INDEX_NONE, number);
     return true;
@@ -121,7 +121,7 @@ static bool place(struct account *account, const struct fact *fact, int64_t time
         !use_key(account, record.key, order->id.number, err))
         return false;
 
-    *(struct order_record *)shelf_add(&account->orders) = record;
+    *(struct order_record *)chunk_array_add(&account->orders) = record;
     units_move(account, order, UNITS_OUT);
     return units_fit(account, order, err) &&
            (waiting_leaves_promises(account, order) ||
@@ -216,7 +216,7 @@ bool orders_take_fact(struct account *account, const struct fact *fact, int64_t 
     if (number == account->orders.count)
         return place(account, fact, time_ms, err);
 
-    struct order_record *was = shelf_at(&account->orders, number);
+    struct order_record *was = chunk_array_at(&account->orders, number);
     struct order_record now = record_of(account, &fact->order);
     if (!check_step(fact, was, &now, err) ||
         !check_deadline(account, fact->type, was, &now, time_ms, err) ||
@@ -230,7 +230,7 @@ bool orders_take_fact(struct account *account, const struct fact *fact, int64_t 
 bool orders_revoke(struct account *account, uint32_t number, struct error *err)
 {
     struct order_record *record =
-        number < account->orders.count ? shelf_at(&account->orders, number) : NULL;
+        number < account->orders.count ? chunk_array_at(&account->orders, number) : NULL;
     if (record == NULL || (FROM_LAPSED & 1U << record->status) == 0)
         return error_set(err, "revokes order %" PRIu32 ", which has not lapsed", number);
     record->revoked = true;

@@ -14,7 +14,7 @@ struct buyer {
 
 static struct holding *holding_at(const struct account *account, uint32_t position)
 {
-    return position == INDEX_NONE ? NULL : shelf_at(&account->holdings, position);
+    return position == INDEX_NONE ? NULL : chunk_array_at(&account->holdings, position);
 }
 
 static struct buyer find_buyer(const struct account *account, struct slice name)
@@ -40,7 +40,7 @@ static struct holding *add_holding(struct account *account, struct buyer *buyer,
                                    const struct item_account *item)
 {
     uint32_t position = account->holdings.count;
-    struct holding *holding = shelf_add(&account->holdings);
+    struct holding *holding = chunk_array_add(&account->holdings);
     *holding = (struct holding){.buyer = buyer->hash, .item = item->number, .next = buyer->first};
     index_move(&account->buyers, buyer->index_hash, buyer->first, position);
     buyer->first = position;

@@ -23,7 +23,7 @@ static bool has_queued_presale_begun(const struct definition *definition, int64_
 static bool check_place(const struct account *account, struct slice buyer, int64_t time_ms,
                         struct error *err)
 {
-    uint32_t earlier = room_standing_place(account->room, buyer);
+    uint32_t earlier = room_live_place(account->room, buyer);
     if (earlier != NO_PLACE)
         return error_set(err, "gives a second place to the buyer of place %" PRIu32, earlier);
     return account->opened || account->room->shuffle.is_sealed ||
@@ -157,9 +157,10 @@ static bool admit(struct account *account, const struct fact *fact, int64_t time
     if (!is_admitting(account, promise.presale, time_ms) ||
         (is_waiting && account->opened && room->shuffle.is_sealed))
         return error_set(err, "admits a buyer while it is not open, or before its draw");
-    bool is_in_turn = is_waiting ? is_first(account, fact->place, &promise) : !promise.is_spare;
+    bool is_in_admission =
+        is_waiting ? is_first(account, fact->place, &promise) : !promise.is_spare;
     bool fits = !promise.is_spare || may_be_spare(account, fact);
-    if (!is_in_turn || !room_apply(room, fact, account->definition, time_ms, NULL))
+    if (!is_in_admission || !room_apply(room, fact, account->definition, time_ms, NULL))
         return error_set(err, "admits place %" PRIu32 " out of turn", fact->place);
     return (fits && (promise.is_spare || promises_fit(account, &promise.lines, promise.presale))) ||
            error_set(err, "admits more buyers than its stock and spare_buyers allow");

@@ -17,17 +17,17 @@
 enum { SECOND_US = 1000 * 1000, TICK_US = SECOND_US / 10, PATIENCE_US = 10 * SECOND_US };
 enum { HAMMER_GAP_US = 2000, POLL_GAP_US = SECOND_US, SHOP_CONNECTIONS = 256, EVENTS = 512 };
 
-struct seat {
+struct client {
     struct link link; /* First, since an event carries its address. */
-    STAILQ_ENTRY(seat) next;
-    struct seats *home; /* Where it waits while it is free. */
+    STAILQ_ENTRY(client) next;
+    struct clients *home; /* Where it waits while it is free. */
     enum request_kind kind;
     int64_t who;
     int64_t due_us;
     int64_t sent_us;
 };
 
-STAILQ_HEAD(seats, seat);
+STAILQ_HEAD(clients, client);
 
 struct waiter {
     int64_t who;
@@ -44,18 +44,18 @@ struct traffic {
     bool given_up;
     int64_t start_us, now_us, end_us, heard_us, arrival_us;
     int64_t in_flight;
-    struct seats buyers, hammerers, shop;
-    struct seats resting;             /* Broke, and are not used before the next tick. */
+    struct clients buyers, hammerers, shop;
+    struct clients resting;           /* Broke, and are not used before the next tick. */
     struct backlog waiters, payments; /* Each has at most one entry a buyer. */
-    size_t seat_count;
-    struct seat seats[];
+    size_t client_count;
+    struct client clients[];
 };
 
-static struct seat *take_seat(struct seats *seats)
+static struct client *take_client(struct clients *clients)
 {
-    struct seat *seat = STAILQ_FIRST(seats);
-    STAILQ_REMOVE_HEAD(seats, next);
-    return seat;
+    struct client *client = STAILQ_FIRST(clients);
+    STAILQ_REMOVE_HEAD(clients, next);
+    return client;
 }
 
 static bool is_buyer(enum request_kind kind)
@@ -70,45 +70,46 @@ static void give_up(struct traffic *traffic, const char *why, struct slice detai
     traffic->given_up = true;
 }
 
-static void count_failure(struct traffic *traffic, const struct seat *seat)
+static void count_failure(struct traffic *traffic, const struct client *client)
 {
     traffic->score->failures++;
-    traffic->score->unsure_orders += seat->kind == REQUEST_ORDER || seat->kind == REQUEST_HAMMER;
-    traffic->score->unsure_payments += seat->kind == REQUEST_PAY;
-    score_step(traffic->score, seat->due_us)->failures += is_buyer(seat->kind);
+    traffic->score->unsure_orders +=
+        client->kind == REQUEST_ORDER || client->kind == REQUEST_HAMMER;
+    traffic->score->unsure_payments += client->kind == REQUEST_PAY;
+    score_step(traffic->score, client->due_us)->failures += is_buyer(client->kind);
 }
 
-static void release(struct traffic *traffic, struct seat *seat, struct seats *to)
+static void release(struct traffic *traffic, struct client *client, struct clients *to)
 {
-    if (is_buyer(seat->kind)) {
-        score_wait(traffic->score, seat->due_us, traffic->now_us);
+    if (is_buyer(client->kind)) {
+        score_wait(traffic->score, client->due_us, traffic->now_us);
         traffic->score->elapsed_us = traffic->now_us;
     }
-    seat->kind = REQUEST_NONE;
+    client->kind = REQUEST_NONE;
     traffic->in_flight--;
-    STAILQ_INSERT_TAIL(to, seat, next);
+    STAILQ_INSERT_TAIL(to, client, next);
 }
 
-static void on_broken(struct traffic *traffic, struct seat *seat)
+static void on_broken(struct traffic *traffic, struct client *client)
 {
     score_reason(traffic->score, SLICE("no_answer"));
-    count_failure(traffic, seat);
-    release(traffic, seat, &traffic->resting);
+    count_failure(traffic, client);
+    release(traffic, client, &traffic->resting);
     if (traffic->now_us - traffic->heard_us > PATIENCE_US)
-        give_up(traffic, "the server has stopped answering", slice_of(seat->link.fault));
+        give_up(traffic, "the server has stopped answering", slice_of(client->link.fault));
 }
 
-static void launch(struct traffic *traffic, struct seat *seat, enum request_kind kind,
+static void launch(struct traffic *traffic, struct client *client, enum request_kind kind,
                    int64_t due_us)
 {
-    seat->kind = kind;
-    seat->due_us = due_us;
-    seat->sent_us = traffic->now_us;
+    client->kind = kind;
+    client->due_us = due_us;
+    client->sent_us = traffic->now_us;
     traffic->in_flight++;
     if (kind != REQUEST_PAY)
-        requests_write(traffic->requests, &seat->link, kind, seat->who);
-    if (link_send(&seat->link) == LINK_BROKEN)
-        on_broken(traffic, seat);
+        requests_write(traffic->requests, &client->link, kind, client->who);
+    if (link_send(&client->link) == LINK_BROKEN)
+        on_broken(traffic, client);
 }
 
 static void on_won(struct traffic *traffic, const struct link *link)
@@ -123,18 +124,18 @@ static void on_won(struct traffic *traffic, const struct link *link)
 }
 
 /* True if the buyer is to order now. */
-static bool on_place(struct traffic *traffic, const struct seat *seat)
+static bool on_place(struct traffic *traffic, const struct client *client)
 {
-    struct slice status = REPLY_MEMBER(&seat->link, "status");
-    const struct waiter waiter = {seat->who, traffic->now_us + POLL_GAP_US};
+    struct slice status = REPLY_MEMBER(&client->link, "status");
+    const struct waiter waiter = {client->who, traffic->now_us + POLL_GAP_US};
     if (slice_is(status, "waiting"))
         buffer_add(&traffic->waiters.bytes, (struct slice){(const char *)&waiter, sizeof waiter});
     return slice_is(status, "admitted") && traffic->now_us < traffic->end_us;
 }
 
-static void on_refused(struct traffic *traffic, const struct seat *seat)
+static void on_refused(struct traffic *traffic, const struct client *client)
 {
-    const struct link *link = &seat->link;
+    const struct link *link = &client->link;
     struct slice code = REPLY_MEMBER(link, "code");
     char spelled[REASON_BYTES];
     if (code.size == 0) {
@@ -143,8 +144,8 @@ static void on_refused(struct traffic *traffic, const struct seat *seat)
     }
     score_reason(traffic->score, code);
     if (link->status >= 500)
-        count_failure(traffic, seat);
-    else if (seat->kind == REQUEST_PAY && (link->status == 401 || link->status == 403))
+        count_failure(traffic, client);
+    else if (client->kind == REQUEST_PAY && (link->status == 401 || link->status == 403))
         give_up(traffic, "ONSALE_ADMIN_TOKEN may not report payments", code);
     else if (link->status == 401)
         give_up(traffic,
@@ -153,29 +154,29 @@ static void on_refused(struct traffic *traffic, const struct seat *seat)
                 REPLY_MEMBER(link, "detail"));
 }
 
-static void on_answered(struct traffic *traffic, struct seat *seat)
+static void on_answered(struct traffic *traffic, struct client *client)
 {
     struct score *score = traffic->score;
-    enum request_kind kind = seat->kind;
+    enum request_kind kind = client->kind;
     traffic->heard_us = traffic->now_us;
     score->requests++;
     score->hammer_requests += kind == REQUEST_HAMMER;
     score_step(score, traffic->now_us)->requests++;
 
     bool admitted = false;
-    if (seat->link.status >= 300)
-        on_refused(traffic, seat);
+    if (client->link.status >= 300)
+        on_refused(traffic, client);
     else if (kind == REQUEST_PAY)
         score->paid++;
     else if (kind == REQUEST_JOIN || kind == REQUEST_POLL)
-        admitted = on_place(traffic, seat);
-    else if (seat->link.status == 201)
-        on_won(traffic, &seat->link);
+        admitted = on_place(traffic, client);
+    else if (client->link.status == 201)
+        on_won(traffic, &client->link);
 
-    struct seats kept = STAILQ_HEAD_INITIALIZER(kept);
-    release(traffic, seat, admitted ? &kept : seat->home);
+    struct clients kept = STAILQ_HEAD_INITIALIZER(kept);
+    release(traffic, client, admitted ? &kept : client->home);
     if (admitted)
-        launch(traffic, seat, REQUEST_ORDER, traffic->now_us);
+        launch(traffic, client, REQUEST_ORDER, traffic->now_us);
 }
 
 /* Sends for the next buyer who is due. Otherwise gives when one will be. */
@@ -190,17 +191,17 @@ static int64_t send_buyer(struct traffic *traffic)
     if (due_us > traffic->now_us)
         return due_us;
 
-    struct seat *seat = take_seat(&traffic->buyers);
+    struct client *client = take_client(&traffic->buyers);
     due_us = closed ? traffic->now_us : due_us;
     if (polls) {
         backlog_drop(&traffic->waiters, sizeof waiter);
-        seat->who = waiter.who;
-        launch(traffic, seat, REQUEST_POLL, due_us);
+        client->who = waiter.who;
+        launch(traffic, client, REQUEST_POLL, due_us);
     } else {
-        seat->who = traffic->score->buyers++;
+        client->who = traffic->score->buyers++;
         traffic->arrival_us = scenario_arrival_us(traffic->scenario, traffic->score->buyers);
         score_step(traffic->score, due_us)->arrivals++;
-        launch(traffic, seat, traffic->queued ? REQUEST_JOIN : REQUEST_ORDER, due_us);
+        launch(traffic, client, traffic->queued ? REQUEST_JOIN : REQUEST_ORDER, due_us);
     }
     return due_us;
 }
@@ -210,21 +211,21 @@ static int64_t send_due(struct traffic *traffic)
 {
     char id[REQUESTS_ORDER_ID_BYTES];
     while (!STAILQ_EMPTY(&traffic->shop) && backlog_peek(&traffic->payments, id, sizeof id)) {
-        struct seat *seat = take_seat(&traffic->shop);
+        struct client *client = take_client(&traffic->shop);
         backlog_drop(&traffic->payments, sizeof id);
-        requests_write_payment(traffic->requests, &seat->link, (struct slice){id, sizeof id});
-        launch(traffic, seat, REQUEST_PAY, traffic->now_us);
+        requests_write_payment(traffic->requests, &client->link, (struct slice){id, sizeof id});
+        launch(traffic, client, REQUEST_PAY, traffic->now_us);
     }
     if (traffic->now_us >= traffic->end_us)
         return SCENARIO_NEVER;
 
     int64_t wake_us = traffic->end_us;
-    for (const struct seat *first; (first = STAILQ_FIRST(&traffic->hammerers)) != NULL;) {
+    for (const struct client *first; (first = STAILQ_FIRST(&traffic->hammerers)) != NULL;) {
         if (first->sent_us + HAMMER_GAP_US > traffic->now_us) {
             wake_us = MIN(wake_us, first->sent_us + HAMMER_GAP_US);
             break;
         }
-        launch(traffic, take_seat(&traffic->hammerers), REQUEST_HAMMER, traffic->now_us);
+        launch(traffic, take_client(&traffic->hammerers), REQUEST_HAMMER, traffic->now_us);
     }
     while (!STAILQ_EMPTY(&traffic->buyers)) {
         int64_t due_us = send_buyer(traffic);
@@ -253,15 +254,15 @@ static void hear(struct traffic *traffic, int64_t wake_us)
     struct epoll_event events[EVENTS];
     int count = await_events(traffic, events, wake_us - traffic->now_us);
     for (int i = 0; i < count; i++) {
-        struct seat *seat = events[i].data.ptr;
-        enum link_news news = link_pump(&seat->link, events[i].events);
-        if (news == LINK_NOTHING || seat->kind == REQUEST_NONE)
+        struct client *client = events[i].data.ptr;
+        enum link_news news = link_pump(&client->link, events[i].events);
+        if (news == LINK_NOTHING || client->kind == REQUEST_NONE)
             continue;
         read_clock(traffic);
         if (news == LINK_ANSWERED)
-            on_answered(traffic, seat);
+            on_answered(traffic, client);
         else
-            on_broken(traffic, seat);
+            on_broken(traffic, client);
         send_due(traffic);
     }
     read_clock(traffic);
@@ -270,13 +271,14 @@ static void hear(struct traffic *traffic, int64_t wake_us)
 static void tick(struct traffic *traffic)
 {
     while (!STAILQ_EMPTY(&traffic->resting)) {
-        struct seat *seat = take_seat(&traffic->resting);
-        STAILQ_INSERT_TAIL(seat->home, seat, next);
+        struct client *client = take_client(&traffic->resting);
+        STAILQ_INSERT_TAIL(client->home, client, next);
     }
-    for (struct seat *seat = traffic->seats; seat < traffic->seats + traffic->seat_count; seat++) {
-        if (seat->kind != REQUEST_NONE && traffic->now_us - seat->sent_us > PATIENCE_US) {
-            link_break(&seat->link, "no answer came in 10 seconds");
-            on_broken(traffic, seat);
+    for (struct client *client = traffic->clients;
+         client < traffic->clients + traffic->client_count; client++) {
+        if (client->kind != REQUEST_NONE && traffic->now_us - client->sent_us > PATIENCE_US) {
+            link_break(&client->link, "no answer came in 10 seconds");
+            on_broken(traffic, client);
         }
     }
     if (traffic->now_us > traffic->end_us + PATIENCE_US)
@@ -333,15 +335,15 @@ bool traffic_run(struct traffic *traffic, struct requests *requests, bool queued
     return !traffic->given_up;
 }
 
-static void add_seats(struct traffic *traffic, struct seats *home, const struct endpoint *endpoint,
-                      int64_t count)
+static void add_clients(struct traffic *traffic, struct clients *home,
+                        const struct endpoint *endpoint, int64_t count)
 {
     STAILQ_INIT(home);
     for (int64_t i = 0; i < count; i++) {
-        struct seat *seat = &traffic->seats[traffic->seat_count++];
-        *seat = (struct seat){
+        struct client *client = &traffic->clients[traffic->client_count++];
+        *client = (struct client){
             .link = {.endpoint = endpoint, .poller = traffic->poller}, .home = home, .who = i};
-        STAILQ_INSERT_TAIL(home, seat, next);
+        STAILQ_INSERT_TAIL(home, client, next);
     }
 }
 
@@ -350,10 +352,10 @@ static bool connect_all(struct traffic *traffic, struct error *err)
     /* A few at a time, so that no listener's backlog overflows. */
     size_t dialled = 0;
     int64_t deadline_us = clock_steady_us() + PATIENCE_US;
-    for (size_t ready = 0; ready < traffic->seat_count;) {
-        while (dialled < MIN(traffic->seat_count, ready + EVENTS / 4))
-            link_dial(&traffic->seats[dialled++].link);
-        struct link *link = &traffic->seats[ready].link;
+    for (size_t ready = 0; ready < traffic->client_count;) {
+        while (dialled < MIN(traffic->client_count, ready + EVENTS / 4))
+            link_dial(&traffic->clients[dialled++].link);
+        struct link *link = &traffic->clients[ready].link;
         if (link->stage == LINK_READY) {
             ready++;
             deadline_us = clock_steady_us() + PATIENCE_US;
@@ -374,15 +376,15 @@ struct traffic *traffic_connect(const struct scenario *scenario, const struct en
 {
     int64_t shop = scenario->pay_percent > 0 ? MIN(scenario->connections, SHOP_CONNECTIONS) : 0;
     size_t count = (size_t)(scenario->connections + scenario->hammerers + shop);
-    struct traffic *traffic = memory_zeroed(sizeof *traffic + count * sizeof(struct seat));
+    struct traffic *traffic = memory_zeroed(sizeof *traffic + count * sizeof(struct client));
     traffic->scenario = scenario;
     traffic->score = score;
     traffic->poller = epoll_create1(0);
     CHECK(traffic->poller >= 0);
     STAILQ_INIT(&traffic->resting);
-    add_seats(traffic, &traffic->buyers, buyers, scenario->connections);
-    add_seats(traffic, &traffic->hammerers, buyers, scenario->hammerers);
-    add_seats(traffic, &traffic->shop, admin, shop);
+    add_clients(traffic, &traffic->buyers, buyers, scenario->connections);
+    add_clients(traffic, &traffic->hammerers, buyers, scenario->hammerers);
+    add_clients(traffic, &traffic->shop, admin, shop);
     if (connect_all(traffic, err))
         return traffic;
     traffic_free(traffic);
@@ -391,8 +393,8 @@ struct traffic *traffic_connect(const struct scenario *scenario, const struct en
 
 void traffic_free(struct traffic *traffic)
 {
-    for (size_t i = 0; i < traffic->seat_count; i++)
-        link_free(&traffic->seats[i].link);
+    for (size_t i = 0; i < traffic->client_count; i++)
+        link_free(&traffic->clients[i].link);
     close(traffic->poller);
     buffer_free(&traffic->waiters.bytes);
     buffer_free(&traffic->payments.bytes);

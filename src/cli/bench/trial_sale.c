@@ -2,7 +2,7 @@
 
 #include "base/check.h"
 #include "base/clock.h"
-#include "base/dice.h"
+#include "base/rng.h"
 #include "base/timestamp.h"
 
 #include <inttypes.h>
@@ -13,9 +13,9 @@ enum { OPENING_SECONDS = 60, SPREAD_SECONDS = 3, EXPIRY_SECONDS = 120, POLL_US =
 
 static void name_run(struct trial_sale *trial, const char *sale)
 {
-    struct dice *dice = dice_new(NULL);
-    snprintf(trial->run, sizeof trial->run, "rehearsal-%016" PRIx64, dice_roll(dice));
-    dice_free(dice);
+    struct rng *rng = rng_new(NULL);
+    snprintf(trial->run, sizeof trial->run, "rehearsal-%016" PRIx64, rng_below(rng));
+    rng_free(rng);
     buffer_add_format(&trial->path, "/v1/sales/%s", sale != NULL ? sale : trial->run);
 }
 

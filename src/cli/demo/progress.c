@@ -8,7 +8,7 @@
 
 enum { TICK_MS = 200, TICKS_A_SECOND = 1000 / TICK_MS, BAR_CELLS = 12 };
 
-struct standing {
+struct sale_state {
     bool scheduled;
     bool closed;
     int64_t available;
@@ -16,13 +16,13 @@ struct standing {
     int64_t paid;
 };
 
-static bool read_standing(const struct node *node, struct standing *standing, struct error *err)
+static bool read_state(const struct node *node, struct sale_state *state, struct error *err)
 {
     struct admin_reply sale =
         admin_call(&node->admin, "GET", "/v1/sales/" DEMO_SALE, SLICE(""), err);
     const char *phase = admin_text(sale.body, "phase");
     const json_t *counts = json_object_get(sale.body, "counts");
-    *standing = (struct standing){
+    *state = (struct sale_state){
         .scheduled = strcmp(phase, "scheduled") == 0,
         .closed = strcmp(phase, "closed") == 0,
         .available = json_integer_value(json_object_get(counts, "available")),
@@ -39,10 +39,10 @@ static int64_t seconds_until(int64_t time_ms)
     return left_ms > 0 ? (left_ms + 999) / 1000 : 0;
 }
 
-static void print_bar(const struct standing *standing, int64_t stock)
+static void print_bar(const struct sale_state *state, int64_t stock)
 {
-    int64_t paid_cells = standing->paid * BAR_CELLS / stock;
-    int64_t taken_cells = (standing->paid + standing->held) * BAR_CELLS / stock;
+    int64_t paid_cells = state->paid * BAR_CELLS / stock;
+    int64_t taken_cells = (state->paid + state->held) * BAR_CELLS / stock;
     putchar('[');
     for (int cell = 0; cell < BAR_CELLS; cell++) {
         if (cell < paid_cells)
@@ -53,17 +53,17 @@ static void print_bar(const struct standing *standing, int64_t stock)
     putchar(']');
 }
 
-static void print_standing(const struct standing *standing, const struct timetable *timetable,
-                           int64_t lost)
+static void print_state(const struct sale_state *state, const struct timetable *timetable,
+                        int64_t lost)
 {
-    if (standing->scheduled) {
+    if (state->scheduled) {
         printf("Opens in %" PRId64 " s", seconds_until(timetable->opens_at_ms));
         return;
     }
-    print_bar(standing, timetable->stock);
+    print_bar(state, timetable->stock);
     printf(" %" PRId64 " paid, %" PRId64 " held, %" PRId64 " left, %" PRId64 " turned away; ",
-           standing->paid, standing->held, standing->available, lost);
-    if (standing->closed)
+           state->paid, state->held, state->available, lost);
+    if (state->closed)
         printf("closed");
     else
         printf("closes in %" PRId64 " s", seconds_until(timetable_closes_at_ms(timetable)));
@@ -78,18 +78,18 @@ bool progress_follow(const struct node *node, const struct timetable *timetable,
 
     /* The last second lets a buyer who paid for the last hold get back to the page. */
     for (int ticks = 0, ticks_over = 0; ticks_over <= TICKS_A_SECOND; ticks++) {
-        struct standing standing;
-        answering = read_standing(node, &standing, err);
+        struct sale_state state;
+        answering = read_state(node, &state, err);
         if (!answering)
             break;
         if (redraws || ticks % TICKS_A_SECOND == 0) {
             /* Wrapping is off while the line is drawn: a wrapped one could not be redrawn. */
             fputs(redraws ? "\r\033[?7l" : "", stdout);
-            print_standing(&standing, timetable, crowd_tally(crowd).lost);
+            print_state(&state, timetable, crowd_tally(crowd).lost);
             fputs(redraws ? "\033[K\033[?7h" : "\n", stdout);
             fflush(stdout);
         }
-        if (standing.closed && standing.held == 0)
+        if (state.closed && state.held == 0)
             ticks_over++;
         if (sigtimedwait(signals, NULL, &tick) > 0)
             break;

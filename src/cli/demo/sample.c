@@ -58,8 +58,8 @@ static const struct definition *sample_definition(const struct timetable *timeta
     json_decref(values);
 
     struct sale_file file = {0};
-    struct mistakes mistakes = {0};
-    CHECK(sale_file_read(buffer_slice(&yaml), SALE_FILE_YAML, &file, &mistakes));
+    struct field_errors errors = {0};
+    CHECK(sale_file_read(buffer_slice(&yaml), SALE_FILE_YAML, &file, &errors));
     const struct definition *definition = definition_unpack(buffer_slice(&file.packed));
     buffer_free(&file.packed);
     buffer_free(&yaml);

@@ -15,7 +15,7 @@ enum { FORM_BYTES = 2048, ORDER_ID_CHARS = 32 };
     "Content-Security-Policy: default-src 'self'; img-src 'self' data:\r\n" HTTP_NO_STORE
 
 /* A request that needs the admin API. That call blocks, so it is made on libuv's pool. */
-struct errand {
+struct node_call {
     uv_work_t work;
     const struct node *node;
     struct http_exchange *exchange;
@@ -91,8 +91,8 @@ static void sign_in(const struct http_request *request)
     buffer_free(&buyer);
 }
 
-static void start_errand(const struct http_request *request, struct slice form, uv_work_cb call,
-                         uv_after_work_cb answer)
+static void start_node_call(const struct http_request *request, struct slice form, uv_work_cb call,
+                            uv_after_work_cb answer)
 {
     const struct shop_pages *pages = request->context;
     struct buffer order = {0};
@@ -101,11 +101,11 @@ static void start_errand(const struct http_request *request, struct slice form, 
     /* It goes into a path of the admin API, so nothing but an id may pass. */
     if (order.size == ORDER_ID_CHARS &&
         strspn(buffer_text(&order), "0123456789abcdef") == ORDER_ID_CHARS) {
-        struct errand *errand = memory_new(sizeof *errand);
-        *errand = (struct errand){
-            .work.data = errand, .node = pages->node, .exchange = request->exchange};
-        slice_copy(buffer_slice(&order), errand->order);
-        CHECK(uv_queue_work(pages->loop, &errand->work, call, answer) == 0);
+        struct node_call *node_call = memory_new(sizeof *node_call);
+        *node_call = (struct node_call){
+            .work.data = node_call, .node = pages->node, .exchange = request->exchange};
+        slice_copy(buffer_slice(&order), node_call->order);
+        CHECK(uv_queue_work(pages->loop, &node_call->work, call, answer) == 0);
     } else {
         show_no_order(pages->node, request->exchange);
     }
@@ -114,57 +114,57 @@ static void start_errand(const struct http_request *request, struct slice form, 
 
 static void fetch_order(uv_work_t *work)
 {
-    struct errand *errand = work->data;
-    errand->found = node_order(errand->node, errand->order);
+    struct node_call *node_call = work->data;
+    node_call->found = node_order(node_call->node, node_call->order);
 }
 
 static void show_order(uv_work_t *work, int cancelled)
 {
     (void)cancelled;
-    struct errand *errand = work->data;
-    const json_t *order = errand->found;
+    struct node_call *node_call = work->data;
+    const json_t *order = node_call->found;
     if (order != NULL) {
         const json_t *line = json_array_get(json_object_get(order, "lines"), 0);
-        show_page(errand->node, errand->exchange, 200, "demo/checkout.html",
+        show_page(node_call->node, node_call->exchange, 200, "demo/checkout.html",
                   json_pack("{s:s, s:s, s:s, s:s, s:s}", "title", "Checkout", "order",
-                            errand->order, "item", admin_text(line, "item"), "total",
+                            node_call->order, "item", admin_text(line, "item"), "total",
                             admin_text(order, "total"), "currency", admin_text(order, "currency")));
     } else {
-        show_no_order(errand->node, errand->exchange);
+        show_no_order(node_call->node, node_call->exchange);
     }
-    json_decref(errand->found);
-    free(errand);
+    json_decref(node_call->found);
+    free(node_call);
 }
 
 static void show_checkout(const struct http_request *request)
 {
-    start_errand(request, request->query, fetch_order, show_order);
+    start_node_call(request, request->query, fetch_order, show_order);
 }
 
 static void report_payment(uv_work_t *work)
 {
-    struct errand *errand = work->data;
-    errand->payment = node_pay(errand->node, errand->order);
+    struct node_call *node_call = work->data;
+    node_call->payment = node_pay(node_call->node, node_call->order);
 }
 
 static void show_payment(uv_work_t *work, int cancelled)
 {
     (void)cancelled;
-    struct errand *errand = work->data;
-    if (errand->payment == PAYMENT_TAKEN)
-        send_back(errand->node, errand->exchange, "");
-    else if (errand->payment == PAYMENT_REFUNDED)
-        show_notice(errand->node, errand->exchange, 409, "Too late",
+    struct node_call *node_call = work->data;
+    if (node_call->payment == PAYMENT_TAKEN)
+        send_back(node_call->node, node_call->exchange, "");
+    else if (node_call->payment == PAYMENT_REFUNDED)
+        show_notice(node_call->node, node_call->exchange, 409, "Too late",
                     "Your hold ran out and the ticket is gone, so the payment was refunded.");
     else
-        show_notice(errand->node, errand->exchange, 409, "Not paid",
+        show_notice(node_call->node, node_call->exchange, 409, "Not paid",
                     "The sale did not take a payment for this order.");
-    free(errand);
+    free(node_call);
 }
 
 static void pay(const struct http_request *request)
 {
-    start_errand(request, request->body, report_payment, show_payment);
+    start_node_call(request, request->body, report_payment, show_payment);
 }
 
 static void show_style(const struct http_request *request)

@@ -51,10 +51,10 @@ bool quantity_read(const char *text, enum unit unit, double *value)
     double divisor = 1;
     if (*at == '.') {
         at++;
-        size_t places = take_digits(&at, &digits);
-        if (places == 0 || (places == 3 && may_group))
+        size_t decimals = take_digits(&at, &digits);
+        if (decimals == 0 || (decimals == 3 && may_group))
             return false;
-        while (places-- > 0)
+        while (decimals-- > 0)
             divisor *= 10;
     }
     *value = digits * factor_of(at + strspn(at, " "), unit) / divisor;

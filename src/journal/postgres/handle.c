@@ -11,7 +11,7 @@
 enum {
     CONNECT_MS = 2000,
     REPLY_MS = 3000, /* Longer than the functions wait for a lock, so that they can say why. */
-    TURN_MS = 1200,
+    WRITE_LOCK_MS = 1200,
     KEPT_BYTES = 4 * 1024 * 1024,
 };
 
@@ -72,7 +72,7 @@ struct postgres *postgres_new(const char *address, struct error *err)
         .store.type = &postgres_store,
         .schema = "onsale",
         .link = {.connect_ms = CONNECT_MS, .reply_ms = REPLY_MS},
-        .turn = {.connect_ms = TURN_MS, .reply_ms = TURN_MS},
+        .write_lock = {.connect_ms = WRITE_LOCK_MS, .reply_ms = WRITE_LOCK_MS},
         .vacuum = {.connect_ms = CONNECT_MS, .reply_ms = REPLY_MS},
     };
     CHECK(getentropy(&pg->holder, sizeof pg->holder) == 0);
@@ -89,7 +89,7 @@ void postgres_free(struct store *store)
 {
     struct postgres *pg = (struct postgres *)store;
     postgres_hang_up(&pg->link);
-    postgres_hang_up(&pg->turn);
+    postgres_hang_up(&pg->write_lock);
     postgres_hang_up(&pg->vacuum);
     for (size_t i = 0; i < CALLS; i++)
         buffer_free(&pg->calls[i]);

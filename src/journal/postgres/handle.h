@@ -46,12 +46,12 @@ struct postgres {
     int parameter_count;
     struct buffer sql; /* Scratch. */
 
-    /* The turn is an open transaction, so it has a connection that no append uses. */
-    struct postgres_link turn;
-    bool has_turn;
-    bool turn_owes_reply;
+    /* The write lock is an open transaction, so it has a connection that no append uses. */
+    struct postgres_link write_lock;
+    bool has_write_lock;
+    bool write_lock_owes_reply;
     int64_t queues_again_us;
-    uint64_t appended_in_turn; /* The head that this turn confirmed, or 0. */
+    uint64_t appended_under_lock; /* The head that was confirmed under the write lock, or 0. */
 
     struct postgres_link vacuum; /* Connected only while one runs. */
 };
@@ -85,7 +85,7 @@ bool postgres_vouch(struct postgres *pg);
 /* Takes this node off the list, so that no failover waits for its word. */
 void postgres_leave(struct postgres *pg);
 
-/* In turn.c and vacuum.c. */
-void postgres_await_turn(struct store *store);
-void postgres_end_turn(struct store *store);
+/* In write_lock.c and vacuum.c. */
+void postgres_take_write_lock(struct store *store);
+void postgres_release_write_lock(struct store *store);
 bool postgres_forget(struct store *store);

@@ -210,7 +210,7 @@ static enum journal_append_result postgres_append(struct store *store, struct jo
     pass_rows(pg, batch, false);
     enum journal_append_result result = change(pg, CALL_APPEND, err);
     if (result == JOURNAL_APPENDED) {
-        pg->appended_in_turn = to.number;
+        pg->appended_under_lock = to.number;
         postgres_note_head(pg, to);
     }
     return result;
@@ -349,7 +349,7 @@ const struct store_type postgres_store = {
     .create = postgres_create,
     .halt = postgres_halt,
     .resume = postgres_resume,
-    .await_turn = postgres_await_turn,
-    .end_turn = postgres_end_turn,
+    .take_write_lock = postgres_take_write_lock,
+    .release_write_lock = postgres_release_write_lock,
     .lease = postgres_lease,
 };

@@ -10,7 +10,7 @@
 enum {
     REPLICATION_MS = 1000,
     STEP_BYTES = 1024 * 1024, /* Redis does nothing else while it gathers a reply. */
-    TURN_WAIT_US = 800 * 1000,
+    WRITE_LOCK_WAIT_US = 800 * 1000,
 };
 
 /* The members of the script's reply. */
@@ -23,7 +23,7 @@ struct redis {
     bool knows_id;
     bool had_no_aof;
     int64_t clock_offset_ms; /* The server's clock, less our steady one. */
-    struct buffer listening; /* The command that waits for the turn. */
+    struct buffer listening; /* The command that waits for the write lock. */
     struct buffer scratch;
 };
 
@@ -347,16 +347,17 @@ static bool redis_resume(struct store *store, struct error *err)
     return is_done(redis_of(store), err);
 }
 
-/* The bell rings as soon as the turn is ours. Waking without it is only to oust an overstayer. */
-static void redis_await_turn(struct store *store)
+/* The bell rings as soon as the write lock is ours. Waking without it is only to oust an
+ * overstayer. */
+static void redis_take_write_lock(struct store *store)
 {
     struct redis *redis = redis_of(store);
     struct redis_session *session = &redis->session;
-    int64_t deadline_us = clock_steady_us() + TURN_WAIT_US;
+    int64_t deadline_us = clock_steady_us() + WRITE_LOCK_WAIT_US;
     bool waits = true;
     for (const char *request = "join"; waits; request = "wait") {
         struct error err;
-        session_begin(session, SCRIPT_TURN, request);
+        session_begin(session, SCRIPT_WRITE_LOCK, request);
         redisReply *queued = session_ask(session, buffer_slice(&redis->listening), &err);
         redisReply *bell = queued != NULL ? session_take(session, &err) : NULL;
         waits = bell != NULL && bell->type == REDIS_REPLY_NIL && clock_steady_us() < deadline_us;
@@ -365,10 +366,10 @@ static void redis_await_turn(struct store *store)
     }
 }
 
-static void redis_end_turn(struct store *store)
+static void redis_release_write_lock(struct store *store)
 {
     struct redis_session *session = &redis_of(store)->session;
-    session_begin(session, SCRIPT_TURN, "leave");
+    session_begin(session, SCRIPT_WRITE_LOCK, "leave");
     session_post(session);
     session_flush(session);
 }
@@ -396,7 +397,7 @@ const struct store_type redis_store = {
     .create = redis_create,
     .halt = redis_halt,
     .resume = redis_resume,
-    .await_turn = redis_await_turn,
-    .end_turn = redis_end_turn,
+    .take_write_lock = redis_take_write_lock,
+    .release_write_lock = redis_release_write_lock,
     .lease = redis_lease,
 };

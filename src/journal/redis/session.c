@@ -20,8 +20,8 @@ static const char journal_source[] = {
 /* In this order: it builds on the first. */
 #include "journal.lua.inc"
     0};
-static const char turn_source[] = {
-#include "turn.lua.inc"
+static const char write_lock_source[] = {
+#include "write_lock.lua.inc"
     0};
 
 static const struct {
@@ -30,7 +30,7 @@ static const struct {
 } scripts[SCRIPT_COUNT] = {
     [SCRIPT_GROWING] = {"#!lua\n", journal_source},
     [SCRIPT_JOURNAL] = {"#!lua flags=allow-oom\n", journal_source},
-    [SCRIPT_TURN] = {"#!lua flags=allow-oom\n", turn_source},
+    [SCRIPT_WRITE_LOCK] = {"#!lua flags=allow-oom\n", write_lock_source},
 };
 
 static const char *const key_names[] = {"state", "frames", "streams"};

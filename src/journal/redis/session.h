@@ -8,7 +8,7 @@
 enum redis_script {
     SCRIPT_GROWING, /* The journal's, which a full Redis refuses before it starts. */
     SCRIPT_JOURNAL, /* The same, allowed when Redis is full. */
-    SCRIPT_TURN,
+    SCRIPT_WRITE_LOCK,
     SCRIPT_COUNT,
 };
 

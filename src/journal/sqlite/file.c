@@ -122,21 +122,21 @@ static bool check_format(sqlite3 *db, struct error *err)
 
 /* The lock is on the WAL, which lasts as long as any connection does. It cannot be on the main
  * file: closing a descriptor of that would drop the locks of this process's other connections. */
-static bool claim(struct sqlite_file *file, struct error *err)
+static bool lock(struct sqlite_file *file, struct error *err)
 {
-    file->claim = open(sqlite3_filename_wal(file->path), O_RDWR | O_CLOEXEC);
-    if (file->claim < 0)
+    file->lock = open(sqlite3_filename_wal(file->path), O_RDWR | O_CLOEXEC);
+    if (file->lock < 0)
         return error_set(err, "cannot open its WAL: %s", strerror(errno));
-    if (flock(file->claim, LOCK_EX | LOCK_NB) != 0) {
+    if (flock(file->lock, LOCK_EX | LOCK_NB) != 0) {
         int cause = errno;
-        close(file->claim);
-        file->claim = -1;
+        close(file->lock);
+        file->lock = -1;
         return cause == EWOULDBLOCK ? error_set(err, "another process is already serving it")
                                     : error_set(err, "cannot lock it: %s", strerror(cause));
     }
 
     /* A server that was killed may have written a commit and not synced it. */
-    if (fdatasync(file->claim) != 0)
+    if (fdatasync(file->lock) != 0)
         return error_set(err, "cannot sync its WAL: %s", strerror(errno));
     return sqlite_sync_folder(file->path, err);
 }
@@ -171,7 +171,7 @@ static bool start_serving(struct sqlite_file *file, bool wal_was_empty, struct e
         return error_set(err, "it is read-only");
     if (!create_if_empty(file->db, err) || !check_format(file->db, err) ||
         !sqlite_run(file->db, "PRAGMA journal_mode = WAL", err) || !read_id(file, err) ||
-        !claim(file, err) || !sqlite_history_judge(file, wal_was_empty, err) ||
+        !lock(file, err) || !sqlite_history_judge(file, wal_was_empty, err) ||
         !check_may_sell(file, err))
         return false;
     sqlite_writer_start(&file->writer, file->db, file->inode, file->last_entry);
@@ -227,7 +227,7 @@ static bool open_file(struct sqlite_file *file, const char *path, enum journal_a
 bool sqlite_file_open(struct sqlite_file *file, const char *path, enum journal_access access,
                       struct error *err)
 {
-    *file = (struct sqlite_file){.claim = -1};
+    *file = (struct sqlite_file){.lock = -1};
 
     /* SQLite gives these names meanings of its own, some of which keep nothing. */
     if (*path == '\0' || strcmp(path, ":memory:") == 0 ||
@@ -243,15 +243,15 @@ void sqlite_file_close(struct sqlite_file *file)
 {
     sqlite_writer_stop(&file->writer);
     sqlite3_close(file->db);
-    if (file->claim >= 0)
-        close(file->claim);
+    if (file->lock >= 0)
+        close(file->lock);
 }
 
 bool sqlite_file_is_in_place(const struct sqlite_file *file)
 {
     struct statx wal;
     return inode_at(file->path) == file->inode &&
-           statx(file->claim, "", AT_EMPTY_PATH, STATX_NLINK, &wal) == 0 && wal.stx_nlink > 0;
+           statx(file->lock, "", AT_EMPTY_PATH, STATX_NLINK, &wal) == 0 && wal.stx_nlink > 0;
 }
 
 bool sqlite_file_retire(struct sqlite_file *file, struct error *err)

@@ -7,7 +7,7 @@
 struct sqlite_file {
     sqlite3 *db;
     const char *path; /* Whole, and with no links. It is the connection's. */
-    int claim;        /* The descriptor that a server keeps locked; -1 for a reader. */
+    int lock;         /* The descriptor that a server keeps locked; -1 for a reader. */
     uint64_t id;
     uint64_t inode;
     uint64_t last_entry;         /* When it was opened. */

@@ -135,14 +135,14 @@ static int64_t sqlite_now_ms(struct store *store)
     return clock_wall_ms();
 }
 
-static void bind_word(sqlite3_stmt *statement, int place, uint64_t word)
+static void bind_word(sqlite3_stmt *statement, int position, uint64_t word)
 {
-    sqlite3_bind_int64(statement, place, (int64_t)word);
+    sqlite3_bind_int64(statement, position, (int64_t)word);
 }
 
-static uint64_t column_word(sqlite3_stmt *statement, int place)
+static uint64_t column_word(sqlite3_stmt *statement, int position)
 {
-    return (uint64_t)sqlite3_column_int64(statement, place);
+    return (uint64_t)sqlite3_column_int64(statement, position);
 }
 
 static enum journal_read_result read_failure(struct sqlite *sqlite, struct error *err)

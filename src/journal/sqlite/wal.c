@@ -58,8 +58,8 @@ static int64_t find_bad_frame(int file, const struct wal_header *header, struct 
 
     for (int64_t offset = sizeof *header;
          pread(file, frame, (size_t)frame_bytes, offset) == frame_bytes; offset += frame_bytes) {
-        uint32_t place[2] = {frame->page_number, frame->commit};
-        add_up(sum, place, sizeof place, big_endian);
+        uint32_t position[2] = {frame->page_number, frame->commit};
+        add_up(sum, position, sizeof position, big_endian);
         add_up(sum, frame->page, page_bytes, big_endian);
         bool current = memcmp(frame->salt, header->salt, sizeof frame->salt) == 0;
         bool good = settle(sum, frame->sum) && current;

@@ -40,17 +40,17 @@ static void record(struct command *command, struct turn *turn)
 {
     struct application *application = (struct application *)command;
     struct control *control = turn_control(turn);
-    const struct moment *moment = &turn->moment;
+    const struct rule_context *context = &turn->context;
     uint64_t id = application->stores->ids[application->shard];
     uint64_t recorded = 0;
     application->objection = NULL;
     if (!roster_find(control, application->shard, &recorded))
-        roster_add(control, application->shard, id, moment->undo);
+        roster_add(control, application->shard, id, context->undo);
     else if (recorded != id)
         application->objection = "another node has just added another store in its place";
 
-    application->receipts = secrets_need(control, SECRET_RECEIPTS, moment->dice, moment->undo);
-    application->challenges = secrets_need(control, SECRET_CHALLENGES, moment->dice, moment->undo);
+    application->receipts = secrets_need(control, SECRET_RECEIPTS, context->rng, context->undo);
+    application->challenges = secrets_need(control, SECRET_CHALLENGES, context->rng, context->undo);
     application->sinks.size = 0;
     for (uint32_t i = 0; i < control_count(control, TABLE_SINKS); i++) {
         struct control_row row = control_row_at(control, TABLE_SINKS, i);
@@ -63,7 +63,7 @@ static void join(struct command *command, struct turn *turn)
 {
     struct application *application = (struct application *)command;
     struct control *control = turn_control(turn);
-    struct undo *undo = turn->moment.undo;
+    struct undo *undo = turn->context.undo;
     examine(command, turn);
     if (application->objection != NULL || has_joined(application, control))
         return;

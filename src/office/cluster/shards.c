@@ -193,7 +193,7 @@ uint32_t shards_home(const struct shards *shards, struct slice name)
     return home;
 }
 
-const struct standing *shards_read_notice(const struct shards *shards, struct slice name)
+const struct sale_state *shards_read_state(const struct shards *shards, struct slice name)
 {
     uint32_t home = shards_home(shards, name);
     return home < shards->stores.count ? board_read(shards->boards[home], name) : NULL;

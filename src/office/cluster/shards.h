@@ -33,7 +33,7 @@ bool shards_can_read(const struct shards *shards, uint32_t shard);
 uint32_t shards_home(const struct shards *shards, struct slice name);
 
 /* As board_read, at its home. */
-const struct standing *shards_read_notice(const struct shards *shards, struct slice name);
+const struct sale_state *shards_read_state(const struct shards *shards, struct slice name);
 
 /* As office_post. */
 void shards_post(struct shards *shards, uint32_t shard, enum lane lane,

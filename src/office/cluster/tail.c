@@ -10,9 +10,9 @@ void tail_free(struct tail *tail)
     *tail = (struct tail){0};
 }
 
-void tail_start(struct tail *tail, struct journal_head place)
+void tail_start(struct tail *tail, struct journal_head position)
 {
-    tail->start = tail->newer_start = tail->end = place;
+    tail->start = tail->newer_start = tail->end = position;
 }
 
 void tail_add(struct tail *tail, const struct journal_entry *entry)
@@ -73,13 +73,13 @@ bool tail_find_loss(const struct tail *tail, struct journal *journal, struct los
     buffer_add(&all, buffer_slice(&tail->older));
     buffer_add(&all, buffer_slice(&tail->newer));
     struct slice unmatched = buffer_slice(&all);
-    struct journal_head place = tail->start;
+    struct journal_head position = tail->start;
     struct error err;
     enum journal_read_result result =
-        journal_read(journal, &place, SIZE_MAX, pass_if_same, &unmatched, &err);
+        journal_read(journal, &position, SIZE_MAX, pass_if_same, &unmatched, &err);
 
-    *loss = (struct loss){.is_whole = place.number > tail->start.number || place.number == 0 ||
-                                      result == JOURNAL_READ_END};
+    *loss = (struct loss){.is_whole = position.number > tail->start.number ||
+                                      position.number == 0 || result == JOURNAL_READ_END};
     if (result != JOURNAL_READ_FAILED && unmatched.size > 0)
         buffer_add(&loss->entries, unmatched);
     buffer_free(&all);

@@ -19,7 +19,7 @@ struct tail {
 void tail_free(struct tail *tail);
 
 /* For an empty tail: the place that its first entry will follow. */
-void tail_start(struct tail *tail, struct journal_head place);
+void tail_start(struct tail *tail, struct journal_head position);
 
 /* `entry` is the next, with its head set. */
 void tail_add(struct tail *tail, const struct journal_entry *entry);

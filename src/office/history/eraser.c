@@ -183,7 +183,7 @@ static void take_notes_away(struct eraser *eraser, struct control *control, stru
     const struct deletion *deleted = (const void *)eraser->deleted.data;
     for (size_t i = 0; i < eraser->deleted.size / sizeof *deleted; i++) {
         deletions_note(control, deleted[i], undo);
-        summaries_note(control, deleted[i].sale, (struct summary_place){0}, undo);
+        summaries_note(control, deleted[i].sale, (struct summary_location){0}, undo);
     }
     eraser_free(eraser);
 }
@@ -200,7 +200,8 @@ void eraser_step(struct eraser *eraser, struct journal *journal, struct journal_
     bool was_read = journal_read_worked(result);
 
     if (!was_read || written != JOURNAL_APPENDED) {
-        /* A conflict is another node doing the same work, or a loss that the clerk will find. */
+        /* A conflict is another node doing the same work, or a loss that the sequencer will find.
+         */
         if (written != JOURNAL_CONFLICT)
             log_warning("erasing will be tried again: %s", was_read ? cause.message : err.message);
         eraser_free(eraser);

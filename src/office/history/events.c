@@ -83,10 +83,10 @@ enum journal_read_result events_scan_sale(struct journal *journal, uint32_t sale
                                           const struct event_scan *scan, struct error *err)
 {
     struct progress progress = {scan, cursor, false, false, journal_id(journal)};
-    struct journal_head place = {cursor->entry, cursor->checksum};
+    struct journal_head position = {cursor->entry, cursor->checksum};
     enum journal_read_result result =
-        sale == 0 ? journal_read(journal, &place, most_bytes, read_entry, &progress, err)
-                  : journal_read_stream(journal, sale, &place.number, most_bytes, jump_to_entry,
+        sale == 0 ? journal_read(journal, &position, most_bytes, read_entry, &progress, err)
+                  : journal_read_stream(journal, sale, &position.number, most_bytes, jump_to_entry,
                                         &progress, err);
     if (progress.stopped)
         return JOURNAL_READ_MORE;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 struct surveyed_sale {
-    struct shelf versions; /* Of uint32_t, by order number. */
+    struct chunk_array versions; /* Of uint32_t, by order number. */
     bool deleted;
 };
 
@@ -34,7 +34,7 @@ struct latest_orders *latest_orders_new(struct order_choice choice)
 static void sale_free(void *value)
 {
     struct surveyed_sale *sale = value;
-    shelf_free(&sale->versions);
+    chunk_array_free(&sale->versions);
     free(sale);
 }
 
@@ -80,7 +80,7 @@ static bool survey_event(void *context, const struct event *event)
 {
     struct latest_orders *orders = context;
     const struct order *order = &event->fact->order;
-    struct shelf *versions = &orders->sale->versions;
+    struct chunk_array *versions = &orders->sale->versions;
     orders->sale->deleted |= event->fact->type == FACT_DELETED;
     if (!is_chosen_change(orders, event->fact))
         return true;
@@ -91,8 +91,8 @@ static bool survey_event(void *context, const struct event *event)
         orders->first_order = event->before;
     orders->has_first_order = true;
     if (order->id.number == versions->count)
-        shelf_add(versions);
-    *(uint32_t *)shelf_at(versions, order->id.number) = order->version;
+        chunk_array_add(versions);
+    *(uint32_t *)chunk_array_at(versions, order->id.number) = order->version;
     return true;
 }
 
@@ -138,9 +138,9 @@ static bool write_if_latest(void *context, const struct event *event)
 {
     struct latest_orders *orders = context;
     const struct order *order = &event->fact->order;
-    const struct shelf *versions = &orders->sale->versions;
+    const struct chunk_array *versions = &orders->sale->versions;
     if (!is_chosen_change(orders, event->fact) || order->id.number >= versions->count ||
-        order->version != *(const uint32_t *)shelf_at(versions, order->id.number))
+        order->version != *(const uint32_t *)chunk_array_at(versions, order->id.number))
         return true;
     if (orders->out->size >= LATEST_ORDERS_STEP_BYTES)
         return false;

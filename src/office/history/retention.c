@@ -15,7 +15,7 @@ enum {
     FAILED_WAIT_MS = 10 * 1000,
 };
 
-#define PLACE SLICE("retention")
+#define POSITION SLICE("retention")
 
 struct due {
     struct journal_head head;
@@ -46,17 +46,18 @@ int64_t retention_next_ms(const struct retention *retention)
 
 static struct journal_head saved_place(struct turn *turn)
 {
-    struct unpacker in = {.rest = control_get(turn_control(turn), TABLE_COUNTERS, PLACE)};
+    struct unpacker in = {.rest = control_get(turn_control(turn), TABLE_COUNTERS, POSITION)};
     uint64_t number = unpack_number(&in, UINT64_MAX);
     return (struct journal_head){number, unpack_word(&in)};
 }
 
-static void save_place(struct turn *turn, struct journal_head place)
+static void save_place(struct turn *turn, struct journal_head position)
 {
     struct buffer row = {0};
-    pack_number(&row, place.number);
-    pack_word(&row, place.checksum);
-    control_put(turn_control(turn), TABLE_COUNTERS, PLACE, buffer_slice(&row), turn->moment.undo);
+    pack_number(&row, position.number);
+    pack_word(&row, position.checksum);
+    control_put(turn_control(turn), TABLE_COUNTERS, POSITION, buffer_slice(&row),
+                turn->context.undo);
     buffer_free(&row);
 }
 
@@ -65,7 +66,7 @@ static bool note_if_due(void *context, const struct journal_entry *entry, struct
     struct step *step = context;
     struct due due = {entry->head, entry->time_ms, entry->stream, false};
     step->is_caught_up = entry->head.number > step->turn->last_entry ||
-                         entry->time_ms + step->retention->period_ms > step->turn->moment.now_ms;
+                         entry->time_ms + step->retention->period_ms > step->turn->context.now_ms;
     if (step->is_caught_up)
         return error_set(err, "it is not yet due");
     if (stream_is_sale(entry->stream) && entry->body.size > 0)
@@ -75,7 +76,7 @@ static bool note_if_due(void *context, const struct journal_entry *entry, struct
 
 static void rest(struct step *step, int64_t wait_ms)
 {
-    step->retention->rest_until_ms = step->turn->moment.now_ms + wait_ms;
+    step->retention->rest_until_ms = step->turn->context.now_ms + wait_ms;
 }
 
 static void put_off(struct step *step, const struct error *err)
@@ -118,7 +119,7 @@ static bool fetch_if_last(struct step *step, struct due *due)
     }
     due->is_last = after == due->head.number;
     if (due->is_last)
-        archive_fetch(step->turn->cabinet, due->sale);
+        archive_fetch(step->turn->catalog, due->sale);
     return due->is_last;
 }
 
@@ -128,21 +129,21 @@ static bool settle(struct step *step, struct due *due)
     struct turn *turn = step->turn;
     if (due->sale == 0)
         return true;
-    if (cabinet_is_put_away(turn->cabinet, due->sale)) {
+    if (catalog_is_evicted(turn->catalog, due->sale)) {
         if (fetch_if_last(step, due))
             return false;
         due->sale = 0;
         return true;
     }
-    const struct folder *folder = cabinet_find(turn->cabinet, due->sale);
-    if (folder == NULL || folder->is_fetching)
-        return folder == NULL;
+    const struct resident_sale *resident = catalog_find(turn->catalog, due->sale);
+    if (resident == NULL || resident->is_fetching)
+        return resident == NULL;
     struct sale *sale =
-        folder->changed_ms > due->time_ms ? NULL : turn_sale_in_memory(turn, due->sale);
+        resident->changed_ms > due->time_ms ? NULL : turn_sale_in_memory(turn, due->sale);
     /* One that is only sold out can sell again, so it stays until it has closed. */
-    if (sale != NULL && sale->standing.closed && turn_delete_sale(turn, sale) == VERDICT_DONE)
+    if (sale != NULL && sale->state.closed && turn_delete_sale(turn, sale) == VERDICT_DONE)
         step->has_deleted = true;
-    else if (folder->sale == NULL || !folder->sale->standing.deleted)
+    else if (resident->sale == NULL || !resident->sale->state.deleted)
         due->sale = 0; /* Or it would be read back again, if it left memory meanwhile. */
     return true;
 }

@@ -26,9 +26,9 @@ bool admission_line_is_open(const struct sale *sale, int presale, int64_t now_ms
     if (terms_of(sale)->method == QUEUE_NONE)
         return false;
     if (presale < 0)
-        return standing_scheduled_phase(&sale->standing, now_ms) == PHASE_OPEN;
+        return sale_state_scheduled_phase(&sale->state, now_ms) == PHASE_OPEN;
     return sale_definition(sale)->presales[presale].uses_queue &&
-           standing_presale_is_open(&sale->standing, (size_t)presale, now_ms);
+           sale_state_presale_is_open(&sale->state, (size_t)presale, now_ms);
 }
 
 static bool any_line_is_open(const struct sale *sale, int64_t now_ms)
@@ -78,7 +78,7 @@ static struct candidate find_candidate(const struct sale *sale, struct supply *s
 {
     /* A later release waits for its draw. */
     if (sale->room->waiting + sale->room->admitted == 0 ||
-        (sale->standing.opened && shuffle_is_to_come(sale)))
+        (sale->state.opened && shuffle_is_to_come(sale)))
         return (struct candidate){.rank = RANK_NONE};
     supply_measure(supply, sale, LESS_PROMISES_AND_SPARES);
     struct candidate candidate = first_in_any_line(sale, supply, false, now_ms);
@@ -100,40 +100,40 @@ static int64_t next_slot_ms(const struct sale *sale, struct candidate candidate)
 }
 
 static void record(struct sale *sale, enum fact_type type, uint32_t number,
-                   const struct moment *moment)
+                   const struct rule_context *context)
 {
-    sale_record(sale, &(struct fact){.type = type, .place = number}, moment);
+    sale_record(sale, &(struct fact){.type = type, .place = number}, context);
 }
 
 static void record_admission(struct sale *sale, uint32_t number, const struct promise *promise,
-                             const struct moment *moment)
+                             const struct rule_context *context)
 {
     struct buffer packed = {0};
     promise_pack(&packed, promise);
     struct fact fact = {
         .type = FACT_PLACE_ADMITTED, .place = number, .promise = buffer_slice(&packed)};
-    sale_record(sale, &fact, moment);
+    sale_record(sale, &fact, context);
     buffer_free(&packed);
 }
 
-void admission_take_back(struct sale *sale, uint32_t number, const struct moment *moment)
+void admission_take_back(struct sale *sale, uint32_t number, const struct rule_context *context)
 {
-    record(sale, FACT_PLACE_RETURNED, number, moment);
+    record(sale, FACT_PLACE_RETURNED, number, context);
 }
 
 void admission_change_want(struct sale *sale, uint32_t number, const struct want *want,
-                           const struct moment *moment)
+                           const struct rule_context *context)
 {
     struct buffer packed = {0};
     want_pack(&packed, want);
     struct fact fact = {.type = FACT_PLACE_CHANGED, .place = number, .want = buffer_slice(&packed)};
-    sale_record(sale, &fact, moment);
+    sale_record(sale, &fact, context);
     buffer_free(&packed);
 }
 
 /* Records the change, if there is one. */
 static void revise(struct sale *sale, uint32_t number, struct supply *supply, int presale,
-                   const struct moment *moment)
+                   const struct rule_context *context)
 {
     const struct place *place = room_place(sale->room, number);
     struct promise promise;
@@ -141,7 +141,7 @@ static void revise(struct sale *sale, uint32_t number, struct supply *supply, in
     if (promise.is_spare)
         return;
     if (!promising_revise(sale, place, supply, presale, &promise)) {
-        admission_take_back(sale, number, moment);
+        admission_take_back(sale, number, context);
         return;
     }
     const struct admission *admission = room_admission(sale->room, place->admission);
@@ -150,89 +150,90 @@ static void revise(struct sale *sale, uint32_t number, struct supply *supply, in
     struct fact fact = {
         .type = FACT_PLACE_PROMISED, .place = number, .promise = buffer_slice(&packed)};
     if (!slice_equal(fact.promise, (struct slice){admission->promise, admission->promise_bytes}))
-        sale_record(sale, &fact, moment);
+        sale_record(sale, &fact, context);
     buffer_free(&packed);
 }
 
-void admission_trim_promise(struct sale *sale, uint32_t number, const struct moment *moment)
+void admission_trim_promise(struct sale *sale, uint32_t number, const struct rule_context *context)
 {
-    revise(sale, number, &(struct supply){0}, -1, moment);
+    revise(sale, number, &(struct supply){0}, -1, context);
 }
 
 /* A buyer who cannot order would only keep the stock from somebody who can. */
 static void call_up(struct sale *sale, struct candidate candidate, struct supply *supply,
-                    const struct moment *moment)
+                    const struct rule_context *context)
 {
     uint32_t number = draw_place_at(&sale->room->shuffle.draw, candidate.rank);
-    if (!presence_check(sale, number, moment))
+    if (!presence_check(sale, number, context))
         return;
     if (candidate.is_admitted) {
-        revise(sale, number, supply, candidate.presale, moment);
+        revise(sale, number, supply, candidate.presale, context);
         return;
     }
     const struct place *place = room_place(sale->room, number);
     struct want want;
     struct promise promise;
     place_read_want(place, &want);
-    if (moment->is_banned(moment->bans, place_buyer(place), moment->now_ms) ||
+    if (context->is_banned(context->bans, place_buyer(place), context->now_ms) ||
         !promising_narrow(sale, place_buyer(place), &want))
-        record(sale, FACT_PLACE_LAPSED, number, moment);
+        record(sale, FACT_PLACE_LAPSED, number, context);
     else if (promising_make(sale, place, supply, candidate.presale, candidate.is_spare, &promise))
-        record_admission(sale, number, &promise, moment);
+        record_admission(sale, number, &promise, context);
     else
-        admission_change_want(sale, number, &want, moment);
+        admission_change_want(sale, number, &want, context);
 }
 
 int64_t admission_ends_ms(const struct sale *sale, const struct place *place,
-                          const struct moment *moment)
+                          const struct rule_context *context)
 {
     const struct room *room = sale->room;
-    if (!any_line_is_open(sale, moment->now_ms))
+    if (!any_line_is_open(sale, context->now_ms))
         return 0;
     int64_t since_ms = room->hints.admitting_since_ms == 0
-                           ? moment->now_ms
-                           : presence_turn_since_ms(room, place, moment);
+                           ? context->now_ms
+                           : presence_admission_since_ms(room, place, context);
     return MAX(room_admission(room, place->admission)->time_ms, since_ms) +
-           terms_of(sale)->claim_seconds * 1000;
+           terms_of(sale)->admission_seconds * 1000;
 }
 
-/* A spare cannot be blamed for not ordering. They get a real turn if there is stock for one. */
-static void end_spare_turn(struct sale *sale, uint32_t number, struct slice presale_id,
-                           const struct moment *moment)
+/* A spare cannot be blamed for not ordering. They get a real admission if there is stock for one.
+ */
+static void end_spare_admission(struct sale *sale, uint32_t number, struct slice presale_id,
+                                const struct rule_context *context)
 {
     int presale =
-        sale->standing.opened ? -1 : definition_find_presale(sale_definition(sale), presale_id);
+        sale->state.opened ? -1 : definition_find_presale(sale_definition(sale), presale_id);
     const struct place *place = room_place(sale->room, number);
     struct supply supply;
     struct promise promise;
     supply_measure_for(&supply, sale, place_buyer(place), presale);
-    if (admission_line_is_open(sale, presale, moment->now_ms) &&
+    if (admission_line_is_open(sale, presale, context->now_ms) &&
         promising_make(sale, place, &supply, presale, false, &promise))
-        record_admission(sale, number, &promise, moment);
+        record_admission(sale, number, &promise, context);
     else
-        admission_take_back(sale, number, moment);
+        admission_take_back(sale, number, context);
 }
 
-bool admission_end_if_over(struct sale *sale, uint32_t number, const struct moment *moment)
+bool admission_end_if_over(struct sale *sale, uint32_t number, const struct rule_context *context)
 {
     const struct place *place = room_place(sale->room, number);
-    int64_t ends_ms = admission_ends_ms(sale, place, moment);
-    if (ends_ms == 0 || moment->now_ms < ends_ms)
+    int64_t ends_ms = admission_ends_ms(sale, place, context);
+    if (ends_ms == 0 || context->now_ms < ends_ms)
         return false;
     struct promise promise;
     room_read_promise(sale->room, place, &promise);
-    if (!place->is_told || presence_is_fading(sale, place, moment))
-        presence_miss_turn(sale, number, moment);
+    if (!place->is_told || presence_is_fading(sale, place, context))
+        presence_miss_admission(sale, number, context);
     else if (promise.is_spare)
-        end_spare_turn(sale, number, promise.presale, moment);
+        end_spare_admission(sale, number, promise.presale, context);
     else
-        record(sale, FACT_PLACE_LAPSED, number, moment);
+        record(sale, FACT_PLACE_LAPSED, number, context);
     return true;
 }
 
-/* A turn ends at its buyer's next poll, which shows that they were there to use it. Once the others
- * have had time for a poll, it is clear that this one was not. */
-static bool oldest_is_over(const struct sale *sale, const struct moment *moment)
+/* An admission ends at its buyer's next poll, which shows that they were there to use it. Once the
+ * others have had time for a poll, it is clear that this one was not. */
+static bool oldest_is_over(const struct sale *sale, const struct rule_context *context)
 {
     const struct room *room = sale->room;
     if (room->hints.oldest == room->admissions.count)
@@ -240,20 +241,20 @@ static bool oldest_is_over(const struct sale *sale, const struct moment *moment)
     if (!room_admission_stands(room, room->hints.oldest))
         return true;
     const struct place *place = room_place(room, room_admission(room, room->hints.oldest)->place);
-    int64_t ends_ms = admission_ends_ms(sale, place, moment);
+    int64_t ends_ms = admission_ends_ms(sale, place, context);
     return ends_ms != 0 && room->hints.heard_ms > ends_ms + presence_poll_ms(terms_of(sale));
 }
 
-static void end_oldest(struct sale *sale, const struct moment *moment)
+static void end_oldest(struct sale *sale, const struct rule_context *context)
 {
     struct room *room = sale->room;
     if (room_admission_stands(room, room->hints.oldest))
-        presence_miss_turn(sale, room_admission(room, room->hints.oldest)->place, moment);
+        presence_miss_admission(sale, room_admission(room, room->hints.oldest)->place, context);
     room->hints.oldest++;
 }
 
 /* The latest admissions are the first to go. */
-static void recheck_one(struct sale *sale, const struct moment *moment)
+static void recheck_one(struct sale *sale, const struct rule_context *context)
 {
     struct room *room = sale->room;
     if (room->hints.rechecked >= room->admissions.count - room->hints.oldest)
@@ -261,8 +262,8 @@ static void recheck_one(struct sale *sale, const struct moment *moment)
     uint32_t position = room->admissions.count - ++room->hints.rechecked;
     uint32_t number = room_admission(room, position)->place;
     if (room_admission_stands(room, position) &&
-        promising_is_broken(sale, room_place(room, number), moment->now_ms))
-        admission_take_back(sale, number, moment);
+        promising_is_broken(sale, room_place(room, number), context->now_ms))
+        admission_take_back(sale, number, context);
 }
 
 /* An edit can change what each buyer may have. */
@@ -274,14 +275,14 @@ static bool has_unrevised(const struct sale *sale)
                                   room->hints.unrevised > room->hints.oldest);
 }
 
-static void revise_one(struct sale *sale, const struct moment *moment)
+static void revise_one(struct sale *sale, const struct rule_context *context)
 {
     struct room *room = sale->room;
     if (room->hints.revised_for != room->index.definitions)
         room->hints.unrevised = room->admissions.count;
     room->hints.revised_for = room->index.definitions;
     if (room_admission_stands(room, --room->hints.unrevised))
-        admission_trim_promise(sale, room_admission(room, room->hints.unrevised)->place, moment);
+        admission_trim_promise(sale, room_admission(room, room->hints.unrevised)->place, context);
 }
 
 static bool clock_is_wrong(const struct sale *sale, int64_t now_ms)
@@ -294,7 +295,7 @@ static int64_t next_presale_ms(const struct sale *sale, int64_t now_ms)
 {
     const struct definition *definition = sale_definition(sale);
     int64_t next_ms = TIME_NEVER;
-    for (size_t i = 0; i < definition->presale_count && !sale->standing.opened; i++) {
+    for (size_t i = 0; i < definition->presale_count && !sale->state.opened; i++) {
         const struct presale *presale = &definition->presales[i];
         int64_t change_ms = presale->opens_ms > now_ms ? presale->opens_ms : presale->closes_ms;
         if (presale->uses_queue && change_ms > now_ms)
@@ -303,10 +304,10 @@ static int64_t next_presale_ms(const struct sale *sale, int64_t now_ms)
     return next_ms;
 }
 
-int64_t admission_next_ms(const struct sale *sale, const struct moment *moment)
+int64_t admission_next_ms(const struct sale *sale, const struct rule_context *context)
 {
-    int64_t now_ms = moment->now_ms;
-    if (clock_is_wrong(sale, now_ms) || oldest_is_over(sale, moment) || has_unrevised(sale) ||
+    int64_t now_ms = context->now_ms;
+    if (clock_is_wrong(sale, now_ms) || oldest_is_over(sale, context) || has_unrevised(sale) ||
         promising_any_is_broken(sale, now_ms))
         return now_ms;
     struct supply supply;
@@ -315,31 +316,31 @@ int64_t admission_next_ms(const struct sale *sale, const struct moment *moment)
     return MIN(presale_ms, slot_ms);
 }
 
-static bool admit_one(struct sale *sale, const struct moment *moment)
+static bool admit_one(struct sale *sale, const struct rule_context *context)
 {
     struct supply supply;
-    struct candidate candidate = find_candidate(sale, &supply, moment->now_ms);
-    if (next_slot_ms(sale, candidate) > moment->now_ms)
+    struct candidate candidate = find_candidate(sale, &supply, context->now_ms);
+    if (next_slot_ms(sale, candidate) > context->now_ms)
         return false;
-    call_up(sale, candidate, &supply, moment);
+    call_up(sale, candidate, &supply, context);
     return true;
 }
 
-size_t admission_tend(struct sale *sale, const struct moment *moment)
+size_t admission_tend(struct sale *sale, const struct rule_context *context)
 {
     struct room_hints *hints = &sale->room->hints;
-    if (clock_is_wrong(sale, moment->now_ms))
-        hints->admitting_since_ms = hints->admitting_since_ms == 0 ? moment->now_ms : 0;
+    if (clock_is_wrong(sale, context->now_ms))
+        hints->admitting_since_ms = hints->admitting_since_ms == 0 ? context->now_ms : 0;
     size_t looks = 0;
-    for (; looks < LOOKS_A_TICK && oldest_is_over(sale, moment); looks++)
-        end_oldest(sale, moment);
+    for (; looks < LOOKS_A_TICK && oldest_is_over(sale, context); looks++)
+        end_oldest(sale, context);
     for (; looks < LOOKS_A_TICK && has_unrevised(sale); looks++)
-        revise_one(sale, moment);
-    for (; looks < LOOKS_A_TICK && promising_any_is_broken(sale, moment->now_ms); looks++)
-        recheck_one(sale, moment);
+        revise_one(sale, context);
+    for (; looks < LOOKS_A_TICK && promising_any_is_broken(sale, context->now_ms); looks++)
+        recheck_one(sale, context);
     if (looks < LOOKS_A_TICK)
         hints->rechecked = 0;
-    while (looks < LOOKS_A_TICK && admit_one(sale, moment))
+    while (looks < LOOKS_A_TICK && admit_one(sale, context))
         looks++;
     return looks;
 }

@@ -3,6 +3,6 @@
 
 #include "sale/room/room.h"
 
-/* Moves every time that turns, the pace and presence count from. It accepts a NULL room or undo,
- * and looks at every place, which only so rare a change can afford. */
+/* Moves every time that admissions, the pace and presence count from. It accepts a NULL room or
+ * undo, and looks at every place, which only so rare a change can afford. */
 void room_move_times(struct room *room, int64_t later_ms, struct undo *undo);

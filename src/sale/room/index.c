@@ -16,7 +16,7 @@ static void wanting_free(struct wanting *wanting)
 
 static void forget_ranks(struct room_line *line)
 {
-    rank_set_free(&line->standing);
+    rank_set_free(&line->live);
     rank_set_free(&line->ready);
     wanting_free(&line->waiting);
     wanting_free(&line->short_of);
@@ -135,10 +135,10 @@ static struct rank_set *set_for(struct wanting *wanting, uint32_t item)
     return &wanting->by_item[item];
 }
 
-void room_index_put_standing(const struct known_want *want, uint32_t rank, bool is_in)
+void room_index_put_live(const struct known_want *want, uint32_t rank, bool is_in)
 {
     for (size_t i = 0; i < want->line_count; i++)
-        rank_set_put(&want->lines[i]->standing, rank, is_in);
+        rank_set_put(&want->lines[i]->live, rank, is_in);
 }
 
 void room_index_put_ready(const struct known_want *want, uint32_t rank, bool is_in)

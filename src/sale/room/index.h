@@ -29,10 +29,10 @@ struct wanting {
 
 /* The places that take part in one presale, or in the general sale, which has them all. */
 struct room_line {
-    struct rank_set standing; /* Waiting or admitted. */
-    struct rank_set ready;    /* Waiting and present. */
-    struct wanting waiting;   /* The same. */
-    struct wanting short_of;  /* Admitted, with a promise that is short. */
+    struct rank_set live;    /* Waiting or admitted. */
+    struct rank_set ready;   /* Waiting and present. */
+    struct wanting waiting;  /* The same. */
+    struct wanting short_of; /* Admitted, with a promise that is short. */
     struct demand demand;
 };
 
@@ -78,7 +78,7 @@ const struct room_line *room_index_line(struct room_index *index,
 const struct rank_set *wanting_item(const struct wanting *wanting, const struct room_item *item);
 
 /* Each puts one place, or promise, in or out. */
-void room_index_put_standing(const struct known_want *want, uint32_t rank, bool is_in);
+void room_index_put_live(const struct known_want *want, uint32_t rank, bool is_in);
 void room_index_put_ready(const struct known_want *want, uint32_t rank, bool is_in);
 void room_index_put_short(struct room_index *index, const struct promise *promise, uint32_t rank,
                           bool is_in);

@@ -1,18 +1,18 @@
 #include "sale/room/promising.h"
 
-#include "sale/claim.h"
+#include "sale/purchase.h"
 
 #include <sys/param.h>
 
 bool promising_narrow(const struct sale *sale, struct slice buyer, struct want *want)
 {
-    if (claim_allowance(sale, buyer, -1) == 0)
+    if (purchase_allowance(sale, buyer, -1) == 0)
         return false;
     size_t named = want->item_count;
     want->item_count = 0;
     for (size_t i = 0; i < named; i++) {
         int item = definition_find_item(sale_definition(sale), want->items[i]);
-        if (item >= 0 && claim_allowance(sale, buyer, item) > 0)
+        if (item >= 0 && purchase_allowance(sale, buyer, item) > 0)
             want->items[want->item_count++] = want->items[i];
     }
     return named == 0 || want->item_count > 0;
@@ -24,14 +24,14 @@ static void revise_lines(const struct sale *sale, struct slice buyer, const stru
                          struct supply *supply, const struct promise *old, struct promise *promise)
 {
     const struct definition *definition = sale_definition(sale);
-    int64_t allowed_in_all = claim_allowance(sale, buyer, -1);
+    int64_t allowed_in_all = purchase_allowance(sale, buyer, -1);
     int64_t kinds = 0;
     int64_t all = 0;
     for (size_t i = 0; i < want->item_count; i++) {
         int item = definition_find_item(definition, want->items[i]);
         if (item < 0)
             continue;
-        int64_t allowed = claim_allowance(sale, buyer, item);
+        int64_t allowed = purchase_allowance(sale, buyer, item);
         int64_t had = promise_quantity(old, want->items[i]);
         int64_t free = kinds < promise->units ? MIN(supply->items[item], supply->units) : 0;
         int64_t quantity = MIN(had + MAX(free, 0), MIN(allowed, promise->units));
@@ -63,7 +63,7 @@ bool promising_revise(const struct sale *sale, const struct place *place, struct
                       int presale, struct promise *promise)
 {
     const struct promise old = *promise;
-    int64_t allowed = claim_allowance(sale, place_buyer(place), -1);
+    int64_t allowed = purchase_allowance(sale, place_buyer(place), -1);
     int64_t free = supply_of_any(supply, presale);
     if (free == 0)
         supply->units = 0;
@@ -129,7 +129,7 @@ bool promising_any_is_broken(const struct sale *sale, int64_t now_ms)
     struct supply supply;
     supply_measure(&supply, sale, LESS_PROMISES);
     return supply.shortage > 0 || supply.has_lost_item ||
-           (!sale->standing.opened && any_presale_has_ended(sale, now_ms));
+           (!sale->state.opened && any_presale_has_ended(sale, now_ms));
 }
 
 bool promising_is_broken(const struct sale *sale, const struct place *place, int64_t now_ms)
@@ -138,7 +138,7 @@ bool promising_is_broken(const struct sale *sale, const struct place *place, int
     struct promise promise;
     room_read_promise(sale->room, place, &promise);
     int presale = definition_find_presale(definition, promise.presale);
-    bool is_early = !sale->standing.opened;
+    bool is_early = !sale->state.opened;
     if (is_early && presale_has_ended(sale, presale, now_ms))
         return true;
     if (promise.is_spare)

@@ -16,34 +16,34 @@ static bool has_room(const struct sale *sale)
 
 static bool is_running(const struct sale *sale)
 {
-    return sale->room != NULL && has_room(sale) && !sale->standing.closed;
+    return sale->room != NULL && has_room(sale) && !sale->state.closed;
 }
 
-int64_t queue_next_ms(const struct sale *sale, const struct moment *moment)
+int64_t queue_next_ms(const struct sale *sale, const struct rule_context *context)
 {
     if (sale->room == NULL)
         return TIME_NEVER;
     int64_t shuffle_ms = shuffle_next_ms(sale);
     if (has_room(sale) && sale->room->indexed_ranks < sale->room->places.count)
-        return moment->now_ms;
+        return context->now_ms;
     if (!is_running(sale))
         return shuffle_ms;
     int64_t admission_ms =
-        presence_has_work(sale, moment) ? moment->now_ms : admission_next_ms(sale, moment);
+        presence_has_work(sale, context) ? context->now_ms : admission_next_ms(sale, context);
     return MIN(shuffle_ms, admission_ms);
 }
 
-size_t queue_tend(struct sale *sale, const struct moment *moment)
+size_t queue_tend(struct sale *sale, const struct rule_context *context)
 {
     if (sale->room == NULL)
         return 0;
-    if (shuffle_next_ms(sale) <= moment->now_ms)
-        shuffle_tend(sale, moment);
+    if (shuffle_next_ms(sale) <= context->now_ms)
+        shuffle_tend(sale, context);
     size_t work = has_room(sale) ? room_index_more(sale->room) / RANKS_PER_WORK : 0;
     if (!is_running(sale))
         return work;
-    work += presence_tend(sale, moment);
-    return work + admission_tend(sale, moment);
+    work += presence_tend(sale, context);
+    return work + admission_tend(sale, context);
 }
 
 /* Whether a buyer who is present waits, and nobody present waits ahead of them for some item. */
@@ -65,40 +65,41 @@ static bool is_first_for_something(const struct room *room, uint32_t number)
 }
 
 /* For a buyer who is present, so that the answer to their own request can be the admission. */
-static void admit_now(struct sale *sale, uint32_t number, const struct moment *moment)
+static void admit_now(struct sale *sale, uint32_t number, const struct rule_context *context)
 {
-    *moment->work += queue_tend(sale, moment);
+    *context->work += queue_tend(sale, context);
     if (room_place(sale->room, number)->status == PLACE_ADMITTED)
-        presence_confirm(sale, number, moment);
+        presence_confirm(sale, number, context);
 }
 
-/* The stock of a turn that has run out goes to the next buyer before this one can ask again. */
-static void note_request(struct sale *sale, uint32_t number, const struct moment *moment)
+/* The stock of an admission that has run out goes to the next buyer before this one can ask again.
+ */
+static void note_request(struct sale *sale, uint32_t number, const struct rule_context *context)
 {
     struct place *place = room_place(sale->room, number);
-    presence_note_anyone(sale, moment);
-    bool has_ended = !moment->is_read_only && place->status == PLACE_ADMITTED &&
-                     admission_end_if_over(sale, number, moment);
-    place->seen_ms = moment->now_ms;
+    presence_note_anyone(sale, context);
+    bool has_ended = !context->is_read_only && place->status == PLACE_ADMITTED &&
+                     admission_end_if_over(sale, number, context);
+    place->seen_ms = context->now_ms;
     if (has_ended)
-        *moment->work += queue_tend(sale, moment);
+        *context->work += queue_tend(sale, context);
 }
 
-static void hear(struct sale *sale, uint32_t number, const struct moment *moment)
+static void hear(struct sale *sale, uint32_t number, const struct rule_context *context)
 {
     const struct place *place = room_place(sale->room, number);
-    note_request(sale, number, moment);
-    if (moment->is_read_only || !place_stands(place))
+    note_request(sale, number, context);
+    if (context->is_read_only || !place_stands(place))
         return;
-    if (presence_confirm(sale, number, moment) && is_first_for_something(sale->room, number))
-        admit_now(sale, number, moment);
+    if (presence_confirm(sale, number, context) && is_first_for_something(sale->room, number))
+        admit_now(sale, number, context);
 }
 
-uint32_t queue_hear(struct sale *sale, struct slice buyer, const struct moment *moment)
+uint32_t queue_hear(struct sale *sale, struct slice buyer, const struct rule_context *context)
 {
     uint32_t number = has_room(sale) ? room_latest(sale->room, buyer) : NO_PLACE;
     if (number != NO_PLACE && is_running(sale) && place_stands(room_place(sale->room, number)))
-        hear(sale, number, moment);
+        hear(sale, number, context);
     return number;
 }
 
@@ -128,16 +129,17 @@ static bool is_in_open_presale(const struct sale *sale, const struct want *want,
  */
 static bool takes_newcomer(const struct sale *sale, const struct want *want, int64_t now_ms)
 {
-    if (standing_scheduled_phase(&sale->standing, now_ms) == PHASE_CLOSED)
+    if (sale_state_scheduled_phase(&sale->state, now_ms) == PHASE_CLOSED)
         return false;
-    return sale->standing.opened || is_in_open_presale(sale, want, now_ms) ||
+    return sale->state.opened || is_in_open_presale(sale, want, now_ms) ||
            (shuffle_is_to_come(sale) && sale_definition(sale)->queue.method == QUEUE_SHUFFLE);
 }
 
 static enum verdict judge_newcomer(const struct sale *sale, const struct joining *joining,
-                                   uint32_t latest, struct want *want, const struct moment *moment)
+                                   uint32_t latest, struct want *want,
+                                   const struct rule_context *context)
 {
-    if (!takes_newcomer(sale, want, moment->now_ms))
+    if (!takes_newcomer(sale, want, context->now_ms))
         return VERDICT_NOT_OPEN;
     if (!promising_narrow(sale, joining->buyer, want) ||
         (latest != NO_PLACE &&
@@ -145,29 +147,29 @@ static enum verdict judge_newcomer(const struct sale *sale, const struct joining
         return VERDICT_LIMIT_REACHED;
     /* Nobody else is told "sold out" before the opening, so that would give a ban away. */
     bool is_shunned =
-        sale->standing.opened && moment->is_banned(moment->bans, joining->buyer, moment->now_ms);
+        sale->state.opened && context->is_banned(context->bans, joining->buyer, context->now_ms);
     bool is_full = sale->room != NULL && sale->room->places.count == SALE_PLACES_MAX;
     return joining->is_barred || is_shunned || is_full ? VERDICT_SOLD_OUT : VERDICT_DONE;
 }
 
 static void take_place(struct sale *sale, struct slice buyer, const struct want *want,
-                       const struct moment *moment)
+                       const struct rule_context *context)
 {
     if (sale->room == NULL)
         sale->room = room_new();
     char bytes[WANT_BYTES + PACKED_NUMBER_BYTES + 1]; /* So the buffer never has to grow. */
     struct buffer packed = {.data = bytes, .capacity = sizeof bytes};
     want_pack(&packed, want);
-    presence_note_anyone(sale, moment);
+    presence_note_anyone(sale, context);
     struct fact fact; /* Not zeroed: this is a hot path, and the rest is for other types. */
     fact.type = FACT_PLACE_TAKEN;
     fact.buyer = buyer;
     fact.want = buffer_slice(&packed);
-    fact.listener = presence_own_listener(sale, moment);
-    sale_record(sale, &fact, moment);
+    fact.listener = presence_own_listener(sale, context);
+    sale_record(sale, &fact, context);
     uint32_t number = sale->room->places.count - 1;
     if (is_first_for_something(sale->room, number))
-        admit_now(sale, number, moment);
+        admit_now(sale, number, context);
 }
 
 static bool has_names(const struct slice *names, const struct slice *others, size_t count)
@@ -200,19 +202,19 @@ static bool promise_serves(const struct sale *sale, const struct place *place,
 /* What the buyer gives up goes at once to the next who wants it, so that changing back and forth
  * cannot keep it. */
 static void wait_for_instead(struct sale *sale, uint32_t number, const struct want *want,
-                             const struct moment *moment)
+                             const struct rule_context *context)
 {
     const struct place *place = room_place(sale->room, number);
     bool was_admitted = place->status == PLACE_ADMITTED;
-    bool gives_up_turn = was_admitted && !promise_serves(sale, place, want);
-    presence_confirm(sale, number, moment);
-    admission_change_want(sale, number, want, moment);
-    if (gives_up_turn)
-        admission_take_back(sale, number, moment);
+    bool gives_up_admission = was_admitted && !promise_serves(sale, place, want);
+    presence_confirm(sale, number, context);
+    admission_change_want(sale, number, want, context);
+    if (gives_up_admission)
+        admission_take_back(sale, number, context);
     else if (was_admitted)
-        admission_trim_promise(sale, number, moment);
+        admission_trim_promise(sale, number, context);
     if (was_admitted || is_first_for_something(sale->room, number))
-        admit_now(sale, number, moment);
+        admit_now(sale, number, context);
 }
 
 /* Whether the buyer, who waits for a draw, has just shown an invitation to a presale whose own draw
@@ -228,7 +230,7 @@ static bool comes_late_to_presale(const struct sale *sale, const struct place *p
 
 /* A request that shows no invitation, as one without its code does, takes none away. */
 static enum verdict change_place(struct sale *sale, uint32_t number, const struct joining *joining,
-                                 struct want *want, const struct moment *moment)
+                                 struct want *want, const struct rule_context *context)
 {
     const struct place *place = room_place(sale->room, number);
     struct want before;
@@ -245,47 +247,48 @@ static enum verdict change_place(struct sale *sale, uint32_t number, const struc
         return VERDICT_REPEAT;
     if (place->changes >= BUYER_WANTS_MAX)
         return VERDICT_TOO_MANY_CHANGES;
-    if (comes_late_to_presale(sale, place, &before, want, moment->now_ms)) {
-        queue_leave(sale, joining->buyer, moment);
-        take_place(sale, joining->buyer, want, moment);
+    if (comes_late_to_presale(sale, place, &before, want, context->now_ms)) {
+        queue_leave(sale, joining->buyer, context);
+        take_place(sale, joining->buyer, want, context);
     } else {
-        wait_for_instead(sale, number, want, moment);
+        wait_for_instead(sale, number, want, context);
     }
     return VERDICT_REPEAT;
 }
 
 enum verdict queue_join(struct sale *sale, const struct joining *joining,
-                        const struct moment *moment)
+                        const struct rule_context *context)
 {
     if (!has_room(sale))
         return VERDICT_NO_QUEUE;
     struct want want;
     want_of(sale, joining, &want);
-    uint32_t latest = queue_hear(sale, joining->buyer, moment);
+    uint32_t latest = queue_hear(sale, joining->buyer, context);
     if (latest != NO_PLACE && place_stands(room_place(sale->room, latest)))
-        return change_place(sale, latest, joining, &want, moment);
-    enum verdict verdict = judge_newcomer(sale, joining, latest, &want, moment);
+        return change_place(sale, latest, joining, &want, context);
+    enum verdict verdict = judge_newcomer(sale, joining, latest, &want, context);
     if (verdict == VERDICT_DONE)
-        take_place(sale, joining->buyer, &want, moment);
+        take_place(sale, joining->buyer, &want, context);
     return verdict;
 }
 
-enum verdict queue_leave(struct sale *sale, struct slice buyer, const struct moment *moment)
+enum verdict queue_leave(struct sale *sale, struct slice buyer, const struct rule_context *context)
 {
-    uint32_t number = room_standing_place(sale->room, buyer);
+    uint32_t number = room_live_place(sale->room, buyer);
     if (number == NO_PLACE)
         return has_room(sale) ? VERDICT_REPEAT : VERDICT_NO_QUEUE;
-    sale_record(sale, &(struct fact){.type = FACT_PLACE_LAPSED, .place = number}, moment);
+    sale_record(sale, &(struct fact){.type = FACT_PLACE_LAPSED, .place = number}, context);
     return VERDICT_DONE;
 }
 
-bool queue_lets_in(struct sale *sale, struct slice buyer, const struct moment *moment, int *presale)
+bool queue_lets_in(struct sale *sale, struct slice buyer, const struct rule_context *context,
+                   int *presale)
 {
     uint32_t number = room_admitted_place(sale->room, buyer);
     if (number == NO_PLACE)
         return false;
     const struct place *place = room_place(sale->room, number);
-    note_request(sale, number, moment);
+    note_request(sale, number, context);
     if (place->status != PLACE_ADMITTED)
         return false;
     struct promise promise;
@@ -295,7 +298,7 @@ bool queue_lets_in(struct sale *sale, struct slice buyer, const struct moment *m
 }
 
 void queue_wait_for(struct sale *sale, struct slice buyer, struct slice item,
-                    const struct moment *moment)
+                    const struct rule_context *context)
 {
     uint32_t number = room_admitted_place(sale->room, buyer);
     if (number == NO_PLACE || item.size == 0 || sale_definition(sale)->item_count == 1)
@@ -305,5 +308,5 @@ void queue_wait_for(struct sale *sale, struct slice buyer, struct slice item,
     if (want.item_count > 0)
         return;
     want.items[want.item_count++] = item;
-    wait_for_instead(sale, number, &want, moment);
+    wait_for_instead(sale, number, &want, context);
 }

@@ -20,8 +20,8 @@ void room_free(struct room *room)
 {
     if (room == NULL)
         return;
-    shelf_free(&room->places);
-    shelf_free(&room->admissions);
+    chunk_array_free(&room->places);
+    chunk_array_free(&room->admissions);
     index_free(&room->latest_by_buyer);
     arena_free(&room->texts);
     room_index_free(&room->index);
@@ -39,7 +39,7 @@ uint32_t room_latest(const struct room *room, struct slice buyer)
     return number;
 }
 
-uint32_t room_standing_place(const struct room *room, struct slice buyer)
+uint32_t room_live_place(const struct room *room, struct slice buyer)
 {
     uint32_t number = room_latest(room, buyer);
     return number != NO_PLACE && place_stands(room_place(room, number)) ? number : NO_PLACE;
@@ -72,7 +72,7 @@ void room_read_promise(const struct room *room, const struct place *place, struc
 static void index_place(struct room *room, const struct place *place, uint32_t rank, bool is_in)
 {
     if (place_stands(place))
-        room_index_put_standing(place->want, rank, is_in);
+        room_index_put_live(place->want, rank, is_in);
     if (place->status == PLACE_WAITING && place->listeners != 0)
         room_index_put_ready(place->want, rank, is_in);
     if (place->status == PLACE_ADMITTED && place->listeners != 0) {
@@ -189,7 +189,7 @@ static bool join(struct room *room, const struct fact *fact, int64_t time_ms, st
         return false;
     note_addition(room, undo_join, earlier, undo);
     index_move(&room->latest_by_buyer, index_hash(fact->buyer), earlier, number);
-    struct place *place = shelf_add(&room->places);
+    struct place *place = chunk_array_add(&room->places);
     *place = (struct place){
         .buyer = before != NULL ? before->buyer : arena_copy(&room->texts, fact->buyer).data,
         .buyer_bytes = (uint8_t)fact->buyer.size,
@@ -233,7 +233,7 @@ static uint32_t add_admission(struct room *room, const struct fact *fact, int64_
 {
     note_addition(room, undo_admission, NO_PLACE, undo);
     struct slice promise = keep_promise(room, fact->promise, limit);
-    *(struct admission *)shelf_add(&room->admissions) =
+    *(struct admission *)chunk_array_add(&room->admissions) =
         (struct admission){time_ms, promise.data, (uint32_t)promise.size, fact->place};
     return room->admissions.count - 1;
 }
@@ -305,7 +305,7 @@ static bool apply_to_place(struct room *room, const struct fact *fact, int64_t l
         if (next.status != PLACE_ADMITTED)
             return false;
         next.status = PLACE_WAITING;
-        next.missed_turns += fact->is_missed;
+        next.missed_admissions += fact->is_missed;
         next.listeners = fact->is_missed ? 0 : next.listeners;
         break;
     case FACT_PLACE_CHANGED:

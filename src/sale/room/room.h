@@ -27,7 +27,7 @@ struct place {
     uint8_t status;
     uint8_t earlier_places;
     uint8_t changes; /* Of what the buyer wants, in their earlier places too. */
-    uint8_t missed_turns;
+    uint8_t missed_admissions;
     bool is_told; /* The buyer has been heard from since they were admitted. */
 };
 
@@ -74,10 +74,10 @@ struct room_hints {
 };
 
 struct room {
-    struct shelf places;
+    struct chunk_array places;
     struct index latest_by_buyer;
     struct arena texts;
-    struct shelf admissions;
+    struct chunk_array admissions;
     uint32_t waiting;
     uint32_t admitted;
     struct shuffle shuffle;
@@ -97,7 +97,7 @@ void room_free(struct room *room); /* Accepts NULL. */
 
 static inline struct place *room_place(const struct room *room, uint32_t number)
 {
-    return shelf_at(&room->places, number);
+    return chunk_array_at(&room->places, number);
 }
 
 static inline struct slice place_buyer(const struct place *place)
@@ -117,7 +117,7 @@ static inline uint32_t room_rank(const struct room *room, uint32_t number)
 
 static inline struct admission *room_admission(const struct room *room, uint32_t position)
 {
-    return shelf_at(&room->admissions, position);
+    return chunk_array_at(&room->admissions, position);
 }
 
 bool room_admission_stands(const struct room *room, uint32_t position);
@@ -128,7 +128,7 @@ void room_read_promise(const struct room *room, const struct place *place, struc
 
 /* The buyer's newest place, or NO_PLACE. All three accept a NULL room. */
 uint32_t room_latest(const struct room *room, struct slice buyer);
-uint32_t room_standing_place(const struct room *room, struct slice buyer);
+uint32_t room_live_place(const struct room *room, struct slice buyer);
 uint32_t room_admitted_place(const struct room *room, struct slice buyer);
 
 /* Indexes a bounded number of ranks more, and returns how many it did. */

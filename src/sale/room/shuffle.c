@@ -5,9 +5,9 @@
 int64_t shuffle_next_ms(const struct sale *sale)
 {
     const struct definition *definition = sale_definition(sale);
-    if (!shuffle_is_to_come(sale) || sale->standing.closed)
+    if (!shuffle_is_to_come(sale) || sale->state.closed)
         return TIME_NEVER;
-    if (sale->standing.opened)
+    if (sale->state.opened)
         return definition->queue.shuffle_ms;
     int64_t next_ms = TIME_NEVER;
     for (size_t i = 0; i < definition->presale_count; i++) {
@@ -18,15 +18,15 @@ int64_t shuffle_next_ms(const struct sale *sale)
     return next_ms;
 }
 
-static void draw(struct sale *sale, const struct moment *moment)
+static void draw(struct sale *sale, const struct rule_context *context)
 {
     sale_record(sale, &(struct fact){.type = FACT_ROOM_DRAWN, .place = sale->room->places.count},
-                moment);
+                context);
 }
 
 bool shuffle_edit_is_release(const struct sale *sale, const struct definition *next, int64_t now_ms)
 {
-    if (!sale->standing.opened || next->opens_ms > now_ms || next->queue.shuffle_ms <= now_ms)
+    if (!sale->state.opened || next->opens_ms > now_ms || next->queue.shuffle_ms <= now_ms)
         return false;
     const struct definition *present = sale_definition(sale);
     bool adds_stock = next->capacity > present->capacity;
@@ -37,33 +37,33 @@ bool shuffle_edit_is_release(const struct sale *sale, const struct definition *n
     return adds_stock || next->queue.shuffle_ms != present->queue.shuffle_ms;
 }
 
-void shuffle_seal(struct sale *sale, const struct moment *moment)
+void shuffle_seal(struct sale *sale, const struct rule_context *context)
 {
     if (shuffle_is_to_come(sale))
         return;
     char seed[DRAW_SEED_BYTES];
-    dice_fill(moment->dice, seed, sizeof seed);
+    rng_fill(context->rng, seed, sizeof seed);
     sale_record(sale, &(struct fact){.type = FACT_ROOM_SEALED, .seed = {seed, sizeof seed}},
-                moment);
+                context);
 }
 
-static void seal_for_opening(struct sale *sale, const struct moment *moment)
+static void seal_for_opening(struct sale *sale, const struct rule_context *context)
 {
-    if (!sale->standing.opened && sale_definition(sale)->queue.method == QUEUE_SHUFFLE)
-        shuffle_seal(sale, moment);
+    if (!sale->state.opened && sale_definition(sale)->queue.method == QUEUE_SHUFFLE)
+        shuffle_seal(sale, context);
 }
 
-void shuffle_tend(struct sale *sale, const struct moment *moment)
+void shuffle_tend(struct sale *sale, const struct rule_context *context)
 {
-    seal_for_opening(sale, moment);
-    if (shuffle_next_ms(sale) > moment->now_ms)
+    seal_for_opening(sale, context);
+    if (shuffle_next_ms(sale) > context->now_ms)
         return;
-    draw(sale, moment);
-    seal_for_opening(sale, moment);
+    draw(sale, context);
+    seal_for_opening(sale, context);
 }
 
-void shuffle_at_opening(struct sale *sale, const struct moment *moment)
+void shuffle_at_opening(struct sale *sale, const struct rule_context *context)
 {
     if (shuffle_is_to_come(sale))
-        draw(sale, moment);
+        draw(sale, context);
 }

@@ -18,10 +18,10 @@ bool shuffle_edit_is_release(const struct sale *sale, const struct definition *n
                              int64_t now_ms);
 
 /* Chooses the seed of the next draw, unless it has one. */
-void shuffle_seal(struct sale *sale, const struct moment *moment);
+void shuffle_seal(struct sale *sale, const struct rule_context *context);
 
 /* Makes the draw that is due, and chooses the seed of the next. Call it after each definition. */
-void shuffle_tend(struct sale *sale, const struct moment *moment);
+void shuffle_tend(struct sale *sale, const struct rule_context *context);
 
 /* Call it at each opening. */
-void shuffle_at_opening(struct sale *sale, const struct moment *moment);
+void shuffle_at_opening(struct sale *sale, const struct rule_context *context);

@@ -1,6 +1,6 @@
 #include "sale/room/sighting.h"
 
-#include "sale/claim.h"
+#include "sale/purchase.h"
 #include "sale/room/admission.h"
 #include "sale/room/presence.h"
 #include "sale/room/shuffle.h"
@@ -15,7 +15,7 @@ enum { PACE_ADMISSIONS = 200, NO_LINE = -2 };
 static int find_line(const struct sale *sale, struct sighting *sighting, int64_t now_ms)
 {
     const struct definition *definition = sale_definition(sale);
-    bool is_opened = sale->standing.opened;
+    bool is_opened = sale->state.opened;
     int64_t draw_ms = is_opened ? definition->queue.shuffle_ms : definition->opens_ms;
     for (size_t i = 0; i < sighting->want.presale_count && !is_opened; i++) {
         int presale = definition_find_presale(definition, sighting->want.presales[i]);
@@ -67,7 +67,7 @@ static bool weigh(struct sighting *sighting, int64_t rivals, int64_t promised,
 static bool weigh_items(const struct sale *sale, int presale, uint32_t rank,
                         struct sighting *sighting)
 {
-    const struct stock *stock = &sale->standing.stock;
+    const struct stock *stock = &sale->state.stock;
     const struct definition *definition = stock->definition;
     struct room_index *index = &sale->room->index;
     const struct room_line *line = room_index_line(index, definition, presale);
@@ -92,15 +92,15 @@ static bool weigh_items(const struct sale *sale, int presale, uint32_t rank,
 }
 
 /* By the pace of the latest admissions, counted up to now, so that a stall lengthens the guess. */
-static int64_t guess_wait_seconds(const struct sale *sale, int64_t turns, int64_t now_ms)
+static int64_t guess_wait_seconds(const struct sale *sale, int64_t admissions, int64_t now_ms)
 {
     const struct room *room = sale->room;
     uint32_t count = MIN(room->admissions.count, PACE_ADMISSIONS);
     if (count == 0 || room->hints.admitting_since_ms == 0)
         return -1;
     int64_t took_ms = now_ms - room_admission(room, room->admissions.count - count)->time_ms;
-    int64_t by_pace = turns * MIN(took_ms, HOLD_SECONDS_MAX * INT64_C(1000)) / count / 1000;
-    return 1 + MAX(by_pace, turns / sale_definition(sale)->queue.admit_per_second);
+    int64_t by_pace = admissions * MIN(took_ms, HOLD_SECONDS_MAX * INT64_C(1000)) / count / 1000;
+    return 1 + MAX(by_pace, admissions / sale_definition(sale)->queue.admit_per_second);
 }
 
 static void look_ahead(const struct sale *sale, uint32_t number, int64_t now_ms,
@@ -112,7 +112,7 @@ static void look_ahead(const struct sale *sale, uint32_t number, int64_t now_ms,
     if (rank >= room->indexed_ranks)
         return;
     const struct room_line *line = room_index_line(&room->index, sale_definition(sale), presale);
-    sighting->position = rank_set_count_below(&line->standing, rank) + 1;
+    sighting->position = rank_set_count_below(&line->live, rank) + 1;
     sighting->rivals = sighting->position - 1;
     sighting->is_unlikely = true;
     if (weigh_items(sale, presale, rank, sighting))
@@ -125,37 +125,37 @@ void sighting_count_available(const struct sale *sale, uint32_t number,
 {
     const struct definition *definition = sale_definition(sale);
     struct slice buyer = place_buyer(room_place(sale->room, number));
-    int presale =
-        sale->standing.opened ? -1 : definition_find_presale(definition, promise->presale);
+    int presale = sale->state.opened ? -1 : definition_find_presale(definition, promise->presale);
     struct supply supply;
     supply_measure_for(&supply, sale, buyer, presale);
     for (size_t i = 0; i < definition->item_count; i++) {
         int64_t left = supply_of_item(&supply, i, presale);
-        int64_t allowed = left == 0 ? 0 : claim_allowance(sale, buyer, (int)i);
+        int64_t allowed = left == 0 ? 0 : purchase_allowance(sale, buyer, (int)i);
         quantities[i] = MIN(left, allowed);
     }
 }
 
-bool sighting_take(const struct sale *sale, uint32_t number, const struct moment *moment,
+bool sighting_take(const struct sale *sale, uint32_t number, const struct rule_context *context,
                    struct sighting *sighting)
 {
     if (number == NO_PLACE || sale_definition(sale)->queue.method == QUEUE_NONE)
         return false;
     const struct place *place = room_place(sale->room, number);
     /* Not zeroed whole: every poll comes here, and most of it is room for names. */
-    sighting->status = sale->standing.closed_by_operator ? PLACE_LAPSED : place->status;
+    sighting->status = sale->state.closed_by_operator ? PLACE_LAPSED : place->status;
     sighting->position = sighting->draw_ms = sighting->rivals = sighting->expires_ms = 0;
     sighting->wait_seconds = -1;
     sighting->is_unlikely = false;
     sighting->should_ask =
-        place_stands(place) && !sale->standing.closed && presence_is_fading(sale, place, moment);
+        place_stands(place) && !sale->state.closed && presence_is_fading(sale, place, context);
     place_read_want(place, &sighting->want);
     if (sighting->status == PLACE_WAITING)
-        look_ahead(sale, number, moment->now_ms, sighting);
+        look_ahead(sale, number, context->now_ms, sighting);
     if (sighting->status == PLACE_ADMITTED) {
         room_read_promise(sale->room, place, &sighting->promise);
-        sighting->expires_ms = admission_ends_ms(sale, place, moment);
-        sighting->should_ask |= sighting->expires_ms != 0 && sighting->expires_ms <= moment->now_ms;
+        sighting->expires_ms = admission_ends_ms(sale, place, context);
+        sighting->should_ask |=
+            sighting->expires_ms != 0 && sighting->expires_ms <= context->now_ms;
     }
     return place->status != PLACE_USED;
 }

@@ -26,5 +26,5 @@ void sighting_count_available(const struct sale *sale, uint32_t number,
 
 /* False if there is no such place, or its buyer has ordered with it. Its texts last until the turn
  * ends. */
-bool sighting_take(const struct sale *sale, uint32_t number, const struct moment *moment,
+bool sighting_take(const struct sale *sale, uint32_t number, const struct rule_context *context,
                    struct sighting *sighting);

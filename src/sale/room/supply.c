@@ -10,7 +10,7 @@ static int64_t counted(struct demand demand, enum supply_less less)
 
 void supply_measure(struct supply *supply, const struct sale *sale, enum supply_less less)
 {
-    const struct stock *stock = &sale->standing.stock;
+    const struct stock *stock = &sale->state.stock;
     const struct definition *definition = stock->definition;
     struct room_index *index = &sale->room->index;
     int64_t promised = 0;
@@ -29,7 +29,7 @@ void supply_measure(struct supply *supply, const struct sale *sale, enum supply_
     for (size_t i = 0; i < definition->presale_count; i++) {
         struct demand demand = room_index_line(index, definition, (int)i)->demand;
         supply->quotas[i] = stock_quota_left(stock, i) - counted(demand, less);
-        if (!sale->standing.opened)
+        if (!sale->state.opened)
             supply->shortage = MAX(supply->shortage, -supply->quotas[i]);
     }
 }

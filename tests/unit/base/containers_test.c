@@ -1,28 +1,28 @@
 #include "base/arena.h"
-#include "base/dice.h"
 #include "base/hex.h"
 #include "base/json_text.h"
 #include "base/map.h"
 #include "base/pack.h"
+#include "base/rng.h"
 #include "unit.h"
 
 #include <stdio.h>
 
-static const uint8_t seed[DICE_SEED_BYTES] = {7};
+static const uint8_t seed[RNG_SEED_BYTES] = {7};
 
-TEST(items_on_a_shelf_never_move)
+TEST(items_on_a_chunk_array_never_move)
 {
     enum { COUNT = 300000 };
-    struct shelf shelf = {.item_bytes = sizeof(uint32_t)};
+    struct chunk_array array = {.item_bytes = sizeof(uint32_t)};
     uint32_t *first = NULL;
     for (uint32_t i = 0; i < COUNT; i++) {
-        *(uint32_t *)shelf_add(&shelf) = i;
-        first = i == 0 ? shelf_at(&shelf, 0) : first;
+        *(uint32_t *)chunk_array_add(&array) = i;
+        first = i == 0 ? chunk_array_at(&array, 0) : first;
     }
-    assert_ptr_equal(first, shelf_at(&shelf, 0));
+    assert_ptr_equal(first, chunk_array_at(&array, 0));
     for (uint32_t i = 0; i < COUNT; i++)
-        assert_int_equal(*(uint32_t *)shelf_at(&shelf, i), i);
-    shelf_free(&shelf);
+        assert_int_equal(*(uint32_t *)chunk_array_at(&array, i), i);
+    chunk_array_free(&array);
 }
 
 TEST(a_map_agrees_with_an_array_through_splits_and_removals)
@@ -30,12 +30,12 @@ TEST(a_map_agrees_with_an_array_through_splits_and_removals)
     enum { KEYS = 40000, STEPS = 200000 };
     static char *model[KEYS];
     static char values[STEPS];
-    struct dice *dice = dice_new(seed);
+    struct rng *rng = rng_new(seed);
     struct map map = {0};
     uint32_t count = 0;
     for (size_t step = 0; step < STEPS; step++) {
-        uint64_t key = dice_roll(dice) % KEYS;
-        char *value = dice_roll(dice) % 3 == 0 ? NULL : &values[step];
+        uint64_t key = rng_below(rng) % KEYS;
+        char *value = rng_below(rng) % 3 == 0 ? NULL : &values[step];
         assert_ptr_equal(map_put(&map, (struct slice){(char *)&key, sizeof key}, value),
                          model[key]);
         count += (value != NULL) - (model[key] != NULL);
@@ -46,7 +46,7 @@ TEST(a_map_agrees_with_an_array_through_splits_and_removals)
     for (uint64_t key = 0; key < KEYS; key++)
         assert_ptr_equal(map_get(&map, (struct slice){(char *)&key, sizeof key}), model[key]);
     map_free(&map, NULL);
-    dice_free(dice);
+    rng_free(rng);
 }
 
 TEST(an_arena_rewinds_to_its_mark)
@@ -125,7 +125,7 @@ TEST(a_number_above_its_limit_is_refused)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(items_on_a_shelf_never_move),
+        cmocka_unit_test(items_on_a_chunk_array_never_move),
         cmocka_unit_test(a_map_agrees_with_an_array_through_splits_and_removals),
         cmocka_unit_test(an_arena_rewinds_to_its_mark),
         cmocka_unit_test(records_of_every_width_come_back_and_cut_ones_fail),

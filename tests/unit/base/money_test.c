@@ -11,10 +11,10 @@ static struct currency currency(const char *code)
 
 TEST(currencies_have_their_own_places)
 {
-    assert_int_equal(currency("JPY").places, 0);
-    assert_int_equal(currency("TWD").places, 2);
-    assert_int_equal(currency("KWD").places, 3);
-    assert_int_equal(currency("CLF").places, 4);
+    assert_int_equal(currency("JPY").decimals, 0);
+    assert_int_equal(currency("TWD").decimals, 2);
+    assert_int_equal(currency("KWD").decimals, 3);
+    assert_int_equal(currency("CLF").decimals, 4);
     struct currency found = currency("usd");
     assert_string_equal(found.code, "USD");
 

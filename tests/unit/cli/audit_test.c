@@ -170,7 +170,7 @@ TEST(changing_currency_with_orders)
 
 TEST(a_heading_in_another_currency)
 {
-    story.heading.currency.places = 0;
+    story.heading.currency.decimals = 0;
     story_hold("a", "ga", 1);
     assert_fault("heading that differs");
 }

@@ -1,15 +1,15 @@
-#include "gate/ration.h"
+#include "gate/cpu_budget.h"
 #include "unit.h"
 
 enum { START_US = 5000000, SECOND_US = 1000000, CHECK_US = 50 };
 
 /* Of a second in which work is always on offer. */
-static int64_t work_for_a_second(struct ration *ration, int64_t start_us)
+static int64_t work_for_a_second(struct cpu_budget *budget, int64_t start_us)
 {
     int64_t worked_us = 0;
     for (int64_t now_us = start_us; now_us < start_us + SECOND_US; now_us += CHECK_US) {
-        if (ration_has_room(ration, now_us)) {
-            ration_spend(ration, now_us, now_us + CHECK_US);
+        if (cpu_budget_has_room(budget, now_us)) {
+            cpu_budget_spend(budget, now_us, now_us + CHECK_US);
             worked_us += CHECK_US;
         }
     }
@@ -18,18 +18,18 @@ static int64_t work_for_a_second(struct ration *ration, int64_t start_us)
 
 TEST(endless_work_gets_a_burst_and_then_a_quarter_of_the_time)
 {
-    struct ration ration = {0};
-    assert_in_range(work_for_a_second(&ration, START_US), 274000, 276000);
-    assert_in_range(work_for_a_second(&ration, START_US + SECOND_US), 249000, 251000);
+    struct cpu_budget budget = {0};
+    assert_in_range(work_for_a_second(&budget, START_US), 274000, 276000);
+    assert_in_range(work_for_a_second(&budget, START_US + SECOND_US), 249000, 251000);
 }
 
 TEST(a_stall_in_the_middle_of_work_is_soon_forgiven)
 {
-    struct ration ration = {0};
+    struct cpu_budget budget = {0};
     int64_t end_us = START_US + 60 * SECOND_US;
-    ration_spend(&ration, START_US, end_us);
-    assert_false(ration_has_room(&ration, end_us));
-    assert_true(ration_has_room(&ration, end_us + SECOND_US / 8));
+    cpu_budget_spend(&budget, START_US, end_us);
+    assert_false(cpu_budget_has_room(&budget, end_us));
+    assert_true(cpu_budget_has_room(&budget, end_us + SECOND_US / 8));
 }
 
 int main(void)

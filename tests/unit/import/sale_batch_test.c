@@ -1,4 +1,4 @@
-#include "base/dice.h"
+#include "base/rng.h"
 #include "import/sale_batch.h"
 #include "import/sheet_number.h"
 #include "unit.h"
@@ -7,7 +7,7 @@
 
 enum { ROUNDS = 3000 };
 
-static const uint8_t seed[DICE_SEED_BYTES] = {1};
+static const uint8_t seed[RNG_SEED_BYTES] = {1};
 
 static void write_grouped(struct buffer *out, unsigned whole, const char *grouping)
 {
@@ -22,10 +22,10 @@ TEST(an_amount_keeps_its_value_in_every_style)
     static const char *const styles[][2] = {
         {",", "."}, {".", ","}, {"\u202f", ","}, {"'", "."}, {"", ","},
     };
-    struct dice *dice = dice_new(seed);
+    struct rng *rng = rng_new(seed);
     for (int round = 0; round < ROUNDS; round++) {
         const char *const *style = styles[round % 5];
-        unsigned whole = (unsigned)(dice_roll(dice) >> (34 + dice_roll(dice) % 30));
+        unsigned whole = (unsigned)(rng_below(rng) >> (34 + rng_below(rng) % 30));
         struct buffer cell = {0};
         struct buffer plain = {0};
         struct buffer read = {0};
@@ -38,10 +38,10 @@ TEST(an_amount_keeps_its_value_in_every_style)
         buffer_free(&plain);
         buffer_free(&read);
     }
-    dice_free(dice);
+    rng_free(rng);
 }
 
-TEST(a_damaged_file_gives_whole_sales_or_a_mistake)
+TEST(a_damaged_file_gives_whole_sales_or_a_field_error)
 {
     static const char *const files[] = {
         "id;title;item;qty;price;currency;start\n"
@@ -50,19 +50,19 @@ TEST(a_damaged_file_gives_whole_sales_or_a_mistake)
         "\"currency\":\"EUR\",\"items\":[{\"id\":\"s\",\"stock\":1,\"price\":2}]}]}",
     };
     static const char damage[] = "\0\n\"\\{}[],;.:- 0M\xff";
-    struct dice *dice = dice_new(seed);
+    struct rng *rng = rng_new(seed);
     size_t accepted = 0;
     for (int round = 0; round < ROUNDS; round++) {
-        size_t size = strlen(files[round % 2]) - (round % 7 == 0 ? dice_roll(dice) % 90 : 0);
+        size_t size = strlen(files[round % 2]) - (round % 7 == 0 ? rng_below(rng) % 90 : 0);
         char *bytes = malloc(size); /* With no room to spare, so that an overrun is seen. */
         assert_non_null(bytes);
         slice_copy((struct slice){files[round % 2], size}, bytes);
-        bytes[dice_roll(dice) % size] = damage[dice_roll(dice) % (sizeof damage - 1)];
+        bytes[rng_below(rng) % size] = damage[rng_below(rng) % (sizeof damage - 1)];
 
         struct sale_batch batch = {0};
-        struct mistakes mistakes = {0};
-        sale_batch_read(&batch, (struct slice){bytes, size}, &mistakes);
-        if (mistakes.count == 0) {
+        struct field_errors errors = {0};
+        sale_batch_read(&batch, (struct slice){bytes, size}, &errors);
+        if (errors.count == 0) {
             struct unpacker rows = {.rest = buffer_slice(&batch.rows)};
             const struct definition *definition = definition_unpack(sale_batch_next(&rows).packed);
             assert_non_null(definition);
@@ -73,14 +73,14 @@ TEST(a_damaged_file_gives_whole_sales_or_a_mistake)
         free(bytes);
     }
     assert_in_range(accepted, 1, ROUNDS / 2);
-    dice_free(dice);
+    rng_free(rng);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_amount_keeps_its_value_in_every_style),
-        cmocka_unit_test(a_damaged_file_gives_whole_sales_or_a_mistake),
+        cmocka_unit_test(a_damaged_file_gives_whole_sales_or_a_field_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -337,13 +337,13 @@ static void *race(void *context)
     enum journal_append_result result = JOURNAL_CONFLICT;
     while (racer->wins < WINS_EACH && result != JOURNAL_UNKNOWN) {
         if (racer->queues)
-            journal_await_turn(racer->journal);
+            journal_take_write_lock(racer->journal);
         if (!journal_read_all(racer->journal, &head, NULL, NULL, &err))
             break;
         struct journal_entry entry = {.stream = racer->number};
         result = journal_append(racer->journal, &head, &entry, 1, &err);
         if (racer->queues)
-            journal_end_turn(racer->journal);
+            journal_release_write_lock(racer->journal);
         if (result == JOURNAL_APPENDED)
             racer->won[racer->wins++] = head;
     }
@@ -396,17 +396,17 @@ TEST(a_turn_that_is_never_ended_stops_nobody)
     struct journal *frozen = sample_open(*state, JOURNAL_SERVE);
     struct journal *other = sample_open(*state, JOURNAL_SERVE);
     struct journal_head head = {0};
-    journal_await_turn(frozen);
+    journal_take_write_lock(frozen);
 
     sample_append(other, &head, 1);
-    journal_await_turn(other);
+    journal_take_write_lock(other);
     sample_append(other, &head, 1);
-    journal_end_turn(other);
+    journal_release_write_lock(other);
 
     struct journal_head stale = {0};
     struct error err;
     assert_int_equal(sample_try(frozen, &stale, 1, &err), JOURNAL_CONFLICT);
-    journal_end_turn(frozen);
+    journal_release_write_lock(frozen);
     sample_append(frozen, &head, 1);
     journal_close(other);
     journal_close(frozen);

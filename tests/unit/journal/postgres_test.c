@@ -201,9 +201,9 @@ TEST(a_lock_that_is_never_let_go_is_waited_for_only_once)
     struct journal_head head = {0};
     run("SELECT pg_advisory_lock('head'::regclass::int, 0)");
     for (int turn = 0; turn < 5; turn++) {
-        journal_await_turn(journal);
+        journal_take_write_lock(journal);
         sample_append(journal, &head, 1);
-        journal_end_turn(journal);
+        journal_release_write_lock(journal);
     }
     /* A slow server logs the wait after the node has given it up. */
     const char *waits = "SELECT count(*) FROM regexp_matches(pg_read_file('log'),"

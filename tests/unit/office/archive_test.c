@@ -9,7 +9,7 @@ static void run_to_the_end(int from, int to)
 {
     for (int i = from; i < to; i++) {
         DO(DEFINE, .sale = name(i), ITEM("ga", 1));
-        DO(CLAIM, .sale = name(i), .buyer = "a");
+        DO(PURCHASE, .sale = name(i), .buyer = "a");
         DO(CANCEL, .sale = name(i));
         DO(CLOSE, .sale = name(i));
     }
@@ -29,9 +29,9 @@ TEST(a_late_payment_brings_a_finished_sale_back)
 TEST(a_start_reads_only_what_is_unfinished_and_loses_nothing)
 {
     DO(DEFINE, ITEM("ga", 2));
-    DO(CLAIM, .buyer = "early");
+    DO(PURCHASE, .buyer = "early");
     run_to_the_end(0, MANY);
-    DO(CLAIM, .buyer = "late");
+    DO(PURCHASE, .buyer = "late");
     EXPECT(DONE, PAY, .sale = name(1));
     EXPECT(DONE, DELETE, .sale = name(2));
     assert_false(is_posted(&node, name(0)));
@@ -42,7 +42,7 @@ TEST(a_start_reads_only_what_is_unfinished_and_loses_nothing)
     assert_int_equal(DO(LOOK, .sale = name(1)).order.status, ORDER_PAID);
     assert_int_equal(DO(LOOK, .sale = name(2)).verdict, VERDICT_COUNT);
     EXPECT(REPEAT, DEFINE, .sale = name(3), ITEM("ga", 1));
-    EXPECT(REPEAT, CLAIM, .sale = name(4), .buyer = "a");
+    EXPECT(REPEAT, PURCHASE, .sale = name(4), .buyer = "a");
     wait_ms(615000);
     assert_int_equal(posted_counts().available, 2);
 }
@@ -53,7 +53,7 @@ TEST(a_sale_that_was_reopened_after_the_bookmark_keeps_its_timers)
     wait_ms(1);
     run_to_the_end(0, MANY);
     DO(DEFINE, ITEM("ga", 1));
-    DO(CLAIM, .buyer = "a");
+    DO(PURCHASE, .buyer = "a");
     restart();
     assert_int_equal(posted_phase(), PHASE_ALL_HELD);
     wait_ms(615000);
@@ -63,11 +63,11 @@ TEST(a_sale_that_was_reopened_after_the_bookmark_keeps_its_timers)
 TEST(a_start_notices_an_entry_missing_before_the_bookmark)
 {
     DO(DEFINE, ITEM("ga", 1));
-    DO(CLAIM, .buyer = "a");
+    DO(PURCHASE, .buyer = "a");
     run_to_the_end(0, MANY);
     misfile(2);
     restart();
-    assert_true(clerk_has_given_up(node.clerk));
+    assert_true(sequencer_has_given_up(node.sequencer));
 }
 
 TEST(damage_in_a_finished_sale_stops_only_that_sale)
@@ -88,14 +88,14 @@ TEST(others_are_served_while_a_large_sale_is_read_back)
     DO(DEFINE, ITEM("ga", 1));
     wait_ms(60000);
 
-    struct act refund = {.deed = REFUND, .sale = "large", .number = 19999};
-    struct act claim = {.deed = CLAIM, .buyer = "a"};
+    struct act refund = {.operation = REFUND, .sale = "large", .number = 19999};
+    struct act purchase = {.operation = PURCHASE, .buyer = "a"};
     struct command_list finished = {0};
     node_post(&node, &refund);
-    clerk_take_turn(node.clerk, node.waiting, &finished);
-    node_post(&node, &claim);
-    clerk_take_turn(node.clerk, node.waiting, &finished);
-    assert_ptr_equal(finished.first, &claim);
+    sequencer_take_turn(node.sequencer, node.waiting, &finished);
+    node_post(&node, &purchase);
+    sequencer_take_turn(node.sequencer, node.waiting, &finished);
+    assert_ptr_equal(finished.first, &purchase);
     assert_int_equal(finished.count, 1);
     node_settle(&node);
     assert_int_equal(refund.verdict, VERDICT_DONE);
@@ -116,18 +116,18 @@ TEST(a_sold_out_sale_comes_back_for_a_retry_a_refund_and_more_stock)
     sell_out("gig", 2, (struct definition){0});
     earn_bookmark();
     restart();
-    EXPECT(REPEAT, CLAIM, .buyer = name(1));
+    EXPECT(REPEAT, PURCHASE, .buyer = name(1));
     restart();
     EXPECT(DONE, REFUND);
     restart();
     wait_ms(2 * MINUTE_MS);
     assert_int_equal(posted_phase(), PHASE_OPEN);
-    EXPECT(DONE, CLAIM, .buyer = "lucky");
+    EXPECT(DONE, PURCHASE, .buyer = "lucky");
     wait_ms(MINUTE_MS);
     assert_int_equal(sales_in_memory(&node), 0);
     EXPECT(DONE, DEFINE, .items = {{SLICE("ga"), 3, 0, 0}});
-    EXPECT(DONE, CLAIM, .buyer = "later");
-    EXPECT(SOLD_OUT, CLAIM, .buyer = "too late");
+    EXPECT(DONE, PURCHASE, .buyer = "later");
+    EXPECT(SOLD_OUT, PURCHASE, .buyer = "too late");
 }
 
 static void expect_closing_at(int64_t closes_ms)
@@ -160,7 +160,7 @@ TEST(a_sold_out_sale_that_starts_pass_over_closes_on_time)
 
 TEST(retention_keeps_a_sold_out_sale_that_has_not_closed)
 {
-    clerk_set_retention(node.clerk, 2 * MINUTE_MS);
+    sequencer_set_retention(node.sequencer, 2 * MINUTE_MS);
     sell_out("gig", 2, (struct definition){0});
     wait_ms(10 * MINUTE_MS);
     assert_int_equal(sales_in_memory(&node), 0);
@@ -197,13 +197,13 @@ TEST(large_sales_that_are_asked_for_at_once_are_not_all_read_at_once)
     finish_a_crowd();
     struct act looks[CROWD];
     for (int i = 0; i < CROWD; i++) {
-        looks[i] = (struct act){.deed = LOOK, .sale = name(i)};
+        looks[i] = (struct act){.operation = LOOK, .sale = name(i)};
         node_post(&node, &looks[i]);
     }
     size_t before = memory_store_rows_moved;
     struct command_list finished = {0};
     while (finished.count == 0)
-        clerk_take_turn(node.clerk, node.waiting, &finished);
+        sequencer_take_turn(node.sequencer, node.waiting, &finished);
     assert_in_range(memory_store_rows_moved - before, 2, CROWD / 2);
     node_settle(&node);
     for (int i = 0; i < CROWD; i++)
@@ -214,7 +214,7 @@ TEST(large_sales_that_are_asked_for_at_once_are_not_all_read_at_once)
 static void assert_loser_is_cheap(enum verdict verdict)
 {
     size_t before = memory_store_rows_moved;
-    assert_int_equal(DO(CLAIM, .buyer = "loser").verdict, verdict);
+    assert_int_equal(DO(PURCHASE, .buyer = "loser").verdict, verdict);
     assert_int_equal(memory_store_rows_moved, before);
 }
 
@@ -235,7 +235,7 @@ TEST(a_sold_out_sale_stays_while_its_room_is_in_use)
     finish_a_crowd();
     sell_out("gig", 1, (struct definition){.queue.method = QUEUE_ARRIVAL});
     EXPECT(DONE, JOIN, .buyer = "hopeful");
-    enum verdict refusal = DO(CLAIM, .buyer = "loser").verdict;
+    enum verdict refusal = DO(PURCHASE, .buyer = "loser").verdict;
     for (int round = 0; round < 3; round++) {
         wait_ms(9 * MINUTE_MS);
         read_the_crowd_back();
@@ -253,12 +253,12 @@ TEST(a_sold_out_sale_stays_while_its_room_is_in_use)
 TEST(a_sale_that_another_node_restocks_comes_back_and_keeps_its_timers)
 {
     DO(DEFINE, ITEM("ga", 1));
-    DO(CLAIM, .buyer = "a");
+    DO(PURCHASE, .buyer = "a");
     DO(PAY);
     wait_ms(MINUTE_MS);
     assert_int_equal(sales_in_memory(&node), 0);
     RIVAL(REFUND);
-    RIVAL(CLAIM, .buyer = "b");
+    RIVAL(PURCHASE, .buyer = "b");
     node_settle(&node);
     assert_int_equal(posted_phase(), PHASE_ALL_HELD);
     wait_ms(615000);

@@ -16,17 +16,17 @@ static void set_clock_off_by(int64_t fast_ms)
     node_settle(&node);
 }
 
-static struct standing posted(const char *name)
+static struct sale_state posted(const char *name)
 {
-    const struct standing *notice = board_read(node.board, slice_of(name));
-    struct standing copy = *notice;
-    board_release(notice);
+    const struct sale_state *posted = board_read(node.board, slice_of(name));
+    struct sale_state copy = *posted;
+    board_release(posted);
     return copy;
 }
 
 static int64_t time_of(struct node *which)
 {
-    return journal_steady_ms(which->journal) + clerk_clock_offset_ms(which->clerk);
+    return journal_steady_ms(which->journal) + sequencer_clock_offset_ms(which->sequencer);
 }
 
 /* "gig" has a hold and closes in two hours, and "tonight" opens in seven. */
@@ -34,7 +34,7 @@ static void plan_the_day(void)
 {
     DO(DEFINE, ITEM("ga", 3), .terms.closes_ms = NOON_MS + 2 * HOUR);
     DO(DEFINE, .sale = "tonight", ITEM("ga", 1), .terms.opens_ms = NOON_MS + 7 * HOUR);
-    DO(CLAIM, .buyer = "a");
+    DO(PURCHASE, .buyer = "a");
 }
 
 static void assert_the_day_is_as_planned(void)
@@ -51,11 +51,11 @@ static void jump_for_twenty_seconds(int64_t fast_ms)
     plan_the_day();
     set_clock_off_by(fast_ms);
     wait_ms(20 * SECOND);
-    assert_int_equal(clerk_figures(node.clerk).clock_jump_ms, fast_ms);
-    assert_int_equal(DO(CLAIM, .buyer = "b").order.created_ms, store.now_ms);
+    assert_int_equal(sequencer_figures(node.sequencer).clock_jump_ms, fast_ms);
+    assert_int_equal(DO(PURCHASE, .buyer = "b").order.created_ms, store.now_ms);
     assert_the_day_is_as_planned();
     set_clock_off_by(0);
-    assert_int_equal(DO(CLAIM, .buyer = "c").order.created_ms, store.now_ms);
+    assert_int_equal(DO(PURCHASE, .buyer = "c").order.created_ms, store.now_ms);
     assert_the_day_is_as_planned();
     assert_next_expiry_in(HOLD + GRACE - 20 * SECOND);
 }
@@ -75,10 +75,10 @@ TEST(a_sale_opens_on_time_while_the_clock_is_wrong)
     DO(DEFINE, ITEM("ga", 1), .terms.opens_ms = NOON_MS + MINUTE);
     set_clock_off_by(HOUR);
     wait_ms(MINUTE - 1);
-    assert_int_equal(clerk_idle_ms(node.clerk), 1);
-    EXPECT(NOT_OPEN, CLAIM, .buyer = "a");
+    assert_int_equal(sequencer_idle_ms(node.sequencer), 1);
+    EXPECT(NOT_OPEN, PURCHASE, .buyer = "a");
     wait_ms(1);
-    EXPECT(DONE, CLAIM, .buyer = "a");
+    EXPECT(DONE, PURCHASE, .buyer = "a");
 }
 
 TEST(many_small_steps_add_up_to_a_jump)
@@ -102,12 +102,12 @@ TEST(a_turns_time_does_not_follow_the_clock_a_little_way_back)
 {
     DO(DEFINE, ITEM("ga", 2));
     set_clock_off_by(-SECOND);
-    assert_int_equal(DO(CLAIM, .buyer = "a").order.created_ms, NOON_MS);
+    assert_int_equal(DO(PURCHASE, .buyer = "a").order.created_ms, NOON_MS);
 }
 
 TEST(retention_deletes_nothing_for_a_jump)
 {
-    clerk_set_retention(node.clerk, HOUR);
+    sequencer_set_retention(node.sequencer, HOUR);
     DO(DEFINE, ITEM("ga", 1));
     DO(CLOSE);
     set_clock_off_by(8 * HOUR);
@@ -156,7 +156,7 @@ static void correct_by(int64_t fast_ms)
 {
     set_clock_off_by(fast_ms);
     wait_ms(5 * MINUTE);
-    DO(CLAIM, .buyer = "a");
+    DO(PURCHASE, .buyer = "a");
     wait_ms(SETTLE - 5 * MINUTE - 1);
     assert_int_equal(time_of(&node), store.now_ms);
     wait_ms(1);
@@ -180,13 +180,13 @@ TEST(a_jump_back_that_stays_is_believed_and_gives_no_hold_more_time)
     correct_by(-8 * HOUR);
     assert_next_expiry_in(5 * MINUTE + GRACE);
     node_restart(&node, SECOND);
-    EXPECT(DONE, CLAIM, .buyer = "b");
+    EXPECT(DONE, PURCHASE, .buyer = "b");
 }
 
 TEST(a_pause_across_a_correction_gives_back_its_true_length)
 {
     DO(DEFINE, ITEM("ga", 2));
-    DO(CLAIM, .buyer = "a");
+    DO(PURCHASE, .buyer = "a");
     DO(PAUSE);
     set_clock_off_by(-8 * HOUR);
     wait_ms(SETTLE + MINUTE);
@@ -199,11 +199,11 @@ TEST(a_waiting_room_keeps_its_pace_across_a_correction_back)
     DO(DEFINE, ITEM("ga", 2), .terms.opens_ms = NOON_MS - 9 * HOUR,
        .terms.queue = {.method = QUEUE_ARRIVAL, .admit_per_second = 1});
     DO(JOIN, .buyer = "a");
-    EXPECT(DONE, CLAIM, .buyer = "a");
+    EXPECT(DONE, PURCHASE, .buyer = "a");
     set_clock_off_by(-8 * HOUR);
     wait_ms(SETTLE);
     DO(JOIN, .buyer = "b");
-    EXPECT(DONE, CLAIM, .buyer = "b");
+    EXPECT(DONE, PURCHASE, .buyer = "b");
 }
 
 TEST(a_clock_that_jumps_again_must_stand_again)
@@ -224,9 +224,9 @@ TEST(a_clock_that_has_lost_its_setting_is_never_believed)
 
 static void restart_trusting_the_clock(void)
 {
-    clerk_free(node.clerk);
-    node.clerk = clerk_new(node.journal, node.board, NULL);
-    clerk_trust_clock(node.clerk);
+    sequencer_free(node.sequencer);
+    node.sequencer = sequencer_new(node.journal, node.board, NULL);
+    sequencer_trust_clock(node.sequencer);
     node_settle(&node);
 }
 
@@ -244,22 +244,22 @@ TEST(a_start_far_behind_the_journal_sells_once_the_clock_is_right)
     plan_the_day();
     store.fast_ms = -8 * HOUR;
     node_restart(&node, SECOND);
-    assert_int_equal(DO(CLAIM, .buyer = "b").command.outcome, COMMAND_UNAVAILABLE);
-    assert_non_null(strstr(clerk_trouble(node.clerk)->message, "--trust-clock"));
+    assert_int_equal(DO(PURCHASE, .buyer = "b").command.outcome, COMMAND_UNAVAILABLE);
+    assert_non_null(strstr(sequencer_trouble(node.sequencer)->message, "--trust-clock"));
     store.fast_ms = 0;
     wait_ms(SECOND);
-    EXPECT(DONE, CLAIM, .buyer = "b");
+    EXPECT(DONE, PURCHASE, .buyer = "b");
 }
 
 TEST(trusting_the_clock_takes_back_what_a_start_by_a_fast_one_gave_to_holds)
 {
     DO(DEFINE, ITEM("ga", 2), .terms.opens_ms = NOON_MS - HOUR);
-    DO(CLAIM, .buyer = "a");
+    DO(PURCHASE, .buyer = "a");
     store.fast_ms = 8 * HOUR;
     node_restart(&node, SECOND);
     store.fast_ms = 0;
     restart_trusting_the_clock();
-    assert_int_equal(DO(CLAIM, .buyer = "b").order.expires_ms, store.now_ms + HOLD);
+    assert_int_equal(DO(PURCHASE, .buyer = "b").order.expires_ms, store.now_ms + HOLD);
     assert_next_expiry_in(HOLD);
 }
 
@@ -268,7 +268,7 @@ TEST(a_node_that_joins_during_a_jump_of_the_stores_clock_goes_by_the_others)
     plan_the_day();
     set_clock_off_by(8 * HOUR);
     node_restart(&rival, SECOND);
-    assert_int_equal(RIVAL(CLAIM, .buyer = "b").order.created_ms, store.now_ms);
+    assert_int_equal(RIVAL(PURCHASE, .buyer = "b").order.created_ms, store.now_ms);
     assert_the_day_is_as_planned();
 }
 
@@ -278,7 +278,7 @@ TEST(one_node_records_a_correction_and_the_others_follow)
     store.fast_ms = -HOUR;
     node_settle(&rival);
     correct_by(-HOUR);
-    assert_int_equal(RIVAL(CLAIM, .buyer = "b").order.created_ms, store.now_ms - HOUR);
+    assert_int_equal(RIVAL(PURCHASE, .buyer = "b").order.created_ms, store.now_ms - HOUR);
     assert_nodes_agree(&node, &rival);
     assert_next_expiry_in(5 * MINUTE + GRACE);
 }

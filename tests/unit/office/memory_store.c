@@ -140,8 +140,8 @@ struct journal *memory_store_open(struct memory_store *memory, bool shared)
         .replace = replace_rows,
         .halt = halt,
         .resume = resume,
-        .await_turn = count_turn,
-        .end_turn = do_nothing,
+        .take_write_lock = count_turn,
+        .release_write_lock = do_nothing,
     };
     memory->store.type = &memory->type;
     if (memory->store.resumes == 0)

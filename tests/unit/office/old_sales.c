@@ -22,14 +22,14 @@ size_t restart(void)
 
 bool is_posted(struct node *which, const char *sale)
 {
-    const struct standing *standing = board_read(which->board, slice_of(sale));
-    board_release(standing);
-    return standing != NULL;
+    const struct sale_state *state = board_read(which->board, slice_of(sale));
+    board_release(state);
+    return state != NULL;
 }
 
 size_t sales_in_memory(struct node *which)
 {
-    return clerk_figures(which->clerk).sales_in_memory;
+    return sequencer_figures(which->sequencer).sales_in_memory;
 }
 
 void sell_out(const char *sale, int stock, struct definition terms)
@@ -39,7 +39,7 @@ void sell_out(const char *sale, int stock, struct definition terms)
         if (terms.queue.method != QUEUE_NONE)
             DO(JOIN, .sale = sale, .buyer = name(i));
         wait_ms(terms.queue.method != QUEUE_NONE ? 10 : 0);
-        EXPECT(DONE, CLAIM, .sale = sale, .buyer = name(i));
+        EXPECT(DONE, PURCHASE, .sale = sale, .buyer = name(i));
     }
 }
 

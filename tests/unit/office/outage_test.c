@@ -8,7 +8,7 @@ enum { SECOND = 1000, MINUTE = 60 * SECOND, GRACE = 15 * SECOND, HOLD = 10 * MIN
 static void hold_one(void)
 {
     DO(DEFINE, ITEM("ga", 2));
-    DO(CLAIM, .buyer = "a");
+    DO(PURCHASE, .buyer = "a");
 }
 
 /* The journal's last entry is then a second before the hold's deadline. */
@@ -25,11 +25,11 @@ TEST(a_hundred_holds_are_paid_a_minute_after_eleven_minutes_down)
     char buyer[8];
     for (int i = 0; i < 100; i++) {
         (void)snprintf(buyer, sizeof buyer, "%d", i);
-        DO(CLAIM, .buyer = buyer);
+        DO(PURCHASE, .buyer = buyer);
     }
     node_restart(&node, 11 * MINUTE);
     wait_ms(MINUTE);
-    EXPECT(SOLD_OUT, CLAIM, .buyer = "late");
+    EXPECT(SOLD_OUT, PURCHASE, .buyer = "late");
     for (uint32_t number = 0; number < 100; number++)
         EXPECT(DONE, PAY, .number = number);
     assert_int_equal(posted_counts().paid, 100);
@@ -55,14 +55,14 @@ TEST(the_allowance_is_at_most_a_hold)
 {
     hold_one();
     node_restart(&node, 60 * MINUTE);
-    assert_int_equal(DO(CLAIM, .buyer = "b").order.expires_ms, store.now_ms + HOLD);
+    assert_int_equal(DO(PURCHASE, .buyer = "b").order.expires_ms, store.now_ms + HOLD);
     assert_next_expiry_in(HOLD);
 }
 
 TEST(a_hold_with_time_to_spare_is_left_alone)
 {
     hold_one_until_nearly_due();
-    struct order later = DO(CLAIM, .buyer = "b").order;
+    struct order later = DO(PURCHASE, .buyer = "b").order;
     node_restart(&node, MINUTE);
     assert_int_equal(DO(LOOK, .number = 0).order.version, 3);
     assert_int_equal(DO(LOOK, .number = 1).order.version, 1);
@@ -81,7 +81,7 @@ TEST(a_frozen_process_knows_how_long_it_was_frozen)
 static void fail_for(enum fault fault, int64_t duration_ms)
 {
     store.fault = fault;
-    assert_int_equal(DO(CLAIM, .buyer = "b").command.outcome, COMMAND_UNAVAILABLE);
+    assert_int_equal(DO(PURCHASE, .buyer = "b").command.outcome, COMMAND_UNAVAILABLE);
     wait_ms(duration_ms - SECOND);
     store.fault = FAULT_NONE;
 }
@@ -107,7 +107,7 @@ TEST(a_second_short_outage_does_not_shorten_the_allowance)
     hold_one();
     node_restart(&node, 11 * MINUTE);
     wait_ms(10 * SECOND);
-    DO(CLAIM, .buyer = "b");
+    DO(PURCHASE, .buyer = "b");
     node_restart(&node, 20 * SECOND);
     assert_next_expiry_in(HOLD - 30 * SECOND);
 }
@@ -150,11 +150,11 @@ TEST(a_crash_between_the_turns_that_extend_many_sales_loses_none)
     for (int i = 0; i < SALES; i++) {
         (void)snprintf(name, sizeof name, "s%d", i);
         DO(DEFINE, .sale = name, ITEM("ga", 1));
-        DO(CLAIM, .sale = name, .buyer = "a");
+        DO(PURCHASE, .sale = name, .buyer = "a");
     }
     store.now_ms += 11 * MINUTE;
     uint64_t head = store.head.number;
-    clerk_take_turn(node.clerk, node.waiting, &(struct command_list){0});
+    sequencer_take_turn(node.sequencer, node.waiting, &(struct command_list){0});
     assert_in_range(store.head.number - head, 1, SALES - 1);
 
     node_restart(&node, SECOND);
@@ -182,7 +182,7 @@ TEST(nodes_that_come_back_one_at_a_time_keep_the_first_ones_allowance)
     node_stop(&node);
     node_restart(&rival, 11 * MINUTE);
     store.now_ms += SECOND;
-    RIVAL(CLAIM, .buyer = "b");
+    RIVAL(PURCHASE, .buyer = "b");
     node_start(&node, true);
     assert_next_expiry_in(HOLD - SECOND);
 }

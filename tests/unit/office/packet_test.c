@@ -7,16 +7,16 @@
 
 enum { SHARES_MAX = 10, ROUNDS = 20000 };
 
-static struct dice *seeded_dice(void)
+static struct rng *seeded_rng(void)
 {
-    return dice_new((const uint8_t[DICE_SEED_BYTES]){8});
+    return rng_new((const uint8_t[RNG_SEED_BYTES]){8});
 }
 
-static void share_out(enum packet_split split, int64_t amount, int64_t count, struct dice *dice,
+static void share_out(enum packet_split split, int64_t amount, int64_t count, struct rng *rng,
                       int64_t *shares)
 {
     for (int64_t i = 0; i < count; i++) {
-        shares[i] = packet_draw_share(split, amount, count - i, dice);
+        shares[i] = packet_draw_share(split, amount, count - i, rng);
         assert_true(shares[i] >= 1);
         amount -= shares[i];
     }
@@ -32,27 +32,27 @@ static void assert_one_in(int64_t ways, int64_t count)
 
 TEST(shares_add_up_from_the_least_amount_to_the_most)
 {
-    struct dice *dice = seeded_dice();
+    struct rng *rng = seeded_rng();
     int64_t shares[SHARES_MAX];
     for (int64_t count = 1; count <= SHARES_MAX; count++) {
         for (enum packet_split split = SPLIT_RANDOM; split <= SPLIT_EQUAL; split++) {
-            share_out(split, PRICE_MAX, count, dice, shares);
+            share_out(split, PRICE_MAX, count, rng, shares);
             for (int64_t amount = count; amount < 200; amount++)
-                share_out(split, amount, count, dice, shares);
+                share_out(split, amount, count, rng, shares);
         }
     }
-    dice_free(dice);
+    rng_free(rng);
 }
 
 TEST(no_position_wins_more_or_is_luckiest_more_often)
 {
     enum { AMOUNT = 1000000, MEAN = AMOUNT / SHARES_MAX };
-    struct dice *dice = seeded_dice();
+    struct rng *rng = seeded_rng();
     int64_t shares[SHARES_MAX];
     int64_t sums[SHARES_MAX] = {0};
     int64_t luckiest[SHARES_MAX] = {0};
     for (int round = 0; round < ROUNDS; round++) {
-        share_out(SPLIT_RANDOM, AMOUNT, SHARES_MAX, dice, shares);
+        share_out(SPLIT_RANDOM, AMOUNT, SHARES_MAX, rng, shares);
         size_t best = 0;
         for (size_t i = 0; i < SHARES_MAX; i++) {
             sums[i] += shares[i];
@@ -65,31 +65,31 @@ TEST(no_position_wins_more_or_is_luckiest_more_often)
         assert_in_range(sums[i] / ROUNDS, MEAN * 97 / 100, MEAN * 103 / 100);
         assert_one_in(SHARES_MAX, luckiest[i]);
     }
-    dice_free(dice);
+    rng_free(rng);
 }
 
 TEST(each_of_the_ten_ways_to_split_six_in_three_is_as_likely)
 {
-    struct dice *dice = seeded_dice();
+    struct rng *rng = seeded_rng();
     int64_t shares[3];
     int64_t seen[5][5] = {0};
     for (int round = 0; round < ROUNDS; round++) {
-        share_out(SPLIT_RANDOM, 6, 3, dice, shares);
+        share_out(SPLIT_RANDOM, 6, 3, rng, shares);
         seen[shares[0]][shares[1]]++;
     }
     for (size_t first = 1; first <= 4; first++)
         for (size_t second = 1; first + second <= 5; second++)
             assert_one_in(10, seen[first][second]);
-    dice_free(dice);
+    rng_free(rng);
 }
 
 TEST(an_equal_splits_odd_units_fall_anywhere)
 {
-    struct dice *dice = seeded_dice();
+    struct rng *rng = seeded_rng();
     int64_t shares[6];
     int64_t odd[6] = {0};
     for (int round = 0; round < ROUNDS; round++) {
-        share_out(SPLIT_EQUAL, 62, 6, dice, shares);
+        share_out(SPLIT_EQUAL, 62, 6, rng, shares);
         for (size_t i = 0; i < 6; i++) {
             assert_in_range(shares[i], 10, 11);
             odd[i] += shares[i] - 10;
@@ -97,17 +97,17 @@ TEST(an_equal_splits_odd_units_fall_anywhere)
     }
     for (size_t i = 0; i < 6; i++)
         assert_one_in(3, odd[i]);
-    dice_free(dice);
+    rng_free(rng);
 }
 
 TEST(a_packet_ends_for_good_with_its_last_share)
 {
     EXPECT(DONE, DEFINE, PACKET(100, 2));
-    EXPECT(DONE, CLAIM, .buyer = "a");
-    EXPECT(REPEAT, CLAIM, .buyer = "a", .text = "another key");
-    EXPECT(DONE, CLAIM, .buyer = "b");
+    EXPECT(DONE, PURCHASE, .buyer = "a");
+    EXPECT(REPEAT, PURCHASE, .buyer = "a", .text = "another key");
+    EXPECT(DONE, PURCHASE, .buyer = "b");
     assert_int_equal(posted_phase(), PHASE_SOLD_OUT);
-    EXPECT(SOLD_OUT, CLAIM, .buyer = "c");
+    EXPECT(SOLD_OUT, PURCHASE, .buyer = "c");
     EXPECT(REPEAT, CLOSE);
     EXPECT(CLOSED, DEFINE, PACKET(200, 3));
     EXPECT(REPEAT, DEFINE, PACKET(100, 2));
@@ -120,9 +120,9 @@ TEST(a_packet_expires_so_long_after_its_opening_across_a_restart)
     node_stop(&node);
     node_start(&node, false);
     wait_ms(3999);
-    EXPECT(DONE, CLAIM, .buyer = "a");
+    EXPECT(DONE, PURCHASE, .buyer = "a");
     wait_ms(1);
-    EXPECT(NOT_OPEN, CLAIM, .buyer = "b");
+    EXPECT(NOT_OPEN, PURCHASE, .buyer = "b");
     assert_int_equal(posted_phase(), PHASE_CLOSED);
     EXPECT(REPEAT, CLOSE);
 }
@@ -135,7 +135,7 @@ TEST(a_packet_is_fixed_once_grabbed_and_is_not_deleted_unannounced)
     EXPECT(PACKET_FIXED, DEFINE, ITEM("share", 5));
     EXPECT(PACKET_FIXED, DEFINE, PACKET(50, 2));
     EXPECT(DONE, DEFINE, PACKET(100, 3));
-    EXPECT(DONE, CLAIM, .buyer = "a");
+    EXPECT(DONE, PURCHASE, .buyer = "a");
     EXPECT(PACKET_FIXED, DEFINE, PACKET(101, 3));
     EXPECT(PACKET_FIXED, DEFINE, PACKET(100, 4));
     EXPECT(HAS_OPEN_ORDERS, DELETE);

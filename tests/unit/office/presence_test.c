@@ -7,7 +7,7 @@ static void hold_the_only_unit(int end)
 {
     DO(DEFINE, ITEM("ga", 1), BY_ARRIVAL());
     join(0, end);
-    EXPECT(DONE, CLAIM, .buyer = buyer(0));
+    EXPECT(DONE, PURCHASE, .buyer = buyer(0));
 }
 
 /* The last in line is heard from first, and a newcomer before them. */
@@ -17,7 +17,7 @@ static void expect_every_place_kept(int end)
     wait_while_polling(20, end, end + 1);
     for (int i = end; i > 1; i--)
         assert_int_equal(look(i).position, i);
-    EXPECT(DONE, CLAIM, .buyer = buyer(1));
+    EXPECT(DONE, PURCHASE, .buyer = buyer(1));
 }
 
 TEST(nobody_loses_a_place_while_no_request_reaches_the_node)
@@ -48,7 +48,7 @@ TEST(a_turn_does_not_run_out_while_the_whole_room_is_silent)
     wait_while_polling(110, 0, 2);
     wait_ms(20000);
     wait_while_polling(20, 0, 2);
-    EXPECT(DONE, CLAIM, .buyer = buyer(0));
+    EXPECT(DONE, PURCHASE, .buyer = buyer(0));
 }
 
 TEST(the_absent_are_passed_over_at_once_and_have_their_rank_on_return)
@@ -104,11 +104,11 @@ TEST(two_accounts_cannot_keep_a_unit_for_ever_by_going_quiet_in_turn)
     DO(CANCEL);
     int turns = 0;
     for (; look(3).status != PLACE_ADMITTED; turns++) {
-        assert_true(turns <= 2 * PLACE_MISSED_TURNS_MAX);
+        assert_true(turns <= 2 * PLACE_MISSED_ADMISSIONS_MAX);
         wait_while_polling(28, 3, 4);
         look(2 - turns % 2);
     }
-    assert_true(turns > PLACE_MISSED_TURNS_MAX);
+    assert_true(turns > PLACE_MISSED_ADMISSIONS_MAX);
 }
 
 static struct sighting look_at_rival(int number)
@@ -149,9 +149,9 @@ TEST(nodes_that_stall_across_the_opening_cost_their_buyers_nothing)
         both_wait_ms(1000);
     }
     wait_while_polling(3, 300, 900);
-    const struct standing *notice = board_read(node.board, SLICE("gig"));
-    struct draw draw = draw_make(notice->room.seed, 900);
-    board_release(notice);
+    const struct sale_state *posted = board_read(node.board, SLICE("gig"));
+    struct draw draw = draw_make(posted->room.seed, 900);
+    board_release(posted);
     for (int i = 0; i < 300; i++) {
         uint32_t rank = draw_rank_of(&draw, (uint32_t)i);
         struct sighting sighting = look_at_rival(i);
@@ -196,7 +196,7 @@ TEST(nodes_admit_at_the_set_pace_although_some_buyers_have_just_left)
         for (int i = (second + 1) * 100 + second % 5; i < 4000; i += 5)
             look(i);
         for (int i = second * 100 + 1; i < (second + 1) * 100; i++)
-            EXPECT(DONE, CLAIM, .buyer = buyer(i));
+            EXPECT(DONE, PURCHASE, .buyer = buyer(i));
     }
 }
 

@@ -6,17 +6,17 @@ TEST(each_item_goes_to_the_first_who_waits_for_it)
     DO(DEFINE, GA_AND_VIP(10, 2), BY_ARRIVAL());
     join_for("ga", 100, 110);
     for (int i = 100; i < 110; i++)
-        EXPECT(DONE, CLAIM, .buyer = buyer(i));
+        EXPECT(DONE, PURCHASE, .buyer = buyer(i));
     join_for("ga", 0, 98);
     join_for("vip", 98, 100);
     assert_int_equal(count_admitted(0, 98), 0);
-    EXPECT(DONE, CLAIM, .buyer = buyer(98), .quantities = {0, 1});
+    EXPECT(DONE, PURCHASE, .buyer = buyer(98), .quantities = {0, 1});
 
     DO(CANCEL, .number = 3);
-    EXPECT(SOLD_OUT, CLAIM, .buyer = buyer(99));
-    EXPECT(DONE, CLAIM, .buyer = buyer(99), .quantities = {0, 1});
+    EXPECT(SOLD_OUT, PURCHASE, .buyer = buyer(99));
+    EXPECT(DONE, PURCHASE, .buyer = buyer(99), .quantities = {0, 1});
     assert_int_equal(count_admitted(1, 98), 0);
-    EXPECT(DONE, CLAIM, .buyer = buyer(0));
+    EXPECT(DONE, PURCHASE, .buyer = buyer(0));
 }
 
 TEST(those_who_find_their_item_gone_wait_for_it_and_block_nobody)
@@ -24,10 +24,10 @@ TEST(those_who_find_their_item_gone_wait_for_it_and_block_nobody)
     DO(DEFINE, GA_AND_VIP(3, 77), BY_ARRIVAL());
     join(0, 162);
     for (int i = 0; i < 85; i++)
-        assert_int_equal(DO(CLAIM, .buyer = buyer(i)).verdict,
+        assert_int_equal(DO(PURCHASE, .buyer = buyer(i)).verdict,
                          i < 3 ? VERDICT_DONE : VERDICT_SOLD_OUT);
     for (int i = 85; i < 162; i++)
-        EXPECT(DONE, CLAIM, .buyer = buyer(i), .quantities = {0, 1});
+        EXPECT(DONE, PURCHASE, .buyer = buyer(i), .quantities = {0, 1});
     for (int i = 3; i < 85; i++)
         assert_int_equal(look(i).position, i - 2);
 
@@ -35,7 +35,7 @@ TEST(those_who_find_their_item_gone_wait_for_it_and_block_nobody)
     assert_int_equal(count_admitted(3, 85), 0);
     DO(CANCEL, .number = 0);
     assert_int_equal(count_admitted(3, 85), 1);
-    EXPECT(DONE, CLAIM, .buyer = buyer(3));
+    EXPECT(DONE, PURCHASE, .buyer = buyer(3));
 }
 
 TEST(changing_the_item_keeps_the_rank_and_hands_on_a_turn)
@@ -63,16 +63,16 @@ TEST(what_is_promised_is_kept_from_other_buyers_and_from_late_payments)
     join(0, 4);
     assert_int_equal(count_admitted(0, 4), 2);
     assert_int_equal(look(1).promise.units, 2);
-    struct act greedy = DO(CLAIM, .buyer = buyer(1), .quantities = {3});
+    struct act greedy = DO(PURCHASE, .buyer = buyer(1), .quantities = {3});
     assert_int_equal(greedy.verdict, VERDICT_NOT_ENOUGH_STOCK);
     assert_int_equal(greedy.shortfall.available, 2);
-    EXPECT(DONE, CLAIM, .buyer = buyer(0), .quantities = {1});
+    EXPECT(DONE, PURCHASE, .buyer = buyer(0), .quantities = {1});
     assert_int_equal(look(1).promise.units, 4);
     assert_int_equal(look(2).promise.units, 1);
 
     DO(CANCEL);
     EXPECT(REFUND_DUE, PAY);
-    EXPECT(DONE, CLAIM, .buyer = buyer(2), .quantities = {2});
+    EXPECT(DONE, PURCHASE, .buyer = buyer(2), .quantities = {2});
 }
 
 TEST(a_first_choice_that_comes_back_goes_to_the_admitted_buyer_who_is_ahead)
@@ -84,8 +84,8 @@ TEST(a_first_choice_that_comes_back_goes_to_the_admitted_buyer_who_is_ahead)
     assert_int_equal(count_admitted(0, 3), 2);
     DO(LEAVE, .buyer = buyer(0));
     assert_int_equal(look(2).status, PLACE_WAITING);
-    EXPECT(DONE, CLAIM, .buyer = buyer(1), .quantities = {0, 1});
-    EXPECT(DONE, CLAIM, .buyer = buyer(2));
+    EXPECT(DONE, PURCHASE, .buyer = buyer(1), .quantities = {0, 1});
+    EXPECT(DONE, PURCHASE, .buyer = buyer(2));
 }
 
 TEST(promises_follow_the_limit)
@@ -117,7 +117,7 @@ TEST(a_buyer_is_not_let_in_for_an_item_that_they_may_have_no_more_of)
     DO(DEFINE, GA_AND_VIP(1, 5), .items[1].limit_per_buyer = 1, BY_ARRIVAL(),
        .terms.limit_per_buyer = 3);
     join_for("vip", 0, 1);
-    EXPECT(DONE, CLAIM, .buyer = buyer(0), .quantities = {0, 1});
+    EXPECT(DONE, PURCHASE, .buyer = buyer(0), .quantities = {0, 1});
     EXPECT(LIMIT_REACHED, JOIN, .buyer = buyer(0), .wants = "vip");
     join_for("ga", 0, 1);
     assert_int_equal(look(0).promise.units, 1);
@@ -130,24 +130,24 @@ TEST(twenty_five_are_let_in_for_twenty_units_and_the_spares_get_what_is_let_go)
     assert_int_equal(count_admitted(0, 40), 25);
     assert_false(look(19).promise.is_spare);
     assert_true(look(20).promise.is_spare);
-    EXPECT(NOT_ADMITTED, CLAIM, .buyer = buyer(25));
-    EXPECT(SOLD_OUT, CLAIM, .buyer = buyer(24));
+    EXPECT(NOT_ADMITTED, PURCHASE, .buyer = buyer(25));
+    EXPECT(SOLD_OUT, PURCHASE, .buyer = buyer(24));
 
-    EXPECT(DONE, CLAIM, .buyer = buyer(0));
+    EXPECT(DONE, PURCHASE, .buyer = buyer(0));
     assert_int_equal(look(25).status, PLACE_WAITING);
     EXPECT(LIMIT_REACHED, JOIN, .buyer = buyer(0));
     EXPECT(DONE, LEAVE, .buyer = buyer(1));
     assert_int_equal(look(25).status, PLACE_ADMITTED);
-    EXPECT(DONE, CLAIM, .buyer = buyer(24));
+    EXPECT(DONE, PURCHASE, .buyer = buyer(24));
     DO(CANCEL, .number = 0);
-    EXPECT(NOT_ADMITTED, CLAIM, .buyer = buyer(0), .text = "again");
+    EXPECT(NOT_ADMITTED, PURCHASE, .buyer = buyer(0), .text = "again");
 }
 
 TEST(a_spare_keeps_their_place_until_they_have_had_a_real_turn)
 {
     DO(DEFINE, ITEM("ga", 1), BY_ARRIVAL(.spare_buyers = 1));
     join(0, 3);
-    DO(CLAIM, .buyer = buyer(0));
+    DO(PURCHASE, .buyer = buyer(0));
     wait_while_polling(614, 1, 3);
     assert_int_equal(look(1).position, 1);
     wait_ms(1000);
@@ -166,7 +166,7 @@ TEST(an_admission_lapses_on_time_and_joining_again_is_at_the_back)
     wait_while_polling(119, 0, 3);
     assert_int_equal(look(0).status, PLACE_ADMITTED);
     wait_ms(1000);
-    EXPECT(NOT_ADMITTED, CLAIM, .buyer = buyer(0));
+    EXPECT(NOT_ADMITTED, PURCHASE, .buyer = buyer(0));
     assert_int_equal(look(0).status, PLACE_LAPSED);
     assert_int_equal(look(1).status, PLACE_ADMITTED);
     join(0, 1);
@@ -202,16 +202,16 @@ TEST(the_pace_does_not_let_a_later_buyer_take_what_an_earlier_one_waits_for)
     join_for("ga", 0, 1);
     join(1, 2);
     DO(DEFINE, GA_AND_VIP(1, 1), BY_ARRIVAL(.admit_per_second = 1));
-    EXPECT(SOLD_OUT, CLAIM, .buyer = buyer(1));
+    EXPECT(SOLD_OUT, PURCHASE, .buyer = buyer(1));
     wait_ms(1000);
-    EXPECT(DONE, CLAIM, .buyer = buyer(0));
+    EXPECT(DONE, PURCHASE, .buyer = buyer(0));
 }
 
 TEST(positions_are_exact_as_buyers_leave_and_join_again)
 {
     DO(DEFINE, ITEM("ga", 1), BY_ARRIVAL());
     join(0, 1);
-    DO(CLAIM, .buyer = buyer(0));
+    DO(PURCHASE, .buyer = buyer(0));
     join(1, 5);
     DO(LEAVE, .buyer = buyer(2));
     assert_int_equal(look(3).position, 2);

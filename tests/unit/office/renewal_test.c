@@ -12,7 +12,7 @@ static struct act order_anew(const char *buyer, int64_t first_item, int64_t seco
     static int keys;
     char key[16];
     (void)snprintf(key, sizeof key, "%d", ++keys);
-    return DO(CLAIM, .buyer = buyer, .text = key, .quantities = {first_item, second_item},
+    return DO(PURCHASE, .buyer = buyer, .text = key, .quantities = {first_item, second_item},
               .is_invited = true);
 }
 

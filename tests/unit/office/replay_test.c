@@ -11,7 +11,7 @@ static int set_up(void **state)
     rig_set_up(state);
     DO(DEFINE, ITEM("ga", 2), .terms.queue.method = QUEUE_ARRIVAL);
     DO(JOIN, .buyer = "ann");
-    EXPECT(DONE, CLAIM, .buyer = "ann");
+    EXPECT(DONE, PURCHASE, .buyer = "ann");
     EXPECT(DONE, JOIN, .buyer = "bob");
     return 0;
 }
@@ -31,10 +31,11 @@ static bool starts_with_entry(uint32_t stream, struct slice body)
 
     struct node fresh;
     node_start(&fresh, false);
-    bool starts = clerk_service(fresh.clerk) == SERVICE_SELLING;
+    bool starts = sequencer_service(fresh.sequencer) == SERVICE_SELLING;
     if (!starts) {
-        assert_true(clerk_has_given_up(fresh.clerk));
-        assert_non_null(strstr(clerk_trouble(fresh.clerk)->message, "cannot have happened"));
+        assert_true(sequencer_has_given_up(fresh.sequencer));
+        assert_non_null(
+            strstr(sequencer_trouble(fresh.sequencer)->message, "cannot have happened"));
     }
     node_stop(&fresh);
     memory_store_go_back(&store, &before);
@@ -126,9 +127,9 @@ TEST(what_a_later_version_wrote_is_not_passed_over)
     assert_false(starts_with_entry(JOURNAL_CONTROL_STREAM, buffer_slice(&news)));
 
     struct buffer terms = {0};
-    const struct standing *standing = board_read(node.board, SLICE("gig"));
-    buffer_add(&terms, standing->stock.definition->packed);
-    board_release(standing);
+    const struct sale_state *posted = board_read(node.board, SLICE("gig"));
+    buffer_add(&terms, posted->stock.definition->packed);
+    board_release(posted);
     assert_true(
         starts_with((struct fact){.type = FACT_DEFINED, .definition = buffer_slice(&terms)}));
     buffer_add(&terms, buffer_slice(&news));

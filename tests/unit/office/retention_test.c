@@ -8,21 +8,21 @@ enum { PERIOD_MS = 300 * 1000, A_LOOK_MS = 2000, RETRY_MS = 10 * 1000 };
 static void sell_one_and_close(const char *sale, const char *buyer)
 {
     DO(DEFINE, .sale = sale, ITEM("ga", 1));
-    DO(CLAIM, .sale = sale, .buyer = buyer);
+    DO(PURCHASE, .sale = sale, .buyer = buyer);
     DO(PAY, .sale = sale);
     EXPECT(DONE, CLOSE, .sale = sale);
 }
 
 /* Long enough for a finished sale to leave memory, and no more. */
-static void wait_until_put_away(void)
+static void wait_until_evicted(void)
 {
     wait_ms(62000);
-    assert_int_equal(clerk_figures(node.clerk).sales_in_memory, 0);
+    assert_int_equal(sequencer_figures(node.sequencer).sales_in_memory, 0);
 }
 
 TEST(a_finished_sale_goes_when_it_is_old_and_an_open_one_stays)
 {
-    clerk_set_retention(node.clerk, PERIOD_MS);
+    sequencer_set_retention(node.sequencer, PERIOD_MS);
     sell_one_and_close("over", "annabel");
     DO(DEFINE, .sale = "running", ITEM("ga", 1));
 
@@ -32,14 +32,14 @@ TEST(a_finished_sale_goes_when_it_is_old_and_an_open_one_stays)
 
     assert_false(store_mentions("annabel"));
     EXPECT(COUNT, LOOK, .sale = "over");
-    EXPECT(DONE, CLAIM, .sale = "running", .buyer = "bob");
+    EXPECT(DONE, PURCHASE, .sale = "running", .buyer = "bob");
 }
 
 TEST(a_refund_starts_the_period_again)
 {
-    clerk_set_retention(node.clerk, PERIOD_MS);
+    sequencer_set_retention(node.sequencer, PERIOD_MS);
     sell_one_and_close("gig", "annabel");
-    wait_until_put_away();
+    wait_until_evicted();
     EXPECT(DONE, REFUND);
 
     wait_ms(PERIOD_MS - 1);
@@ -56,7 +56,7 @@ TEST(a_backlog_of_old_sales_goes_once_retention_is_switched_on)
     wait_ms(PERIOD_MS);
     assert_true(store_mentions("annabel"));
 
-    clerk_set_retention(node.clerk, PERIOD_MS);
+    sequencer_set_retention(node.sequencer, PERIOD_MS);
     wait_ms(A_LOOK_MS);
 
     assert_false(store_mentions("annabel"));
@@ -64,9 +64,9 @@ TEST(a_backlog_of_old_sales_goes_once_retention_is_switched_on)
 
 TEST(a_store_that_cannot_be_searched_only_puts_the_deletion_off)
 {
-    clerk_set_retention(node.clerk, PERIOD_MS);
+    sequencer_set_retention(node.sequencer, PERIOD_MS);
     sell_one_and_close("gig", "annabel");
-    wait_until_put_away();
+    wait_until_evicted();
 
     store.fails_to_read_streams = true;
     wait_ms(PERIOD_MS);
@@ -109,7 +109,7 @@ TEST(a_sale_with_a_huge_crowd_is_deleted_and_its_name_starts_afresh)
 
     EXPECT(DONE, DEFINE, ITEM("ga", 1), .terms.queue.method = QUEUE_ARRIVAL);
     EXPECT(DONE, JOIN, .buyer = "fan-99999");
-    EXPECT(DONE, CLAIM, .buyer = "fan-99999");
+    EXPECT(DONE, PURCHASE, .buyer = "fan-99999");
 }
 
 int main(void)

@@ -14,24 +14,24 @@ void node_settle(struct node *which)
 {
     do {
         if (which->waiting[LANE_SHOP].count + which->waiting[LANE_BUYERS].count > 0)
-            clerk_queue(which->clerk);
-        clerk_take_turn(which->clerk, which->waiting, &(struct command_list){0});
+            sequencer_queue(which->sequencer);
+        sequencer_take_turn(which->sequencer, which->waiting, &(struct command_list){0});
     } while (which->waiting[LANE_SHOP].count + which->waiting[LANE_BUYERS].count > 0 ||
-             clerk_idle_ms(which->clerk) == 0);
+             sequencer_idle_ms(which->sequencer) == 0);
 }
 
 void node_start(struct node *which, bool shared)
 {
-    static uint8_t seed[DICE_SEED_BYTES];
+    static uint8_t seed[RNG_SEED_BYTES];
     seed[0]++;
     *which = (struct node){.journal = memory_store_open(&store, shared), .board = board_new()};
-    which->clerk = clerk_new(which->journal, which->board, seed);
+    which->sequencer = sequencer_new(which->journal, which->board, seed);
     node_settle(which);
 }
 
 void node_stop(struct node *which)
 {
-    clerk_free(which->clerk);
+    sequencer_free(which->sequencer);
     board_free(which->board);
     journal_close(which->journal);
 }
@@ -84,7 +84,7 @@ static int64_t or_else(int64_t given, int64_t usual)
     return given != 0 ? given : usual;
 }
 
-static enum verdict define(struct act *act, struct sale *sale, const struct moment *moment)
+static enum verdict define(struct act *act, struct sale *sale, const struct rule_context *context)
 {
     struct definition terms = act->terms;
     terms.opens_ms = or_else(terms.opens_ms, NOON_MS);
@@ -93,7 +93,7 @@ static enum verdict define(struct act *act, struct sale *sale, const struct mome
     terms.limit_per_buyer = or_else(terms.limit_per_buyer, 1);
     terms.hold_seconds = or_else(terms.hold_seconds, 600);
     terms.grace_seconds = or_else(terms.grace_seconds, 15);
-    terms.queue.claim_seconds = or_else(terms.queue.claim_seconds, 120);
+    terms.queue.admission_seconds = or_else(terms.queue.admission_seconds, 120);
     terms.queue.admit_per_second = or_else(terms.queue.admit_per_second, 1000);
     terms.queue.away_seconds = or_else(terms.queue.away_seconds, 30);
     terms.presales = &act->presale;
@@ -106,64 +106,66 @@ static enum verdict define(struct act *act, struct sale *sale, const struct mome
     struct buffer packed = {0};
     definition_pack(&packed, &terms);
     const struct definition *definition = definition_unpack(buffer_slice(&packed));
-    enum verdict verdict = sale_define(sale, definition, moment, &act->shortfall.item);
+    enum verdict verdict = sale_define(sale, definition, context, &act->shortfall.item);
     definition_release(definition);
     buffer_free(&packed);
     return verdict;
 }
 
-static enum verdict claim(struct act *act, struct sale *sale, const struct moment *moment)
+static enum verdict purchase(struct act *act, struct sale *sale, const struct rule_context *context)
 {
     const struct definition *definition = sale_definition(sale);
-    struct claim claim = {.buyer = slice_of(act->buyer),
-                          .key = slice_of(act->text ? act->text : "key")};
+    struct purchase purchase = {.buyer = slice_of(act->buyer),
+                                .key = slice_of(act->text ? act->text : "key")};
     for (size_t i = 0; i < definition->item_count; i++)
         if (act->quantities[i] > 0)
-            claim.basket.wishes[claim.basket.count++] =
+            purchase.basket.wishes[purchase.basket.count++] =
                 (struct wish){definition->items[i].id, act->quantities[i]};
-    if (claim.basket.count == 0)
-        claim.basket = (struct basket){1, {{definition->items[0].id, 1}}};
-    claim.presales = act->is_invited;
-    return claim_place(sale, &claim, moment, &act->order, &act->shortfall);
+    if (purchase.basket.count == 0)
+        purchase.basket = (struct basket){1, {{definition->items[0].id, 1}}};
+    purchase.presales = act->is_invited;
+    return purchase_place(sale, &purchase, context, &act->order, &act->shortfall);
 }
 
-static enum verdict join_room(const struct act *act, struct sale *sale, const struct moment *moment)
+static enum verdict join_room(const struct act *act, struct sale *sale,
+                              const struct rule_context *context)
 {
     struct slice items[] = {slice_of(act->wants ? act->wants : ""),
                             slice_of(act->or_else ? act->or_else : "")};
     struct joining joining = {slice_of(act->buyer), items,
                               (act->wants != NULL) + (act->or_else != NULL),
                               .keeps_items = act->wants == NULL, .presales = act->is_invited};
-    return queue_join(sale, &joining, moment);
+    return queue_join(sale, &joining, context);
 }
 
-static enum verdict poll(struct act *act, struct sale *sale, const struct moment *moment)
+static enum verdict poll(struct act *act, struct sale *sale, const struct rule_context *context)
 {
-    uint32_t place = queue_hear(sale, slice_of(act->buyer), moment);
-    return sighting_take(sale, place, moment, &act->sighting) ? VERDICT_DONE : VERDICT_COUNT;
+    uint32_t place = queue_hear(sale, slice_of(act->buyer), context);
+    return sighting_take(sale, place, context, &act->sighting) ? VERDICT_DONE : VERDICT_COUNT;
 }
 
-static enum verdict change_order(struct act *act, struct sale *sale, const struct moment *moment)
+static enum verdict change_order(struct act *act, struct sale *sale,
+                                 const struct rule_context *context)
 {
     struct order *order = &act->order;
     struct slice text = slice_of(act->text ? act->text : "payment");
     if (act->number >= book_count(&sale->book))
         return VERDICT_COUNT;
     sale_read_order(sale, act->number, order);
-    switch (act->deed) {
+    switch (act->operation) {
     case PAY:
         return order_pay(sale, order,
                          &(struct payment){text, or_else(act->amount, AMOUNT_UNSTATED)}, false,
-                         moment);
+                         context);
     case CANCEL:
-        return order_cancel(sale, order, moment);
+        return order_cancel(sale, order, context);
     case REFUND:
-        return order_refund(sale, order, act->amount == 0, moment);
+        return order_refund(sale, order, act->amount == 0, context);
     case EXTEND:
-        return order_extend(sale, order, act->amount, moment);
+        return order_extend(sale, order, act->amount, context);
     case MOVE_HOUSE:
         return order_edit(sale, order, &(struct order_edit){.sets_address = true, .address = text},
-                          moment);
+                          context);
     default:
         return VERDICT_DONE;
     }
@@ -173,31 +175,31 @@ static enum verdict perform(struct act *act, struct turn *turn)
 {
     struct slice name = slice_of(act->sale ? act->sale : "gig");
     struct sale *sale = turn_sale_named(turn, name);
-    if (sale == NULL && (act->deed != DEFINE || turn->miss != MISS_NONE))
+    if (sale == NULL && (act->operation != DEFINE || turn->miss != MISS_NONE))
         return VERDICT_COUNT;
-    switch (act->deed) {
+    switch (act->operation) {
     case DEFINE:
-        return define(act, sale ? sale : turn_new_sale(turn, name), &turn->moment);
+        return define(act, sale ? sale : turn_new_sale(turn, name), &turn->context);
     case PAUSE:
-        return sale_pause(sale, &turn->moment);
+        return sale_pause(sale, &turn->context);
     case RESUME:
-        return sale_resume(sale, &turn->moment);
+        return sale_resume(sale, &turn->context);
     case CLOSE:
-        return sale_close(sale, &turn->moment);
+        return sale_close(sale, &turn->context);
     case EXTEND_ALL:
-        return holds_extend(sale, act->amount, &turn->moment);
+        return holds_extend(sale, act->amount, &turn->context);
     case DELETE:
         return turn_delete_sale(turn, sale);
     case JOIN:
-        return join_room(act, sale, &turn->moment);
+        return join_room(act, sale, &turn->context);
     case LEAVE:
-        return queue_leave(sale, slice_of(act->buyer), &turn->moment);
+        return queue_leave(sale, slice_of(act->buyer), &turn->context);
     case POLL:
-        return poll(act, sale, &turn->moment);
-    case CLAIM:
-        return claim(act, sale, &turn->moment);
+        return poll(act, sale, &turn->context);
+    case PURCHASE:
+        return purchase(act, sale, &turn->context);
     default:
-        return change_order(act, sale, &turn->moment);
+        return change_order(act, sale, &turn->context);
     }
 }
 
@@ -209,8 +211,9 @@ static void decide(struct command *command, struct turn *turn)
 
 void node_post(struct node *which, struct act *act)
 {
-    act->command = (struct command){.decide = decide, .only_reads = act->deed == LOOK};
-    command_list_add(&which->waiting[act->deed == CLAIM ? LANE_BUYERS : LANE_SHOP], &act->command);
+    act->command = (struct command){.decide = decide, .only_reads = act->operation == LOOK};
+    command_list_add(&which->waiting[act->operation == PURCHASE ? LANE_BUYERS : LANE_SHOP],
+                     &act->command);
 }
 
 struct act act_out(struct act act)
@@ -222,31 +225,30 @@ struct act act_out(struct act act)
 
 struct counts posted_counts(void)
 {
-    const struct standing *standing = board_read(node.board, SLICE("gig"));
-    struct counts counts = stock_counts(&standing->stock);
-    board_release(standing);
+    const struct sale_state *state = board_read(node.board, SLICE("gig"));
+    struct counts counts = stock_counts(&state->stock);
+    board_release(state);
     return counts;
 }
 
 enum phase posted_phase(void)
 {
-    const struct standing *standing = board_read(node.board, SLICE("gig"));
-    enum phase phase = standing_phase(standing, store.now_ms);
-    board_release(standing);
+    const struct sale_state *state = board_read(node.board, SLICE("gig"));
+    enum phase phase = sale_state_phase(state, store.now_ms);
+    board_release(state);
     return phase;
 }
 
-static void describe_standing(struct buffer *out, const struct standing *standing)
+static void describe_state(struct buffer *out, const struct sale_state *state)
 {
-    buffer_add(out, standing->stock.definition->packed);
-    buffer_add_format(out, "%d %d %d %d %" PRId64, standing->opened, standing->paused,
-                      standing->closed, standing->closed_by_operator, standing->hold_clock_lag_ms);
-    pack_number(out, standing->stock.definition->presale_count > 0
-                         ? (uint64_t)standing->stock.presold[0]
-                         : 0);
-    for (size_t i = 0; i < standing->stock.definition->item_count; i++) {
-        pack_number(out, (uint64_t)standing->stock.items[i].held);
-        pack_number(out, (uint64_t)standing->stock.items[i].paid);
+    buffer_add(out, state->stock.definition->packed);
+    buffer_add_format(out, "%d %d %d %d %" PRId64, state->opened, state->paused, state->closed,
+                      state->closed_by_operator, state->hold_clock_lag_ms);
+    pack_number(out,
+                state->stock.definition->presale_count > 0 ? (uint64_t)state->stock.presold[0] : 0);
+    for (size_t i = 0; i < state->stock.definition->item_count; i++) {
+        pack_number(out, (uint64_t)state->stock.items[i].held);
+        pack_number(out, (uint64_t)state->stock.items[i].paid);
     }
 }
 
@@ -281,10 +283,10 @@ static void describe(struct command *command, struct turn *turn)
         if (sale == NULL)
             continue;
         assert_ptr_equal(sale, turn_sale_named(turn, sale->name));
-        const struct standing *posted = board_read(description->board, sale->name);
-        describe_standing(out, posted);
+        const struct sale_state *posted = board_read(description->board, sale->name);
+        describe_state(out, posted);
         board_release(posted);
-        describe_standing(out, &sale->standing);
+        describe_state(out, &sale->state);
         buffer_add_format(out, "%u %u", sale->refunds_due, map_count(&sale->refused_payments));
         describe_room(out, sale->room);
         for (uint32_t n = 0; n < book_count(&sale->book); n++) {

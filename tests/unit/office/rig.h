@@ -1,10 +1,10 @@
-/* rig.h - real clerks and rules on a store in memory, one step at a time. */
+/* rig.h - real sequencers and rules on a store in memory, one step at a time. */
 #pragma once
 
-#include "office/clerk.h"
 #include "office/memory_store.h"
+#include "office/sequencer.h"
 #include "office/turn.h"
-#include "sale/claim.h"
+#include "sale/purchase.h"
 #include "sale/room/queue.h"
 #include "sale/room/sighting.h"
 #include "unit.h"
@@ -14,7 +14,7 @@
 struct node {
     struct journal *journal;
     struct board *board;
-    struct clerk *clerk;
+    struct sequencer *sequencer;
     struct command_list waiting[LANE_COUNT];
 };
 
@@ -40,7 +40,7 @@ void node_restart(struct node *which, int64_t down_ms);
 /* Of the holds of "gig", which must be as many as now until that many milliseconds have passed. */
 void assert_next_expiry_in(int64_t duration_ms);
 
-enum deed {
+enum operation {
     DEFINE,
     PAUSE,
     RESUME,
@@ -50,7 +50,7 @@ enum deed {
     JOIN,
     LEAVE,
     POLL,
-    CLAIM,
+    PURCHASE,
     LOOK,
     PAY,
     CANCEL,
@@ -62,7 +62,7 @@ enum deed {
 /* One command. What is left zero has a sensible meaning. */
 struct act {
     struct command command;
-    enum deed deed;
+    enum operation operation;
     const char *sale; /* "gig" */
     struct definition
         terms;            /* Open since noon, for ever; limit 1; holds of 600 s and 15 s' grace. */
@@ -87,7 +87,7 @@ void node_post(struct node *which, struct act *act);
 
 /* Has `node` do it, and gives it back with its outcome. */
 struct act act_out(struct act act);
-#define DO(...) act_out((struct act){.deed = __VA_ARGS__})
+#define DO(...) act_out((struct act){.operation = __VA_ARGS__})
 #define EXPECT(wanted, ...) assert_int_equal(DO(__VA_ARGS__).verdict, VERDICT_##wanted)
 #define ITEM(name, units) .items = {{.id = SLICE(name), .stock = (units), .price = 2500}}
 

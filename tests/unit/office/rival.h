@@ -12,4 +12,4 @@ void both_wait_ms(int64_t duration_ms);
 
 /* As act_out and DO, at the rival. */
 struct act at_rival(struct act act);
-#define RIVAL(...) at_rival((struct act){.deed = __VA_ARGS__})
+#define RIVAL(...) at_rival((struct act){.operation = __VA_ARGS__})

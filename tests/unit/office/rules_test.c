@@ -16,15 +16,15 @@ TEST(a_sale_opens_and_closes_on_the_millisecond)
     EXPECT(DONE, DEFINE, ITEM("ga", 5),
            .terms = {.opens_ms = NOON_MS + 5000, .closes_ms = NOON_MS + 9000});
     wait_ms(4999);
-    EXPECT(NOT_OPEN, CLAIM, .buyer = "a");
-    assert_int_equal(clerk_idle_ms(node.clerk), 1);
+    EXPECT(NOT_OPEN, PURCHASE, .buyer = "a");
+    assert_int_equal(sequencer_idle_ms(node.sequencer), 1);
     wait_ms(1);
-    EXPECT(DONE, CLAIM, .buyer = "a");
+    EXPECT(DONE, PURCHASE, .buyer = "a");
     wait_ms(3999);
-    EXPECT(DONE, CLAIM, .buyer = "b");
+    EXPECT(DONE, PURCHASE, .buyer = "b");
     wait_ms(1);
-    EXPECT(NOT_OPEN, CLAIM, .buyer = "c");
-    EXPECT(REPEAT, CLAIM, .buyer = "b");
+    EXPECT(NOT_OPEN, PURCHASE, .buyer = "c");
+    EXPECT(REPEAT, PURCHASE, .buyer = "b");
     EXPECT(DONE, PAY, .number = 1);
 }
 
@@ -48,38 +48,38 @@ TEST(an_opening_can_be_put_off_only_while_there_are_no_orders)
     EXPECT(DONE, DEFINE, ITEM("ga", 5), .terms.opens_ms = NOON_MS + 1000);
     assert_int_equal(posted_phase(), PHASE_SCHEDULED);
     wait_ms(1000);
-    EXPECT(DONE, CLAIM, .buyer = "a");
+    EXPECT(DONE, PURCHASE, .buyer = "a");
     EXPECT(HAS_ORDERS, DEFINE, ITEM("ga", 5), .terms.opens_ms = NOON_MS + 2000);
 }
 
 TEST(a_basket_is_all_or_nothing_within_capacity_and_limits)
 {
     DO(DEFINE, TWO_ITEMS(4, 2), .terms = {.limit_per_buyer = 4, .capacity = 5});
-    EXPECT(LIMIT_REACHED, CLAIM, .buyer = "a", .quantities = {0, 2});
-    EXPECT(LIMIT_REACHED, CLAIM, .buyer = "a", .quantities = {4, 1});
-    EXPECT(DONE, CLAIM, .buyer = "a", .quantities = {2, 1});
-    EXPECT(KEY_REUSED, CLAIM, .buyer = "a", .quantities = {2, 0});
-    EXPECT(LIMIT_REACHED, CLAIM, .buyer = "a", .text = "again", .quantities = {0, 1});
+    EXPECT(LIMIT_REACHED, PURCHASE, .buyer = "a", .quantities = {0, 2});
+    EXPECT(LIMIT_REACHED, PURCHASE, .buyer = "a", .quantities = {4, 1});
+    EXPECT(DONE, PURCHASE, .buyer = "a", .quantities = {2, 1});
+    EXPECT(KEY_REUSED, PURCHASE, .buyer = "a", .quantities = {2, 0});
+    EXPECT(LIMIT_REACHED, PURCHASE, .buyer = "a", .text = "again", .quantities = {0, 1});
 
-    struct act over_capacity = DO(CLAIM, .buyer = "b", .quantities = {2, 1});
+    struct act over_capacity = DO(PURCHASE, .buyer = "b", .quantities = {2, 1});
     assert_int_equal(over_capacity.verdict, VERDICT_NOT_ENOUGH_STOCK);
     assert_int_equal(over_capacity.shortfall.available, 2);
     assert_int_equal(posted_counts().held, 3);
 
-    EXPECT(DONE, CLAIM, .buyer = "b", .quantities = {2, 0});
-    struct act late = DO(CLAIM, .buyer = "c", .quantities = {0, 1});
+    EXPECT(DONE, PURCHASE, .buyer = "b", .quantities = {2, 0});
+    struct act late = DO(PURCHASE, .buyer = "c", .quantities = {0, 1});
     assert_int_equal(late.verdict, VERDICT_SOLD_OUT);
     assert_true(late.shortfall.may_return);
     DO(PAY, .number = 0);
     DO(PAY, .number = 1);
-    assert_false(DO(CLAIM, .buyer = "c", .quantities = {0, 1}).shortfall.may_return);
+    assert_false(DO(PURCHASE, .buyer = "c", .quantities = {0, 1}).shortfall.may_return);
     assert_int_equal(posted_phase(), PHASE_SOLD_OUT);
 }
 
 TEST(an_edit_cannot_take_away_what_is_out)
 {
     DO(DEFINE, TWO_ITEMS(4, 2), .terms.limit_per_buyer = 4);
-    DO(CLAIM, .buyer = "a", .quantities = {2, 1});
+    DO(PURCHASE, .buyer = "a", .quantities = {2, 1});
     EXPECT(STOCK_BELOW_SOLD, DEFINE, TWO_ITEMS(1, 2));
     EXPECT(STOCK_BELOW_SOLD, DEFINE, ITEM("ga", 4));
     EXPECT(STOCK_BELOW_SOLD, DEFINE, TWO_ITEMS(4, 2), .terms.capacity = 2);
@@ -90,8 +90,8 @@ TEST(an_edit_cannot_take_away_what_is_out)
 TEST(a_hold_expires_when_its_grace_ends)
 {
     DO(DEFINE, ITEM("ga", 2));
-    DO(CLAIM, .buyer = "a");
-    DO(CLAIM, .buyer = "b");
+    DO(PURCHASE, .buyer = "a");
+    DO(PURCHASE, .buyer = "b");
     EXPECT(REPEAT, EXTEND, .number = 1, .amount = NOON_MS + 1000);
     EXPECT(DONE, EXTEND, .number = 1, .amount = NOON_MS + 700000);
     wait_ms(614999);
@@ -107,10 +107,10 @@ TEST(a_hold_expires_when_its_grace_ends)
 TEST(a_pause_stops_the_holds_clock)
 {
     DO(DEFINE, ITEM("ga", 2));
-    DO(CLAIM, .buyer = "a");
+    DO(PURCHASE, .buyer = "a");
     wait_ms(100000);
     DO(PAUSE);
-    EXPECT(NOT_OPEN, CLAIM, .buyer = "b");
+    EXPECT(NOT_OPEN, PURCHASE, .buyer = "b");
     wait_ms(900000);
     DO(RESUME);
     struct order moved = DO(LOOK).order;
@@ -125,7 +125,7 @@ TEST(a_pause_stops_the_holds_clock)
 TEST(closing_time_ends_a_pause)
 {
     DO(DEFINE, ITEM("ga", 1), .terms.closes_ms = NOON_MS + 10000);
-    DO(CLAIM, .buyer = "a");
+    DO(PURCHASE, .buyer = "a");
     DO(PAUSE);
     wait_ms(625000);
     assert_int_equal(status_of(0), ORDER_EXPIRED);
@@ -134,14 +134,14 @@ TEST(closing_time_ends_a_pause)
 TEST(extending_all_holds_covers_later_ones_and_shortens_none)
 {
     DO(DEFINE, ITEM("ga", 3));
-    DO(CLAIM, .buyer = "a");
-    DO(CLAIM, .buyer = "b");
+    DO(PURCHASE, .buyer = "a");
+    DO(PURCHASE, .buyer = "b");
     DO(EXTEND, .number = 1, .amount = NOON_MS + 950000);
     EXPECT(DONE, EXTEND_ALL, .amount = NOON_MS + 900000);
     EXPECT(REPEAT, EXTEND_ALL, .amount = NOON_MS + 800000);
     assert_int_equal(DO(LOOK, .number = 0).order.version, 2);
     assert_int_equal(DO(LOOK, .number = 1).order.version, 2);
-    assert_int_equal(DO(CLAIM, .buyer = "c").order.expires_ms, NOON_MS + 900000);
+    assert_int_equal(DO(PURCHASE, .buyer = "c").order.expires_ms, NOON_MS + 900000);
     wait_ms(914999);
     assert_int_equal(posted_counts().held, 3);
     wait_ms(1);
@@ -152,9 +152,9 @@ TEST(extending_all_holds_covers_later_ones_and_shortens_none)
 TEST(an_extension_during_a_pause_gains_only_what_is_left_of_it)
 {
     DO(DEFINE, ITEM("ga", 3));
-    DO(CLAIM, .buyer = "a");
-    DO(CLAIM, .buyer = "b");
-    DO(CLAIM, .buyer = "c");
+    DO(PURCHASE, .buyer = "a");
+    DO(PURCHASE, .buyer = "b");
+    DO(PURCHASE, .buyer = "c");
     DO(PAUSE);
     wait_ms(400000);
     EXPECT(REPEAT, EXTEND, .number = 0, .amount = NOON_MS + 1000000);
@@ -171,10 +171,10 @@ TEST(an_extension_during_a_pause_gains_only_what_is_left_of_it)
 TEST(a_late_payment_is_honoured_only_if_stock_and_limit_allow)
 {
     DO(DEFINE, ITEM("ga", 2));
-    DO(CLAIM, .buyer = "a");
-    DO(CLAIM, .buyer = "b");
+    DO(PURCHASE, .buyer = "a");
+    DO(PURCHASE, .buyer = "b");
     wait_ms(615000);
-    EXPECT(DONE, CLAIM, .buyer = "a", .text = "again");
+    EXPECT(DONE, PURCHASE, .buyer = "a", .text = "again");
     EXPECT(REFUND_DUE, PAY, .number = 0);
     EXPECT(DONE, PAY, .number = 1);
 
@@ -190,7 +190,7 @@ TEST(a_late_payment_is_honoured_only_if_stock_and_limit_allow)
 TEST(a_refused_payment_is_reported_once_and_changes_no_order)
 {
     DO(DEFINE, ITEM("ga", 1));
-    DO(CLAIM, .buyer = "a");
+    DO(PURCHASE, .buyer = "a");
     EXPECT(WRONG_AMOUNT, PAY, .amount = 2499);
     EXPECT(DONE, PAY, .amount = 2500);
     size_t appends = store.appends;
@@ -204,8 +204,8 @@ TEST(a_refused_payment_is_reported_once_and_changes_no_order)
 TEST(a_refund_restocks_unless_told_not_to)
 {
     DO(DEFINE, ITEM("ga", 2));
-    DO(CLAIM, .buyer = "a");
-    DO(CLAIM, .buyer = "b");
+    DO(PURCHASE, .buyer = "a");
+    DO(PURCHASE, .buyer = "b");
     EXPECT(NOT_PAID, REFUND, .number = 0);
     DO(PAY, .number = 0);
     DO(PAY, .number = 1);
@@ -214,8 +214,8 @@ TEST(a_refund_restocks_unless_told_not_to)
     EXPECT(REPEAT, REFUND, .number = 1, .amount = 1);
     EXPECT(ALREADY_REFUNDED, REFUND, .number = 1);
     assert_int_equal(posted_counts().available, 1);
-    EXPECT(LIMIT_REACHED, CLAIM, .buyer = "b", .text = "again");
-    EXPECT(DONE, CLAIM, .buyer = "a", .text = "again");
+    EXPECT(LIMIT_REACHED, PURCHASE, .buyer = "b", .text = "again");
+    EXPECT(DONE, PURCHASE, .buyer = "a", .text = "again");
 }
 
 TEST(a_presale_with_no_quota_counts_past_32_bits)
@@ -232,13 +232,13 @@ TEST(a_presale_with_no_quota_counts_past_32_bits)
     for (int i = 0; i < ORDERS; i++) {
         char buyer[16];
         (void)snprintf(buyer, sizeof buyer, "%d", i);
-        struct act act = {.deed = CLAIM, .buyer = buyer, .is_invited = true};
+        struct act act = {.operation = PURCHASE, .buyer = buyer, .is_invited = true};
         act.quantities[i % ITEMS] = QUANTITY_MAX;
         assert_int_equal(act_out(act).verdict, VERDICT_DONE);
     }
-    const struct standing *standing = board_read(node.board, SLICE("gig"));
-    assert_int_equal(standing->stock.presold[0], INT64_C(3000000000));
-    board_release(standing);
+    const struct sale_state *posted = board_read(node.board, SLICE("gig"));
+    assert_int_equal(posted->stock.presold[0], INT64_C(3000000000));
+    board_release(posted);
     EXPECT(STOCK_BELOW_SOLD, DEFINE,
            .presale = {SLICE("fans"), NOON_MS, TIME_NEVER, .quota = STOCK_MAX},
            .terms = {.opens_ms = NOON_MS + 1000, .items = items, .item_count = ITEMS});
@@ -250,12 +250,12 @@ TEST(one_account_cannot_fill_the_memory)
     char text[16];
     for (uint32_t i = 0; i < BUYER_LAPSED_ORDERS_MAX; i++) {
         (void)snprintf(text, sizeof text, "%u", i);
-        EXPECT(DONE, CLAIM, .buyer = "looper", .text = text);
+        EXPECT(DONE, PURCHASE, .buyer = "looper", .text = text);
         DO(CANCEL, .number = i);
     }
-    EXPECT(LIMIT_REACHED, CLAIM, .buyer = "looper");
+    EXPECT(LIMIT_REACHED, PURCHASE, .buyer = "looper");
 
-    uint32_t number = DO(CLAIM, .buyer = "mover").order.id.number;
+    uint32_t number = DO(PURCHASE, .buyer = "mover").order.id.number;
     for (uint32_t i = 0; i < ORDER_EDITS_MAX; i++) {
         (void)snprintf(text, sizeof text, "%u", i);
         EXPECT(DONE, MOVE_HOUSE, .number = number, .text = text);

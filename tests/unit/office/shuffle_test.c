@@ -3,18 +3,18 @@
 
 #define SHUFFLED_AT(time_ms) .terms = {.opens_ms = (time_ms), .queue.method = QUEUE_SHUFFLE}
 
-static struct room_notice posted_room(void)
+static struct room_state posted_room(void)
 {
-    const struct standing *standing = board_read(node.board, SLICE("gig"));
-    struct room_notice room = standing->room;
-    board_release(standing);
+    const struct sale_state *state = board_read(node.board, SLICE("gig"));
+    struct room_state room = state->room;
+    board_release(state);
     return room;
 }
 
 /* The draw that has been made since `before` was posted, by the seed that it committed to. */
-static struct draw draw_since(struct room_notice before, uint32_t count)
+static struct draw draw_since(struct room_state before, uint32_t count)
 {
-    struct room_notice after = posted_room();
+    struct room_state after = posted_room();
     struct sha256 hash = sha256_of((struct slice){after.seed, DRAW_SEED_BYTES});
     assert_true(before.is_sealed);
     assert_memory_equal(&hash, &before.commitment, sizeof hash);
@@ -32,7 +32,7 @@ TEST(only_a_shuffled_room_fills_early_and_latecomers_go_behind)
     join(0, 20000);
     assert_int_equal(look(0).position, 0);
     assert_int_equal(look(0).draw_ms, NOON_MS + 1000);
-    struct room_notice before = posted_room();
+    struct room_state before = posted_room();
     assert_memory_equal(before.seed, (char[DRAW_SEED_BYTES]){0}, DRAW_SEED_BYTES);
     wait_ms(1000);
     join(20000, 20001);
@@ -46,19 +46,19 @@ TEST(the_first_drawn_has_the_only_unit_for_the_whole_of_their_turn)
 {
     DO(DEFINE, ITEM("ga", 1), SHUFFLED_AT(NOON_MS + 1000));
     join(0, 3);
-    struct room_notice before = posted_room();
+    struct room_state before = posted_room();
     wait_while_polling(120, 0, 3);
     struct draw draw = draw_since(before, 3);
-    EXPECT(NOT_ADMITTED, CLAIM, .buyer = buyer((int)draw_place_at(&draw, 2)));
-    EXPECT(NOT_ADMITTED, CLAIM, .buyer = buyer((int)draw_place_at(&draw, 1)));
-    EXPECT(DONE, CLAIM, .buyer = buyer((int)draw_place_at(&draw, 0)));
+    EXPECT(NOT_ADMITTED, PURCHASE, .buyer = buyer((int)draw_place_at(&draw, 2)));
+    EXPECT(NOT_ADMITTED, PURCHASE, .buyer = buyer((int)draw_place_at(&draw, 1)));
+    EXPECT(DONE, PURCHASE, .buyer = buyer((int)draw_place_at(&draw, 0)));
 }
 
 TEST(people_join_while_all_is_sold_and_a_later_release_is_shuffled_afresh)
 {
     DO(DEFINE, ITEM("ga", 1), BY_ARRIVAL());
     join(0, 20);
-    DO(CLAIM, .buyer = buyer(0));
+    DO(PURCHASE, .buyer = buyer(0));
     DO(PAY);
     join(20, 40);
     DO(DEFINE, ITEM("ga", 11), BY_ARRIVAL(.shuffle_ms = NOON_MS + 9000));
@@ -67,7 +67,7 @@ TEST(people_join_while_all_is_sold_and_a_later_release_is_shuffled_afresh)
     assert_int_equal(count_admitted(1, 60), 0);
     assert_int_equal(look(1).draw_ms, NOON_MS + 9000);
 
-    struct room_notice before = posted_room();
+    struct room_state before = posted_room();
     wait_ms(1000);
     struct draw draw = draw_since(before, 60);
     for (uint32_t rank = 0, ahead = 0; rank < 60; rank++)
@@ -79,7 +79,7 @@ TEST(people_join_while_all_is_sold_and_a_later_release_is_shuffled_afresh)
 TEST(a_shuffle_that_is_set_in_advance_holds_back_only_stock_that_is_added)
 {
     DO(DEFINE, ITEM("ga", 2), BY_ARRIVAL(.shuffle_ms = NOON_MS + 9000));
-    DO(DEFINE, ITEM("ga", 2), BY_ARRIVAL(.shuffle_ms = NOON_MS + 9000, .claim_seconds = 60));
+    DO(DEFINE, ITEM("ga", 2), BY_ARRIVAL(.shuffle_ms = NOON_MS + 9000, .admission_seconds = 60));
     join(0, 3);
     assert_int_equal(count_admitted(0, 3), 2);
     DO(DEFINE, ITEM("ga", 3), BY_ARRIVAL(.shuffle_ms = NOON_MS + 9000));
@@ -96,7 +96,7 @@ TEST(a_presale_through_the_room_has_its_own_draw_and_quota)
     for (int i = 20; i < 30; i++)
         EXPECT(DONE, JOIN, .buyer = buyer(i), .is_invited = true);
     assert_int_equal(look(20).draw_ms, NOON_MS + 1000);
-    struct room_notice before = posted_room();
+    struct room_state before = posted_room();
     wait_ms(1000);
     struct draw draw = draw_since(before, 30);
     assert_int_equal(look(0).draw_ms, NOON_MS + 9000);
@@ -110,9 +110,9 @@ TEST(a_presale_through_the_room_has_its_own_draw_and_quota)
         EXPECT(REPEAT, JOIN, .buyer = buyer(i), .is_invited = true);
     assert_int_equal(look(fans[9]).position, 10);
     assert_int_equal(look(19).position, 29);
-    EXPECT(NOT_ADMITTED, CLAIM, .buyer = buyer(fans[2]), .is_invited = true);
-    EXPECT(NOT_INVITED, CLAIM, .buyer = buyer(0));
-    EXPECT(DONE, CLAIM, .buyer = buyer(fans[0]));
+    EXPECT(NOT_ADMITTED, PURCHASE, .buyer = buyer(fans[2]), .is_invited = true);
+    EXPECT(NOT_INVITED, PURCHASE, .buyer = buyer(0));
+    EXPECT(DONE, PURCHASE, .buyer = buyer(fans[0]));
 
     wait_ms(4000);
     assert_int_equal(look(fans[1]).draw_ms, NOON_MS + 9000);
@@ -143,7 +143,7 @@ TEST(one_who_reached_their_limit_in_a_presale_is_passed_over)
     DO(DEFINE, ITEM("ga", 2), .terms = {.opens_ms = NOON_MS + 1000, .queue.method = QUEUE_SHUFFLE},
        .presale = {SLICE("fans"), NOON_MS, TIME_NEVER, 1});
     join(0, 1);
-    EXPECT(DONE, CLAIM, .buyer = buyer(0), .is_invited = true);
+    EXPECT(DONE, PURCHASE, .buyer = buyer(0), .is_invited = true);
     wait_ms(1000);
     assert_int_equal(look(0).status, PLACE_LAPSED);
 }
@@ -189,22 +189,22 @@ TEST(a_presale_has_its_own_time_and_quota_on_the_same_stock_and_limits)
 {
     DO(DEFINE, ITEM("ga", 3), .terms.opens_ms = NOON_MS + 9000,
        .presale = {SLICE("fans"), NOON_MS + 1000, NOON_MS + 5000, 2});
-    EXPECT(NOT_OPEN, CLAIM, .buyer = "a", .is_invited = true);
+    EXPECT(NOT_OPEN, PURCHASE, .buyer = "a", .is_invited = true);
     wait_ms(1000);
-    EXPECT(NOT_INVITED, CLAIM, .buyer = "a");
-    EXPECT(DONE, CLAIM, .buyer = "a", .is_invited = true);
-    EXPECT(DONE, CLAIM, .buyer = "b", .is_invited = true);
-    EXPECT(SOLD_OUT, CLAIM, .buyer = "c", .is_invited = true);
+    EXPECT(NOT_INVITED, PURCHASE, .buyer = "a");
+    EXPECT(DONE, PURCHASE, .buyer = "a", .is_invited = true);
+    EXPECT(DONE, PURCHASE, .buyer = "b", .is_invited = true);
+    EXPECT(SOLD_OUT, PURCHASE, .buyer = "c", .is_invited = true);
     DO(CANCEL, .number = 1);
-    EXPECT(DONE, CLAIM, .buyer = "c", .is_invited = true);
+    EXPECT(DONE, PURCHASE, .buyer = "c", .is_invited = true);
     EXPECT(REFUND_DUE, PAY, .number = 1);
     EXPECT(STOCK_BELOW_SOLD, DEFINE, ITEM("ga", 3), .terms.opens_ms = NOON_MS + 9000);
     wait_ms(4000);
-    EXPECT(NOT_OPEN, CLAIM, .buyer = "d", .is_invited = true);
+    EXPECT(NOT_OPEN, PURCHASE, .buyer = "d", .is_invited = true);
     wait_ms(4000);
-    EXPECT(LIMIT_REACHED, CLAIM, .buyer = "a", .text = "again");
-    EXPECT(DONE, CLAIM, .buyer = "d");
-    EXPECT(SOLD_OUT, CLAIM, .buyer = "e");
+    EXPECT(LIMIT_REACHED, PURCHASE, .buyer = "a", .text = "again");
+    EXPECT(DONE, PURCHASE, .buyer = "d");
+    EXPECT(SOLD_OUT, PURCHASE, .buyer = "e");
 }
 
 int main(void)

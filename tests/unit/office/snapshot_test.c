@@ -18,7 +18,7 @@ static void decide_put(struct command *command, struct turn *turn)
     const struct put *put = (struct put *)command;
     for (int i = put->from; i < put->to; i++)
         control_put(turn_control(turn), put->table, slice_of(name(i)), put->value,
-                    turn->moment.undo);
+                    turn->context.undo);
 }
 
 static void put_rows(struct node *which, enum control_table table, int from, int to,
@@ -57,7 +57,7 @@ static void begin_long_snapshot(void)
     put_rows(&node, TABLE_BANS, 0, ROWS, picture(VALUE_BYTES));
     replace_a_large_row(12);
     assert_int_equal(count_entries(STREAM_SNAPSHOTS), 0);
-    assert_in_range(clerk_idle_ms(node.clerk), 1, 10);
+    assert_in_range(sequencer_idle_ms(node.sequencer), 1, 10);
 }
 
 static void finish_snapshot(void)
@@ -79,7 +79,7 @@ static void assert_bans_are(int from, int to)
 TEST(cursors_do_not_lengthen_a_start)
 {
     DO(DEFINE, ITEM("ga", 1));
-    DO(CLAIM, .buyer = "a");
+    DO(PURCHASE, .buyer = "a");
     for (int round = 0; round < 3; round++) {
         save_cursors(15000);
         assert_true(restart() < 2 * archive_limits.snapshot_bytes / ENTRY_BYTES + 20);
@@ -165,7 +165,7 @@ TEST(a_start_notices_that_any_part_of_its_snapshot_is_missing)
         uint64_t stream = row->stream;
         misfile(index);
         restart();
-        assert_true(clerk_has_given_up(node.clerk));
+        assert_true(sequencer_has_given_up(node.sequencer));
         row->stream = stream;
     }
 }

@@ -17,22 +17,22 @@ struct glance {
     size_t rows_read;
 };
 
-static void note_standing(struct glance *glance, const struct standing *standing)
+static void note_state(struct glance *glance, const struct sale_state *state)
 {
-    glance->is_found = standing != NULL;
-    if (standing == NULL)
+    glance->is_found = state != NULL;
+    if (state == NULL)
         return;
-    glance->paid = stock_counts(&standing->stock).paid;
-    glance->document_bytes = standing->stock.definition->document.size;
+    glance->paid = stock_counts(&state->stock).paid;
+    glance->document_bytes = state->stock.definition->document.size;
 }
 
 static void decide(struct command *command, struct turn *turn)
 {
     struct glance *glance = (struct glance *)command;
     if (glance->is_page)
-        turn_post_notice(turn, SLICE("gig"));
+        turn_post_state(turn, SLICE("gig"));
     else
-        note_standing(glance, turn_walk_to_row(turn, 1, true, &(bool){false}).standing);
+        note_state(glance, turn_walk_to_row(turn, 1, true, &(bool){false}).state);
 }
 
 static struct glance glance_at(bool is_page)
@@ -43,10 +43,10 @@ static struct glance glance_at(bool is_page)
     node_settle(&node);
     assert_int_equal(glance.command.outcome, COMMAND_DECIDED);
     glance.rows_read = memory_store_rows_moved - before;
-    const struct standing *notice = board_read(node.board, SLICE("gig"));
+    const struct sale_state *posted = board_read(node.board, SLICE("gig"));
     if (is_page)
-        note_standing(&glance, notice);
-    board_release(notice);
+        note_state(&glance, posted);
+    board_release(posted);
     return glance;
 }
 
@@ -101,8 +101,8 @@ TEST(a_page_has_the_whole_of_the_latest_definition_and_reads_no_orders)
     sell_out("gig", ORDERS, (struct definition){.document = picture(SALE_DOCUMENT_BYTES)});
     struct act edits[2];
     for (size_t i = 0; i < 2; i++) {
-        edits[i] =
-            (struct act){.deed = DEFINE, ITEM("ga", ORDERS), .terms.document = picture(9000 + i)};
+        edits[i] = (struct act){
+            .operation = DEFINE, ITEM("ga", ORDERS), .terms.document = picture(9000 + i)};
         node_post(&node, &edits[i]);
     }
     node_settle(&node);
@@ -162,7 +162,7 @@ TEST(a_refund_on_another_node_is_listed_and_shown_at_once)
     assert_int_equal(page().paid, ORDERS);
     RIVAL(CLOSE);
     RIVAL(REFUND);
-    clerk_take_turn(node.clerk, node.waiting, &(struct command_list){0});
+    sequencer_take_turn(node.sequencer, node.waiting, &(struct command_list){0});
     assert_false(is_posted(&node, "gig"));
     assert_int_equal(list().paid, ORDERS - 1);
     assert_int_equal(page().paid, ORDERS - 1);
@@ -186,9 +186,9 @@ TEST(a_deletion_on_another_node_leaves_no_row_page_or_title)
 TEST(two_nodes_write_one_summary_even_when_an_append_is_lost)
 {
     DO(DEFINE, ITEM("ga", 1), .terms.document = picture(SALE_DOCUMENT_BYTES));
-    struct act close = {.deed = CLOSE};
+    struct act close = {.operation = CLOSE};
     node_post(&node, &close);
-    clerk_take_turn(node.clerk, node.waiting, &(struct command_list){0});
+    sequencer_take_turn(node.sequencer, node.waiting, &(struct command_list){0});
     store.fault = FAULT_LOSES_APPEND;
     node_settle(&node);
     store.fault = FAULT_NONE;
@@ -228,16 +228,16 @@ TEST(a_summary_in_another_versions_form_is_made_again)
 TEST(a_summary_that_is_cut_short_anywhere_is_refused)
 {
     sell_out("gig", 2, (struct definition){.queue.method = QUEUE_ARRIVAL});
-    const struct standing *notice = board_read(node.board, SLICE("gig"));
+    const struct sale_state *posted = board_read(node.board, SLICE("gig"));
     struct buffer packed = {0};
-    summary_pack(&packed, &(struct summary){SLICE("gig"), *notice, .defined_entry = 2});
-    board_release(notice);
+    summary_pack(&packed, &(struct summary){SLICE("gig"), *posted, .defined_entry = 2});
+    board_release(posted);
     struct summary summary;
     for (size_t size = 0; size < packed.size; size++)
         assert_false(summary_unpack((struct slice){packed.data, size}, &summary));
     assert_true(summary_unpack(buffer_slice(&packed), &summary));
-    assert_int_equal(standing_phase(&summary.standing, store.now_ms), PHASE_SOLD_OUT);
-    stock_free(&summary.standing.stock);
+    assert_int_equal(sale_state_phase(&summary.state, store.now_ms), PHASE_SOLD_OUT);
+    stock_free(&summary.state.stock);
     buffer_free(&packed);
 }
 

@@ -57,32 +57,32 @@ static void halt_and_resume(void)
 
 static void take_one_turn(struct node *which)
 {
-    clerk_take_turn(which->clerk, which->waiting, &(struct command_list){0});
+    sequencer_take_turn(which->sequencer, which->waiting, &(struct command_list){0});
 }
 
 /* Its first read is yet to come. */
-static void replace_clerk(void)
+static void replace_sequencer(void)
 {
-    clerk_free(node.clerk);
-    node.clerk = clerk_new(node.journal, node.board, NULL);
+    sequencer_free(node.sequencer);
+    node.sequencer = sequencer_new(node.journal, node.board, NULL);
 }
 
 TEST(a_resume_that_a_busy_node_appended_across_does_not_excuse_a_later_loss)
 {
     halt_and_resume();
     size_t reads = store.reads;
-    EXPECT(DONE, CLAIM, .buyer = "a");
+    EXPECT(DONE, PURCHASE, .buyer = "a");
     assert_int_equal(store.reads, reads);
     go_back();
-    assert_int_equal(DO(CLAIM, .buyer = "b").command.outcome, COMMAND_UNAVAILABLE);
+    assert_int_equal(DO(PURCHASE, .buyer = "b").command.outcome, COMMAND_UNAVAILABLE);
     assert_int_equal(journal_doubt(node.journal), DOUBT_HALTED);
 }
 
 TEST(a_node_that_sees_a_loss_while_it_starts_halts_the_journal)
 {
-    DO(CLAIM, .buyer = "a");
-    DO(CLAIM, .buyer = "b");
-    replace_clerk();
+    DO(PURCHASE, .buyer = "a");
+    DO(PURCHASE, .buyer = "b");
+    replace_sequencer();
     plan_mishap(earlier.head.number + 1, go_back);
     node_settle(&node);
     assert_int_equal(journal_doubt(node.journal), DOUBT_HALTED);
@@ -96,35 +96,35 @@ TEST(a_node_that_finds_its_bookmark_lost_halts_the_journal)
     DO(CLOSE);
     uint64_t bookmark = store.head.number;
     wait_ms(1);
-    replace_clerk();
+    replace_sequencer();
     plan_mishap(bookmark, go_back);
     node_settle(&node);
-    assert_int_equal(clerk_head(node.clerk).number, bookmark);
+    assert_int_equal(sequencer_head(node.sequencer).number, bookmark);
     assert_int_equal(journal_doubt(node.journal), DOUBT_HALTED);
 }
 
 static void go_back_and_sell_on(void)
 {
     go_back();
-    RIVAL(CLAIM, .buyer = "a");
-    RIVAL(CLAIM, .buyer = "b");
+    RIVAL(PURCHASE, .buyer = "a");
+    RIVAL(PURCHASE, .buyer = "b");
 }
 
 TEST(a_start_does_not_mix_one_historys_names_with_anothers_sales)
 {
     DO(DEFINE, .sale = "lost", ITEM("ga", 1));
-    replace_clerk();
+    replace_sequencer();
     plan_mishap(0, go_back_and_sell_on);
     node_settle(&node);
-    assert_true(clerk_has_given_up(node.clerk));
-    assert_non_null(strstr(clerk_trouble(node.clerk)->message, "while it was being read"));
+    assert_true(sequencer_has_given_up(node.sequencer));
+    assert_non_null(strstr(sequencer_trouble(node.sequencer)->message, "while it was being read"));
 }
 
 static void put_the_sale_away(void)
 {
     DO(CLOSE);
     wait_ms(61000);
-    assert_int_equal(clerk_figures(node.clerk).sales_in_memory, 0);
+    assert_int_equal(sequencer_figures(node.sequencer).sales_in_memory, 0);
 }
 
 TEST(a_request_that_waits_for_a_finished_sale_outlasts_a_resume)
@@ -132,19 +132,19 @@ TEST(a_request_that_waits_for_a_finished_sale_outlasts_a_resume)
     put_the_sale_away();
     earlier = store;
     RIVAL(DEFINE, .sale = "other", ITEM("ga", 1));
-    struct act waiter = {.deed = CLOSE};
-    struct act writer = {.deed = PAUSE, .sale = "other"};
+    struct act waiter = {.operation = CLOSE};
+    struct act writer = {.operation = PAUSE, .sale = "other"};
     node_post(&node, &waiter);
     node_post(&node, &writer);
     take_one_turn(&node);
-    assert_int_equal(clerk_parked(node.clerk, LANE_SHOP), 1);
+    assert_int_equal(sequencer_parked(node.sequencer, LANE_SHOP), 1);
 
     go_back();
     halt_and_resume();
-    clerk_queue(node.clerk);
-    assert_int_equal(clerk_service(node.clerk), SERVICE_REPLAYING);
+    sequencer_queue(node.sequencer);
+    assert_int_equal(sequencer_service(node.sequencer), SERVICE_REPLAYING);
     node_settle(&node);
-    assert_int_equal(clerk_parked(node.clerk, LANE_SHOP), 0);
+    assert_int_equal(sequencer_parked(node.sequencer, LANE_SHOP), 0);
     assert_int_equal(waiter.verdict, VERDICT_REPEAT);
 }
 
@@ -177,11 +177,11 @@ static void break_the_link(void)
     fails_to_read = true;
 }
 
-TEST(a_read_that_stops_inside_an_append_leaves_no_notice_of_a_deleted_sale)
+TEST(a_read_that_stops_inside_an_append_leaves_no_state_of_a_deleted_sale)
 {
     node_settle(&rival);
     DO(PAUSE);
-    struct act acts[] = {{.deed = DELETE}, {.deed = DEFINE, ITEM("ga", 9)}};
+    struct act acts[] = {{.operation = DELETE}, {.operation = DEFINE, ITEM("ga", 9)}};
     node_post(&node, &acts[0]);
     node_post(&node, &acts[1]);
     take_one_turn(&node);
@@ -192,9 +192,9 @@ TEST(a_read_that_stops_inside_an_append_leaves_no_notice_of_a_deleted_sale)
     fails_to_read = false;
     store.now_ms += 1000;
     node_settle(&rival);
-    const struct standing *notice = board_read(rival.board, SLICE("gig"));
-    assert_int_equal(stock_counts(&notice->stock).stock, 9);
-    board_release(notice);
+    const struct sale_state *posted = board_read(rival.board, SLICE("gig"));
+    assert_int_equal(stock_counts(&posted->stock).stock, 9);
+    board_release(posted);
 }
 
 int main(void)
@@ -206,7 +206,7 @@ int main(void)
         RIG_TEST(a_start_does_not_mix_one_historys_names_with_anothers_sales),
         RIG_TEST(a_request_that_waits_for_a_finished_sale_outlasts_a_resume),
         RIG_TEST(a_finished_sale_is_not_blamed_for_a_journal_that_was_briefly_missing),
-        RIG_TEST(a_read_that_stops_inside_an_append_leaves_no_notice_of_a_deleted_sale),
+        RIG_TEST(a_read_that_stops_inside_an_append_leaves_no_state_of_a_deleted_sale),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

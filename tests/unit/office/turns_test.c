@@ -14,7 +14,7 @@ static struct named_act *post_crowd(size_t count)
     struct named_act *crowd = calloc(count, sizeof *crowd);
     for (size_t i = 0; i < count; i++) {
         (void)snprintf(crowd[i].buyer, sizeof crowd[i].buyer, "%zu", i);
-        crowd[i].act = (struct act){.deed = CLAIM, .buyer = crowd[i].buyer};
+        crowd[i].act = (struct act){.operation = PURCHASE, .buyer = crowd[i].buyer};
         node_post(&node, &crowd[i].act);
     }
     return crowd;
@@ -28,7 +28,7 @@ TEST(a_crowd_costs_one_commit_and_losers_cost_none)
     node_settle(&node);
     for (size_t i = 0; i < 120; i++)
         assert_int_equal(crowd[i].act.verdict, i < 4 ? VERDICT_DONE : VERDICT_SOLD_OUT);
-    EXPECT(SOLD_OUT, CLAIM, .buyer = "late");
+    EXPECT(SOLD_OUT, PURCHASE, .buyer = "late");
     assert_int_equal(store.appends, appends + 1);
     free(crowd);
 }
@@ -36,8 +36,8 @@ TEST(a_crowd_costs_one_commit_and_losers_cost_none)
 TEST(in_one_turn_a_payment_beats_expiry_and_expiry_serves_a_buyer)
 {
     DO(DEFINE, ITEM("ga", 2));
-    DO(CLAIM, .buyer = "a");
-    DO(CLAIM, .buyer = "b");
+    DO(PURCHASE, .buyer = "a");
+    DO(PURCHASE, .buyer = "b");
     wait_ms(614999);
     store.now_ms++;
     struct named_act *crowd = post_crowd(2);
@@ -50,10 +50,10 @@ TEST(in_one_turn_a_payment_beats_expiry_and_expiry_serves_a_buyer)
 TEST(a_failed_turn_gives_no_answer_and_shows_nothing)
 {
     DO(DEFINE, ITEM("ga", 2));
-    DO(CLAIM, .buyer = "a");
+    DO(PURCHASE, .buyer = "a");
     store.fault = FAULT_LOSES_APPEND;
     struct named_act *crowd = post_crowd(2);
-    struct act cancel = {.deed = CANCEL};
+    struct act cancel = {.operation = CANCEL};
     node_post(&node, &cancel);
     struct act look = DO(LOOK);
 
@@ -63,11 +63,11 @@ TEST(a_failed_turn_gives_no_answer_and_shows_nothing)
     assert_int_equal(look.order.status, ORDER_HELD);
     assert_int_equal(posted_counts().held, 1);
     wait_ms(5000);
-    assert_int_equal(clerk_service(node.clerk), SERVICE_INTERRUPTED);
+    assert_int_equal(sequencer_service(node.sequencer), SERVICE_INTERRUPTED);
 
     store.fault = FAULT_NONE;
     wait_ms(200);
-    assert_int_equal(DO(CLAIM, .buyer = "b").order.id.number, 1);
+    assert_int_equal(DO(PURCHASE, .buyer = "b").order.id.number, 1);
     free(crowd);
 }
 
@@ -75,23 +75,23 @@ TEST(an_append_whose_reply_was_lost_is_found_by_the_retry)
 {
     DO(DEFINE, ITEM("ga", 1));
     store.fault = FAULT_LOSES_REPLY;
-    assert_int_equal(DO(CLAIM, .buyer = "a").command.outcome, COMMAND_UNAVAILABLE);
+    assert_int_equal(DO(PURCHASE, .buyer = "a").command.outcome, COMMAND_UNAVAILABLE);
     store.fault = FAULT_NONE;
     wait_ms(200);
-    EXPECT(REPEAT, CLAIM, .buyer = "a");
-    EXPECT(SOLD_OUT, CLAIM, .buyer = "b");
+    EXPECT(REPEAT, PURCHASE, .buyer = "a");
+    EXPECT(SOLD_OUT, PURCHASE, .buyer = "b");
 }
 
 TEST(a_journal_that_has_gone_back_is_not_fresh_stock)
 {
     DO(DEFINE, ITEM("ga", 1));
     struct memory_store earlier = store;
-    DO(CLAIM, .buyer = "a");
+    DO(PURCHASE, .buyer = "a");
     DO(CANCEL);
     memory_store_go_back(&store, &earlier);
-    assert_int_equal(DO(CLAIM, .buyer = "b").command.outcome, COMMAND_UNAVAILABLE);
+    assert_int_equal(DO(PURCHASE, .buyer = "b").command.outcome, COMMAND_UNAVAILABLE);
     wait_ms(1000);
-    assert_int_equal(clerk_service(node.clerk), SERVICE_HALTED);
+    assert_int_equal(sequencer_service(node.sequencer), SERVICE_HALTED);
     assert_int_equal(DO(LOOK).command.outcome, COMMAND_UNAVAILABLE);
 }
 
@@ -105,9 +105,9 @@ TEST(a_mass_expiry_takes_short_turns_and_delays_no_opening)
     wait_ms(614999);
     for (int turn = 0; turn < 4; turn++) {
         store.now_ms++;
-        clerk_take_turn(node.clerk, node.waiting, &(struct command_list){0});
+        sequencer_take_turn(node.sequencer, node.waiting, &(struct command_list){0});
     }
-    const struct standing *next = board_read(node.board, SLICE("next"));
+    const struct sale_state *next = board_read(node.board, SLICE("next"));
     assert_true(next->opened);
     board_release(next);
     assert_in_range(posted_counts().held, HOLDS / 2, HOLDS - 1);
@@ -116,17 +116,18 @@ TEST(a_mass_expiry_takes_short_turns_and_delays_no_opening)
     free(crowd);
 }
 
-static struct act random_act(struct dice *dice)
+static struct act random_act(struct rng *rng)
 {
-    static const enum deed deeds[] = {DEFINE, DEFINE, PAUSE,  RESUME, RESUME,     DELETE,
-                                      CLAIM,  CLAIM,  CLAIM,  CLAIM,  CLAIM,      PAY,
-                                      PAY,    CANCEL, REFUND, EXTEND, MOVE_HOUSE, EXTEND_ALL,
-                                      JOIN,   JOIN,   JOIN,   LEAVE,  POLL};
+    static const enum operation operations[] = {
+        DEFINE,     DEFINE,     PAUSE,    RESUME, RESUME, DELETE, PURCHASE, PURCHASE,
+        PURCHASE,   PURCHASE,   PURCHASE, PAY,    PAY,    CANCEL, REFUND,   EXTEND,
+        MOVE_HOUSE, EXTEND_ALL, JOIN,     JOIN,   JOIN,   LEAVE,  POLL};
     static const char *const words[] = {"a", "b", "c", "d", "e", "f"};
     uint8_t r[20];
-    dice_fill(dice, (char *)r, sizeof r);
+    rng_fill(rng, (char *)r, sizeof r);
     struct act act = {
-        .deed = r[0] == 0 ? CLOSE : deeds[r[1] % (sizeof deeds / sizeof *deeds)],
+        .operation =
+            r[0] == 0 ? CLOSE : operations[r[1] % (sizeof operations / sizeof *operations)],
         .sale = words[r[2] % 2],
         .terms = {.limit_per_buyer = r[3] % 5,
                   .capacity = r[4] % 12,
@@ -144,28 +145,28 @@ static struct act random_act(struct dice *dice)
     act.terms.queue = (struct queue_terms){r[16] % 3, r[17] % 2, 3, 2, 2};
     act.presale = (struct presale){r[18] % 4 ? SLICE("fans") : SLICE(""), NOON_MS, TIME_NEVER, 3};
     act.is_invited = r[19] % 2;
-    act.amount =
-        act.deed == EXTEND || act.deed == EXTEND_ALL ? store.now_ms + 3000 : r[15] % 4 == 0;
+    act.amount = act.operation == EXTEND || act.operation == EXTEND_ALL ? store.now_ms + 3000
+                                                                        : r[15] % 4 == 0;
     return act;
 }
 
 static void play(uint8_t seed)
 {
-    struct dice *dice = dice_new((uint8_t[DICE_SEED_BYTES]){seed});
+    struct rng *rng = rng_new((uint8_t[RNG_SEED_BYTES]){seed});
     for (int round = 0; round < 150; round++) {
         struct act acts[6];
         for (size_t i = 0; i < sizeof acts / sizeof *acts; i++) {
-            acts[i] = random_act(dice);
+            acts[i] = random_act(rng);
             node_post(&node, &acts[i]);
         }
-        uint64_t luck = dice_roll(dice) % 6;
+        uint64_t luck = rng_below(rng) % 6;
         store.fault = luck <= FAULT_LOSES_REPLY ? (enum fault)luck : FAULT_NONE;
         store.now_ms += 100;
         node_settle(&node);
         store.fault = FAULT_NONE;
-        wait_ms(200 + (int64_t)(dice_roll(dice) % 1500));
+        wait_ms(200 + (int64_t)(rng_below(rng) % 1500));
     }
-    dice_free(dice);
+    rng_free(rng);
 }
 
 TEST(whatever_fails_memory_is_what_the_journal_says)

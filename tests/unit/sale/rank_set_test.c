@@ -1,20 +1,20 @@
-#include "base/dice.h"
+#include "base/rng.h"
 #include "sale/room/rank_set.h"
 #include "unit.h"
 
-static const uint8_t seed[DICE_SEED_BYTES] = {7};
+static const uint8_t seed[RNG_SEED_BYTES] = {7};
 
 TEST(a_rank_set_agrees_with_an_array_as_it_grows_and_empties)
 {
     enum { RANKS = 5000 };
     static bool members[RANKS];
-    struct dice *dice = dice_new(seed);
+    struct rng *rng = rng_new(seed);
     struct rank_set set = {0};
     for (uint32_t step = 1; step < 2 * RANKS; step++) {
-        uint32_t rank = step < RANKS ? (uint32_t)(dice_roll(dice) % step) : step - RANKS;
+        uint32_t rank = step < RANKS ? (uint32_t)(rng_below(rng) % step) : step - RANKS;
         if (step < RANKS || members[rank])
             rank_set_put(&set, rank, members[rank] = !members[rank]);
-        uint32_t bound = (uint32_t)(dice_roll(dice) % (UINT64_C(2) * RANKS));
+        uint32_t bound = (uint32_t)(rng_below(rng) % (UINT64_C(2) * RANKS));
         uint32_t below = 0;
         uint32_t first = RANK_NONE;
         for (uint32_t i = RANKS; i-- > 0;) {
@@ -25,7 +25,7 @@ TEST(a_rank_set_agrees_with_an_array_as_it_grows_and_empties)
         assert_int_equal(rank_set_first(&set), first);
     }
     rank_set_free(&set);
-    dice_free(dice);
+    rng_free(rng);
 }
 
 int main(void)

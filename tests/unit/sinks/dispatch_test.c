@@ -40,7 +40,7 @@ static void start(int (*shop)(const struct parcel *), int status)
     run->status = status;
     run->now_us = SECOND_US;
     run->timeout_us = TIMEOUT_US;
-    run->window.dice = dice_new((const uint8_t[DICE_SEED_BYTES]){1});
+    run->window.rng = rng_new((const uint8_t[RNG_SEED_BYTES]){1});
     dispatch_init(&run->dispatch, &run->window, CALLS);
 }
 
@@ -193,7 +193,7 @@ static int takes_ten_a_second(const struct parcel *parcel)
 static int fails_half_by_chance(const struct parcel *parcel)
 {
     (void)parcel;
-    return dice_roll(run->window.dice) % 2 == 0 ? run->status : 200;
+    return rng_below(run->window.rng) % 2 == 0 ? run->status : 200;
 }
 
 TEST(payments_go_first_then_expiries_and_the_rest_still_move)

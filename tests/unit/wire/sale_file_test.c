@@ -34,22 +34,22 @@ static const char full[] =
 static const struct definition *accepted(struct slice text, enum sale_file_format format)
 {
     struct sale_file file;
-    struct mistakes mistakes = {0};
-    if (!sale_file_read(text, format, &file, &mistakes))
-        fail_msg("%s: %s", mistakes.list[0].field, mistakes.list[0].detail);
+    struct field_errors errors = {0};
+    if (!sale_file_read(text, format, &file, &errors))
+        fail_msg("%s: %s", errors.list[0].field, errors.list[0].detail);
     const struct definition *definition = definition_unpack(buffer_slice(&file.packed));
     assert_non_null(definition);
     buffer_free(&file.packed);
     return definition;
 }
 
-static struct mistakes refused(struct slice text, enum sale_file_format format)
+static struct field_errors refused(struct slice text, enum sale_file_format format)
 {
     struct sale_file file;
-    struct mistakes mistakes = {0};
-    assert_false(sale_file_read(text, format, &file, &mistakes));
-    assert_true(mistakes.count > 0);
-    return mistakes;
+    struct field_errors errors = {0};
+    assert_false(sale_file_read(text, format, &file, &errors));
+    assert_true(errors.count > 0);
+    return errors;
 }
 
 static void assert_means_least(struct slice text, enum sale_file_format format)
@@ -59,8 +59,8 @@ static void assert_means_least(struct slice text, enum sale_file_format format)
     definition_release(definition);
 }
 
-static void assert_mistake(const struct mistake *found, int line, const char *field,
-                           const char *words)
+static void assert_field_error(const struct field_error *found, int line, const char *field,
+                               const char *words)
 {
     if (found->line != line || strcmp(found->field, field) != 0 || !strstr(found->detail, words))
         fail_msg("wanted %d: %s: %s, found %d: %s: %s", line, field, words, found->line,
@@ -77,20 +77,20 @@ TEST(json_and_yaml_give_the_same_document_with_its_defaults)
 
 TEST(an_items_limit_needs_a_limit_for_the_sale)
 {
-    struct mistakes mistakes = refused(SLICE(FOUR_EACH), SALE_FILE_YAML);
-    assert_mistake(&mistakes.list[0], 4, "items[0].limit_per_buyer",
-                   "is 4, but the sale's own limit_per_buyer is 1");
+    struct field_errors errors = refused(SLICE(FOUR_EACH), SALE_FILE_YAML);
+    assert_field_error(&errors.list[0], 4, "items[0].limit_per_buyer",
+                       "is 4, but the sale's own limit_per_buyer is 1");
 }
 
 TEST(a_stored_sale_may_keep_an_items_limit_that_is_above_its_own)
 {
     const struct definition *one = accepted(SLICE(FOUR_EACH "limit_per_buyer: 1"), SALE_FILE_YAML);
     const struct definition *two = accepted(SLICE(FOUR_EACH "limit_per_buyer: 2"), SALE_FILE_YAML);
-    struct mistakes mistakes = {0};
-    sale_file_check_limits(one, one, 0, &mistakes);
-    assert_int_equal(mistakes.count, 0);
-    sale_file_check_limits(two, one, 0, &mistakes);
-    assert_int_equal(mistakes.count, 1);
+    struct field_errors errors = {0};
+    sale_file_check_limits(one, one, 0, &errors);
+    assert_int_equal(errors.count, 0);
+    sale_file_check_limits(two, one, 0, &errors);
+    assert_int_equal(errors.count, 1);
     definition_release(one);
     definition_release(two);
 }
@@ -141,7 +141,7 @@ TEST(a_file_is_read_as_its_writer_meant)
     buffer_free(&utf16);
 }
 
-TEST(each_mistake_has_its_line_and_field)
+TEST(each_field_error_has_its_line_and_field)
 {
     static const struct {
         const char *file;
@@ -189,32 +189,32 @@ TEST(each_mistake_has_its_line_and_field)
         {"# nothing\n", 1, "", "nothing"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct mistakes found = refused(slice_of(cases[i].file), SALE_FILE_YAML);
-        assert_mistake(&found.list[0], cases[i].line, cases[i].field, cases[i].words);
+        struct field_errors found = refused(slice_of(cases[i].file), SALE_FILE_YAML);
+        assert_field_error(&found.list[0], cases[i].line, cases[i].field, cases[i].words);
         assert_int_equal(found.count, 1);
         assert_int_equal(found.malformed, cases[i].field[0] == '\0');
     }
 }
 
-TEST(json_mistakes_come_together_in_the_order_of_their_lines)
+TEST(json_field_errors_come_together_in_the_order_of_their_lines)
 {
-    struct mistakes found = refused(SLICE("{\"items\": [\n"
-                                          "{\"id\": \"a\", \"stock\": 99999999999999999999,\n"
-                                          " \"price\": \"25,00\"}],\n"
-                                          "\"title\": \"\\ud83c\\udfab \\\" \\\\\",\r\n"
-                                          "\"title\": null, \"currency\": \"RMB\"}"),
-                                    SALE_FILE_JSON);
+    struct field_errors found = refused(SLICE("{\"items\": [\n"
+                                              "{\"id\": \"a\", \"stock\": 99999999999999999999,\n"
+                                              " \"price\": \"25,00\"}],\n"
+                                              "\"title\": \"\\ud83c\\udfab \\\" \\\\\",\r\n"
+                                              "\"title\": null, \"currency\": \"RMB\"}"),
+                                        SALE_FILE_JSON);
     assert_false(found.malformed);
     assert_int_equal(found.count, 5);
-    assert_mistake(&found.list[0], 1, "opens_at", "missing");
-    assert_mistake(&found.list[1], 2, "items[0].stock", "whole number");
-    assert_mistake(&found.list[2], 3, "items[0].price", "comma");
-    assert_mistake(&found.list[3], 5, "title", "twice");
-    assert_mistake(&found.list[4], 5, "currency", "ISO 4217");
+    assert_field_error(&found.list[0], 1, "opens_at", "missing");
+    assert_field_error(&found.list[1], 2, "items[0].stock", "whole number");
+    assert_field_error(&found.list[2], 3, "items[0].price", "comma");
+    assert_field_error(&found.list[3], 5, "title", "twice");
+    assert_field_error(&found.list[4], 5, "currency", "ISO 4217");
 
     found = refused(SLICE("{\"title\": 1,\n}"), SALE_FILE_JSON);
     assert_true(found.malformed);
-    assert_mistake(&found.list[0], 2, "", "trailing comma");
+    assert_field_error(&found.list[0], 2, "", "trailing comma");
 }
 
 /* Refills `text` with `start` and then `count` of `piece`. */
@@ -245,13 +245,13 @@ TEST(each_ceiling_is_refused_by_name)
     };
     struct buffer text = {0};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct mistakes found = refused(
+        struct field_errors found = refused(
             repeated(&text, cases[i].start, cases[i].piece, cases[i].count), SALE_FILE_YAML);
         if (!strstr(found.list[0].detail, cases[i].words))
             fail_msg("%s", found.list[0].detail);
     }
     assert_int_equal(refused(repeated(&text, LEAST, "x: 1\n", 99), SALE_FILE_YAML).count,
-                     MISTAKES_MAX);
+                     FIELD_ERRORS_MAX);
     assert_true(refused(repeated(&text, "", "[", 100000), SALE_FILE_JSON).malformed);
     buffer_free(&text);
 }
@@ -268,9 +268,9 @@ TEST(aliases_cannot_multiply_a_file)
     buffer_add_text(&text, "\nitems:\n");
     for (int i = 0; i < SALE_ITEMS_MAX; i++)
         buffer_add_format(&text, "- {id: i%d, stock: 1, price: 1, description: *long}\n", i);
-    struct mistakes found = refused(buffer_slice(&text), SALE_FILE_YAML);
+    struct field_errors found = refused(buffer_slice(&text), SALE_FILE_YAML);
     assert_int_equal(found.count, 1);
-    assert_mistake(&found.list[0], 1, "", "at most 524288");
+    assert_field_error(&found.list[0], 1, "", "at most 524288");
     buffer_free(&text);
 }
 
@@ -284,9 +284,9 @@ static void read_each_damaged_copy(struct slice whole, enum sale_file_format for
         text.data[i % whole.size] = marks[i / whole.size];
 
         struct sale_file file;
-        struct mistakes mistakes = {0};
-        bool read = sale_file_read(buffer_slice(&text), format, &file, &mistakes);
-        assert_int_equal(read, mistakes.count == 0);
+        struct field_errors errors = {0};
+        bool read = sale_file_read(buffer_slice(&text), format, &file, &errors);
+        assert_int_equal(read, errors.count == 0);
         if (!read)
             continue;
         const struct definition *first = definition_unpack(buffer_slice(&file.packed));
@@ -314,8 +314,8 @@ int main(void)
         cmocka_unit_test(a_stored_sale_may_keep_an_items_limit_that_is_above_its_own),
         cmocka_unit_test(every_field_reaches_the_definition),
         cmocka_unit_test(a_file_is_read_as_its_writer_meant),
-        cmocka_unit_test(each_mistake_has_its_line_and_field),
-        cmocka_unit_test(json_mistakes_come_together_in_the_order_of_their_lines),
+        cmocka_unit_test(each_field_error_has_its_line_and_field),
+        cmocka_unit_test(json_field_errors_come_together_in_the_order_of_their_lines),
         cmocka_unit_test(each_ceiling_is_refused_by_name),
         cmocka_unit_test(aliases_cannot_multiply_a_file),
         cmocka_unit_test(a_damaged_file_is_refused_or_gives_a_document_that_reads_back),

@@ -17,7 +17,7 @@ static int64_t stored_rate(struct slice shown)
 TEST(a_new_webhook_has_no_rate_unless_it_is_given_one)
 {
     struct sink_file file;
-    assert_true(sink_file_read(SOURCE, &file, &(struct mistakes){0}));
+    assert_true(sink_file_read(SOURCE, &file, &(struct field_errors){0}));
     assert_int_equal(stored_rate(buffer_slice(&file.shown)), 0);
     sink_file_free(&file);
 }

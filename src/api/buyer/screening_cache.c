@@ -1,0 +1,116 @@
+#include "api/buyer/screening_cache.h"
+
+#include "api/core/handlers.h"
+#include "base/memory.h"
+#include "control/secrets.h"
+
+#include <stdlib.h>
+
+enum { SECRET_KEPT_MS = 100 }; /* Since it may be rotated. */
+
+struct screening_cache {
+    struct shards *shards;
+    struct token_checker *tokens;
+    uv_loop_t *loop;
+    struct turnstile *turnstile;
+    uint64_t clearings; /* Of the first shard's board, since when the secret has been kept. */
+    uint64_t forgets_ms;
+    bool has_secret;
+    struct secret secret;
+
+    /* The last look at the board, which takes a lock that all the loops share. */
+    struct {
+        char room[SALE_NAME_BYTES];
+        struct slice sale;
+        uint64_t time_ms;
+        bool asks;
+    } last;
+};
+
+struct slice screening_cache_secret(struct screening_cache *screening_cache)
+{
+    screening_cache_refresh(screening_cache);
+    if (!screening_cache->has_secret) {
+        struct board *board = shards_board(screening_cache->shards, 0);
+        screening_cache->has_secret =
+            secrets_find(board_lock_control(board), SECRET_CHALLENGES, &screening_cache->secret);
+        board_unlock_control(board);
+    }
+    return screening_cache->has_secret ? secret_slice(&screening_cache->secret) : (struct slice){0};
+}
+
+static bool find_guest_secret(void *context, struct slice *secret)
+{
+    struct screening_cache *screening_cache = context;
+    bool is_known = shards_service(screening_cache->shards, 0) != SERVICE_REPLAYING;
+    *secret = screening_cache_secret(screening_cache);
+    return is_known || secret->size > 0;
+}
+
+void screening_cache_refresh(struct screening_cache *screening_cache)
+{
+    uint64_t clearings = board_clearings(shards_board(screening_cache->shards, 0));
+    uint64_t now_ms = uv_now(screening_cache->loop);
+    if (clearings == screening_cache->clearings && now_ms < screening_cache->forgets_ms)
+        return;
+    screening_cache->forgets_ms = now_ms + SECRET_KEPT_MS;
+    screening_cache->clearings = clearings;
+    screening_cache->has_secret = false;
+    token_checker_accept_guests(screening_cache->tokens, find_guest_secret, screening_cache);
+}
+
+struct screening_cache *screening_cache_new(struct api *api, uv_loop_t *loop)
+{
+    struct screening_cache *screening_cache = memory_zeroed(sizeof *screening_cache);
+    screening_cache->shards = shards_of(api);
+    screening_cache->tokens = api->tokens;
+    screening_cache->loop = loop;
+    screening_cache->turnstile = turnstile_new(loop);
+    token_checker_accept_guests(api->tokens, find_guest_secret, screening_cache);
+    return screening_cache;
+}
+
+void screening_cache_close(struct screening_cache *screening_cache)
+{
+    turnstile_close(screening_cache->turnstile);
+}
+
+void screening_cache_free(struct screening_cache *screening_cache)
+{
+    turnstile_free(screening_cache->turnstile);
+    free(screening_cache);
+}
+
+/* Orders that are spread over many sales would each miss the last look. */
+static bool might_any_ask(const struct shards *shards)
+{
+    for (uint32_t shard = 0; shard < shards_count(shards); shard++)
+        if (board_has_screened(shards_board(shards, shard)) ||
+            office_is_shared(shards_office(shards, shard)) ||
+            shards_service(shards, shard) != SERVICE_SELLING)
+            return true;
+    return false;
+}
+
+bool screening_cache_may_ask(struct screening_cache *screening_cache, struct slice sale)
+{
+    uint64_t now_ms = uv_now(screening_cache->loop);
+    if (now_ms == screening_cache->last.time_ms && slice_equal(sale, screening_cache->last.sale))
+        return screening_cache->last.asks;
+
+    if (!might_any_ask(screening_cache->shards))
+        return false;
+    const struct sale_state *state = shards_read_state(screening_cache->shards, sale);
+    if (state == NULL)
+        return true;
+    screening_cache->last.sale = slice_copy(sale, screening_cache->last.room);
+    screening_cache->last.time_ms = now_ms;
+    screening_cache->last.asks = state->stock.definition->screens_buyers;
+    board_release(state);
+    return screening_cache->last.asks;
+}
+
+struct turnstile *screening_cache_turnstile(const struct screening_cache *screening_cache)
+{
+    return screening_cache->turnstile;
+}

@@ -1,0 +1,181 @@
+#include "http/acceptor.h"
+
+#include "base/check.h"
+#include "base/log.h"
+#include "base/memory.h"
+#include "http/eviction.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+enum { LAST_ACCEPTS = 1024, SLOTS = 8, SLOT_MS = 1000, WARNING_GAP_MS = 10000 };
+
+/* A descriptor in reserve, so that a client can be told 503 when the process has no other. The
+ * client then keeps the slot a while: closing before its request arrives would reset it. */
+struct slot {
+    int descriptor;    /* -1 if even the reserve was lost. */
+    uint64_t until_ms; /* 0 if it holds no client. */
+};
+
+struct http_acceptor {
+    uv_poll_t poll;
+    struct http_listener *listener;
+    struct http_pool *pool;
+    struct buffer problem;
+    struct slot slots[SLOTS];
+    size_t next_slot;
+    uint64_t next_warning_ms;
+    uint64_t full_since_ms; /* When an eviction first failed, or 0 if there has been room since. */
+};
+
+static void vacate(struct slot *slot)
+{
+    char unread[IO_BATCH_ITEM_BYTES];
+    if (slot->until_ms != 0)
+        (void)recv(slot->descriptor, unread, sizeof unread, 0);
+    if (slot->descriptor >= 0)
+        close(slot->descriptor);
+    *slot = (struct slot){.descriptor = -1};
+}
+
+static void reserve(const struct http_acceptor *acceptor, struct slot *slot)
+{
+    vacate(slot);
+    slot->descriptor = fcntl(acceptor->listener->socket, F_DUPFD_CLOEXEC, 0);
+}
+
+static void turn_away(struct http_acceptor *acceptor, int socket, const char *cause)
+{
+    uint64_t now_ms = uv_now(acceptor->poll.loop);
+    struct http_response response =
+        http_problem_write(&acceptor->problem, 503, "overloaded", HTTP_CROWDED_DETAIL);
+    struct http_writer *writer = &acceptor->pool->writer;
+    http_reply_write(writer, now_ms, &(struct http_envelope){.closes = true}, &response);
+    (void)send(socket, writer->out.data, writer->out.size, MSG_NOSIGNAL);
+    shutdown(socket, SHUT_WR);
+
+    struct slot *slot = &acceptor->slots[acceptor->next_slot];
+    acceptor->next_slot = (acceptor->next_slot + 1) % SLOTS;
+    vacate(slot);
+    *slot = (struct slot){socket, now_ms + SLOT_MS};
+
+    if (now_ms >= acceptor->next_warning_ms) {
+        acceptor->next_warning_ms = now_ms + WARNING_GAP_MS;
+        log_warning("turning connections away on %s: %s", acceptor->listener->address, cause);
+    }
+}
+
+/* A socket, or a negated errno. */
+static int accept_socket(const struct http_acceptor *acceptor)
+{
+    int socket = accept4(acceptor->listener->socket, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    return socket >= 0 ? socket : -errno;
+}
+
+static int accept_on_reserve(struct http_acceptor *acceptor)
+{
+    struct slot *slot = &acceptor->slots[acceptor->next_slot];
+    vacate(slot);
+    int socket = accept_socket(acceptor);
+    if (socket >= 0)
+        turn_away(acceptor, socket, "the process is out of file descriptors");
+    else
+        reserve(acceptor, slot);
+    return socket;
+}
+
+static void admit(struct http_acceptor *acceptor, int most)
+{
+    for (int i = 0; i < most; i++) {
+        int result = accept_socket(acceptor);
+        if (result == -EMFILE || result == -ENFILE)
+            result = accept_on_reserve(acceptor);
+        else if (result >= 0 && !http_listener_deal(acceptor->listener, result))
+            turn_away(acceptor, result, "the limit of connections is reached");
+
+        if (result == -EAGAIN)
+            return;
+        if (result < 0 && result != -ECONNABORTED) {
+            uv_poll_stop(&acceptor->poll); /* Until the next tick, or the loop would spin. */
+            return;
+        }
+    }
+}
+
+/* A burst can fill the listener with connections that are too young to evict. So a newcomer waits
+ * in the kernel's queue until they have aged, and is turned away only if all are still in use. */
+static void wait_or_turn_away(struct http_acceptor *acceptor)
+{
+    uint64_t now_ms = uv_now(acceptor->poll.loop);
+    if (acceptor->full_since_ms == 0)
+        acceptor->full_since_ms = now_ms;
+    if (now_ms - acceptor->full_since_ms <= 2 * (uint64_t)HTTP_EVICTION_AGE_MS)
+        uv_poll_stop(&acceptor->poll); /* Until the next tick. */
+    else
+        admit(acceptor, 1);
+}
+
+/* An evicted connection closes before the next knock, so the limit is never passed. */
+static void admit_or_evict(struct http_acceptor *acceptor)
+{
+    size_t room =
+        acceptor->listener->limits.connections - http_listener_connections(acceptor->listener);
+    if (room > 0) {
+        acceptor->full_since_ms = 0;
+        admit(acceptor, (int)MIN(room, POLLER_EVENTS));
+    } else if (!http_pool_evict(acceptor->pool)) {
+        wait_or_turn_away(acceptor);
+    }
+}
+
+static void on_knock(uv_poll_t *poll, int status, int events)
+{
+    (void)status;
+    (void)events;
+    struct http_acceptor *acceptor = poll->data;
+    if (acceptor->listener->limits.evicts_idle)
+        admit_or_evict(acceptor);
+    else
+        admit(acceptor, POLLER_EVENTS); /* No faster than they are read. */
+}
+
+void http_acceptor_tick(struct http_acceptor *acceptor)
+{
+    for (struct slot *slot = acceptor->slots; slot < acceptor->slots + SLOTS; slot++)
+        if (slot->descriptor < 0 ||
+            (slot->until_ms != 0 && slot->until_ms <= uv_now(acceptor->poll.loop)))
+            reserve(acceptor, slot);
+    if (!uv_is_active((uv_handle_t *)&acceptor->poll))
+        CHECK(uv_poll_start(&acceptor->poll, UV_READABLE, on_knock) == 0);
+}
+
+struct http_acceptor *http_acceptor_open(struct http_listener *listener, struct http_pool *pool)
+{
+    struct http_acceptor *acceptor = memory_zeroed(sizeof *acceptor);
+    CHECK(uv_poll_init(pool->loop, &acceptor->poll, listener->socket) == 0);
+    acceptor->poll.data = acceptor;
+    acceptor->listener = listener;
+    acceptor->pool = pool;
+    for (size_t i = 0; i < SLOTS; i++)
+        acceptor->slots[i].descriptor = -1;
+    http_acceptor_tick(acceptor);
+    return acceptor;
+}
+
+static void on_closed(uv_handle_t *poll)
+{
+    free(poll->data);
+}
+
+void http_acceptor_shut(struct http_acceptor *acceptor)
+{
+    admit(acceptor, LAST_ACCEPTS);
+    shutdown(acceptor->listener->socket, SHUT_RD);
+    for (size_t i = 0; i < SLOTS; i++)
+        vacate(&acceptor->slots[i]);
+    buffer_free(&acceptor->problem);
+    uv_close((uv_handle_t *)&acceptor->poll, on_closed);
+}

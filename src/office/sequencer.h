@@ -1,0 +1,72 @@
+/* sequencer.h - takes turns at one journal: decides commands, makes their facts durable, and only
+ * then lets their answers go. It has no thread and goes by no clocks but the journal's, so a test
+ * can drive it step by step. */
+#pragma once
+
+#include "journal/journal.h"
+#include "office/board.h"
+#include "office/cluster/tail.h"
+#include "office/command.h"
+
+enum service {
+    SERVICE_REPLAYING,
+    SERVICE_SELLING,
+    SERVICE_INTERRUPTED, /* The store has failed. The sequencer keeps trying it. */
+    SERVICE_HALTED,      /* The journal cannot be trusted. Only an operator can help. */
+};
+
+struct sequencer;
+
+/* Borrows the journal and the board. `seed` is as for rng_new. */
+struct sequencer *sequencer_new(struct journal *journal, struct board *board, const uint8_t *seed);
+void sequencer_free(struct sequencer *sequencer);
+
+/* Lets it follow at once the clock that it starts with, even if that is far behind the journal, or
+ * the journal says that it has jumped. */
+void sequencer_trust_clock(struct sequencer *sequencer);
+
+/* The time that it goes by, less the journal's steady clock. 0 until it has begun to sell. */
+int64_t sequencer_clock_offset_ms(const struct sequencer *sequencer);
+
+/* 0, as at first, keeps finished sales for ever. */
+void sequencer_set_retention(struct sequencer *sequencer, int64_t retention_ms);
+
+enum service sequencer_service(const struct sequencer *sequencer);
+
+/* The last entry that it has read or written. */
+struct journal_head sequencer_head(const struct sequencer *sequencer);
+
+struct sequencer_figures {
+    size_t sales_in_memory;
+    uint64_t turns;   /* An idle sequencer takes them too. */
+    uint64_t appends; /* Tried, since it was made. */
+    uint64_t conflicts;
+    int64_t append_us;
+    int64_t clock_jump_ms; /* That it is not following. */
+};
+
+struct sequencer_figures sequencer_figures(const struct sequencer *sequencer);
+
+/* Why it is interrupted or halted. */
+const struct error *sequencer_trouble(const struct sequencer *sequencer);
+
+/* Whether it is halted, and will not start again by itself when an operator resumes the journal. */
+bool sequencer_has_given_up(const struct sequencer *sequencer);
+
+/* What it found to be lost at its latest halt that lost anything. */
+const struct loss *sequencer_loss(const struct sequencer *sequencer);
+
+/* Waits behind other nodes, if need be. Take a turn at once afterwards, with all that has gathered.
+ */
+void sequencer_queue(struct sequencer *sequencer);
+
+/* Takes one turn, of bounded length. Moves the commands that it has finished with from `waiting` to
+ * `finished`; the rest keep their order. */
+void sequencer_take_turn(struct sequencer *sequencer, struct command_list waiting[LANE_COUNT],
+                         struct command_list *finished);
+
+/* How many commands it is keeping while their sales are read back. */
+size_t sequencer_parked(const struct sequencer *sequencer, enum lane lane);
+
+/* How long until the next turn is due, if no command comes. */
+int64_t sequencer_idle_ms(struct sequencer *sequencer);

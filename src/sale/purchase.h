@@ -1,0 +1,38 @@
+/* purchase.h - who gets the stock of one sale. */
+#pragma once
+
+#include "sale/basket.h"
+#include "sale/sale.h"
+
+struct purchase {
+    struct slice buyer;
+    struct slice key;        /* Chosen by the buyer; a retry sends the same one. */
+    struct slice url_secret; /* Empty if the URL had none. */
+    struct slice payment_method;
+    struct slice address;
+    unsigned presales; /* A bit for each of the definition's that the buyer is invited to. */
+    unsigned presales_by_code; /* Those of them whose code the buyer sent. */
+    bool is_barred;            /* Only a retry is answered. */
+    bool is_shunned;           /* Where anyone else would be judged on the stock, it is sold out. */
+    struct basket basket;
+};
+
+/* Why a basket cannot be had. */
+struct shortfall {
+    size_t wish;
+    struct slice item; /* The sale's own id for it; empty if no one item is at fault. */
+    int64_t available; /* SOLD_OUT and NOT_ENOUGH_STOCK have these two. */
+    bool may_return;
+    int64_t retry_ms; /* TOO_SOON has this. */
+};
+
+/* On DONE, which records it, and on REPEAT, `order` is the buyer's order as it stands. */
+enum verdict purchase_place(struct sale *sale, const struct purchase *purchase,
+                            const struct rule_context *context, struct order *order,
+                            struct shortfall *shortfall);
+
+/* Whether stock and its buyer's limits would let an order that has lapsed take its units again. */
+bool purchase_can_revive(const struct sale *sale, const struct order *order);
+
+/* How many more units the buyer may have, whatever the stock: of one item, or with -1 in all. */
+int64_t purchase_allowance(const struct sale *sale, struct slice buyer, int item);

@@ -1,0 +1,56 @@
+#include "sale/state.h"
+
+#include <sys/param.h>
+
+static bool is_opened_packet(const struct sale_state *state)
+{
+    return definition_is_packet(state->stock.definition) && state->opened;
+}
+
+int64_t sale_state_opens_ms(const struct sale_state *state)
+{
+    return is_opened_packet(state) ? state->opened_ms : state->stock.definition->opens_ms;
+}
+
+int64_t sale_state_closes_ms(const struct sale_state *state)
+{
+    const struct definition *definition = state->stock.definition;
+    if (!is_opened_packet(state))
+        return definition->closes_ms;
+    int64_t expires_ms = state->opened_ms + (int64_t)definition->packet.expire_seconds * 1000;
+    return MIN(definition->closes_ms, expires_ms);
+}
+
+bool sale_state_is_shared_out(const struct sale_state *state)
+{
+    return is_opened_packet(state) && stock_on_sale(&state->stock, 0) == 0;
+}
+
+enum phase sale_state_scheduled_phase(const struct sale_state *state, int64_t now_ms)
+{
+    if (state->closed || now_ms >= sale_state_closes_ms(state))
+        return PHASE_CLOSED;
+    if (state->paused)
+        return PHASE_PAUSED;
+    return state->opened ? PHASE_OPEN : PHASE_SCHEDULED;
+}
+
+enum phase sale_state_phase(const struct sale_state *state, int64_t now_ms)
+{
+    if (sale_state_is_shared_out(state))
+        return PHASE_SOLD_OUT;
+    enum phase phase = sale_state_scheduled_phase(state, now_ms);
+    if (phase != PHASE_OPEN)
+        return phase;
+    struct counts counts = stock_counts(&state->stock);
+    if (counts.available > 0)
+        return PHASE_OPEN;
+    return counts.held > 0 ? PHASE_ALL_HELD : PHASE_SOLD_OUT;
+}
+
+bool sale_state_presale_is_open(const struct sale_state *state, size_t presale, int64_t now_ms)
+{
+    const struct presale *terms = &state->stock.definition->presales[presale];
+    return now_ms >= terms->opens_ms && now_ms < terms->closes_ms &&
+           sale_state_scheduled_phase(state, now_ms) == PHASE_SCHEDULED;
+}

@@ -1,0 +1,112 @@
+#include "wire/purchase_request.h"
+
+#include "base/index.h"
+#include "base/memory.h"
+#include "wire/body.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { REMEMBERED_BODIES = 32 };
+
+struct remembered {
+    struct slice text; /* Empty unless it was read without a mistake. */
+    struct arena texts;
+    struct purchase_request request;
+};
+
+struct purchase_reader {
+    struct remembered bodies[REMEMBERED_BODIES];
+    struct shape_cache shapes;
+};
+
+struct purchase_reader *purchase_reader_new(void)
+{
+    return memory_zeroed(sizeof(struct purchase_reader));
+}
+
+void purchase_reader_free(struct purchase_reader *reader)
+{
+    for (size_t i = 0; i < REMEMBERED_BODIES; i++)
+        arena_free(&reader->bodies[i].texts);
+    shape_cache_free(&reader->shapes);
+    free(reader);
+}
+
+static void read_wish(const struct body *body, struct wish *wish)
+{
+    *wish = (struct wish){0};
+    body_text(body, "item", 1, SALE_NAME_BYTES, &wish->item);
+    if (!body_number(body, "quantity", 1, QUANTITY_MAX, &wish->quantity))
+        body_require(body, "quantity");
+}
+
+static void read_line(const struct body *body, json_t *object, struct basket *basket)
+{
+    static const char *const fields[] = {"item", "quantity", NULL};
+    char path[32];
+    (void)snprintf(path, sizeof path, json_is_object(object) ? "lines[%zu]." : "lines[%zu]",
+                   basket->count);
+    struct body line = {object, path, body->texts, body->errors};
+    struct wish *wish = &basket->wishes[basket->count];
+    body_check_fields(&line, fields);
+    body_require(&line, "item");
+    read_wish(&line, wish);
+    for (size_t i = 0; i < basket->count && wish->item.size > 0; i++)
+        if (slice_equal(basket->wishes[i].item, wish->item))
+            body_error(&line, "item", "is in the basket twice");
+    basket->count++;
+}
+
+static void read_lines(const struct body *body, json_t *lines, struct basket *basket)
+{
+    size_t count = json_array_size(lines);
+    if (body_field(body, "item") != NULL || body_field(body, "quantity") != NULL)
+        body_error(body, "lines", "cannot go with item or quantity");
+    if (count == 0 || count > BASKET_LINES_MAX) {
+        field_errors_add(body->errors, 0, "lines", "must be a list of 1 to %d lines",
+                         BASKET_LINES_MAX);
+        return;
+    }
+    for (basket->count = 0; basket->count < count;)
+        read_line(body, json_array_get(lines, basket->count), basket);
+}
+
+static bool parse(struct shape_cache *shapes, struct slice text, struct purchase_request *request,
+                  struct arena *texts, struct field_errors *errors)
+{
+    static const char *const fields[] = {"quantity", "item",           "lines",
+                                         "address",  "payment_method", NULL};
+    struct body body = body_open_in(shapes, text, fields, texts, errors);
+    json_t *lines = body_field(&body, "lines");
+    request->has_lines = lines != NULL;
+    request->address = request->payment_method = (struct slice){0};
+    if (json_object_size(body.object) == 0) {
+        request->basket = (struct basket){.count = 1};
+    } else if (request->has_lines) {
+        read_lines(&body, lines, &request->basket);
+    } else {
+        request->basket.count = 1;
+        read_wish(&body, &request->basket.wishes[0]);
+    }
+    request->sets_address = body_text(&body, "address", 0, ADDRESS_BYTES, &request->address);
+    request->sets_payment_method =
+        body_text(&body, "payment_method", 0, PAYMENT_METHOD_BYTES, &request->payment_method);
+    return body_close(&body);
+}
+
+const struct purchase_request *purchase_read(struct purchase_reader *reader, struct slice text,
+                                             struct field_errors *errors)
+{
+    struct remembered *body = &reader->bodies[index_hash(text) % REMEMBERED_BODIES];
+    errors->count = 0;
+    if (text.size > 0 && slice_equal(body->text, text))
+        return &body->request;
+
+    body->text = (struct slice){0};
+    arena_clear(&body->texts);
+    if (!parse(&reader->shapes, text, &body->request, &body->texts, errors))
+        return NULL;
+    body->text = arena_copy(&body->texts, text);
+    return &body->request;
+}

@@ -1,0 +1,24 @@
+/* purchase_request.h - the body of an order. Most buyers of a sale send the very same bytes, so a
+ * reader remembers what its latest bodies meant. It belongs to one thread. */
+#pragma once
+
+#include "sale/basket.h"
+#include "wire/field_errors.h"
+
+struct purchase_request {
+    bool has_lines; /* Which of its two forms the body took. */
+    bool sets_address;
+    bool sets_payment_method;
+    struct slice address;
+    struct slice payment_method;
+    struct basket basket; /* An empty body, which grabs a red packet, has one wish of quantity 0. */
+};
+
+struct purchase_reader;
+
+struct purchase_reader *purchase_reader_new(void);
+void purchase_reader_free(struct purchase_reader *reader);
+
+/* Borrowed until the reader's next call. NULL if there are mistakes. */
+const struct purchase_request *purchase_read(struct purchase_reader *reader, struct slice text,
+                                             struct field_errors *errors);

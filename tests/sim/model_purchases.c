@@ -1,0 +1,236 @@
+/* model_purchases.c - who should get the stock. */
+#include "model.h"
+
+#include "report.h"
+#include "tally.h"
+
+#include <sys/param.h>
+
+static int64_t sum_of(const int32_t quantities[ITEMS])
+{
+    int64_t sum = 0;
+    for (int i = 0; i < ITEMS; i++)
+        sum += quantities[i];
+    return sum;
+}
+
+static int64_t quota_left(const struct model_sale *sale, int presale)
+{
+    return sale->terms.presales[presale].quota - units_out(sale, ANY, ANY, presale);
+}
+
+static enum verdict judge_buyer(const struct model_sale *sale, const struct ticket *wish)
+{
+    const struct terms *terms = &sale->terms;
+    bool is_over_limit =
+        units_out(sale, ANY, wish->buyer, ANY) + sum_of(wish->quantities) > terms->limit;
+    for (int i = 0; i < ITEMS; i++) {
+        if (wish->quantities[i] == 0)
+            continue;
+        if (!terms->items[i].exists)
+            return VERDICT_UNKNOWN_ITEM;
+        int64_t units = units_out(sale, i, wish->buyer, ANY) + wish->quantities[i];
+        is_over_limit |= terms->items[i].limit > 0 && units > terms->items[i].limit;
+    }
+    return is_over_limit ? VERDICT_LIMIT_REACHED : VERDICT_DONE;
+}
+
+/* Whether the wish is for more than its buyer can have. If so, `truth` says what there is, and
+ * `item` which one is at fault. */
+static bool is_short(const struct model_sale *sale, const struct ticket *wish, int buyer,
+                     struct answer *truth, int *item)
+{
+    struct leftovers left = leftovers_for(sale, buyer, wish->presale);
+    int64_t room = sale->terms.capacity - units_out(sale, ANY, ANY, ANY);
+    int64_t held = units_held(sale, ANY);
+    for (*item = 0; *item < ITEMS; ++*item) {
+        int64_t unsold = sale->terms.items[*item].stock - units_out(sale, *item, ANY, ANY);
+        truth->available = left_of(&left, *item, NO_PRESALE);
+        truth->may_return = MIN(unsold + units_held(sale, *item), room + held) > truth->available;
+        if (wish->quantities[*item] > truth->available)
+            return true;
+    }
+    *item = ANY;
+    int64_t units = sum_of(wish->quantities);
+    bool is_over_quota = wish->presale != NO_PRESALE && units > quota_left(sale, wish->presale);
+    truth->available = is_over_quota ? quota_left(sale, wish->presale) : room;
+    truth->may_return = is_over_quota || held > 0;
+    for (int i = 0; i < sale->place_count && sale->terms.queue.method != QUEUE_NONE; i++)
+        if (sale->places[i].status == PLACE_ADMITTED)
+            *truth = (struct answer){.available = left_of(&left, ANY, wish->presale),
+                                     .may_return = true};
+    return units > truth->available;
+}
+
+bool could_be_had_again(const struct model_sale *sale, const struct ticket *ticket)
+{
+    return judge_buyer(sale, ticket) == VERDICT_DONE &&
+           !is_short(sale, ticket, ANY, &(struct answer){0}, &(int){0});
+}
+
+static bool is_meant(const struct hearing *hearing, int presale)
+{
+    return (hearing->request->codes >> presale & 1) != 0 &&
+           quota_left(hearing->sale, presale) >= sum_of(hearing->request->quantities);
+}
+
+static bool is_better(const struct hearing *hearing, int presale, int other)
+{
+    if (is_meant(hearing, presale) != is_meant(hearing, other))
+        return is_meant(hearing, presale);
+    return hearing->sale->terms.presales[other].quota != CAPACITY_UNLIMITED &&
+           quota_left(hearing->sale, presale) > quota_left(hearing->sale, other);
+}
+
+static enum verdict choose_presale(const struct hearing *hearing, int32_t *chosen)
+{
+    const struct model_sale *sale = hearing->sale;
+    const struct model_place *place = place_of(hearing->sale, hearing->request->buyer);
+    if (place != NULL && place->status == PLACE_ADMITTED && place->offer.presale != NO_PRESALE &&
+        is_line_open(sale, place->offer.presale, hearing->now_ms)) {
+        *chosen = place->offer.presale;
+        return VERDICT_DONE;
+    }
+    bool is_any_open = false;
+    bool must_queue = false;
+    for (int i = 0; i < PRESALES && !sale->is_paused && !is_over(sale, hearing->now_ms); i++) {
+        if (hearing->now_ms < sale->terms.presales[i].opens_ms ||
+            hearing->now_ms >= sale->terms.presales[i].closes_ms)
+            continue;
+        is_any_open = true;
+        bool is_invited = (hearing->request->invitations >> i & 1) != 0;
+        must_queue |= is_invited && sale->terms.presales[i].uses_queue;
+        if (is_invited && !sale->terms.presales[i].uses_queue &&
+            (*chosen == NO_PRESALE || is_better(hearing, i, *chosen)))
+            *chosen = i;
+    }
+    if (!is_any_open)
+        return VERDICT_NOT_OPEN;
+    if (*chosen != NO_PRESALE)
+        return VERDICT_DONE;
+    return must_queue ? VERDICT_NOT_ADMITTED : VERDICT_NOT_INVITED;
+}
+
+static enum verdict judge_door(const struct hearing *hearing, int32_t *presale)
+{
+    const struct request *request = hearing->request;
+    struct model_sale *sale = hearing->sale;
+    if (request->is_barred)
+        return VERDICT_BARRED;
+    if (!sale->is_opened && !request->has_secret &&
+        (sale->terms.presales[0].exists || sale->terms.presales[1].exists))
+        return choose_presale(hearing, presale);
+    bool knows_secret =
+        sale->is_opened && memcmp(&request->secret, &sale->secret, sizeof sale->secret) == 0;
+    if (request->has_secret ? !knows_secret : sale->terms.has_secret_url)
+        return VERDICT_WRONG_SECRET;
+    if (!is_selling(sale, hearing->now_ms) && !is_shared_out(sale))
+        return VERDICT_NOT_OPEN;
+    const struct model_place *place = place_of(sale, request->buyer);
+    bool is_admitted = place != NULL && place->status == PLACE_ADMITTED;
+    return sale->terms.queue.method == QUEUE_NONE || is_admitted ? VERDICT_DONE
+                                                                 : VERDICT_NOT_ADMITTED;
+}
+
+static void require_fair_share(const struct model_sale *sale, int64_t share)
+{
+    int64_t amount = sale->terms.packet.amount - amount_won(sale);
+    int64_t shares = sale->terms.items[0].stock - sale->order_count;
+    int64_t least = shares == 1 || sale->terms.packet.is_split_equally ? amount / shares : 1;
+    int64_t most =
+        sale->terms.packet.is_split_equally ? (amount + shares - 1) / shares : amount - shares + 1;
+    REQUIRE(share >= least && share <= most, "a red packet's share is out of bounds");
+}
+
+static void grant(struct hearing *hearing, struct ticket ticket, int64_t end_ms)
+{
+    struct model_sale *sale = hearing->sale;
+    bool is_free = true;
+    for (int i = 0; i < ITEMS; i++) {
+        ticket.prices[i] = ticket.quantities[i] > 0 ? (int32_t)sale->terms.items[i].price : 0;
+        is_free &= ticket.prices[i] == 0;
+    }
+    ticket.number = sale->order_count;
+    ticket.secret = hearing->answer->order.secret;
+    ticket.created_ms = hearing->now_ms;
+    ticket.expires_ms =
+        MAX(MIN(hearing->now_ms + sale->terms.hold_seconds * 1000, end_ms), sale->least_expiry_ms);
+    if (end_ms != TIME_NEVER) {
+        tally_incident(HOLD_IS_RENEWED);
+        ticket.is_renewal = true;
+        ticket.leeway_ms = (int32_t)(end_ms - ticket.expires_ms);
+    }
+    ticket.status = is_free ? ORDER_PAID : ORDER_HELD;
+    enum fact_type type = is_free ? FACT_ORDER_PAID : FACT_ORDER_HELD;
+    if (sale->terms.packet.amount > 0) {
+        ticket.prices[0] = hearing->answer->order.prices[0];
+        ticket.status = ORDER_WON;
+        ticket.address = 0;
+        type = FACT_ORDER_WON;
+    }
+    struct model_order order = {.ticket = ticket};
+    expect_order_fact(hearing, type, &order);
+    require_same_order(&hearing->answer->order, &order.ticket);
+    if (type == FACT_ORDER_WON)
+        require_fair_share(sale, ticket.prices[0]);
+    sale->orders[sale->order_count++] = order;
+
+    struct model_place *place = place_of(sale, ticket.buyer);
+    if (place != NULL && place->status == PLACE_ADMITTED)
+        place->status = PLACE_USED;
+    if (ticket.presale != NO_PRESALE)
+        tally_incident(PRESALE_SELLS);
+}
+
+static enum verdict hear_retry(const struct hearing *hearing, const struct ticket *earlier)
+{
+    bool is_same_basket =
+        memcmp(earlier->quantities, hearing->request->quantities, sizeof earlier->quantities) == 0;
+    if (!is_same_basket && earlier->status != ORDER_WON)
+        return VERDICT_KEY_REUSED;
+    REQUIRE(hearing->answer->verdict == VERDICT_REPEAT, "promise 3: a retry got %s",
+            verdict_name(hearing->answer->verdict));
+    require_same_order(&hearing->answer->order, earlier);
+    return VERDICT_REPEAT;
+}
+
+enum verdict hear_purchase(struct hearing *hearing)
+{
+    const struct request *request = hearing->request;
+    const struct model_sale *sale = hearing->sale;
+    for (int i = 0; i < sale->order_count; i++) {
+        const struct ticket *earlier = &sale->orders[i].ticket;
+        if (earlier->buyer == request->buyer &&
+            (earlier->key == request->text || earlier->status == ORDER_WON))
+            return hear_retry(hearing, earlier);
+    }
+
+    struct ticket wish = {.buyer = request->buyer,
+                          .key = request->text,
+                          .presale = NO_PRESALE,
+                          .address = request->address};
+    memcpy(wish.quantities, request->quantities, sizeof wish.quantities);
+    follow_room_facts(hearing);
+    enum verdict verdict = judge_door(hearing, &wish.presale);
+    if (verdict != VERDICT_DONE || (verdict = judge_buyer(sale, &wish)) != VERDICT_DONE)
+        return verdict;
+    if (hearing->now_ms < hearing->model->banned_until_ms[request->buyer])
+        return VERDICT_SOLD_OUT;
+
+    struct answer truth;
+    int item;
+    if (!is_short(sale, &wish, wish.buyer, &truth, &item)) {
+        int64_t end_ms = TIME_NEVER;
+        if ((verdict = judge_renewal(hearing, &wish, &end_ms)) == VERDICT_DONE)
+            grant(hearing, wish, end_ms);
+        return verdict;
+    }
+    REQUIRE(hearing->answer->verdict != VERDICT_DONE, "promise 1: oversold");
+    REQUIRE(hearing->answer->available == truth.available &&
+                hearing->answer->may_return == truth.may_return,
+            "a refusal misstates what is left, or whether more may return");
+    require_promise_kept(sale, &wish);
+    if (truth.available == 0)
+        wait_for_sold_out(hearing, item);
+    return truth.available == 0 ? VERDICT_SOLD_OUT : VERDICT_NOT_ENOUGH_STOCK;
+}
