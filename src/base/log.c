@@ -1,6 +1,6 @@
 #include "base/log.h"
 
-#include "base/json_text.h"
+#include "base/json_writer.h"
 
 #include <ctype.h>
 #include <pthread.h>

@@ -17,7 +17,7 @@ static void shape_free(struct json_shape *shape)
 
 void shape_cache_free(struct shape_cache *shapes)
 {
-    for (size_t i = 0; i < SHAPE_CACHE; i++)
+    for (size_t i = 0; i < SHAPES_KEPT; i++)
         shape_free(&shapes->shapes[i]);
     *shapes = (struct shape_cache){0};
 }
@@ -154,7 +154,7 @@ static bool pour(struct json_shape *shape, struct slice text)
 
 json_t *shape_cache_parse(struct shape_cache *shapes, struct slice text, json_error_t *error)
 {
-    for (size_t i = 0; i < SHAPE_CACHE; i++) {
+    for (size_t i = 0; i < SHAPES_KEPT; i++) {
         struct json_shape *shape = &shapes->shapes[i];
         if (shape->tree != NULL && pour(shape, text))
             return shape->tree;
@@ -163,7 +163,7 @@ json_t *shape_cache_parse(struct shape_cache *shapes, struct slice text, json_er
     if (tree == NULL)
         return NULL;
 
-    struct json_shape *shape = &shapes->shapes[shapes->oldest++ % SHAPE_CACHE];
+    struct json_shape *shape = &shapes->shapes[shapes->oldest++ % SHAPES_KEPT];
     json_decref(shape->tree);
     shape->tree = tree;
     shape->text.size = shape->holes.size = 0;

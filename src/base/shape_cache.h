@@ -9,7 +9,7 @@
 
 #include <jansson.h>
 
-enum { SHAPE_CACHE = 4 };
+enum { SHAPES_KEPT = 4 };
 
 struct json_shape {
     struct buffer text;
@@ -19,7 +19,7 @@ struct json_shape {
 
 /* Zeroed, it is ready. */
 struct shape_cache {
-    struct json_shape shapes[SHAPE_CACHE];
+    struct json_shape shapes[SHAPES_KEPT];
     size_t oldest;
 };
 

@@ -1,7 +1,7 @@
 #include "gate/guest.h"
 
 #include "base/hex.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "base/sha256.h"
 #include "gate/token.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/check.h"
 #include "base/hex.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/sha256.h"

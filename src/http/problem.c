@@ -1,5 +1,5 @@
 /* problem.c - refusals, as RFC 9457 has them. */
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "http/reply.h"
 
 void http_problem_start(struct buffer *out, int status, const char *code, struct slice detail)

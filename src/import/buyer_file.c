@@ -1,6 +1,6 @@
 #include "import/buyer_file.h"
 
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "base/timestamp.h"
 #include "base/utf8.h"
 #include "control/lists.h"

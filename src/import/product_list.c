@@ -1,6 +1,6 @@
 #include "import/product_list.h"
 
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "import/product_columns.h"
 #include "import/sheet_date.h"
 #include "import/sheet_number.h"

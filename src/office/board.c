@@ -15,7 +15,7 @@ struct posted_state {
 
 struct board {
     pthread_mutex_t lock;
-    struct map notices;
+    struct map states;
     const struct control *names; /* Or NULL. Only that one table is under the lock. */
     pthread_mutex_t control_lock;
     struct control control;
@@ -57,7 +57,7 @@ static void release(void *shared)
 void board_clear(struct board *board)
 {
     pthread_mutex_lock(&board->lock);
-    map_free(&board->notices, release);
+    map_free(&board->states, release);
     pthread_mutex_unlock(&board->lock);
     board_lock_control(board);
     control_free(&board->control);
@@ -108,8 +108,8 @@ void board_post(struct board *board, struct slice name, const struct sale_state 
         board->has_screened = true;
     struct posted_state *earlier = NULL;
     pthread_mutex_lock(&board->lock);
-    if (!rewrite_if_unshared(map_get(&board->notices, name), state))
-        earlier = map_put(&board->notices, name, posted_new(state));
+    if (!rewrite_if_unshared(map_get(&board->states, name), state))
+        earlier = map_put(&board->states, name, posted_new(state));
     pthread_mutex_unlock(&board->lock);
     release(earlier);
 }
@@ -117,10 +117,10 @@ void board_post(struct board *board, struct slice name, const struct sale_state 
 void board_take_down(struct board *board, struct slice name, uint32_t number)
 {
     pthread_mutex_lock(&board->lock);
-    struct posted_state *posted = map_get(&board->notices, name);
+    struct posted_state *posted = map_get(&board->states, name);
     bool is_its_own = posted != NULL && posted->state.sale_number == number;
     if (is_its_own)
-        map_put(&board->notices, name, NULL);
+        map_put(&board->states, name, NULL);
     pthread_mutex_unlock(&board->lock);
     release(is_its_own ? posted : NULL);
 }
@@ -133,7 +133,7 @@ bool board_has_screened(const struct board *board)
 const struct sale_state *board_read(struct board *board, struct slice name)
 {
     pthread_mutex_lock(&board->lock);
-    struct posted_state *posted = map_get(&board->notices, name);
+    struct posted_state *posted = map_get(&board->states, name);
     if (posted != NULL)
         atomic_fetch_add(&posted->shares, 1);
     pthread_mutex_unlock(&board->lock);

@@ -81,8 +81,8 @@ void catalog_touch(struct catalog *catalog, struct resident_sale *resident)
     if (resident->is_touched)
         return;
     resident->is_touched = true;
-    resident->next_touched = catalog->out;
-    catalog->out = resident;
+    resident->next_touched = catalog->touched;
+    catalog->touched = resident;
 }
 
 void catalog_touch_all(struct catalog *catalog)
@@ -327,9 +327,9 @@ static void give_memory_back(struct catalog *catalog)
 
 void catalog_publish(struct catalog *catalog, const struct rule_context *context)
 {
-    while (catalog->out != NULL) {
-        struct resident_sale *resident = catalog->out;
-        catalog->out = resident->next_touched;
+    while (catalog->touched != NULL) {
+        struct resident_sale *resident = catalog->touched;
+        catalog->touched = resident->next_touched;
         publish(catalog, resident, context);
     }
     give_memory_back(catalog);

@@ -71,9 +71,10 @@ struct catalog {
     struct slots slots;
     struct resident_sale *first_resident;
     size_t resident_count;
-    size_t most_residents;     /* Since memory was last given back. */
-    size_t freed_bytes;        /* Of large sales, since then. */
-    struct resident_sale *out; /* Those that have been looked at since they were last published. */
+    size_t most_residents; /* Since memory was last given back. */
+    size_t freed_bytes;    /* Of large sales, since then. */
+    struct resident_sale
+        *touched; /* Those that have been looked at since they were last published. */
     struct agenda agenda;
     struct board *board;
     int64_t latest_ms; /* The time of the last entry. */

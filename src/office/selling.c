@@ -10,7 +10,7 @@ enum {
     /* Each lane, and the clock, stops taking on more once it has had this much of a turn. */
     LANE_WORK = 4096,
     CLOCK_WORK = 2048,
-    FORESIGHT_COMMANDS = 8,
+    PREFETCH_COMMANDS = 8,
 };
 
 static void decide_lane(struct turn *turn, struct command_list *waiting,
@@ -19,7 +19,7 @@ static void decide_lane(struct turn *turn, struct command_list *waiting,
     turn->context.work = &turn->work;
     struct command_list unseen = *waiting;
     for (turn->work = 0; turn->work < LANE_WORK && waiting->count > 0; turn->work++) {
-        while (unseen.count > 0 && waiting->count - unseen.count < FORESIGHT_COMMANDS) {
+        while (unseen.count > 0 && waiting->count - unseen.count < PREFETCH_COMMANDS) {
             struct command *coming = command_list_take(&unseen);
             if (coming->prefetch != NULL)
                 coming->prefetch(coming, turn);
@@ -69,7 +69,7 @@ static enum journal_append_result append_facts(struct sequencer *sequencer, bool
         uint32_t stream = (uint32_t)unpack_number(&in, UINT32_MAX);
         add_facts(sequencer, stream, unpack_text(&in, SIZE_MAX));
     }
-    for (struct resident_sale *resident = sequencer->catalog.out; resident != NULL;
+    for (struct resident_sale *resident = sequencer->catalog.touched; resident != NULL;
          resident = resident->next_touched)
         add_facts(sequencer, resident->sale->number, buffer_slice(&resident->sale->unwritten));
 
@@ -82,7 +82,7 @@ static enum journal_append_result append_facts(struct sequencer *sequencer, bool
     return sequencer_append(sequencer, (void *)sequencer->entries.data, count);
 }
 
-static void release_write_lock(struct sequencer *sequencer, bool durable)
+static void end_turn(struct sequencer *sequencer, bool durable)
 {
     if (durable)
         undo_keep(&sequencer->undo);
@@ -96,7 +96,7 @@ static void release_write_lock(struct sequencer *sequencer, bool durable)
     sequencer->entries.size = 0;
     buffer_free(&sequencer->catalog.control.unwritten);
     buffer_free(&sequencer->catalog.extra_entries);
-    for (struct resident_sale *resident = sequencer->catalog.out; resident != NULL;
+    for (struct resident_sale *resident = sequencer->catalog.touched; resident != NULL;
          resident = resident->next_touched)
         buffer_free(&resident->sale->unwritten);
     catalog_publish(&sequencer->catalog, &sequencer->context);
@@ -122,7 +122,7 @@ static void correct_clock(struct sequencer *sequencer)
     enum journal_append_result result = append_facts(sequencer, true);
     if (result != JOURNAL_APPENDED)
         sequencer->context.now_ms = was_ms;
-    release_write_lock(sequencer, result == JOURNAL_APPENDED);
+    end_turn(sequencer, result == JOURNAL_APPENDED);
     sequencer->wrote_last_turn = false; /* So that a conflict is followed by a read. */
     sequencer->context.now_ms = was_ms; /* So that the reading sees the time change. */
     sequencer_read_clock(sequencer);
@@ -165,7 +165,7 @@ static void decide_and_append(struct sequencer *sequencer, bool is_current,
                 &sequencer->parked[LANE_BUYERS]);
 
     enum journal_append_result result = append_facts(sequencer, is_current);
-    release_write_lock(sequencer, result == JOURNAL_APPENDED);
+    end_turn(sequencer, result == JOURNAL_APPENDED);
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
         if (result == JOURNAL_APPENDED) {
             command_list_join(finished, &decided[lane]);

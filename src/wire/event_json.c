@@ -2,7 +2,7 @@
 
 #include "base/check.h"
 #include "base/hex.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "sale/definition.h"
 #include "wire/order_json.h"
 

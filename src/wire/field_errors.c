@@ -1,6 +1,6 @@
 #include "wire/field_errors.h"
 
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "base/utf8.h"
 
 #include <stdarg.h>

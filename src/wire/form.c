@@ -1,7 +1,7 @@
 #include "wire/form.h"
 
 #include "base/check.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "wire/spelling.h"
 
 #include <stdarg.h>

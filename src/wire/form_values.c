@@ -1,7 +1,7 @@
 /* The kinds of field that hold a single value. */
 #include "wire/form.h"
 
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "sale/definition.h"
 #include "wire/spelling.h"
 

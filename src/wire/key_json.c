@@ -1,7 +1,7 @@
 #include "wire/key_json.h"
 
 #include "base/check.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "sale/definition.h"
 #include "wire/body.h"
 

@@ -1,6 +1,6 @@
 #include "wire/me_json.h"
 
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "sale/room/presence.h"
 #include "sale/room/sighting.h"
 #include "wire/order_json.h"

@@ -1,7 +1,7 @@
 #include "wire/order_json.h"
 
 #include "base/hex.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 
 /* Big-endian, so that a sale's ids sort in order of arrival. */
 struct id_bytes {

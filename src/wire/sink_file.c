@@ -2,7 +2,7 @@
 
 #include "base/base64.h"
 #include "base/check.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "base/redis_address.h"
 #include "wire/event_json.h"
 #include "wire/form.h"

@@ -1,6 +1,6 @@
 #include "wire/sink_json.h"
 
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "base/memory.h"
 #include "wire/event_json.h"
 
@@ -57,7 +57,7 @@ void sink_write_json(struct buffer *out, const struct sink_tables *tables, const
         failures += sink_failures_count(tables->of[shard], sink->name);
     buffer_add(out, SLICE("{\"name\":"));
     json_add_string(out, sink->name);
-    json_add_members(out, sink->shown);
+    json_put_members(out, sink->shown);
     buffer_add(out, SLICE(",\"status\":{"));
     write_cursor(out, &cursors);
     buffer_add(out, SLICE(",\"backlog\":"));

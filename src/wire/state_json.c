@@ -1,7 +1,7 @@
 #include "wire/state_json.h"
 
 #include "base/hex.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 
 #include <jansson.h>
 #include <sys/param.h>
@@ -183,7 +183,7 @@ void sale_write_json(struct buffer *out, struct slice name, const struct sale_st
 {
     const struct stock *stock = &state->stock;
     write_id_and_phase(out, name, state, now_ms);
-    json_add_members(out, stock->definition->document);
+    json_put_members(out, stock->definition->document);
     write_order_url(out, name, state);
     buffer_add(out, SLICE(",\"counts\":"));
     write_counts(out, stock_counts(stock));

@@ -2,7 +2,7 @@
 #include "control/actions.h"
 #include "api/core/handlers.h"
 #include "api/core/query.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "wire/key_json.h"
 
 #include <inttypes.h>

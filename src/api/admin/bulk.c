@@ -6,7 +6,7 @@
 #include "api/core/query.h"
 #include "api/core/upload.h"
 #include "base/check.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "import/sale_batch.h"
 
 enum {

@@ -3,7 +3,7 @@
 #include "api/core/handlers.h"
 #include "api/core/sweep.h"
 #include "api/core/upload.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "control/lists.h"
 
 #include <sys/param.h>

@@ -23,7 +23,7 @@ struct abuse_guard;
 struct abuse_guard *abuse_guard_start(struct office *office, const struct abuse_guard_rules *rules);
 
 /* Call it once the loops have ended, and before the office stops. */
-void abuse_guard_stop(struct abuse_guard *abuse_guard);
+void abuse_guard_stop(struct abuse_guard *guard);
 
 enum treatment {
     TREATMENT_SERVE,
@@ -32,24 +32,24 @@ enum treatment {
 };
 
 /* Counts one request of a signed-in buyer. */
-enum treatment abuse_guard_count_buyer(struct abuse_guard *abuse_guard, struct slice buyer);
+enum treatment abuse_guard_count_buyer(struct abuse_guard *guard, struct slice buyer);
 
-void abuse_guard_pardon(struct abuse_guard *abuse_guard, struct slice buyer);
+void abuse_guard_pardon(struct abuse_guard *guard, struct slice buyer);
 
 /* False if a Turnstile check is already under way for that buyer or address. */
-bool abuse_guard_start_check(struct abuse_guard *abuse_guard, struct slice claimant);
-void abuse_guard_end_check(struct abuse_guard *abuse_guard, struct slice claimant);
+bool abuse_guard_start_check(struct abuse_guard *guard, struct slice claimant);
+void abuse_guard_end_check(struct abuse_guard *guard, struct slice claimant);
 
-struct address abuse_guard_address(const struct abuse_guard *abuse_guard,
+struct address abuse_guard_address(const struct abuse_guard *guard,
                                    const struct http_request *request);
 
 /* Each has an allowance of its own, so that bad tokens cannot shut guests out. */
 enum address_cost { COST_BAD_TOKEN, COST_SIGN_UP, COST_WASTED_CHECK, COST_COUNT };
 
 /* False if the request's address is over its limit. */
-bool abuse_guard_count_address(struct abuse_guard *abuse_guard, const struct http_request *request,
+bool abuse_guard_count_address(struct abuse_guard *guard, const struct http_request *request,
                                enum address_cost cost);
 
 /* The same, but counts nothing. */
-bool abuse_guard_address_has_room(struct abuse_guard *abuse_guard,
-                                  const struct http_request *request, enum address_cost cost);
+bool abuse_guard_address_has_room(struct abuse_guard *guard, const struct http_request *request,
+                                  enum address_cost cost);

@@ -3,7 +3,7 @@
 #include "api/core/answers.h"
 #include "api/core/handlers.h"
 #include "api/core/lookup.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 
 static void decide_access(struct api_call *call, struct turn *turn)
 {

@@ -7,7 +7,7 @@
 #include "api/core/posted_state.h"
 #include "base/check.h"
 #include "base/clock.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "gate/guest.h"
 #include "wire/body.h"
 
@@ -75,7 +75,7 @@ static void decide_challenge(struct api_call *call, struct turn *turn)
 static void challenge_stranger(const struct http_request *request, const struct sale_state *state)
 {
     struct api *api = api_of(request);
-    struct slice secret = screening_cache_secret(api->screening_cache);
+    struct slice secret = screening_cache_secret(api->screening);
     if (!state->stock.definition->screening.guests) {
         http_refuse(request->exchange, 401, "unauthorized", NO_GUESTS_DETAIL);
     } else if (secret.size == 0) {
@@ -235,7 +235,7 @@ static bool check_if_awaited(struct api_call *call)
         !abuse_guard_start_check(call->api->settings->abuse_guard, proof->claimant))
         send_verdict(call, TURNSTILE_UNAVAILABLE);
     else
-        turnstile_verify(screening_cache_turnstile(call->api->screening_cache),
+        turnstile_verify(screening_cache_turnstile(call->api->screening),
                          &(struct turnstile_question){proof->solution, proof->challenge,
                                                       proof->is_rehearsal, on_verified, call});
     return false;

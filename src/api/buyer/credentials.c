@@ -3,7 +3,7 @@
 #include "api/core/answers.h"
 #include "api/core/handlers.h"
 #include "base/check.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "control/lists.h"
 #include "control/secrets.h"
 #include "gate/eligibility.h"
@@ -39,7 +39,7 @@ void credentials_attach(struct api_call *call, const struct http_request *reques
 
 void credentials_attach_if_asked(struct api_call *call, const struct http_request *request)
 {
-    if (screening_cache_may_ask(call->api->screening_cache, call->subject))
+    if (screening_cache_may_ask(call->api->screening, call->subject))
         credentials_attach(call, request);
 }
 

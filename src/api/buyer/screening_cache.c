@@ -27,58 +27,58 @@ struct screening_cache {
     } last;
 };
 
-struct slice screening_cache_secret(struct screening_cache *screening_cache)
+struct slice screening_cache_secret(struct screening_cache *cache)
 {
-    screening_cache_refresh(screening_cache);
-    if (!screening_cache->has_secret) {
-        struct board *board = shards_board(screening_cache->shards, 0);
-        screening_cache->has_secret =
-            secrets_find(board_lock_control(board), SECRET_CHALLENGES, &screening_cache->secret);
+    screening_cache_refresh(cache);
+    if (!cache->has_secret) {
+        struct board *board = shards_board(cache->shards, 0);
+        cache->has_secret =
+            secrets_find(board_lock_control(board), SECRET_CHALLENGES, &cache->secret);
         board_unlock_control(board);
     }
-    return screening_cache->has_secret ? secret_slice(&screening_cache->secret) : (struct slice){0};
+    return cache->has_secret ? secret_slice(&cache->secret) : (struct slice){0};
 }
 
 static bool find_guest_secret(void *context, struct slice *secret)
 {
-    struct screening_cache *screening_cache = context;
-    bool is_known = shards_service(screening_cache->shards, 0) != SERVICE_REPLAYING;
-    *secret = screening_cache_secret(screening_cache);
+    struct screening_cache *cache = context;
+    bool is_known = shards_service(cache->shards, 0) != SERVICE_REPLAYING;
+    *secret = screening_cache_secret(cache);
     return is_known || secret->size > 0;
 }
 
-void screening_cache_refresh(struct screening_cache *screening_cache)
+void screening_cache_refresh(struct screening_cache *cache)
 {
-    uint64_t clearings = board_clearings(shards_board(screening_cache->shards, 0));
-    uint64_t now_ms = uv_now(screening_cache->loop);
-    if (clearings == screening_cache->clearings && now_ms < screening_cache->forgets_ms)
+    uint64_t clearings = board_clearings(shards_board(cache->shards, 0));
+    uint64_t now_ms = uv_now(cache->loop);
+    if (clearings == cache->clearings && now_ms < cache->forgets_ms)
         return;
-    screening_cache->forgets_ms = now_ms + SECRET_KEPT_MS;
-    screening_cache->clearings = clearings;
-    screening_cache->has_secret = false;
-    token_checker_accept_guests(screening_cache->tokens, find_guest_secret, screening_cache);
+    cache->forgets_ms = now_ms + SECRET_KEPT_MS;
+    cache->clearings = clearings;
+    cache->has_secret = false;
+    token_checker_accept_guests(cache->tokens, find_guest_secret, cache);
 }
 
 struct screening_cache *screening_cache_new(struct api *api, uv_loop_t *loop)
 {
-    struct screening_cache *screening_cache = memory_zeroed(sizeof *screening_cache);
-    screening_cache->shards = shards_of(api);
-    screening_cache->tokens = api->tokens;
-    screening_cache->loop = loop;
-    screening_cache->turnstile = turnstile_new(loop);
-    token_checker_accept_guests(api->tokens, find_guest_secret, screening_cache);
-    return screening_cache;
+    struct screening_cache *cache = memory_zeroed(sizeof *cache);
+    cache->shards = shards_of(api);
+    cache->tokens = api->tokens;
+    cache->loop = loop;
+    cache->turnstile = turnstile_new(loop);
+    token_checker_accept_guests(api->tokens, find_guest_secret, cache);
+    return cache;
 }
 
-void screening_cache_close(struct screening_cache *screening_cache)
+void screening_cache_close(struct screening_cache *cache)
 {
-    turnstile_close(screening_cache->turnstile);
+    turnstile_close(cache->turnstile);
 }
 
-void screening_cache_free(struct screening_cache *screening_cache)
+void screening_cache_free(struct screening_cache *cache)
 {
-    turnstile_free(screening_cache->turnstile);
-    free(screening_cache);
+    turnstile_free(cache->turnstile);
+    free(cache);
 }
 
 /* Orders that are spread over many sales would each miss the last look. */
@@ -92,25 +92,25 @@ static bool might_any_ask(const struct shards *shards)
     return false;
 }
 
-bool screening_cache_may_ask(struct screening_cache *screening_cache, struct slice sale)
+bool screening_cache_may_ask(struct screening_cache *cache, struct slice sale)
 {
-    uint64_t now_ms = uv_now(screening_cache->loop);
-    if (now_ms == screening_cache->last.time_ms && slice_equal(sale, screening_cache->last.sale))
-        return screening_cache->last.asks;
+    uint64_t now_ms = uv_now(cache->loop);
+    if (now_ms == cache->last.time_ms && slice_equal(sale, cache->last.sale))
+        return cache->last.asks;
 
-    if (!might_any_ask(screening_cache->shards))
+    if (!might_any_ask(cache->shards))
         return false;
-    const struct sale_state *state = shards_read_state(screening_cache->shards, sale);
+    const struct sale_state *state = shards_read_state(cache->shards, sale);
     if (state == NULL)
         return true;
-    screening_cache->last.sale = slice_copy(sale, screening_cache->last.room);
-    screening_cache->last.time_ms = now_ms;
-    screening_cache->last.asks = state->stock.definition->screens_buyers;
+    cache->last.sale = slice_copy(sale, cache->last.room);
+    cache->last.time_ms = now_ms;
+    cache->last.asks = state->stock.definition->screens_buyers;
     board_release(state);
-    return screening_cache->last.asks;
+    return cache->last.asks;
 }
 
-struct turnstile *screening_cache_turnstile(const struct screening_cache *screening_cache)
+struct turnstile *screening_cache_turnstile(const struct screening_cache *cache)
 {
-    return screening_cache->turnstile;
+    return cache->turnstile;
 }

@@ -12,18 +12,18 @@ struct screening_cache;
 struct screening_cache *screening_cache_new(struct api *api, uv_loop_t *loop);
 
 /* Call it once every request has been answered, before the command channel is closed. */
-void screening_cache_close(struct screening_cache *screening_cache);
+void screening_cache_close(struct screening_cache *cache);
 
 /* Call it once the loop has run out. */
-void screening_cache_free(struct screening_cache *screening_cache);
+void screening_cache_free(struct screening_cache *cache);
 
 /* False only if, a millisecond ago at most, the sale asked nothing of its buyers. */
-bool screening_cache_may_ask(struct screening_cache *screening_cache, struct slice sale);
+bool screening_cache_may_ask(struct screening_cache *cache, struct slice sale);
 
 /* Forgets the secret, if it may have been rotated or be from a history that the store has lost. */
-void screening_cache_refresh(struct screening_cache *screening_cache);
+void screening_cache_refresh(struct screening_cache *cache);
 
 /* What signs challenges, passes and guests' tokens. Empty until a sale has had a challenge. */
-struct slice screening_cache_secret(struct screening_cache *screening_cache);
+struct slice screening_cache_secret(struct screening_cache *cache);
 
-struct turnstile *screening_cache_turnstile(const struct screening_cache *screening_cache);
+struct turnstile *screening_cache_turnstile(const struct screening_cache *cache);

@@ -4,7 +4,7 @@
 #include "api/core/handlers.h"
 #include "api/core/lookup.h"
 #include "api/core/query.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 
 enum { PAGE_USUAL = 100, PAGE_MAX = 1000, LOOKS_PER_WORK = 32 };
 

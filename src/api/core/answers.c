@@ -1,7 +1,7 @@
 #include "api/core/answers.h"
 
 #include "base/check.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "wire/order_json.h"
 #include "wire/state_json.h"
 

@@ -24,7 +24,7 @@ struct api *api_new(uv_loop_t *loop, enum port port, const struct api_settings *
         api->purchases = purchase_reader_new();
         api->pages = page_cache_new();
         api->streams = streams_new(api, loop);
-        api->screening_cache = screening_cache_new(api, loop);
+        api->screening = screening_cache_new(api, loop);
     }
     command_channel_start(&api->channel, loop, settings->shards,
                           port == PORT_ADMIN ? LANE_SHOP : LANE_BUYERS, api_call_receive);
@@ -40,7 +40,7 @@ void api_close(struct api *api)
 {
     if (api->tokens != NULL) {
         streams_close(api->streams);
-        screening_cache_close(api->screening_cache);
+        screening_cache_close(api->screening);
     }
     command_channel_close(&api->channel);
 }
@@ -52,7 +52,7 @@ void api_free(struct api *api)
         purchase_reader_free(api->purchases);
         shape_cache_free(&api->join_shapes);
         streams_free(api->streams);
-        screening_cache_free(api->screening_cache);
+        screening_cache_free(api->screening);
         page_cache_free(api->pages);
     }
     for (size_t shard = 0; shard < SHARDS_MAX; shard++)

@@ -88,7 +88,7 @@ static const char *check_token(const struct http_request *request)
 bool need_buyer(const struct http_request *request)
 {
     struct api *api = api_of(request);
-    screening_cache_refresh(api->screening_cache);
+    screening_cache_refresh(api->screening);
     const char *fault = check_token(request);
     if (fault != NULL) {
         refuse_token(request, fault);

@@ -43,7 +43,7 @@ struct api {
     struct shape_cache join_shapes;
     struct page_cache *pages;
     struct streams *streams;
-    struct screening_cache *screening_cache;
+    struct screening_cache *screening;
     struct identity identity;            /* Left by need_buyer for the handler. */
     const struct http_exchange *delayed; /* Left by need_buyer for api_call_new. */
 

@@ -42,7 +42,7 @@ struct reading {
 
 struct readers *readers_start(struct shards *shards);
 
-/* Takes one of a kind's places, if any is free. Give it back with readers_leave. */
+/* Takes one of a kind's slots, if any is free. Give it back with readers_leave. */
 bool readers_admit(struct readers *readers, enum reading_kind kind);
 void readers_leave(struct readers *readers, enum reading_kind kind);
 

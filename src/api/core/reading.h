@@ -1,4 +1,4 @@
-/* reading.h - a call that the readers answer, in slot of the office. */
+/* reading.h - a call that the readers answer, in place of the office. */
 #pragma once
 
 #include "api/core/call.h"

@@ -1,7 +1,7 @@
 /* nodes.c - this node, and the others that it knows of. */
 #include "api/core/handlers.h"
 #include "base/clock.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 
 static void write_node(struct buffer *out, const struct peer *peer, bool is_this)
 {

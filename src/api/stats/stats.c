@@ -3,7 +3,7 @@
 #include "api/core/handlers.h"
 #include "api/stream/audience.h"
 #include "base/clock.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 
 #include <inttypes.h>
 

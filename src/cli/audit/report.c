@@ -1,6 +1,6 @@
 /* report.c - the findings, for a person or as JSON. */
 #include "base/hex.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "base/sha256.h"
 #include "cli/audit/audit.h"
 #include "cli/audit/checker.h"

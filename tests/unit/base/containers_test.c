@@ -1,6 +1,6 @@
 #include "base/arena.h"
 #include "base/hex.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "base/map.h"
 #include "base/pack.h"
 #include "base/rng.h"
