@@ -33,7 +33,7 @@ static void respond_with(struct http_exchange *exchange, int status, const char 
 {
     char body[64];
     snprintf(body, sizeof body, "{\"%s\":%" PRId64 "}", name, number);
-    http_respond(exchange, &(struct http_response){status, SLICE(HTTP_JSON), slice_of(body)});
+    http_respond(exchange, &(struct http_response){status, SLICE(HTTP_JSON), slice_of(body), NULL});
 }
 
 static void answer(struct http_exchange *exchange, const struct outcome *outcome)

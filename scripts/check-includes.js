@@ -21,7 +21,8 @@ const BUILT_ON = {
   gate: ["http", "db"],
   page: ["sale"],
   sinks: ["office", "wire", "http"],
-  api: ["office", "import", "gate", "page"],
+  metrics: ["office", "http"],
+  api: ["metrics", "import", "gate", "page"],
   server: ["api", "sinks"],
   cli: ["server"],
 };

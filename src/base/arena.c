@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { FIRST_BLOCK_BYTES = 232, FULL_BLOCK_BYTES = 4 * 1024 * 1024 };
+enum { FIRST_BLOCK_BYTES = 232, KEPT_BLOCK_BYTES = 1024, FULL_BLOCK_BYTES = 4 * 1024 * 1024 };
 
 struct arena_block {
     struct arena_block *earlier;
@@ -33,6 +33,16 @@ char *arena_take(struct arena *arena, size_t bytes)
     return arena->block->bytes + arena->used_bytes - bytes;
 }
 
+void *arena_new(struct arena *arena, size_t bytes)
+{
+    size_t padding = -arena->used_bytes % sizeof(int64_t);
+    if (arena->block != NULL && arena->block->size - arena->used_bytes >= padding + bytes)
+        arena->used_bytes += padding;
+    else
+        add_block(arena, bytes);
+    return arena_take(arena, bytes);
+}
+
 void arena_rewind(struct arena *arena, struct arena mark)
 {
     for (struct arena_block *block = arena->block; block != mark.block;) {
@@ -45,10 +55,10 @@ void arena_rewind(struct arena *arena, struct arena mark)
 
 void arena_clear(struct arena *arena)
 {
-    struct arena_block *first = arena->block;
-    while (first != NULL && first->size != FIRST_BLOCK_BYTES)
-        first = first->earlier;
-    arena_rewind(arena, (struct arena){.block = first});
+    struct arena_block *kept = arena->block;
+    while (kept != NULL && kept->size > KEPT_BLOCK_BYTES)
+        kept = kept->earlier;
+    arena_rewind(arena, (struct arena){.block = kept});
 }
 
 void arena_free(struct arena *arena)

@@ -5,7 +5,7 @@
 
 struct arena_block;
 
-/* A copy of this marks a place for arena_rewind. */
+/* A copy of this is a mark for arena_rewind. */
 struct arena {
     struct arena_block *block;
     size_t used_bytes;
@@ -17,6 +17,14 @@ char *arena_take(struct arena *arena, size_t bytes);
 static inline struct slice arena_copy(struct arena *arena, struct slice text)
 {
     return text.size == 0 ? (struct slice){0} : slice_copy(text, arena_take(arena, text.size));
+}
+
+/* Aligned for any struct of pointers and numbers, and not zeroed. */
+void *arena_new(struct arena *arena, size_t bytes);
+
+static inline void *arena_keep(struct arena *arena, const void *value, size_t bytes)
+{
+    return memcpy(arena_new(arena, bytes), value, bytes);
 }
 
 /* Gives back all that was taken since `mark` was copied. */

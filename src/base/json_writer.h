@@ -40,6 +40,14 @@ void json_add_time(struct buffer *out, int64_t time_ms);
 void json_add_money(struct buffer *out, int64_t amount, struct currency currency);
 void json_add_hex(struct buffer *out, struct slice bytes);
 
+/* For a name or other text that needs no escaping. */
+static inline void json_add_plain(struct buffer *out, struct slice text)
+{
+    buffer_add_byte(out, '"');
+    buffer_add(out, text);
+    buffer_add_byte(out, '"');
+}
+
 /* Adds the members of `object`, a JSON text, to the object that is open. */
 void json_put_members(struct buffer *out, struct slice object);
 
@@ -49,6 +57,7 @@ void json_put_members(struct buffer *out, struct slice object);
 #define json_close(out, bracket) buffer_add_byte(out, bracket)
 #define json_put_string(out, key, text) json_add_string(json_key(out, key), text)
 #define json_put_text(out, key, c_string) json_put_string(out, key, slice_of(c_string))
+#define json_put_plain(out, key, text) json_add_plain(json_key(out, key), text)
 #define json_put_number(out, key, number) buffer_add_number(json_key(out, key), (int64_t)(number))
 #define json_put_time(out, key, time_ms) json_add_time(json_key(out, key), time_ms)
 #define json_put_money(out, key, amount, currency) \

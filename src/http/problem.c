@@ -4,25 +4,11 @@
 
 void http_problem_start(struct buffer *out, int status, const char *code, struct slice detail)
 {
-    buffer_add(out, SLICE("{\"title\":\""));
-    buffer_add(out, http_status_title(status));
-    buffer_add(out, SLICE("\",\"status\":"));
-    buffer_add_number(out, status);
-    buffer_add(out, SLICE(",\"code\":"));
-    json_add_string(out, slice_of(code));
-    buffer_add(out, SLICE(",\"detail\":"));
-    json_add_string(out, detail);
-}
-
-/* Its place follows from the status, which saves a search on every refusal. */
-struct slice http_problem_code(const struct http_response *response)
-{
-    size_t at = SLICE("{\"title\":\"\",\"status\":000,\"code\":\"").size +
-                http_status_title(response->status).size;
-    if (response->body.size < at || !slice_starts_with(response->body, SLICE("{\"title\":")))
-        return (struct slice){0};
-    struct slice rest = slice_after(response->body, at);
-    return slice_cut(&rest, '"');
+    json_begin(out);
+    json_put_plain(out, "title", http_status_title(status));
+    json_put_number(out, "status", status);
+    json_put_plain(out, "code", slice_of(code));
+    json_put_string(out, "detail", detail);
 }
 
 struct slice http_problem_headers(int status)
@@ -39,6 +25,6 @@ struct http_response http_problem_write(struct buffer *body, int status, const c
 {
     body->size = 0;
     http_problem_start(body, status, code, slice_of(detail));
-    buffer_add_byte(body, '}');
-    return (struct http_response){status, http_problem_headers(status), buffer_slice(body)};
+    json_close(body, '}');
+    return (struct http_response){status, http_problem_headers(status), buffer_slice(body), code};
 }

@@ -75,6 +75,7 @@ struct http_response {
     int status;
     struct slice headers; /* Whole lines. Content-Length, Date, Connection and CORS are added. */
     struct slice body;
+    const char *problem_code; /* For the site's on_reply. NULL unless it is a problem. */
 };
 
 #define HTTP_NO_STORE "Cache-Control: no-store\r\n"
@@ -84,12 +85,16 @@ struct http_response {
 /* Call exactly once for each request, in its handler or later. Keeps nothing of `response`. */
 void http_respond(struct http_exchange *exchange, const struct http_response *response);
 
+/* The same, for a 200. */
+static inline void http_respond_ok(struct http_exchange *exchange, struct slice headers,
+                                   struct slice body)
+{
+    http_respond(exchange, &(struct http_response){200, headers, body, NULL});
+}
+
 /* Adds an RFC 9457 object with `title`, `status`, `code` and `detail`, without its closing brace,
  * so that the caller can add members. `detail` is valid UTF-8. */
 void http_problem_start(struct buffer *out, int status, const char *code, struct slice detail);
-
-/* The code in a body that http_problem_start began. Empty for any other. */
-struct slice http_problem_code(const struct http_response *response);
 
 /* The headers of a problem: its type, no-store, and Retry-After or WWW-Authenticate where due. */
 struct slice http_problem_headers(int status);

@@ -26,7 +26,7 @@ struct http_stream *http_stream_start(struct http_exchange *exchange, struct sli
     envelope->is_streamed = true;
     envelope->closes |= envelope->is_http_1_0;
     connection->owner = has_body ? owner : NULL;
-    http_respond(exchange, &(struct http_response){200, headers, {0}});
+    http_respond_ok(exchange, headers, (struct slice){0});
     return has_body ? (struct http_stream *)connection : NULL;
 }
 

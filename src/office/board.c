@@ -1,10 +1,12 @@
 #include "office/board.h"
 
+#include "base/check.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "control/names.h"
 
 #include <pthread.h>
+#include <stdalign.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -13,11 +15,17 @@ struct posted_state {
     atomic_size_t shares;
 };
 
+/* Orders read the first board's control rows from every loop and office, and those rows seldom
+ * change. So a reader takes a lock of its own thread's, and the one writer takes them all. */
+enum { CONTROL_LOCKS = 32, CACHE_LINE_BYTES = 64 };
+
 struct board {
+    struct {
+        alignas(CACHE_LINE_BYTES) pthread_mutex_t lock;
+    } readers[CONTROL_LOCKS];
     pthread_mutex_t lock;
     struct map states;
     const struct control *names; /* Or NULL. Only that one table is under the lock. */
-    pthread_mutex_t control_lock;
     struct control control;
     unsigned tables;
     struct board *above;
@@ -27,10 +35,12 @@ struct board {
 
 struct board *board_new(void)
 {
-    struct board *board = memory_zeroed(sizeof *board);
+    struct board *board = aligned_alloc(CACHE_LINE_BYTES, sizeof *board);
+    CHECK(board != NULL);
+    *board = (struct board){.tables = BOARD_TABLES};
     pthread_mutex_init(&board->lock, NULL);
-    pthread_mutex_init(&board->control_lock, NULL);
-    board->tables = BOARD_TABLES;
+    for (size_t i = 0; i < CONTROL_LOCKS; i++)
+        pthread_mutex_init(&board->readers[i].lock, NULL);
     return board;
 }
 
@@ -54,17 +64,23 @@ static void release(void *shared)
     }
 }
 
+static void with_each_lock(struct board *board, int (*act)(pthread_mutex_t *lock))
+{
+    for (size_t i = 0; i < CONTROL_LOCKS; i++)
+        act(&board->readers[i].lock);
+}
+
 void board_clear(struct board *board)
 {
     pthread_mutex_lock(&board->lock);
     map_free(&board->states, release);
     pthread_mutex_unlock(&board->lock);
-    board_lock_control(board);
+    with_each_lock(board, pthread_mutex_lock);
     control_free(&board->control);
     for (size_t table = 0; table < TABLE_COUNT; table++)
         board->control.changes[table]++;
     board->clearings++;
-    board_unlock_control(board);
+    with_each_lock(board, pthread_mutex_unlock);
 }
 
 uint64_t board_clearings(const struct board *board)
@@ -76,7 +92,7 @@ void board_free(struct board *board)
 {
     board_clear(board);
     pthread_mutex_destroy(&board->lock);
-    pthread_mutex_destroy(&board->control_lock);
+    with_each_lock(board, pthread_mutex_destroy);
     free(board);
 }
 
@@ -164,18 +180,27 @@ uint32_t board_find_name(struct board *board, struct slice name)
 
 void board_post_control(struct board *board, struct slice facts)
 {
-    board_lock_control(board);
+    with_each_lock(board, pthread_mutex_lock);
     control_replay(&board->control, facts, board->tables);
-    board_unlock_control(board);
+    with_each_lock(board, pthread_mutex_unlock);
+}
+
+static pthread_mutex_t *own_lock(struct board *board)
+{
+    static atomic_uint threads;
+    static _Thread_local unsigned number;
+    if (number == 0)
+        number = ++threads;
+    return &board->readers[number % CONTROL_LOCKS].lock;
 }
 
 const struct control *board_lock_control(struct board *board)
 {
-    pthread_mutex_lock(&board->control_lock);
+    pthread_mutex_lock(own_lock(board));
     return &board->control;
 }
 
 void board_unlock_control(struct board *board)
 {
-    pthread_mutex_unlock(&board->control_lock);
+    pthread_mutex_unlock(own_lock(board));
 }

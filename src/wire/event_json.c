@@ -3,11 +3,8 @@
 #include "base/check.h"
 #include "base/hex.h"
 #include "base/json_writer.h"
-#include "sale/definition.h"
 #include "wire/order_json.h"
-
-#include <jansson.h>
-#include <stdlib.h>
+#include "wire/state_json.h"
 
 struct slice event_type_name(enum fact_type type)
 {
@@ -61,100 +58,74 @@ void event_id_write(struct buffer *out, const struct event *event)
 }
 
 /* Who is invited is the server's secret. */
-static void write_without_invitations(struct buffer *out, struct slice document)
-{
-    json_t *sale = json_loadb(document.data, document.size, 0, NULL);
-    const json_t *presales = json_object_get(sale, "presales");
-    for (size_t i = 0; i < json_array_size(presales); i++)
-        json_object_del(json_array_get(presales, i), "code");
-    json_object_del(json_object_get(sale, "red_packet"), "claim");
-    json_object_del(json_object_get(sale, "red_packet"), "buyers");
-    char *text = json_dumps(sale, JSON_COMPACT);
-    buffer_add_text(out, text != NULL ? text : "null");
-    free(text);
-    json_decref(sale);
-}
-
 static void write_definition(struct buffer *out, struct slice packed)
 {
     const struct definition *definition = definition_unpack(packed);
-    buffer_add(out, SLICE(",\"definition\":"));
-    if (definition != NULL &&
-        (definition->presale_count > 0 || packet_is_private(&definition->packet)))
-        write_without_invitations(out, definition->document);
-    else
-        buffer_add(out, definition != NULL ? definition->document : SLICE("null"));
+    if (definition == NULL) {
+        json_put_null(out, "definition");
+        return;
+    }
+    json_open(out, "definition", '{');
+    definition_put_members(out, definition, HIDE_PRESALE_CODES | HIDE_PACKET_BUYERS);
+    json_close(out, '}');
     definition_release(definition);
 }
 
 static void write_payout(struct buffer *out, const struct payout *payout, struct currency currency)
 {
-    buffer_add(out, SLICE(",\"red_packet\":{\"sender\":"));
-    if (payout->sender.size > 0)
-        json_add_string(out, payout->sender);
-    else
-        buffer_add(out, SLICE("null"));
-    buffer_add(out, SLICE(",\"amount\":\""));
-    money_write(out, payout->amount, currency);
-    buffer_add(out, SLICE("\",\"won\":\""));
-    money_write(out, payout->won, currency);
-    buffer_add(out, SLICE("\",\"left\":\""));
-    money_write(out, payout->amount - payout->won, currency);
-    buffer_add(out, SLICE("\",\"currency\":"));
-    json_add_string(out, slice_of(currency.code));
-    buffer_add_byte(out, '}');
+    json_open(out, "red_packet", '{');
+    json_put_string_or_null(out, "sender", payout->sender);
+    json_put_money(out, "amount", payout->amount, currency);
+    json_put_money(out, "won", payout->won, currency);
+    json_put_money(out, "left", payout->amount - payout->won, currency);
+    json_put_text(out, "currency", currency.code);
+    json_close(out, '}');
 }
 
 /* The order URL's secret is left out: sinks have no use for it. */
 static void write_sale_data(struct buffer *out, const struct fact *fact)
 {
-    buffer_add(out, SLICE("{\"sale\":"));
-    json_add_string(out, fact->heading.name);
-    if (fact->type == FACT_DEFINED) {
+    json_begin(out);
+    json_put_string(out, "sale", fact->heading.name);
+    if (fact->type == FACT_DEFINED)
         write_definition(out, fact->definition);
-    } else if (fact->type == FACT_HOLDS_EXTENDED) {
-        buffer_add(out, SLICE(",\"expires_at\":"));
-        json_add_time(out, fact->until_ms);
-    } else if (fact->type == FACT_CLOSED && fact->payout.amount > 0) {
+    else if (fact->type == FACT_HOLDS_EXTENDED)
+        json_put_time(out, "expires_at", fact->until_ms);
+    else if (fact->type == FACT_CLOSED && fact->payout.amount > 0)
         write_payout(out, &fact->payout, fact->heading.currency);
-    }
-    buffer_add_byte(out, '}');
+    json_close(out, '}');
 }
 
 static void write_refused_payment(struct buffer *out, const struct fact *fact)
 {
     const struct order *order = &fact->order;
     bool is_second = order_has_payment(order) && !slice_equal(order->payment_id, fact->refused.id);
-    buffer_add(out, SLICE(",\"refused_payment\":{\"payment_id\":"));
-    json_add_string(out, fact->refused.id);
-    if (fact->refused.amount != AMOUNT_UNSTATED) {
-        buffer_add(out, SLICE(",\"amount\":\""));
-        money_write(out, fact->refused.amount, fact->heading.currency);
-        buffer_add_byte(out, '"');
-    }
-    buffer_add(out, is_second ? SLICE(",\"reason\":\"second_payment\"}")
-                              : SLICE(",\"reason\":\"wrong_amount\"}"));
+    json_open(out, "refused_payment", '{');
+    json_put_string(out, "payment_id", fact->refused.id);
+    if (fact->refused.amount != AMOUNT_UNSTATED)
+        json_put_money(out, "amount", fact->refused.amount, fact->heading.currency);
+    json_put_text(out, "reason", is_second ? "second_payment" : "wrong_amount");
+    json_close(out, '}');
 }
 
 void event_write_json(struct buffer *out, const struct event *event)
 {
     const struct fact *fact = event->fact;
-    buffer_add(out, SLICE("{\"id\":\""));
+    json_begin(out);
+    json_put_raw(out, "id", SLICE("\""));
     event_id_write(out, event);
-    buffer_add(out, SLICE("\",\"type\":\""));
-    buffer_add(out, event_type_name(fact->type));
-    buffer_add(out, SLICE("\",\"timestamp\":"));
-    json_add_time(out, event->time_ms);
+    buffer_add_byte(out, '"');
+    json_put_plain(out, "type", event_type_name(fact->type));
+    json_put_time(out, "timestamp", event->time_ms);
     if (fact->heading.rehearsal)
-        buffer_add(out, SLICE(",\"rehearsal\":true"));
+        json_put_bool(out, "rehearsal", true);
     if (fact->type == FACT_PAYMENT_REFUSED)
         write_refused_payment(out, fact);
-    buffer_add(out, SLICE(",\"data\":"));
     if (fact_has_order(fact->type))
-        order_write_json(out, &fact->heading, &fact->order);
+        order_write_json(json_key(out, "data"), &fact->heading, &fact->order);
     else
-        write_sale_data(out, fact);
-    buffer_add_byte(out, '}');
+        write_sale_data(json_key(out, "data"), fact);
+    json_close(out, '}');
 }
 
 enum { CURSOR_WORDS = 4 };
@@ -175,13 +146,15 @@ static bool cursor_read(struct slice text, struct cursor *cursor)
     return is_hex && be64toh(words[1]) <= UINT32_MAX && cursor->entry < INT64_MAX;
 }
 
-void cursors_write(struct buffer *out, const struct cursors *cursors)
+void cursors_write_json(struct buffer *out, const struct cursors *cursors)
 {
+    buffer_add_byte(out, '"');
     for (uint32_t shard = 0; shard < cursors->count; shard++) {
         if (shard > 0)
             buffer_add_byte(out, '.');
         cursor_write(out, &cursors->of[shard]);
     }
+    buffer_add_byte(out, '"');
 }
 
 bool cursors_read(struct slice text, struct cursors *cursors)

@@ -16,7 +16,7 @@ void event_id_write(struct buffer *out, const struct event *event);
 /* {"id", "type", "timestamp", "data"} */
 void event_write_json(struct buffer *out, const struct event *event);
 
-/* A place in each shard's journal. Those beyond `count` are zeroed, which is the beginning, so a
+/* A position in each shard's journal. Those beyond `count` are zeroed, which is the beginning, so a
  * text that was written before a shard was added stays good. */
 struct cursors {
     uint32_t count;
@@ -25,5 +25,5 @@ struct cursors {
 
 enum { CURSORS_TEXT_BYTES = SHARDS_MAX * 65 };
 
-void cursors_write(struct buffer *out, const struct cursors *cursors);
+void cursors_write_json(struct buffer *out, const struct cursors *cursors);
 bool cursors_read(struct slice text, struct cursors *cursors);

@@ -22,17 +22,17 @@ bool field_errors_add(struct field_errors *errors, int line, const char *field, 
 {
     if (errors->count == FIELD_ERRORS_MAX)
         return false;
-    struct field_error *field_error = &errors->list[errors->count++];
-    field_error->line = line > 0 ? line : 0;
-    snprintf(field_error->field, sizeof field_error->field, "%s", field);
+    struct field_error *error = &errors->list[errors->count++];
+    error->line = line > 0 ? line : 0;
+    snprintf(error->field, sizeof error->field, "%s", field);
 
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(field_error->detail, sizeof field_error->detail, format, arguments);
+    vsnprintf(error->detail, sizeof error->detail, format, arguments);
     va_end(arguments);
 
-    mend_text(field_error->field);
-    mend_text(field_error->detail);
+    mend_text(error->field);
+    mend_text(error->detail);
     return false;
 }
 
@@ -62,14 +62,13 @@ void field_errors_write_json(struct buffer *out, const struct field_errors *erro
 {
     buffer_add_byte(out, '[');
     for (size_t i = 0; i < errors->count; i++) {
-        const struct field_error *field_error = &errors->list[i];
-        buffer_add_text(out, i > 0 ? ",{\"field\":" : "{\"field\":");
-        json_add_string(out, slice_of(field_error->field));
-        if (field_error->line > 0)
-            buffer_add_format(out, ",\"line\":%d", field_error->line);
-        buffer_add_text(out, ",\"detail\":");
-        json_add_string(out, slice_of(field_error->detail));
-        buffer_add_byte(out, '}');
+        const struct field_error *error = &errors->list[i];
+        json_open(out, NULL, '{');
+        json_put_text(out, "field", error->field);
+        if (error->line > 0)
+            json_put_number(out, "line", error->line);
+        json_put_text(out, "detail", error->detail);
+        json_close(out, '}');
     }
-    buffer_add_byte(out, ']');
+    json_close(out, ']');
 }

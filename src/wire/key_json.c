@@ -43,22 +43,20 @@ bool key_read(struct slice text, struct key *key, struct arena *texts, struct fi
 
 void scopes_write_json(struct buffer *out, unsigned scopes)
 {
-    for (size_t bit = 0, shown = 0; bit < COUNT_OF(scope_names); bit++)
+    for (size_t bit = 0; bit < COUNT_OF(scope_names); bit++)
         if ((scopes & 1U << bit) != 0)
-            buffer_add_format(out, "%s\"%s\"", shown++ > 0 ? "," : "", scope_names[bit]);
+            json_put_text(out, NULL, scope_names[bit]);
 }
 
 void key_write_json(struct buffer *out, const struct key *key, struct slice token)
 {
-    buffer_add(out, SLICE("{\"name\":"));
-    json_add_string(out, key->name);
-    buffer_add(out, SLICE(",\"scopes\":["));
+    json_begin(out);
+    json_put_string(out, "name", key->name);
+    json_open(out, "scopes", '[');
     scopes_write_json(out, key->scopes);
-    buffer_add(out, SLICE("],\"created_at\":"));
-    json_add_time(out, key->created_ms);
-    if (token.size > 0) {
-        buffer_add(out, SLICE(",\"token\":"));
-        json_add_string(out, token);
-    }
-    buffer_add_byte(out, '}');
+    json_close(out, ']');
+    json_put_time(out, "created_at", key->created_ms);
+    if (token.size > 0)
+        json_put_string(out, "token", token);
+    json_close(out, '}');
 }

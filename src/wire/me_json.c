@@ -2,8 +2,6 @@
 
 #include "base/json_writer.h"
 #include "sale/room/presence.h"
-#include "sale/room/sighting.h"
-#include "wire/order_json.h"
 
 #include <sys/param.h>
 
@@ -26,145 +24,146 @@ static int64_t poll_seconds(const struct queue_terms *terms, const struct sighti
     return MAX(1, seconds);
 }
 
-static void write_number_or_null(struct buffer *out, int64_t number)
+static struct wish_list wish_list_new(struct arena *arena, size_t most)
 {
-    if (number > 0)
-        buffer_add_number(out, number);
-    else
-        buffer_add(out, SLICE("null"));
+    return (struct wish_list){0, most == 0 ? NULL : arena_new(arena, most * sizeof(struct wish))};
 }
 
-static void write_time_or_null(struct buffer *out, int64_t time_ms)
+/* Leaves out a line of none. */
+static void wish_list_add(struct wish_list *list, struct arena *arena, struct wish wish)
 {
-    if (time_ms != 0)
-        json_add_time(out, time_ms);
-    else
-        buffer_add(out, SLICE("null"));
+    if (wish.quantity > 0)
+        list->wishes[list->count++] = (struct wish){arena_copy(arena, wish.item), wish.quantity};
 }
 
-static void write_items(struct buffer *out, const struct want *want)
+static void take_admission(struct place_view *view, struct arena *arena, const struct sale *sale,
+                           uint32_t place, const struct promise *promise)
 {
-    buffer_add(out, SLICE(",\"items\":["));
-    for (size_t i = 0; i < want->item_count; i++) {
-        buffer_add(out, i == 0 ? SLICE("\"") : SLICE(",\""));
-        buffer_add(out, want->items[i]);
-        buffer_add_byte(out, '"');
-    }
-    buffer_add_byte(out, ']');
-}
+    view->is_spare = promise->is_spare;
+    view->promised_units = promise->units;
+    view->promised = wish_list_new(arena, promise->lines.count);
+    for (size_t i = 0; i < promise->lines.count; i++)
+        wish_list_add(&view->promised, arena, promise->lines.wishes[i]);
 
-/* Leaves out a line of none. `count` is how many have been written. */
-static void write_line(struct buffer *out, struct slice item, int64_t quantity, size_t *count)
-{
-    if (quantity == 0)
-        return;
-    buffer_add(out, (*count)++ == 0 ? SLICE("{\"item\":\"") : SLICE(",{\"item\":\""));
-    buffer_add(out, item);
-    buffer_add(out, SLICE("\",\"quantity\":"));
-    buffer_add_number(out, quantity);
-    buffer_add_byte(out, '}');
-}
-
-static void write_promise(struct buffer *out, const struct promise *promise)
-{
-    if (promise->is_spare) {
-        buffer_add(out, SLICE(",\"spare\":true,\"promised\":null"));
-        return;
-    }
-    buffer_add(out, SLICE(",\"spare\":false,\"promised\":{\"quantity\":"));
-    buffer_add_number(out, promise->units);
-    buffer_add(out, SLICE(",\"lines\":["));
-    for (size_t i = 0, count = 0; i < promise->lines.count; i++)
-        write_line(out, promise->lines.wishes[i].item, promise->lines.wishes[i].quantity, &count);
-    buffer_add(out, SLICE("]}"));
-}
-
-static void write_available(struct buffer *out, const struct sale *sale, uint32_t place,
-                            const struct promise *promise)
-{
     const struct definition *definition = sale_definition(sale);
     int64_t quantities[SALE_ITEMS_MAX];
     sighting_count_available(sale, place, promise, quantities);
-    buffer_add(out, SLICE(",\"available\":["));
-    for (size_t i = 0, count = 0; i < definition->item_count; i++)
-        write_line(out, definition->items[i].id, quantities[i], &count);
-    buffer_add_byte(out, ']');
+    view->available = wish_list_new(arena, definition->item_count);
+    for (size_t i = 0; i < definition->item_count; i++)
+        wish_list_add(&view->available, arena,
+                      (struct wish){definition->items[i].id, quantities[i]});
 }
 
-/* What stays the same while a buyer only moves up. */
-static void write_firm_members(struct buffer *out, const struct sighting *sighting)
-{
-    static const char *const statuses[] = {
-        [PLACE_WAITING] = "waiting", [PLACE_ADMITTED] = "admitted", [PLACE_LAPSED] = "lapsed"};
-    buffer_add(out, SLICE("{\"status\":\""));
-    buffer_add_text(out, statuses[sighting->status]);
-    buffer_add_byte(out, '"');
-    write_items(out, &sighting->want);
-    if (sighting->status == PLACE_ADMITTED)
-        write_promise(out, &sighting->promise);
-    if (sighting->status == PLACE_WAITING) {
-        buffer_add(out, sighting->is_unlikely ? SLICE(",\"unlikely\":true,\"draw_at\":")
-                                              : SLICE(",\"unlikely\":false,\"draw_at\":"));
-        write_time_or_null(out, sighting->draw_ms);
-    }
-}
-
-/* The gist's `firm_bytes` is where in `out` the position starts. */
-static struct me_gist write_place(struct buffer *out, const struct sale *sale, uint32_t place,
-                                  const struct rule_context *context)
+const struct place_view *place_view_take(struct arena *arena, const struct sale *sale,
+                                         uint32_t place, const struct rule_context *context)
 {
     const struct queue_terms *terms = &sale_definition(sale)->queue;
     struct sighting sighting;
-    if (!sighting_take(sale, place, context, &sighting)) {
-        buffer_add(out, SLICE("null"));
-        return (struct me_gist){0};
-    }
-    write_firm_members(out, &sighting);
-    if (sighting.status == PLACE_ADMITTED)
-        write_available(out, sale, place, &sighting.promise);
-    buffer_add(out, SLICE(",\"position\":"));
+    if (!sighting_take(sale, place, context, &sighting))
+        return NULL;
     bool is_near_front = sighting.status == PLACE_WAITING && sighting.draw_ms == 0 &&
                          sighting.rivals < FRONT_SECONDS * terms->admit_per_second;
-    struct me_gist gist = {sighting.position, out->size,
-                           .expects_news = sighting.status == PLACE_ADMITTED || is_near_front,
-                           .should_ask = sighting.should_ask};
-    write_number_or_null(out, sighting.position);
-    buffer_add(out, SLICE(",\"wait_seconds\":"));
-    write_number_or_null(out, sighting.wait_seconds);
-    buffer_add(out, SLICE(",\"expires_at\":"));
-    write_time_or_null(out, sighting.expires_ms);
-    buffer_add(out, SLICE(",\"poll_seconds\":"));
-    buffer_add_number(out, poll_seconds(terms, &sighting, context->now_ms));
-    buffer_add_byte(out, '}');
-    return gist;
+    struct place_view *view = arena_new(arena, sizeof *view);
+    *view = (struct place_view){
+        .status = sighting.status,
+        .should_ask = sighting.should_ask,
+        .is_unlikely = sighting.is_unlikely,
+        .expects_news = sighting.status == PLACE_ADMITTED || is_near_front,
+        .position = sighting.position,
+        .draw_ms = sighting.draw_ms,
+        .wait_seconds = MAX(sighting.wait_seconds, 0),
+        .expires_ms = sighting.expires_ms,
+        .poll_seconds = poll_seconds(terms, &sighting, context->now_ms),
+        .wanted = wish_list_new(arena, sighting.want.item_count),
+    };
+    for (size_t i = 0; i < sighting.want.item_count; i++)
+        wish_list_add(&view->wanted, arena, (struct wish){sighting.want.items[i], 1});
+    if (sighting.status == PLACE_ADMITTED)
+        take_admission(view, arena, sale, place, &sighting.promise);
+    return view;
 }
 
-void place_write_json(struct buffer *out, const struct sale *sale, uint32_t place,
-                      const struct rule_context *context)
+static void put_lines(struct buffer *out, const char *key, const struct wish_list *lines)
 {
-    write_place(out, sale, place, context);
-}
-
-struct me_gist me_write_json(struct buffer *out, const struct sale *sale, struct slice buyer,
-                             uint32_t place, const struct rule_context *context)
-{
-    size_t start = out->size;
-    bool holds_order = false;
-    buffer_add(out, SLICE("{\"orders\":["));
-    struct heading heading = sale_heading(sale);
-    uint32_t latest = book_latest(&sale->book, buyer);
-    for (uint32_t n = latest; n != NO_ORDER; n = book_at(&sale->book, n)->earlier) {
-        struct order order;
-        sale_read_order(sale, n, &order);
-        if (n != latest)
-            buffer_add_byte(out, ',');
-        order_write_json(out, &heading, &order);
-        holds_order |= order.status == ORDER_HELD;
+    json_open(out, key, '[');
+    for (size_t i = 0; i < lines->count; i++) {
+        json_open(out, NULL, '{');
+        json_put_plain(out, "item", lines->wishes[i].item);
+        json_put_number(out, "quantity", lines->wishes[i].quantity);
+        json_close(out, '}');
     }
-    buffer_add(out, SLICE("],\"queue\":"));
-    struct me_gist gist = write_place(out, sale, place, context);
-    buffer_add_byte(out, '}');
-    gist.firm_bytes = (gist.position > 0 ? gist.firm_bytes : out->size) - start;
-    gist.expects_news |= holds_order;
-    return gist;
+    json_close(out, ']');
+}
+
+static void put_admission(struct buffer *out, const struct place_view *view)
+{
+    json_put_bool(out, "spare", view->is_spare);
+    if (view->is_spare) {
+        json_put_null(out, "promised");
+    } else {
+        json_open(out, "promised", '{');
+        json_put_number(out, "quantity", view->promised_units);
+        put_lines(out, "lines", &view->promised);
+        json_close(out, '}');
+    }
+    put_lines(out, "available", &view->available);
+}
+
+size_t place_view_write_json(struct buffer *out, const struct place_view *view)
+{
+    static const char *const statuses[] = {
+        [PLACE_WAITING] = "waiting", [PLACE_ADMITTED] = "admitted", [PLACE_LAPSED] = "lapsed"};
+    if (view == NULL) {
+        buffer_add(out, SLICE("null"));
+        return out->size;
+    }
+    json_begin(out);
+    json_put_plain(out, "status", slice_of(statuses[view->status]));
+    json_open(out, "items", '[');
+    for (size_t i = 0; i < view->wanted.count; i++)
+        json_put_plain(out, NULL, view->wanted.wishes[i].item);
+    json_close(out, ']');
+    if (view->status == PLACE_ADMITTED)
+        put_admission(out, view);
+    if (view->status == PLACE_WAITING) {
+        json_put_bool(out, "unlikely", view->is_unlikely);
+        json_put_time_or_null(out, "draw_at", view->draw_ms);
+    }
+    size_t firm_bytes = out->size;
+    json_put_number_or_null(out, "position", view->position);
+    json_put_number_or_null(out, "wait_seconds", view->wait_seconds);
+    json_put_time_or_null(out, "expires_at", view->expires_ms);
+    json_put_number(out, "poll_seconds", view->poll_seconds);
+    json_close(out, '}');
+    return view->position > 0 ? firm_bytes : out->size;
+}
+
+struct me_view me_view_take(struct arena *arena, const struct sale *sale, struct slice buyer,
+                            uint32_t place, const struct rule_context *context)
+{
+    struct me_view view = {.place = place_view_take(arena, sale, place, context)};
+    uint32_t number = book_latest(&sale->book, buyer);
+    for (uint32_t n = number; n != NO_ORDER; n = book_at(&sale->book, n)->earlier)
+        view.order_count++;
+    if (view.order_count > 0)
+        view.orders = arena_new(arena, view.order_count * sizeof *view.orders);
+    for (size_t i = 0; i < view.order_count; i++, number = book_at(&sale->book, number)->earlier) {
+        struct order order;
+        sale_read_order(sale, number, &order);
+        order_view_take(&view.orders[i], arena, sale, &order);
+        view.holds_order |= order.status == ORDER_HELD;
+    }
+    return view;
+}
+
+size_t me_view_write_json(struct buffer *out, const struct me_view *view)
+{
+    json_begin(out);
+    json_open(out, "orders", '[');
+    for (size_t i = 0; i < view->order_count; i++)
+        order_view_write_json(json_key(out, NULL), &view->orders[i]);
+    json_close(out, ']');
+    size_t firm_bytes = place_view_write_json(json_key(out, "queue"), view->place);
+    json_close(out, '}');
+    return firm_bytes;
 }

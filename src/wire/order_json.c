@@ -16,6 +16,13 @@ void order_id_write(struct buffer *out, struct order_id id)
     hex_write(out, (struct slice){(const char *)&bytes, sizeof bytes});
 }
 
+void order_id_write_json(struct buffer *out, struct order_id id)
+{
+    buffer_add_byte(out, '"');
+    order_id_write(out, id);
+    buffer_add_byte(out, '"');
+}
+
 bool order_id_read(struct slice text, struct order_id *id)
 {
     struct id_bytes bytes = {0};
@@ -46,94 +53,60 @@ bool order_status_read(struct slice name, enum order_status *status)
     return false;
 }
 
-/* Ids and names need no escaping. */
-static inline void write_line_list(struct buffer *out, const struct order *order,
-                                   struct currency currency, int64_t *units, int64_t *total)
+void order_view_take(struct order_view *view, struct arena *texts, const struct sale *sale,
+                     const struct order *order)
 {
-    struct line line;
-    buffer_add_byte(out, '[');
-    for (struct slice lines = order->lines; line_next(&lines, &line);) {
-        buffer_add(out, *units == 0 ? SLICE("{\"item\":\"") : SLICE(",{\"item\":\""));
-        buffer_add(out, line.item);
-        buffer_add(out, SLICE("\",\"quantity\":"));
-        buffer_add_number(out, line.quantity);
-        buffer_add(out, SLICE(",\"price\":\""));
-        money_write(out, line.price, currency);
-        buffer_add(out, SLICE("\"}"));
-        *units += line.quantity;
-        *total += line.quantity * line.price;
-    }
-    buffer_add_byte(out, ']');
+    *view = (struct order_view){sale_heading(sale), *order};
+    view->sale.name = arena_copy(texts, sale->name);
+    view->order.key = (struct slice){0};
+    view->order.buyer = arena_copy(texts, order->buyer);
+    view->order.lines = arena_copy(texts, order->lines);
+    view->order.presale = arena_copy(texts, order->presale);
+    view->order.payment_id = arena_copy(texts, order->payment_id);
+    view->order.payment_method = arena_copy(texts, order->payment_method);
+    view->order.address = arena_copy(texts, order->address);
 }
 
 void order_lines_write_json(struct buffer *out, const struct order *order, struct currency currency)
 {
-    write_line_list(out, order, currency, &(int64_t){0}, &(int64_t){0});
-}
-
-static void write_lines(struct buffer *out, const struct order *order, struct currency currency)
-{
-    int64_t units = 0;
-    int64_t total = 0;
-    buffer_add(out, SLICE(",\"lines\":"));
-    write_line_list(out, order, currency, &units, &total);
-    buffer_add(out, SLICE(",\"quantity\":"));
-    buffer_add_number(out, units);
-    buffer_add(out, SLICE(",\"total\":\""));
-    money_write(out, total, currency);
-    if (order->status == ORDER_WON) {
-        buffer_add(out, SLICE("\",\"amount\":\""));
-        money_write(out, total, currency);
+    struct line line;
+    buffer_add_byte(out, '[');
+    for (struct slice lines = order->lines; line_next(&lines, &line);) {
+        json_open(out, NULL, '{');
+        json_put_plain(out, "item", line.item);
+        json_put_number(out, "quantity", line.quantity);
+        json_put_money(out, "price", line.price, currency);
+        json_close(out, '}');
     }
-    buffer_add(out, SLICE("\",\"currency\":\""));
-    buffer_add_text(out, currency.code);
-    buffer_add_byte(out, '"');
-}
-
-static void write_times(struct buffer *out, const struct order *order)
-{
-    buffer_add(out, SLICE(",\"created_at\":"));
-    json_add_time(out, order->created_ms);
-    buffer_add(out, SLICE(",\"expires_at\":"));
-    if (order->status == ORDER_HELD)
-        json_add_time(out, order->expires_ms);
-    else
-        buffer_add(out, SLICE("null"));
-}
-
-static void write_details(struct buffer *out, const struct order *order)
-{
-    buffer_add(out, SLICE(",\"payment_id\":"));
-    if (order->payment_id.size > 0)
-        json_add_string(out, order->payment_id);
-    else
-        buffer_add(out, SLICE("null"));
-    buffer_add(out, SLICE(",\"payment_method\":"));
-    json_add_string(out, order->payment_method);
-    buffer_add(out, SLICE(",\"address\":"));
-    json_add_string(out, order->address);
+    json_close(out, ']');
 }
 
 void order_write_json(struct buffer *out, const struct heading *sale, const struct order *order)
 {
-    buffer_add(out, SLICE("{\"id\":\""));
-    order_id_write(out, order->id);
-    buffer_add(out, SLICE("\",\"sale\":\""));
-    buffer_add(out, sale->name);
-    buffer_add(out, SLICE("\",\"buyer\":"));
-    json_add_string(out, order->buyer);
-    buffer_add(out, SLICE(",\"status\":\""));
-    buffer_add(out, order_status_name(order->status));
-    buffer_add(out, SLICE("\",\"version\":"));
-    buffer_add_number(out, order->version);
-    write_lines(out, order, sale->currency);
-    write_times(out, order);
-    write_details(out, order);
-    if (order->presale.size > 0) {
-        buffer_add(out, SLICE(",\"presale\":"));
-        json_add_string(out, order->presale);
-    }
+    int64_t total = order_total(order);
+    json_begin(out);
+    order_id_write_json(json_key(out, "id"), order->id);
+    json_put_plain(out, "sale", sale->name);
+    json_put_string(out, "buyer", order->buyer);
+    json_put_plain(out, "status", order_status_name(order->status));
+    json_put_number(out, "version", order->version);
+    order_lines_write_json(json_key(out, "lines"), order, sale->currency);
+    json_put_number(out, "quantity", order_units(order));
+    json_put_money(out, "total", total, sale->currency);
+    if (order->status == ORDER_WON)
+        json_put_money(out, "amount", total, sale->currency);
+    json_put_plain(out, "currency", slice_of(sale->currency.code));
+    json_put_time(out, "created_at", order->created_ms);
+    if (order->status == ORDER_HELD)
+        json_put_time(out, "expires_at", order->expires_ms);
+    else
+        json_put_null(out, "expires_at");
+    json_put_string_or_null(out, "payment_id", order->payment_id);
+    json_put_string(out, "payment_method", order->payment_method);
+    json_put_string(out, "address", order->address);
+    if (order->presale.size > 0)
+        json_put_string(out, "presale", order->presale);
     if (sale->rehearsal)
-        buffer_add(out, SLICE(",\"rehearsal\":true"));
-    buffer_add_byte(out, '}');
+        json_put_bool(out, "rehearsal", true);
+    json_close(out, '}');
 }

@@ -6,27 +6,19 @@
 
 #include <stdlib.h>
 
-static void write_cursor(struct buffer *out, const struct cursors *cursors)
-{
-    buffer_add(out, SLICE("\"cursor\":\""));
-    cursors_write(out, cursors);
-    buffer_add_byte(out, '"');
-}
-
 static void write_last_error(struct buffer *out, const struct sink_progress *progress)
 {
     if (progress->error.size == 0) {
-        buffer_add(out, SLICE("null"));
+        json_put_null(out, "last_error");
         return;
     }
-    buffer_add(out, SLICE("{\"at\":"));
-    json_add_time(out, progress->error_ms);
-    buffer_add(out, SLICE(",\"detail\":"));
-    json_add_string(out, progress->error);
-    buffer_add_byte(out, '}');
+    json_open(out, "last_error", '{');
+    json_put_time(out, "at", progress->error_ms);
+    json_put_string(out, "detail", progress->error);
+    json_close(out, '}');
 }
 
-/* The sum has no place; those are in `cursors`. */
+/* The sum has no position; those are in `cursors`. */
 static struct sink_progress add_up(const struct sink_tables *tables, struct slice name,
                                    struct cursors *cursors)
 {
@@ -55,53 +47,37 @@ void sink_write_json(struct buffer *out, const struct sink_tables *tables, const
     uint64_t failures = 0;
     for (uint32_t shard = 0; shard < tables->count; shard++)
         failures += sink_failures_count(tables->of[shard], sink->name);
-    buffer_add(out, SLICE("{\"name\":"));
-    json_add_string(out, sink->name);
-    json_put_members(out, sink->shown);
-    buffer_add(out, SLICE(",\"status\":{"));
-    write_cursor(out, &cursors);
-    buffer_add(out, SLICE(",\"backlog\":"));
-    buffer_add_number(out, (int64_t)progress.backlog);
-    buffer_add(out, SLICE(",\"oldest_age_seconds\":"));
     bool is_late = progress.backlog > 0 && now_ms > progress.oldest_ms;
-    buffer_add_number(out, is_late ? (now_ms - progress.oldest_ms) / 1000 : 0);
-    buffer_add(out, SLICE(",\"failures\":"));
-    buffer_add_number(out, (int64_t)failures);
-    buffer_add_format(out, ",\"failing\":%s,\"last_error\":", progress.failing ? "true" : "false");
+    json_begin(out);
+    json_put_string(out, "name", sink->name);
+    json_put_members(out, sink->shown);
+    json_open(out, "status", '{');
+    cursors_write_json(json_key(out, "cursor"), &cursors);
+    json_put_number(out, "backlog", progress.backlog);
+    json_put_number(out, "oldest_age_seconds", is_late ? (now_ms - progress.oldest_ms) / 1000 : 0);
+    json_put_number(out, "failures", failures);
+    json_put_bool(out, "failing", progress.failing);
     write_last_error(out, &progress);
-    buffer_add(out, SLICE("}}"));
-}
-
-static void write_subject(struct buffer *out, const struct sink_failure *failure)
-{
-    if (failure->unlisted > 0) {
-        buffer_add(out, SLICE("\"count\":"));
-        buffer_add_number(out, (int64_t)failure->unlisted);
-        return;
-    }
-    buffer_add(out, SLICE("\"event_id\":"));
-    json_add_string(out, failure->event_id);
-    buffer_add(out, SLICE(",\"order_id\":"));
-    if (failure->order_id.size > 0)
-        json_add_string(out, failure->order_id);
-    else
-        buffer_add(out, SLICE("null"));
+    json_close(out, '}');
+    json_close(out, '}');
 }
 
 static void write_failure(struct buffer *out, const struct sink_failure *failure,
                           const struct cursors *cursors)
 {
-    buffer_add_byte(out, '{');
-    write_subject(out, failure);
-    buffer_add(out, SLICE(",\"type\":"));
-    json_add_string(out, failure->type);
-    buffer_add(out, SLICE(",\"failed_at\":"));
-    json_add_time(out, failure->failed_ms);
-    buffer_add(out, SLICE(",\"reason\":"));
-    json_add_string(out, failure->reason);
-    buffer_add_text(out, failure->replaying ? ",\"replaying\":true," : ",\"replaying\":false,");
-    write_cursor(out, cursors);
-    buffer_add_byte(out, '}');
+    json_open(out, NULL, '{');
+    if (failure->unlisted > 0) {
+        json_put_number(out, "count", failure->unlisted);
+    } else {
+        json_put_string(out, "event_id", failure->event_id);
+        json_put_string_or_null(out, "order_id", failure->order_id);
+    }
+    json_put_string(out, "type", failure->type);
+    json_put_time(out, "failed_at", failure->failed_ms);
+    json_put_string(out, "reason", failure->reason);
+    json_put_bool(out, "replaying", failure->replaying);
+    cursors_write_json(json_key(out, "cursor"), cursors);
+    json_close(out, '}');
 }
 
 static int compare_failures(const void *a, const void *b)
@@ -123,8 +99,6 @@ static void write_failures(struct buffer *out, const struct control *control, st
     qsort(list, count, sizeof *list, compare_failures);
 
     for (size_t i = 0; i < count; i++) {
-        if (out->data[out->size - 1] != '[')
-            buffer_add_byte(out, ',');
         cursors.of[shard] = sink_cursor_of(list[i].before);
         write_failure(out, &list[i], &cursors);
     }
@@ -136,11 +110,12 @@ void sink_failures_write_json(struct buffer *out, const struct sink_tables *tabl
 {
     struct cursors cursors;
     add_up(tables, name, &cursors);
-    buffer_add(out, SLICE("{\"failures\":["));
-    for (uint32_t shard = 0; shard < tables->count; shard++)
-        write_failures(out, tables->of[shard], name, cursors, shard, false);
-    buffer_add(out, SLICE("],\"unlisted\":["));
-    for (uint32_t shard = 0; shard < tables->count; shard++)
-        write_failures(out, tables->of[shard], name, cursors, shard, true);
-    buffer_add(out, SLICE("]}"));
+    json_begin(out);
+    for (int unlisted = false; unlisted <= true; unlisted++) {
+        json_open(out, unlisted ? "unlisted" : "failures", '[');
+        for (uint32_t shard = 0; shard < tables->count; shard++)
+            write_failures(out, tables->of[shard], name, cursors, shard, unlisted);
+        json_close(out, ']');
+    }
+    json_close(out, '}');
 }

@@ -4,9 +4,10 @@
 #include "base/json_writer.h"
 
 #include <jansson.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
-enum { POLL_SECONDS_MAX = 30 };
+enum { POLL_SECONDS_MAX = 30, TITLE_END_BYTES = 4096 /* Beyond the longest, escaped. */ };
 
 const char *phase_name(enum phase phase)
 {
@@ -17,18 +18,11 @@ const char *phase_name(enum phase phase)
     return names[phase];
 }
 
-static void write_phase(struct buffer *out, enum phase phase)
-{
-    buffer_add(out, SLICE("\"phase\":\""));
-    buffer_add_text(out, phase_name(phase));
-    buffer_add_byte(out, '"');
-}
-
 static void write_order_url(struct buffer *out, struct slice name, const struct sale_state *state)
 {
     if (!state->opened)
         return;
-    buffer_add(out, SLICE(",\"order_url\":\"/v1/sales/"));
+    json_put_raw(out, "order_url", SLICE("\"/v1/sales/"));
     buffer_add(out, name);
     buffer_add(out, SLICE("/orders"));
     if (state->stock.definition->secret_url) {
@@ -64,64 +58,53 @@ static int64_t coarse(int64_t units)
 
 static void write_coarse_items(struct buffer *out, const struct stock *stock)
 {
-    buffer_add(out, SLICE(",\"items\":["));
+    json_open(out, "items", '[');
     for (size_t i = 0; i < stock->definition->item_count; i++) {
         int64_t left = stock_on_sale(stock, i);
-        buffer_add(out, i == 0 ? SLICE("{\"id\":\"") : SLICE(",{\"id\":\""));
-        buffer_add(out, stock->definition->items[i].id);
-        buffer_add(out, SLICE("\",\"status\":\""));
-        if (left > 0)
-            buffer_add(out, SLICE("available"));
-        else
-            buffer_add(out, stock_may_return(stock, i) ? SLICE("all_held") : SLICE("sold_out"));
-        buffer_add(out, SLICE("\",\"left\":"));
-        buffer_add_number(out, coarse(left));
-        buffer_add_byte(out, '}');
+        json_open(out, NULL, '{');
+        json_put_plain(out, "id", stock->definition->items[i].id);
+        json_put_plain(out, "status",
+                       left > 0                     ? SLICE("available")
+                       : stock_may_return(stock, i) ? SLICE("all_held")
+                                                    : SLICE("sold_out"));
+        json_put_number(out, "left", coarse(left));
+        json_close(out, '}');
     }
-    buffer_add_byte(out, ']');
-}
-
-static void write_hex_member(struct buffer *out, const char *name, struct slice bytes)
-{
-    buffer_add_format(out, ",\"%s\":\"", name);
-    hex_write(out, bytes);
-    buffer_add_byte(out, '"');
+    json_close(out, ']');
 }
 
 /* A seed is committed to before its draw, and revealed once it has been used. */
 static void write_room(struct buffer *out, const struct room_state *room)
 {
-    buffer_add(out, SLICE(",\"queue\":{\"waiting\":"));
-    buffer_add_number(out, coarse(room->waiting));
+    json_open(out, "queue", '{');
+    json_put_number(out, "waiting", coarse(room->waiting));
     if (room->is_drawn) {
         struct slice seed = {room->seed, sizeof room->seed};
         struct sha256 commitment = sha256_of(seed);
-        write_hex_member(out, "commitment", sha256_slice(&commitment));
-        write_hex_member(out, "seed", seed);
-        buffer_add(out, SLICE(",\"shuffled\":"));
-        buffer_add_number(out, room->drawn_count);
+        json_put_hex(out, "commitment", sha256_slice(&commitment));
+        json_put_hex(out, "seed", seed);
+        json_put_number(out, "shuffled", room->drawn_count);
     }
     if (room->is_sealed)
-        write_hex_member(out, room->is_drawn ? "next_commitment" : "commitment",
-                         sha256_slice(&room->commitment));
-    buffer_add_byte(out, '}');
+        json_put_hex(out, room->is_drawn ? "next_commitment" : "commitment",
+                     sha256_slice(&room->commitment));
+    json_close(out, '}');
 }
 
 static void write_open_presales(struct buffer *out, const struct sale_state *state, int64_t now_ms)
 {
     const struct definition *definition = state->stock.definition;
-    buffer_add(out, SLICE(",\"presales\":["));
-    for (size_t i = 0, shown = 0; i < definition->presale_count; i++) {
+    json_open(out, "presales", '[');
+    for (size_t i = 0; i < definition->presale_count; i++) {
         if (!sale_state_presale_is_open(state, i, now_ms))
             continue;
-        buffer_add(out, shown++ == 0 ? SLICE("{\"id\":") : SLICE(",{\"id\":"));
-        json_add_string(out, definition->presales[i].id);
-        buffer_add(out, SLICE(",\"left\":"));
         int64_t available = stock_counts(&state->stock).available;
-        buffer_add_number(out, coarse(MIN(stock_quota_left(&state->stock, i), available)));
-        buffer_add_byte(out, '}');
+        json_open(out, NULL, '{');
+        json_put_string(out, "id", definition->presales[i].id);
+        json_put_number(out, "left", coarse(MIN(stock_quota_left(&state->stock, i), available)));
+        json_close(out, '}');
     }
-    buffer_add_byte(out, ']');
+    json_close(out, ']');
 }
 
 void state_write_figures(struct buffer *out, const struct sale_state *state, int64_t now_ms)
@@ -139,85 +122,102 @@ void state_write_json(struct buffer *out, struct slice name, const struct sale_s
 {
     const struct definition *definition = state->stock.definition;
     enum phase phase = sale_state_phase(state, now_ms);
-    buffer_add_byte(out, '{');
-    write_phase(out, phase);
-    buffer_add(out, SLICE(",\"now\":"));
-    json_add_time(out, now_ms);
-    buffer_add(out, SLICE(",\"opens_at\":"));
-    json_add_time(out, sale_state_opens_ms(state));
-    if (sale_state_closes_ms(state) != TIME_NEVER) {
-        buffer_add(out, SLICE(",\"closes_at\":"));
-        json_add_time(out, sale_state_closes_ms(state));
-    }
-    buffer_add(out, SLICE(",\"poll_seconds\":"));
-    buffer_add_number(out, poll_seconds(phase, definition->opens_ms - now_ms));
+    json_begin(out);
+    json_put_plain(out, "phase", slice_of(phase_name(phase)));
+    json_put_time(out, "now", now_ms);
+    json_put_time(out, "opens_at", sale_state_opens_ms(state));
+    if (sale_state_closes_ms(state) != TIME_NEVER)
+        json_put_time(out, "closes_at", sale_state_closes_ms(state));
+    json_put_number(out, "poll_seconds", poll_seconds(phase, definition->opens_ms - now_ms));
     state_write_figures(out, state, now_ms);
     write_order_url(out, name, state);
-    buffer_add_byte(out, '}');
+    json_close(out, '}');
 }
 
 /* Leaves the object open. */
-static void write_counts(struct buffer *out, struct counts counts)
+static void begin_counts(struct buffer *out, struct counts counts)
 {
-    buffer_add(out, SLICE("{\"stock\":"));
-    buffer_add_number(out, counts.stock);
-    buffer_add(out, SLICE(",\"available\":"));
-    buffer_add_number(out, counts.available);
-    buffer_add(out, SLICE(",\"held\":"));
-    buffer_add_number(out, counts.held);
-    buffer_add(out, SLICE(",\"paid\":"));
-    buffer_add_number(out, counts.paid);
+    json_begin(out);
+    json_put_number(out, "stock", counts.stock);
+    json_put_number(out, "available", counts.available);
+    json_put_number(out, "held", counts.held);
+    json_put_number(out, "paid", counts.paid);
 }
 
-static void write_id_and_phase(struct buffer *out, struct slice name,
-                               const struct sale_state *state, int64_t now_ms)
+void stock_write_json(struct buffer *out, const struct stock *stock)
 {
-    buffer_add(out, SLICE("{\"id\":"));
-    json_add_string(out, name);
-    buffer_add_byte(out, ',');
-    write_phase(out, sale_state_phase(state, now_ms));
+    begin_counts(out, stock_counts(stock));
+    json_open(out, "items", '{');
+    for (size_t i = 0; i < stock->definition->item_count; i++) {
+        begin_counts(json_text_key(out, stock->definition->items[i].id),
+                     stock_item_counts(stock, i));
+        json_close(out, '}');
+    }
+    json_close(out, '}');
+    json_close(out, '}');
+}
+
+void definition_put_members(struct buffer *out, const struct definition *definition,
+                            unsigned hidden)
+{
+    bool hides_codes = (hidden & HIDE_PRESALE_CODES) != 0 && definition->presale_count > 0;
+    bool hides_buyers =
+        (hidden & HIDE_PACKET_BUYERS) != 0 && packet_is_private(&definition->packet);
+    if (!hides_codes && !hides_buyers) {
+        json_put_members(out, definition->document);
+        return;
+    }
+    json_t *sale = json_loadb(definition->document.data, definition->document.size, 0, NULL);
+    const json_t *presales = json_object_get(sale, "presales");
+    for (size_t i = 0; hides_codes && i < json_array_size(presales); i++)
+        json_object_del(json_array_get(presales, i), "code");
+    if (hides_buyers) {
+        json_object_del(json_object_get(sale, "red_packet"), "claim");
+        json_object_del(json_object_get(sale, "red_packet"), "buyers");
+    }
+    char *text = json_dumps(sale, JSON_COMPACT);
+    json_put_members(out, slice_of(text != NULL ? text : ""));
+    free(text);
+    json_decref(sale);
 }
 
 void sale_write_json(struct buffer *out, struct slice name, const struct sale_state *state,
-                     int64_t now_ms)
+                     int64_t now_ms, unsigned hidden)
 {
-    const struct stock *stock = &state->stock;
-    write_id_and_phase(out, name, state, now_ms);
-    json_put_members(out, stock->definition->document);
+    json_begin(out);
+    json_put_string(out, "id", name);
+    json_put_text(out, "phase", phase_name(sale_state_phase(state, now_ms)));
+    definition_put_members(out, state->stock.definition, hidden);
     write_order_url(out, name, state);
-    buffer_add(out, SLICE(",\"counts\":"));
-    write_counts(out, stock_counts(stock));
-    buffer_add(out, SLICE(",\"items\":{"));
-    for (size_t i = 0; i < stock->definition->item_count; i++) {
-        if (i > 0)
-            buffer_add_byte(out, ',');
-        json_add_string(out, stock->definition->items[i].id);
-        buffer_add_byte(out, ':');
-        write_counts(out, stock_item_counts(stock, i));
-        buffer_add_byte(out, '}');
-    }
-    buffer_add(out, SLICE("}}}"));
+    stock_write_json(json_key(out, "counts"), &state->stock);
+    json_close(out, '}');
 }
 
-/* A document starts with its title, so the rest, which may hold a picture, is never parsed. */
-static void write_title(struct buffer *out, struct slice document)
+/* A document starts with its title, so the rest, which may hold a picture, is never copied. */
+struct sale_row_view sale_row_view_take(struct arena *texts, struct slice name,
+                                        const struct sale_state *state, int64_t now_ms)
 {
-    slice_cut(&document, ':');
+    struct slice document = state->stock.definition->document;
+    document.size = MIN(document.size, TITLE_END_BYTES);
+    return (struct sale_row_view){arena_copy(texts, name), arena_copy(texts, document),
+                                  sale_state_phase(state, now_ms), sale_state_opens_ms(state),
+                                  stock_counts(&state->stock)};
+}
+
+void sale_row_view_write_json(struct buffer *out, const struct sale_row_view *view)
+{
+    struct slice rest = view->document;
+    slice_cut(&rest, ':');
     json_t *title =
-        json_loadb(document.data, document.size, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, NULL);
-    json_add_string(out, (struct slice){json_string_value(title), json_string_length(title)});
+        json_loadb(rest.data, rest.size, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, NULL);
+    json_begin(out);
+    json_put_string(out, "id", view->name);
+    json_put_text(out, "phase", phase_name(view->phase));
+    json_put_string(out, "title",
+                    ((struct slice){json_string_value(title), json_string_length(title)}));
+    json_put_time(out, "opens_at", view->opens_ms);
+    begin_counts(json_key(out, "counts"), view->counts);
+    json_close(out, '}');
+    json_close(out, '}');
     json_decref(title);
-}
-
-void sale_write_summary_json(struct buffer *out, struct slice name, const struct sale_state *state,
-                             int64_t now_ms)
-{
-    write_id_and_phase(out, name, state, now_ms);
-    buffer_add(out, SLICE(",\"title\":"));
-    write_title(out, state->stock.definition->document);
-    buffer_add(out, SLICE(",\"opens_at\":"));
-    json_add_time(out, sale_state_opens_ms(state));
-    buffer_add(out, SLICE(",\"counts\":"));
-    write_counts(out, stock_counts(&state->stock));
-    buffer_add(out, SLICE("}}"));
 }

@@ -150,14 +150,19 @@ static void show_sale(struct sale *sale, const struct rule_context *context)
     CHECK(counts.available >= 0 && counts.held >= 0 && counts.paid >= 0);
     state_write_json(&out, sale->name, &state, context->now_ms);
     expect_json_in(&out);
-    sale_write_json(&out, sale->name, &state, context->now_ms);
+    sale_write_json(&out, sale->name, &state, context->now_ms, 0);
     if (has_sound_document(sale_definition(sale)->packed))
         expect_json(buffer_slice(&out));
     out.size = 0;
-    sale_write_summary_json(&out, sale->name, &state, context->now_ms);
+    struct arena arena = {0};
+    struct sale_row_view row = sale_row_view_take(&arena, sale->name, &state, context->now_ms);
+    sale_row_view_write_json(&out, &row);
     expect_json_in(&out);
-    me_write_json(&out, sale, SLICE("ann"), room_latest(sale->room, SLICE("ann")), context);
+    struct me_view me =
+        me_view_take(&arena, sale, SLICE("ann"), room_latest(sale->room, SLICE("ann")), context);
+    me_view_write_json(&out, &me);
     expect_json_in(&out);
+    arena_free(&arena);
 }
 
 static void change_order(struct sale *sale, uint32_t number, const struct rule_context *context)

@@ -137,8 +137,8 @@ static void try_as_cursor(struct slice text)
     if (!cursors_read(text, &cursors))
         return;
     struct buffer out = {0};
-    cursors_write(&out, &cursors);
-    CHECK(out.size == text.size && strncasecmp(out.data, text.data, text.size) == 0);
+    cursors_write_json(&out, &cursors);
+    CHECK(out.size == text.size + 2 && strncasecmp(out.data + 1, text.data, text.size) == 0);
     buffer_free(&out);
 }
 

@@ -2,8 +2,15 @@
 
 #include "api/core/handlers.h"
 #include "base/log.h"
-#include "base/memory.h"
-#include "control/keys.h"
+#include "control/actions.h"
+
+struct action_record {
+    struct action action; /* Its status is 0 until it is recorded. */
+    uint64_t number;
+    bool has_changed;
+    bool is_last_trip;
+    struct next reply; /* Waits for that trip. */
+};
 
 static const char *const method_names[] = {
     [METHOD_POST] = "POST",
@@ -18,7 +25,7 @@ static bool is_shops_routine(const struct http_request *request)
     if (!slice_starts_with(request->path, SLICE(ORDER_PATHS)))
         return false;
     size_t verb_at = SLICE(ORDER_PATHS).size + request->parameters[0].size;
-    return (api_of(request)->bearer.scopes & SCOPE_OPERATOR) == 0 ||
+    return !principal_is_operator(&api_of(request)->principal) ||
            slice_is(slice_after(request->path, verb_at), "/pay");
 }
 
@@ -38,75 +45,64 @@ static struct slice copy_path(struct slice path, struct arena *texts)
     return copy;
 }
 
-struct action_record *action_record_new(const struct http_request *request, struct arena *texts)
+void action_record_start(struct api_call *call, const struct http_request *request)
 {
     if (request->method == METHOD_GET || is_shops_routine(request))
-        return NULL;
-    struct action_record *record = memory_zeroed(sizeof *record);
-    record->action.key = arena_copy(texts, slice_of(api_of(request)->bearer.name));
+        return;
+    struct action_record *record = continuation_start(&call->record, sizeof *record);
+    record->action.key = call->principal.key_name;
     record->action.method = slice_of(method_names[request->method]);
-    record->action.path = copy_path(request->path, texts);
-    return record;
+    record->action.path = copy_path(request->path, &call->arena);
 }
 
-static uint64_t record(const struct api_call *call, struct turn *turn)
+static void record_status(struct action_record *record, struct turn *turn, int status)
 {
-    struct action action = call->record->action;
-    action.time_ms = turn->context.now_ms;
-    action.status = call->status;
-    return actions_add(turn_control(turn), &action, turn->context.undo);
+    record->action.time_ms = turn->context.now_ms;
+    record->action.status = status;
+    if (record->number == 0)
+        record->number = actions_add(turn_control(turn), &record->action, turn->context.undo);
+    else
+        actions_amend(turn_control(turn), record->number, status, turn->context.undo);
 }
 
 /* A chat makes thousands a second. */
-static bool made_a_packet(const struct api_call *call)
+static bool made_a_packet(const struct api_call *call, int status)
 {
-    return call->status == 201 && call->definition != NULL &&
-           definition_is_packet(call->definition);
+    return status == 201 && call->definition != NULL && definition_is_packet(call->definition);
 }
 
 /* Every fact leaves a note of how to take it back, so the notes show whether anything changed. */
-void action_record_decide(struct api_call *call, struct turn *turn)
+struct next action_record_decide(struct api_call *call, struct turn *turn)
 {
-    struct action_record_progress *reached = &call->record->reached;
-    size_t notes_before = turn->context.undo->notes.size;
-    *reached = call->record->settled;
-    call->decide(call, turn);
-    if (turn->context.undo->notes.size == notes_before || turn->miss != MISS_NONE ||
-        call->status >= 300 || made_a_packet(call))
-        return;
-    reached->has_changed = true;
-    if (call->command.shard == 0 && reached->number == 0) {
-        reached->number = record(call, turn);
-        reached->status = call->status;
+    struct action_record *record = call->record.state;
+    if (record->is_last_trip) {
+        record_status(record, turn, record->reply.status);
+        return record->reply;
     }
+    size_t notes_before = turn->context.undo->notes.size;
+    struct next next = call->decide(call, turn);
+    if (turn->context.undo->notes.size == notes_before || turn->miss != MISS_NONE ||
+        next.kind == NEXT_REDIRECT || next.status >= 300 || made_a_packet(call, next.status))
+        return next;
+    record->has_changed = true;
+    if (call->command.shard == 0 && record->number == 0)
+        record_status(record, turn, next.status);
+    return next;
 }
 
-static void decide_last_trip(struct command *command, struct turn *turn)
+struct next action_record_finish(struct api_call *call, struct next reply)
 {
-    const struct api_call *call = (struct api_call *)command;
-    uint64_t number = call->record->settled.number;
-    if (number == 0)
-        record(call, turn);
-    else
-        actions_amend(turn_control(turn), number, call->status, turn->context.undo);
-}
-
-bool action_record_finish(struct api_call *call)
-{
-    struct action_record *record = call->record;
+    struct action_record *record = call->record.state;
     if (record->is_last_trip) {
         if (call->command.outcome != COMMAND_DECIDED)
             log_warning("the first store could not record that %.*s did %.*s %.*s, with status %d",
                         SLICE_ARGS(record->action.key), SLICE_ARGS(record->action.method),
-                        SLICE_ARGS(record->action.path), call->status);
-        return false;
+                        SLICE_ARGS(record->action.path), record->reply.status);
+        return record->reply;
     }
-    if (!record->settled.has_changed || record->settled.status == call->status)
-        return false;
+    if (!record->has_changed || record->action.status == reply.status)
+        return reply;
     record->is_last_trip = true;
-    call->command.decide = decide_last_trip;
-    call->command.prefetch = NULL;
-    call->command.shard = 0;
-    command_channel_send(&call->api->channel, &call->command);
-    return true;
+    record->reply = reply;
+    return next_trip(0, NULL);
 }

@@ -5,26 +5,12 @@
 #pragma once
 
 #include "api/core/call.h"
-#include "control/actions.h"
 
-struct action_record {
-    struct action action; /* Its texts are the call's. */
-
-    /* A trip may be decided more than once, so it starts from `settled`. */
-    struct action_record_progress {
-        bool has_changed;
-        uint64_t number; /* 0 until it is recorded, */
-        int status;      /* with this. */
-    } settled, reached;
-    bool is_last_trip;
-};
-
-/* NULL for a request that is never recorded. The caller frees it. */
-struct action_record *action_record_new(const struct http_request *request, struct arena *texts);
+/* Starts the call's `record`, unless such a request is never recorded. */
+void action_record_start(struct api_call *call, const struct http_request *request);
 
 /* In place of the call's `decide`. */
-void action_record_decide(struct api_call *call, struct turn *turn);
+struct next action_record_decide(struct api_call *call, struct turn *turn);
 
-/* Call it once the call has its answer. True if the call has been sent on its last trip, after
- * which this must be called again. */
-bool action_record_finish(struct api_call *call);
+/* Returns the call's `reply`, or else one more trip, whose own reply is to be given to this too. */
+struct next action_record_finish(struct api_call *call, struct next reply);

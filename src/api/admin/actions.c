@@ -1,70 +1,63 @@
 /* actions.c - who is asking, and what each key has done. */
 #include "control/actions.h"
 #include "api/core/handlers.h"
-#include "api/core/query.h"
-#include "base/json_writer.h"
+#include "api/core/listing.h"
 #include "wire/key_json.h"
 
-#include <inttypes.h>
 #include <sys/param.h>
 
-enum { PAGE_ACTIONS = 100, PAGE_ACTIONS_MAX = 1000 };
-
-static void write_action(struct buffer *out, const struct action *action)
+static void write_action(struct buffer *out, const void *row)
 {
-    buffer_add_text(out, "{\"time\":");
-    json_add_time(out, action->time_ms);
-    buffer_add_text(out, ",\"key\":");
-    json_add_string(out, action->key);
-    buffer_add_text(out, ",\"method\":");
-    json_add_string(out, action->method);
-    buffer_add_text(out, ",\"path\":");
-    json_add_string(out, action->path);
-    buffer_add_format(out, ",\"status\":%d}", action->status);
+    const struct action *action = row;
+    json_begin(out);
+    json_put_time(out, "time", action->time_ms);
+    json_put_string(out, "key", action->key);
+    json_put_string(out, "method", action->method);
+    json_put_string(out, "path", action->path);
+    json_put_number(out, "status", action->status);
+    json_close(out, '}');
 }
 
-static void decide_list(struct api_call *call, struct turn *turn)
+static struct next decide_list(struct api_call *call, struct turn *turn)
 {
-    const struct control *control = turn_control(turn);
-    struct buffer *out = &call->reply;
-    uint64_t number = MIN(call->list.from.next, actions_last(control));
+    struct listing *listing = api_call_state(call);
     struct action action;
-    buffer_add_text(out, "{\"actions\":[");
-    for (size_t i = 0; i < call->list.limit && actions_find(control, number, &action); i++) {
-        if (i > 0)
-            buffer_add_byte(out, ',');
-        write_action(out, &action);
-        number--;
+    for (listing->next = MIN(listing->next, actions_last(turn_control(turn)));
+         actions_find(turn_control(turn), listing->next, &action); listing->next--) {
+        if (!listing_has_room(listing, 0))
+            return listing_reply(listing);
+        action.key = arena_copy(&call->arena, action.key);
+        action.method = arena_copy(&call->arena, action.method);
+        action.path = arena_copy(&call->arena, action.path);
+        listing_add(listing, turn, &action);
     }
-    if (actions_find(control, number, &action))
-        buffer_add_format(out, "],\"next\":\"%" PRIu64 "\"}", number);
-    else
-        buffer_add_text(out, "],\"next\":null}");
+    listing->next = LIST_ENDED;
+    return listing_reply(listing);
 }
 
 void list_actions(const struct http_request *request)
 {
-    static const char *const parameters[] = {"limit", "after", NULL};
+    static const struct list_type type = {"actions", sizeof(struct action),
+                                          .write_row = write_action};
     struct api_call *call = api_call_new(request);
+    struct listing *listing = listing_attach(call, &type, sizeof *listing);
     struct field_errors errors = {0};
-    uint64_t limit = PAGE_ACTIONS;
-    call->list.from.next = INT64_MAX;
-    query_check_names(request, parameters, &errors);
-    query_number(request, "limit", 1, PAGE_ACTIONS_MAX, &limit, &errors);
-    query_number(request, "after", 1, INT64_MAX, &call->list.from.next, &errors);
-    call->list.limit = limit;
+    listing->next = INT64_MAX;
+    listing_read_query(listing, request, 1, INT64_MAX, &errors);
     api_call_read(call, decide_list, &errors);
 }
 
 void show_whoami(const struct http_request *request)
 {
-    const struct bearer *bearer = &api_of(request)->bearer;
-    struct buffer *out = &api_of(request)->scratch;
-    out->size = 0;
-    buffer_add_text(out, "{\"name\":");
-    json_add_string(out, slice_of(bearer->name));
-    buffer_add_text(out, ",\"scopes\":[");
-    scopes_write_json(out, bearer->scopes);
-    buffer_add_text(out, bearer->is_root ? ",\"keys\"]}" : "]}");
-    stats_respond(request, SLICE(HTTP_JSON HTTP_NO_STORE));
+    const struct principal *principal = &api_of(request)->principal;
+    struct buffer *body = api_scratch(api_of(request));
+    json_begin(body);
+    json_put_string(body, "name", principal->key_name);
+    json_open(body, "scopes", '[');
+    scopes_write_json(body, principal->scopes);
+    if (principal->is_root)
+        json_put_text(body, NULL, "keys");
+    json_close(body, ']');
+    json_close(body, '}');
+    api_respond_json(request, body);
 }

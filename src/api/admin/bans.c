@@ -1,71 +1,65 @@
 /* bans.c - the operator lists, sets, lifts and loads bans. */
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
-#include "api/core/query.h"
+#include "api/core/listing.h"
 #include "api/core/upload.h"
 #include "base/clock.h"
 
 #include <sys/param.h>
 
-enum { PAGE_BANS = 100, PAGE_BANS_MAX = 1000 };
+static void write_ban(struct buffer *out, const void *ban)
+{
+    ban_write_json(out, ban);
+}
 
 /* From the last position down. A removal moves the last ban forward, so a ban may be shown twice
  * but is never missed. */
-static void decide_list(struct api_call *call, struct turn *turn)
+static struct next decide_list(struct api_call *call, struct turn *turn)
 {
     const struct control *control = turn_control(turn);
-    uint32_t next = (uint32_t)MIN(call->list.from.next, control_count(control, TABLE_BANS));
-    buffer_add(&call->reply, SLICE("{\"bans\":["));
-    for (size_t shown = 0, seen = 0; next > 0 && seen < call->list.limit; seen++) {
+    struct listing *listing = api_call_state(call);
+    uint32_t next = (uint32_t)MIN(listing->next, control_count(control, TABLE_BANS));
+    for (size_t seen = 0; next > 0 && seen < listing->limit; seen++) {
         struct ban ban = bans_at(control, --next);
         if (ban.until_ms <= turn->context.now_ms)
             continue;
-        if (shown++ > 0)
-            buffer_add_byte(&call->reply, ',');
-        ban_write_json(&call->reply, &ban);
+        ban.buyer = arena_copy(&call->arena, ban.buyer);
+        ban.reason = arena_copy(&call->arena, ban.reason);
+        listing_add(listing, turn, &ban);
     }
-    if (next > 0)
-        buffer_add_format(&call->reply, "],\"next\":\"%u\"}", next);
-    else
-        buffer_add(&call->reply, SLICE("],\"next\":null}"));
+    listing->next = next > 0 ? next : LIST_ENDED;
+    return listing_reply(listing);
 }
 
 void list_bans(const struct http_request *request)
 {
-    static const char *const names[] = {"after", "limit", NULL};
+    static const struct list_type type = {"bans", sizeof(struct ban), .write_row = write_ban};
     struct api_call *call = api_call_new(request);
+    struct listing *listing = listing_attach(call, &type, sizeof *listing);
     struct field_errors errors = {0};
-    uint64_t limit = PAGE_BANS;
-    call->list.from.next = BANS_MAX;
-    query_check_names(request, names, &errors);
-    query_number(request, "after", 0, BANS_MAX, &call->list.from.next, &errors);
-    query_number(request, "limit", 1, PAGE_BANS_MAX, &limit, &errors);
-    call->list.limit = limit;
+    listing->next = BANS_MAX;
+    listing_read_query(listing, request, 0, BANS_MAX, &errors);
     api_call_read(call, decide_list, &errors);
 }
 
-static void answer_no_room(struct api_call *call)
+static struct next refuse_no_room(void)
 {
-    answer_problem(call, 409, "too_many_bans",
-                   "There can be at most 200,000 bans. A deny list holds a million buyers.");
+    return next_refusal(409, "too_many_bans",
+                        "There can be at most 200,000 bans. A deny list holds a million buyers.");
 }
 
-static void decide_put(struct api_call *call, struct turn *turn)
+static struct next decide_put(struct api_call *call, struct turn *turn)
 {
-    struct ban *ban = call->extra;
+    struct ban *ban = api_call_state(call);
     ban->since_ms = turn->context.now_ms;
-    if (bans_set(turn_control(turn), ban, turn->context.undo))
-        ban_write_json(&call->reply, ban);
-    else
-        answer_no_room(call);
+    bool has_room = bans_set(turn_control(turn), ban, turn->context.undo);
+    return has_room ? next_reply(200, write_ban, ban) : refuse_no_room();
 }
 
 static struct slice decode_buyer(struct api_call *call)
 {
-    struct buffer *scratch = &call->api->scratch;
-    scratch->size = 0;
+    struct buffer *scratch = api_scratch(call->api);
     http_percent_decode(scratch, call->subject);
-    return call->subject = arena_copy(&call->texts, buffer_slice(scratch));
+    return call->subject = arena_copy(&call->arena, buffer_slice(scratch));
 }
 
 void put_ban(const struct http_request *request)
@@ -73,7 +67,7 @@ void put_ban(const struct http_request *request)
     struct api_call *call = api_call_new(request);
     struct ban *ban = api_call_attach(call, sizeof *ban);
     struct field_errors errors;
-    ban_read_json(request->body, clock_now_ms(), ban, &call->texts, &errors);
+    ban_read_json(request->body, clock_now_ms(), ban, &call->arena, &errors);
     ban->buyer = decode_buyer(call);
     const char *fault = buyer_id_fault(ban->buyer);
     if (fault != NULL)
@@ -81,51 +75,55 @@ void put_ban(const struct http_request *request)
     api_call_change(call, decide_put, &errors);
 }
 
-static void decide_lift(struct api_call *call, struct turn *turn)
+static struct next pardon(struct api_call *call, const void *result)
 {
-    if (bans_lift(turn_control(turn), call->subject, turn->context.now_ms, turn->context.undo))
-        call->status = 204;
-    else
-        answer_problem(call, 404, "not_found", "This buyer is not banned.");
+    (void)result;
+    abuse_guard_pardon(call->api->settings->abuse_guard, call->subject);
+    return call->next.status == 204 ? next_no_content()
+                                    : next_refusal(404, "not_found", "This buyer is not banned.");
 }
 
-static bool pardon(struct api_call *call)
+static struct next decide_lift(struct api_call *call, struct turn *turn)
 {
-    abuse_guard_pardon(call->api->settings->abuse_guard, call->subject);
-    return false;
+    bool was_banned =
+        bans_lift(turn_control(turn), call->subject, turn->context.now_ms, turn->context.undo);
+    return next_on_loop(was_banned ? 204 : 404, pardon, NULL);
 }
 
 void lift_ban(const struct http_request *request)
 {
     struct api_call *call = api_call_new(request);
     decode_buyer(call);
-    call->goes_on = pardon;
     api_call_change(call, decide_lift, NULL);
 }
 
-static void decide_load(struct api_call *call, struct turn *turn)
+static void write_loaded(struct buffer *out, const void *result)
 {
-    struct upload *upload = call->extra;
-    struct upload_progress *reached = &upload->reached;
+    const struct upload *upload = result;
+    json_begin(out);
+    json_put_number(out, "banned", upload->applied);
+    json_put_number(out, "already_ended", upload->row_count - upload->applied);
+    json_close(out, '}');
+}
+
+static struct next decide_load(struct api_call *call, struct turn *turn)
+{
+    struct upload *upload = api_call_state(call);
     struct control *control = turn_control(turn);
-    *reached = upload->from;
-    bool has_room =
-        reached->has_begun || control_count(control, TABLE_BANS) + upload->row_count <= BANS_MAX;
-    reached->has_begun = true;
-    for (size_t i = 0; has_room && i < UPLOAD_ROWS_A_TRIP && reached->rows.rest.size > 0; i++) {
-        struct ban ban = buyer_file_next_ban(&reached->rows);
+    if (!upload->has_begun && control_count(control, TABLE_BANS) + upload->row_count > BANS_MAX)
+        return refuse_no_room();
+    upload->has_begun = true;
+    for (size_t i = 0; i < UPLOAD_ROWS_A_TRIP && upload->rows.rest.size > 0; i++) {
+        struct ban ban = buyer_file_next_ban(&upload->rows);
         ban.since_ms = turn->context.now_ms;
         if (ban.until_ms <= ban.since_ms)
             continue;
-        has_room = bans_set(control, &ban, turn->context.undo);
-        reached->applied++;
+        if (!bans_set(control, &ban, turn->context.undo))
+            return refuse_no_room();
+        upload->applied++;
         turn_add_work(turn, 1);
     }
-    if (!has_room)
-        answer_no_room(call);
-    else if (reached->rows.rest.size == 0)
-        buffer_add_format(&call->reply, "{\"banned\":%zu,\"already_ended\":%zu}",
-                          (size_t)reached->applied, upload->row_count - (size_t)reached->applied);
+    return upload->rows.rest.size > 0 ? next_trip(0, NULL) : next_reply(200, write_loaded, upload);
 }
 
 void load_bans(const struct http_request *request)

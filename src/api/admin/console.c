@@ -1,12 +1,12 @@
-/* console.c - serves the files of web/console, and the preview of a sale's page. */
-#include "api/admin/console.h"
-
+/* console.c - what only the console asks for: its files, a sale's figures and its preview. */
 #include "api/admin/defining.h"
 #include "api/core/handlers.h"
+#include "api/core/posted_state.h"
 #include "base/check.h"
+#include "base/clock.h"
 #include "base/web_files.h"
 #include "page/bake.h"
-#include "wire/sale_file.h"
+#include "wire/state_json.h"
 
 #define SAFE_HEADERS HTTP_NO_STORE "Referrer-Policy: no-referrer\r\n"
 #define HTML "Content-Type: text/html; charset=utf-8\r\n"
@@ -57,8 +57,7 @@ static void serve_file(const struct http_request *request, struct slice name)
         struct slice ending = slice_of(kinds[i].ending);
         if (name.size >= ending.size &&
             slice_equal(slice_after(name, name.size - ending.size), ending)) {
-            http_respond(request->exchange,
-                         &(struct http_response){200, slice_of(kinds[i].headers), bytes});
+            http_respond_ok(request->exchange, slice_of(kinds[i].headers), bytes);
             return;
         }
     }
@@ -70,34 +69,49 @@ void show_console(const struct http_request *request)
     serve_file(request, SLICE("index.html"));
 }
 
+/* What the console asks of one sale each second. It leaves out the definition, which may hold a
+ * picture. */
+static void answer_pulse(const struct http_request *request, const struct sale_state *state)
+{
+    struct buffer *body = api_scratch(api_of(request));
+    json_begin(body);
+    json_put_text(body, "phase", phase_name(sale_state_phase(state, clock_now_ms())));
+    json_put_number(body, "waiting", state->room.waiting);
+    stock_write_json(json_key(body, "counts"), &state->stock);
+    json_close(body, '}');
+    api_respond_json(request, body);
+}
+
+static void show_pulse(const struct http_request *request)
+{
+    struct buffer name = {0};
+    http_query_find(request->query, "sale", &name);
+    struct http_request named = *request;
+    named.parameters[0] = slice_of(buffer_text(&name));
+    answer_from_state(&named, answer_pulse, answer_pulse);
+    buffer_free(&name);
+}
+
 void show_console_file(const struct http_request *request)
 {
     if (!slice_is(request->parameters[0], "pulse"))
         serve_file(request, request->parameters[0]);
     else if (need_support(request))
-        console_show_pulse(request);
+        show_pulse(request);
 }
 
 void preview_page(const struct http_request *request)
 {
     struct field_errors errors = {0};
-    struct sale_file file = {0};
-    const struct definition *definition = NULL;
-    if (sale_file_read(request->body, SALE_FILE_JSON, &file, &errors)) {
-        definition = definition_unpack(buffer_slice(&file.packed));
-        CHECK(definition != NULL);
-        defining_check(definition, 0, &errors);
-    }
-    if (definition == NULL || errors.count > 0) {
-        api_call_read(api_call_new(request), NULL, &errors);
+    const struct definition *definition =
+        defining_read(request->body, SALE_FILE_JSON, (struct slice){0}, &errors);
+    if (errors.count > 0) {
+        api_refuse_fields(request, &errors);
     } else {
         struct baked_page page = page_bake(SLICE("preview"), definition, NULL);
-        http_respond(request->exchange,
-                     &(struct http_response){200, SLICE(SAFE_HEADERS HTML FRAME_POLICY),
-                                             buffer_slice(&page.html)});
+        http_respond_ok(request->exchange, SLICE(SAFE_HEADERS HTML FRAME_POLICY),
+                        buffer_slice(&page.html));
         baked_page_free(&page);
     }
-    if (definition != NULL)
-        definition_release(definition);
-    buffer_free(&file.packed);
+    definition_release(definition);
 }

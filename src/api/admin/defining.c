@@ -1,12 +1,10 @@
 #include "api/admin/defining.h"
 
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
-#include "api/core/lookup.h"
+#include "base/check.h"
 #include "control/lists.h"
 #include "control/secrets.h"
 #include "sale/schedule.h"
-#include "wire/sale_file.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -21,26 +19,33 @@ void defining_check(const struct definition *definition, int line, struct field_
                          "turnstile needs the server to be started with ONSALE_TURNSTILE_SECRET");
 }
 
-static bool list_is_found(struct api_call *call, struct turn *turn, const char *field,
-                          struct slice name)
+const struct definition *defining_read(struct slice text, enum sale_file_format format,
+                                       struct slice id, struct field_errors *errors)
 {
-    if (name.size == 0)
-        return true;
-    bool exists = lists_exists(turn_lock_above(turn), name);
-    turn_unlock_above(turn);
-    if (!exists)
-        answer_field_error(call, field, "there is no such list; load it first");
-    return exists;
+    struct sale_file file = {0};
+    const struct definition *definition = NULL;
+    if (sale_file_read(text, format, &file, errors)) {
+        if (id.size > 0 && file.id[0] != '\0' && !slice_is(id, file.id))
+            field_errors_add(errors, 0, "id", "is not the name in the path");
+        definition = definition_unpack(buffer_slice(&file.packed));
+        CHECK(definition != NULL);
+        defining_check(definition, 0, errors);
+    }
+    buffer_free(&file.packed);
+    return definition;
 }
 
-static bool limits_agree(struct api_call *call, const struct sale *sale)
+/* The field that names a list which does not exist, or NULL. */
+static const char *find_unknown_list(const struct eligibility *terms, struct turn *turn)
 {
-    struct field_errors errors = {0};
-    sale_file_check_limits(call->definition, sale != NULL ? sale_definition(sale) : NULL, 0,
-                           &errors);
-    if (errors.count > 0)
-        answer_field_errors(call, &errors);
-    return errors.count == 0;
+    const struct control *lists = turn_lock_above(turn);
+    const char *field = NULL;
+    if (terms->allow_list.size > 0 && !lists_exists(lists, terms->allow_list))
+        field = "eligibility.allow_list";
+    else if (terms->deny_list.size > 0 && !lists_exists(lists, terms->deny_list))
+        field = "eligibility.deny_list";
+    turn_unlock_above(turn);
+    return field;
 }
 
 /* Each in turn, passing over those that cannot take a sale now. */
@@ -52,85 +57,82 @@ static uint32_t choose_home(const struct shards *shards, const struct control *f
     return home;
 }
 
-/* Only the first places a name, so two nodes cannot put it on two shards. */
-static bool is_placed_elsewhere(struct api_call *call, struct turn *turn)
+/* Only the first gives a name its home, so two nodes cannot put it on two shards. 0 is this one. */
+static uint32_t assign_other_home(struct api_call *call, struct turn *turn)
 {
     if (call->command.shard != 0)
-        return false;
+        return 0;
     uint32_t home = find_home(call, turn);
     if (home == 0)
         home = choose_home(shards_of(call->api), turn_control(turn));
-    if (home == 0)
-        return false;
-    homes_assign(turn_control(turn), call->subject, home, turn->context.undo);
-    api_call_redirect(call, home);
-    return true;
+    if (home != 0)
+        homes_assign(turn_control(turn), call->subject, home, turn->context.undo);
+    return home;
 }
 
-static enum put_outcome define(struct api_call *call, struct turn *turn, struct sale *sale)
+static struct put_result refused(struct next refusal)
+{
+    return (struct put_result){PUT_REFUSED, refusal};
+}
+
+static struct put_result define(struct api_call *call, struct turn *turn, struct sale *sale)
 {
     bool is_new = sale_definition(sale) == NULL;
-    struct slice item = {0};
-    enum verdict verdict = sale_define(sale, call->definition, &turn->context, &item);
+    struct shortfall shortfall = {0};
+    enum verdict verdict = sale_define(sale, call->definition, &turn->context, &shortfall.item);
     turn_add_work(turn, call->definition->packed.size / DEFINITION_BYTES_PER_WORK);
-    if (verdict_is_refusal(verdict)) {
-        answer_start_refusal(call, verdict);
-        answer_add_item(call, item);
-        answer_end(call);
-        return PUT_REFUSED;
-    }
+    if (verdict_is_refusal(verdict))
+        return refused(refuse_shortfall(call, verdict, &shortfall, sale, turn));
     if (call->definition->screening.challenge.type != CHALLENGE_NONE)
         secrets_need(turn_control(turn), SECRET_CHALLENGES, turn->context.rng, turn->context.undo);
     if (is_new)
-        return PUT_CREATED;
-    return verdict == VERDICT_REPEAT ? PUT_UNCHANGED : PUT_UPDATED;
+        return (struct put_result){.outcome = PUT_CREATED};
+    return (struct put_result){.outcome = verdict == VERDICT_REPEAT ? PUT_UNCHANGED : PUT_UPDATED};
 }
 
-struct etag defining_etag(const struct sale *sale)
+struct etag defining_etag(const struct definition *definition)
 {
-    struct slice packed = sale_definition(sale)->packed;
     struct etag etag;
     snprintf(etag.text, sizeof etag.text, "\"%016" PRIx64 "\"",
-             (uint64_t)XXH3_64bits(packed.data, packed.size));
+             (uint64_t)XXH3_64bits(definition->packed.data, definition->packed.size));
     return etag;
 }
 
-static bool is_as_expected(const struct sale *sale, struct slice if_match)
+static bool is_as_expected(const struct definition *stored, struct slice if_match)
 {
-    if (if_match.size == 0)
-        return true;
-    if (sale == NULL || sale_definition(sale) == NULL)
-        return false;
-    struct etag etag = defining_etag(sale);
+    if (if_match.size == 0 || stored == NULL)
+        return if_match.size == 0;
+    struct etag etag = defining_etag(stored);
     return http_has_etag(if_match, slice_of(etag.text));
 }
 
-enum put_outcome defining_put(struct api_call *call, struct turn *turn, struct slice if_match)
+struct put_result defining_put(struct api_call *call, struct turn *turn, struct slice if_match)
 {
-    const struct screening *screening = &call->definition->screening;
-    if (!list_is_found(call, turn, "eligibility.allow_list", screening->eligibility.allow_list) ||
-        !list_is_found(call, turn, "eligibility.deny_list", screening->eligibility.deny_list))
-        return PUT_REFUSED;
+    const char *field = find_unknown_list(&call->definition->screening.eligibility, turn);
+    if (field != NULL)
+        return refused(refuse_field(call, field, "there is no such list; load it first"));
 
     struct sale *sale = turn_sale_named(turn, call->subject);
     /* The name is taken by a sale that is not in memory, so it must not be given a home. */
-    if (turn->miss != MISS_NONE) {
-        answer_problem(call, 503, "unavailable", "The sale could not be read back.");
-        return PUT_REFUSED;
-    }
-    if (sale == NULL && is_placed_elsewhere(call, turn))
-        return PUT_ELSEWHERE;
-    if (!is_as_expected(sale, if_match)) {
-        answer_problem(call, 412, "changed",
-                       "The sale has changed since it was read. Look at it, and then try again.");
-        return PUT_REFUSED;
-    }
-    if (!limits_agree(call, sale))
-        return PUT_REFUSED;
+    if (turn->miss != MISS_NONE)
+        return refused(next_refusal(503, "unavailable", "The sale could not be read back."));
+    uint32_t home = sale == NULL ? assign_other_home(call, turn) : 0;
+    if (home != 0)
+        return (struct put_result){PUT_ELSEWHERE, next_redirect(home)};
+
+    const struct definition *stored = sale != NULL ? sale_definition(sale) : NULL;
+    if (!is_as_expected(stored, if_match))
+        return refused(next_refusal(
+            412, "changed",
+            "The sale has changed since it was read. Look at it, and then try again."));
+    struct field_errors errors = {0};
+    sale_file_check_limits(call->definition, stored, 0, &errors);
+    if (errors.count > 0)
+        return refused(refuse_fields(call, &errors));
     if (sale == NULL)
         sale = turn_new_sale(turn, call->subject);
-    if (sale != NULL)
-        return define(call, turn, sale);
-    answer_problem(call, 409, "too_many_sales", "This journal has used all its sale numbers.");
-    return PUT_REFUSED;
+    if (sale == NULL)
+        return refused(
+            next_refusal(409, "too_many_sales", "This journal has used all its sale numbers."));
+    return define(call, turn, sale);
 }

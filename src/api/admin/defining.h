@@ -2,15 +2,30 @@
 #pragma once
 
 #include "api/core/call.h"
+#include "wire/sale_file.h"
 
-enum put_outcome { PUT_CREATED, PUT_UPDATED, PUT_UNCHANGED, PUT_REFUSED, PUT_ELSEWHERE };
+/* Of a sale's definition, with its quotes. */
+struct etag {
+    char text[sizeof "\"0123456789abcdef\""];
+};
+
+struct etag defining_etag(const struct definition *definition);
 
 /* Refuses what this server is not set up for. Any thread. */
 void defining_check(const struct definition *definition, int line, struct field_errors *errors);
 
-/* Gives the call's `definition` to the sale that its `subject` names. A refusal is left as the
- * call's answer, and another shard's sale as its redirection. If the turn has a `miss`
- * afterwards, it is refused and nothing has changed. `if_match` may be empty. */
-enum put_outcome defining_put(struct api_call *call, struct turn *turn, struct slice if_match);
+/* Reads one sale's file, and checks it. NULL if it cannot be read. `id` is what it may call itself,
+ * or empty for anything. The caller releases the definition. */
+const struct definition *defining_read(struct slice text, enum sale_file_format format,
+                                       struct slice id, struct field_errors *errors);
 
-struct etag defining_etag(const struct sale *sale);
+enum put_outcome { PUT_CREATED, PUT_UPDATED, PUT_UNCHANGED, PUT_REFUSED, PUT_ELSEWHERE };
+
+struct put_result {
+    enum put_outcome outcome;
+    struct next next; /* For the last two: the refusal, or the redirection. */
+};
+
+/* Gives the call's `definition` to the sale that its `subject` names. If the turn has a `miss`
+ * afterwards, it is refused and nothing has changed. `if_match` may be empty. */
+struct put_result defining_put(struct api_call *call, struct turn *turn, struct slice if_match);

@@ -4,11 +4,16 @@
 #include "api/core/sweep.h"
 #include "wire/body.h"
 
+struct erasing {
+    struct sweep sweep;
+    struct slice buyer;
+};
+
 static size_t erase_from_sale(struct api_call *call, struct turn *turn, struct sale *sale)
 {
-    const struct sweep *sweep = call->extra;
+    const struct erasing *erasing = api_call_state(call);
     size_t erased = 0;
-    for (uint32_t n = book_latest(&sale->book, sweep->buyer); n != NO_ORDER;
+    for (uint32_t n = book_latest(&sale->book, erasing->buyer); n != NO_ORDER;
          n = book_at(&sale->book, n)->earlier) {
         struct order order;
         sale_read_order(sale, n, &order);
@@ -24,9 +29,9 @@ static size_t erase_from_sale(struct api_call *call, struct turn *turn, struct s
 /* A sink that is behind can keep a deleted sale on disk for any length of time. */
 static void erase_from_deleted(struct api_call *call, struct turn *turn, uint32_t number)
 {
-    const struct sweep *sweep = call->extra;
+    const struct erasing *erasing = api_call_state(call);
     if (deletions_has(turn_control(turn), number))
-        erasures_note(turn_control(turn), erasure_of_buyer(number, sweep->buyer),
+        erasures_note(turn_control(turn), erasure_of_buyer(number, erasing->buyer),
                       turn->context.undo);
 }
 
@@ -34,17 +39,16 @@ void erase_buyer(const struct http_request *request)
 {
     static const char *const fields[] = {"buyer", NULL};
     struct api_call *call = api_call_new(request);
-    struct sweep *sweep = sweep_attach(call);
-    sweep->visit = erase_from_sale;
-    sweep->visit_deleted = erase_from_deleted;
-    sweep->counted = "orders";
+    struct erasing *erasing = api_call_attach(call, sizeof *erasing);
+    erasing->sweep =
+        (struct sweep){erase_from_sale, .visit_deleted = erase_from_deleted, .counted = "orders"};
 
     struct field_errors errors;
-    struct body body = body_open(request->body, fields, &call->texts, &errors);
+    struct body body = body_open(request->body, fields, &call->arena, &errors);
     body_require(&body, "buyer");
-    body_text(&body, "buyer", 1, BUYER_BYTES, &sweep->buyer);
+    body_text(&body, "buyer", 1, BUYER_BYTES, &erasing->buyer);
     body_close(&body);
-    sweep_send(call, &errors);
+    api_call_change(call, sweep_decide, &errors);
 }
 
 struct notes {
@@ -52,31 +56,26 @@ struct notes {
     size_t sales;
 };
 
-static void decide_show(struct api_call *call, struct turn *turn)
+static void write_notes(struct buffer *out, const void *result)
 {
-    struct notes *notes = call->extra;
-    notes[call->command.shard] = (struct notes){control_count(turn_control(turn), TABLE_ERASURES),
-                                                control_count(turn_control(turn), TABLE_DELETIONS)};
+    const struct notes *notes = result;
+    json_begin(out);
+    json_put_number(out, "orders", notes->orders);
+    json_put_number(out, "sales", notes->sales);
+    json_close(out, '}');
 }
 
-static bool add_up(struct api_call *call)
+static struct next decide_show(struct api_call *call, struct turn *turn)
 {
-    if (api_call_walk_on(call))
-        return true;
-    const struct notes *notes = call->extra;
-    struct notes sum = {0};
-    for (size_t shard = 0; shard < SHARDS_MAX; shard++) {
-        sum.orders += notes[shard].orders;
-        sum.sales += notes[shard].sales;
-    }
-    buffer_add_format(&call->reply, "{\"orders\":%zu,\"sales\":%zu}", sum.orders, sum.sales);
-    return false;
+    struct notes *notes = api_call_state(call);
+    notes->orders += control_count(turn_control(turn), TABLE_ERASURES);
+    notes->sales += control_count(turn_control(turn), TABLE_DELETIONS);
+    return api_call_next_shard_or(call, next_reply(200, write_notes, notes));
 }
 
 void show_erasures(const struct http_request *request)
 {
     struct api_call *call = api_call_new(request);
-    api_call_attach(call, SHARDS_MAX * sizeof(struct notes));
-    call->goes_on = add_up;
+    api_call_attach(call, sizeof(struct notes));
     api_call_read(call, decide_show, NULL);
 }

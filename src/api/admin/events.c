@@ -1,9 +1,7 @@
 /* events.c - the pull feed. A page is filled in rounds, each of which reads every shard to its
  * head. */
 #include "office/history/events.h"
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
-#include "api/core/query.h"
 #include "api/core/reading.h"
 #include "base/clock.h"
 #include "wire/event_json.h"
@@ -43,7 +41,7 @@ static struct cursor *cursor_of(struct feed *feed)
 
 static bool is_full(const struct feed *feed)
 {
-    return feed->found == feed->limit || feed->reading.call->reply.size >= PAGE_BYTES;
+    return feed->found == feed->limit || feed->reading.call->found.size >= PAGE_BYTES;
 }
 
 static bool wants_entry(void *context, const struct journal_entry *entry)
@@ -68,19 +66,20 @@ static bool take_event(void *context, const struct event *event)
 
 static enum reading_next end_page(struct feed *feed)
 {
-    struct buffer *reply = &feed->reading.call->reply;
-    buffer_add(reply, SLICE("],\"next\":\""));
-    cursors_write(reply, &feed->cursors);
-    buffer_add(reply, SLICE("\"}"));
+    struct buffer *body = &feed->reading.call->found;
+    json_close(body, ']');
+    cursors_write_json(json_key(body, "next"), &feed->cursors);
+    json_close(body, '}');
     return READING_RETURNS;
 }
 
 static enum reading_next refuse_cursor(struct reading *reading)
 {
-    answer_problem(reading->call, 410, "cursor_lost",
-                   "The cursor is not a place in this journal: it is from another store, or from "
-                   "history that a restore has lost. Reconcile, then read from the beginning.");
-    return READING_RETURNS;
+    return reading_refuse(
+        reading,
+        next_refusal(410, "cursor_lost",
+                     "The cursor is not a place in this journal: it is from another store, or from "
+                     "history that a restore has lost. Reconcile, then read from the beginning."));
 }
 
 /* A read fails alike from a foreign cursor and at a damaged entry, but only the first may tell the
@@ -233,6 +232,6 @@ void list_events(const struct http_request *request)
     query_number(request, "limit", 1, PAGE_EVENTS_MAX, &feed->limit, &errors);
     if (query_number(request, "wait", 0, WAIT_SECONDS_MAX, &wait_seconds, &errors))
         feed->reading.wait_until_us = feed->asked_us + (int64_t)wait_seconds * 1000 * 1000;
-    read_filters(feed, request, &call->texts, &errors);
+    read_filters(feed, request, &call->arena, &errors);
     reading_answer(&feed->reading, call, &errors);
 }

@@ -1,8 +1,6 @@
 /* export.c - a sale's orders as CSV. A reader makes one piece, the loop sends it, and the next is
  * made only when the client has room, so a slow client holds one piece and no thread. */
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
-#include "api/core/query.h"
 #include "base/check.h"
 #include "base/log.h"
 #include "base/memory.h"
@@ -171,7 +169,7 @@ static void start(const struct http_request *request, enum order_status status)
     download->exchange = request->exchange;
     download->choice.sale = slice_copy(request->parameters[0], download->name);
     download->choice.status = status;
-    CHECK(uv_async_init(api->channel.arrival.loop, &download->returned, on_returned) == 0);
+    CHECK(uv_async_init(api->loop, &download->returned, on_returned) == 0);
     download->returned.data = download;
     send_out(download);
 }
@@ -195,7 +193,7 @@ void export_orders(const struct http_request *request)
     struct field_errors errors = {0};
     enum order_status status = read_status(request, &errors);
     if (errors.count > 0)
-        api_call_read(api_call_new(request), NULL, &errors);
+        api_refuse_fields(request, &errors);
     else if (!name_is_valid(request->parameters[0]))
         http_refuse(request->exchange, 404, "not_found", NO_SALE_DETAIL);
     else if (!readers_admit(api_of(request)->settings->readers, READING_EXPORT))

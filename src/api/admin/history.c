@@ -1,14 +1,9 @@
 /* history.c - all the events of one order. */
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
-#include "api/core/query.h"
 #include "api/core/reading.h"
 #include "office/history/events.h"
-#include "wire/order_json.h"
 
 enum { HISTORY_BYTES = 4 * 1024 * 1024 };
-
-#define NO_ORDER_DETAIL "There is no such order."
 
 struct history {
     struct reading reading;
@@ -36,13 +31,13 @@ static bool take_event(void *context, const struct event *event)
     history->is_found = true;
     history->is_absent |= fact->order.id.secret != history->id.secret;
     reading_add_event(&history->reading, event);
-    return history->reading.call->reply.size <= HISTORY_BYTES;
+    return history->reading.call->found.size <= HISTORY_BYTES;
 }
 
 static enum reading_next search(struct reading *reading, const struct reader *reader)
 {
     struct history *history = (struct history *)reading;
-    struct api_call *call = reading->call;
+    struct buffer *body = &reading->call->found;
     struct error err;
     if (reader->journal == NULL)
         return reading_fail(reading, NULL);
@@ -51,16 +46,15 @@ static enum reading_next search(struct reading *reading, const struct reader *re
         reader->journal, history->id.sale, &history->cursor, EVENTS_STEP_BYTES, &scan, &err);
 
     if (history->is_absent || (result == JOURNAL_READ_END && !history->is_found))
-        answer_problem(call, 404, "not_found", NO_ORDER_DETAIL);
-    else if (call->reply.size > HISTORY_BYTES)
-        answer_problem(call, 409, "history_too_long",
-                       "The order has over 4 MB of events. Read them from /v1/events.");
-    else if (result == JOURNAL_READ_END)
-        buffer_add(&call->reply, SLICE("]}"));
-    else if (result != JOURNAL_READ_MORE)
-        return reading_fail(reading, &err);
-    else
-        return READING_GOES_ON;
+        return reading_refuse(reading, next_refusal(404, "not_found", NO_ORDER_DETAIL));
+    if (body->size > HISTORY_BYTES)
+        return reading_refuse(
+            reading, next_refusal(409, "history_too_long",
+                                  "The order has over 4 MB of events. Read them from /v1/events."));
+    if (result != JOURNAL_READ_END)
+        return result == JOURNAL_READ_MORE ? READING_GOES_ON : reading_fail(reading, &err);
+    json_close(body, ']');
+    json_close(body, '}');
     return READING_RETURNS;
 }
 

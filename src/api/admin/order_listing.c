@@ -1,29 +1,35 @@
 /* order_listing.c - the orders of one sale or of all, by buyer, payment and status. */
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
 #include "api/core/listing.h"
-#include "api/core/lookup.h"
-#include "api/core/query.h"
-#include "wire/order_json.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
+
+/* The call's state. */
+struct search {
+    struct listing listing;
+    struct slice buyer;
+    struct slice payment_id;
+    enum order_status status; /* 0 for any. */
+};
 
 static bool is_wanted(struct slice wanted, struct slice text)
 {
     return wanted.size == 0 || slice_equal(wanted, text);
 }
 
-static void add_if_wanted(struct api_call *call, const struct sale *sale, uint32_t number)
+static void add_if_wanted(struct api_call *call, struct turn *turn, const struct sale *sale,
+                          uint32_t number)
 {
-    if (call->list.status != 0 && book_at(&sale->book, number)->status != call->list.status)
+    struct search *search = api_call_state(call);
+    if (search->status != 0 && book_at(&sale->book, number)->status != search->status)
         return;
     struct order order;
     sale_read_order(sale, number, &order);
-    if (is_wanted(call->list.buyer, order.buyer) &&
-        is_wanted(call->list.payment_id, order.payment_id)) {
-        listing_start_row(call);
-        answer_add_order(call, sale, &order);
+    if (is_wanted(search->buyer, order.buyer) && is_wanted(search->payment_id, order.payment_id)) {
+        struct order_view view;
+        order_view_take(&view, &call->arena, sale, &order);
+        listing_add(&search->listing, turn, &view);
     }
 }
 
@@ -39,14 +45,14 @@ struct candidates {
 };
 
 /* The orders of the buyer or payment asked for, oldest first. False if every order is one. */
-static bool find_candidates(const struct api_call *call, const struct book *book,
+static bool find_candidates(const struct search *search, const struct book *book,
                             struct candidates *found)
 {
-    bool by_buyer = call->list.buyer.size > 0;
-    if (!by_buyer && call->list.payment_id.size == 0)
+    bool by_buyer = search->buyer.size > 0;
+    if (!by_buyer && search->payment_id.size == 0)
         return false;
-    uint32_t n = by_buyer ? book_latest(book, call->list.buyer)
-                          : book_latest_paid_by(book, call->list.payment_id);
+    uint32_t n =
+        by_buyer ? book_latest(book, search->buyer) : book_latest_paid_by(book, search->payment_id);
     for (found->count = 0; n != NO_ORDER && found->count < BUYER_ORDERS_MAX;) {
         found->numbers[found->count++] = n;
         n = by_buyer ? book_at(book, n)->earlier : book_at(book, n)->same_payment;
@@ -57,21 +63,23 @@ static bool find_candidates(const struct api_call *call, const struct book *book
 
 /* Adds the wanted orders from `next` on. Returns where it stopped, or NO_ORDER at the sale's end.
  */
-static uint32_t search_sale(struct api_call *call, const struct sale *sale, uint32_t next,
-                            size_t *looks)
+static uint32_t search_sale(struct api_call *call, struct turn *turn, const struct sale *sale,
+                            uint32_t next, size_t *looks)
 {
+    const struct search *search = api_call_state(call);
     struct candidates candidates;
-    if (!find_candidates(call, &sale->book, &candidates)) {
-        for (; next < book_count(&sale->book) && listing_has_room(call, *looks); ++*looks)
-            add_if_wanted(call, sale, next++);
+    if (!find_candidates(search, &sale->book, &candidates)) {
+        for (; next < book_count(&sale->book) && listing_has_room(&search->listing, *looks);
+             ++*looks)
+            add_if_wanted(call, turn, sale, next++);
         return next < book_count(&sale->book) ? next : NO_ORDER;
     }
     for (size_t i = 0; i < candidates.count; i++) {
         if (candidates.numbers[i] < next)
             continue;
-        if (!listing_has_room(call, (*looks)++))
+        if (!listing_has_room(&search->listing, (*looks)++))
             return candidates.numbers[i];
-        add_if_wanted(call, sale, candidates.numbers[i]);
+        add_if_wanted(call, turn, sale, candidates.numbers[i]);
     }
     return NO_ORDER;
 }
@@ -81,57 +89,58 @@ static uint64_t first_cursor_in(uint64_t sale)
     return sale << ORDER_CURSOR_BITS;
 }
 
-static void search_sales(struct api_call *call, struct turn *turn, uint32_t first, uint32_t last)
+static struct next search_sales(struct api_call *call, struct turn *turn, uint32_t first,
+                                uint32_t last)
 {
-    struct listing *reached = &call->list.reached;
-    *reached = call->list.from;
-    reached->next = MAX(reached->next, first_cursor_in(first));
+    struct listing *listing = api_call_state(call);
+    listing->next = MAX(listing->next, first_cursor_in(first));
     size_t looks = 0;
-    for (; reached->next >> ORDER_CURSOR_BITS <= last && listing_has_room(call, looks);
+    for (; listing->next >> ORDER_CURSOR_BITS <= last && listing_has_room(listing, looks);
          looks += LOOKS_PER_WORK) {
-        uint64_t number = reached->next >> ORDER_CURSOR_BITS;
+        uint64_t number = listing->next >> ORDER_CURSOR_BITS;
         bool is_absent = false;
         const struct sale *sale = turn_walk_to(turn, (uint32_t)number, looks == 0, &is_absent);
         if (sale == NULL && !is_absent)
             break;
-        uint32_t next =
-            sale == NULL ? NO_ORDER : search_sale(call, sale, (uint32_t)reached->next, &looks);
-        reached->next =
+        uint32_t next = sale == NULL
+                            ? NO_ORDER
+                            : search_sale(call, turn, sale, (uint32_t)listing->next, &looks);
+        listing->next =
             next == NO_ORDER ? first_cursor_in(number + 1) : first_cursor_in(number) + next;
     }
-    if (reached->next >> ORDER_CURSOR_BITS > last)
-        reached->next = LIST_ENDED;
+    if (listing->next >> ORDER_CURSOR_BITS > last)
+        listing->next = LIST_ENDED;
     turn_add_work(turn, looks / LOOKS_PER_WORK);
+    return listing_search_on(call, ORDER_CURSOR_BITS);
 }
 
-static void decide_orders(struct api_call *call, struct turn *turn)
+static struct next decide_all(struct api_call *call, struct turn *turn)
 {
-    if (call->subject.size == 0) {
-        search_sales(call, turn, api_call_sales_start(call) + 1, turn_last_sale_number(turn));
-        return;
-    }
-    const struct sale *sale = find_sale(call, turn);
-    if (sale != NULL)
-        search_sales(call, turn, sale->number, sale->number);
+    return search_sales(call, turn, sales_start(call->command.shard) + 1,
+                        turn_last_sale_number(turn));
 }
 
-static bool gather_orders(struct api_call *call)
+static struct next decide_one(struct api_call *call, struct turn *turn, struct sale *sale)
 {
-    return listing_gather(call, "orders", ORDER_CURSOR_BITS);
+    return search_sales(call, turn, sale->number, sale->number);
 }
 
 void list_orders(const struct http_request *request)
 {
     static const char *const parameters[] = {"limit",  "after",      "buyer",
                                              "status", "payment_id", NULL};
+    static const struct list_type type = {"orders", sizeof(struct order_view), write_order,
+                                          parameters};
     struct field_errors errors = {0};
-    struct api_call *call =
-        listing_start(request, parameters, gather_orders, ORDER_CURSOR_BITS, &errors);
+    struct api_call *call = api_call_new(request);
+    struct search *search = listing_attach(call, &type, sizeof *search);
+    listing_read_search(call, request, ORDER_CURSOR_BITS, &errors);
     struct slice status;
-    query_text(request, "buyer", &call->texts, &call->list.buyer, &errors);
-    query_text(request, "payment_id", &call->texts, &call->list.payment_id, &errors);
-    if (query_text(request, "status", &call->texts, &status, &errors) &&
-        !order_status_read(status, &call->list.status))
+    query_text(request, "buyer", &call->arena, &search->buyer, &errors);
+    query_text(request, "payment_id", &call->arena, &search->payment_id, &errors);
+    if (query_text(request, "status", &call->arena, &status, &errors) &&
+        !order_status_read(status, &search->status))
         field_errors_add(&errors, 0, "status", "must be " ORDER_STATUS_NAMES);
-    api_call_read(call, decide_orders, &errors);
+    api_call_read(call, call->subject.size == 0 ? decide_all : with_sale(call, decide_one),
+                  &errors);
 }

@@ -1,7 +1,6 @@
 /* sale_listing.c - the sales, by phase and by the start of their name. */
 #include "api/core/handlers.h"
 #include "api/core/listing.h"
-#include "api/core/query.h"
 #include "wire/state_json.h"
 
 enum {
@@ -9,24 +8,38 @@ enum {
     FINISHED_PHASES = 1 << PHASE_SOLD_OUT | 1 << PHASE_CLOSED,
 };
 
-static void add_sale_if_wanted(struct api_call *call, struct sale_row row, int64_t now_ms)
+/* The call's state. */
+struct search {
+    struct listing listing;
+    struct slice prefix;
+    unsigned phases; /* As bits. */
+};
+
+static void write_row(struct buffer *out, const void *view)
 {
-    if ((call->list.phases & 1U << sale_state_phase(row.state, now_ms)) == 0 ||
-        !slice_starts_with(row.name, call->list.prefix))
-        return;
-    listing_start_row(call);
-    sale_write_summary_json(&call->reply, row.name, row.state, now_ms);
+    sale_row_view_write_json(out, view);
 }
 
-static void decide_sales(struct api_call *call, struct turn *turn)
+static void add_sale_if_wanted(struct api_call *call, struct turn *turn, struct sale_row row)
 {
-    struct listing *reached = &call->list.reached;
-    *reached = call->list.from;
-    bool is_live = (call->list.phases & FINISHED_PHASES) == 0;
+    struct search *search = api_call_state(call);
+    int64_t now_ms = turn->context.now_ms;
+    if ((search->phases & 1U << sale_state_phase(row.state, now_ms)) == 0 ||
+        !slice_starts_with(row.name, search->prefix))
+        return;
+    struct sale_row_view view = sale_row_view_take(&call->arena, row.name, row.state, now_ms);
+    listing_add(&search->listing, turn, &view);
+}
+
+static struct next decide_sales(struct api_call *call, struct turn *turn)
+{
+    struct search *search = api_call_state(call);
+    struct listing *listing = &search->listing;
+    bool is_live = (search->phases & FINISHED_PHASES) == 0;
     uint32_t last = turn_last_sale_number(turn);
     size_t looks = 0;
-    for (; reached->next < last && listing_has_room(call, looks); looks++, reached->next++) {
-        uint32_t number = (uint32_t)reached->next + 1;
+    for (; listing->next < last && listing_has_room(listing, looks); looks++, listing->next++) {
+        uint32_t number = (uint32_t)listing->next + 1;
         if (is_live && !turn_may_be_live(turn, number))
             continue;
         bool is_absent = false;
@@ -35,12 +48,13 @@ static void decide_sales(struct api_call *call, struct turn *turn)
             continue;
         if (row.state == NULL)
             break;
-        add_sale_if_wanted(call, row, turn->context.now_ms);
+        add_sale_if_wanted(call, turn, row);
         looks += LOOKS_PER_WORK;
     }
-    if (reached->next >= last)
-        reached->next = LIST_ENDED;
+    if (listing->next >= last)
+        listing->next = LIST_ENDED;
     turn_add_work(turn, looks / LOOKS_PER_WORK);
+    return listing_search_on(call, SALE_CURSOR_BITS);
 }
 
 /* 0 if one of them is not a phase. */
@@ -62,24 +76,22 @@ static unsigned read_phases(struct slice text)
     return phases;
 }
 
-static bool gather_sales(struct api_call *call)
-{
-    return listing_gather(call, "sales", SALE_CURSOR_BITS);
-}
-
 void list_sales(const struct http_request *request)
 {
     static const char *const parameters[] = {"limit", "after", "phase", "prefix", NULL};
+    static const struct list_type type = {"sales", sizeof(struct sale_row_view), write_row,
+                                          parameters};
     struct field_errors errors = {0};
-    struct api_call *call =
-        listing_start(request, parameters, gather_sales, SALE_CURSOR_BITS, &errors);
+    struct api_call *call = api_call_new(request);
+    struct search *search = listing_attach(call, &type, sizeof *search);
+    listing_read_search(call, request, SALE_CURSOR_BITS, &errors);
     struct slice phases;
-    call->list.prefix = SLICE("");
-    query_text(request, "prefix", &call->texts, &call->list.prefix, &errors);
-    call->list.phases = query_text(request, "phase", &call->texts, &phases, &errors)
-                            ? read_phases(phases)
-                            : ALL_PHASES;
-    if (call->list.phases == 0)
+    search->prefix = SLICE("");
+    query_text(request, "prefix", &call->arena, &search->prefix, &errors);
+    search->phases = query_text(request, "phase", &call->arena, &phases, &errors)
+                         ? read_phases(phases)
+                         : ALL_PHASES;
+    if (search->phases == 0)
         field_errors_add(
             &errors, 0, "phase",
             "must be scheduled, open, paused, all_held, sold_out or closed, or several "

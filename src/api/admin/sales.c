@@ -1,36 +1,44 @@
 /* sales.c - the operator defines and steers one sale. */
 #include "api/admin/defining.h"
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
-#include "api/core/lookup.h"
-#include "base/check.h"
-#include "control/keys.h"
+#include "base/clock.h"
+#include "sale/holds.h"
 #include "sale/schedule.h"
-#include "wire/sale_file.h"
 #include "wire/state_json.h"
 
-#include <jansson.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-static void answer_sale(struct api_call *call, const struct turn *turn, const struct sale *sale,
-                        enum verdict verdict)
+struct sale_view {
+    struct slice name;
+    struct sale_state state;
+    int64_t now_ms;
+    unsigned hidden;
+};
+
+static const struct sale_view *keep_sale(struct api_call *call, const struct turn *turn,
+                                         const struct sale *sale)
 {
-    if (!verdict_is_refusal(verdict)) {
-        sale_write_json(&call->reply, sale->name, &sale->state, turn->context.now_ms);
-        return;
-    }
-    answer_start_refusal(call, verdict);
-    answer_end(call);
+    const struct definition *definition = api_call_keep_definition(call, sale);
+    struct sale_view view = {call->subject, sale->state, turn->context.now_ms,
+                             principal_is_operator(&call->principal) ? 0 : HIDE_PRESALE_CODES};
+    view.state.stock.items = arena_keep(&call->arena, sale->state.stock.items,
+                                        definition->item_count * sizeof(struct tally));
+    return arena_keep(&call->arena, &view, sizeof view);
 }
 
-static void decide_put(struct api_call *call, struct turn *turn)
+static void write_sale(struct buffer *out, const void *result)
 {
-    enum put_outcome outcome = defining_put(call, turn, call->if_match);
-    if (outcome == PUT_REFUSED || outcome == PUT_ELSEWHERE)
-        return;
-    call->status = outcome == PUT_CREATED ? 201 : 200;
-    answer_sale(call, turn, turn_sale_named(turn, call->subject), VERDICT_DONE);
+    const struct sale_view *view = result;
+    sale_write_json(out, view->name, &view->state, view->now_ms, view->hidden);
+}
+
+static struct next decide_put(struct api_call *call, struct turn *turn)
+{
+    struct put_result put = defining_put(call, turn, call->if_match);
+    if (put.outcome == PUT_REFUSED || put.outcome == PUT_ELSEWHERE)
+        return put.next;
+    return next_reply(put.outcome == PUT_CREATED ? 201 : 200, write_sale,
+                      keep_sale(call, turn, turn_sale_named(turn, call->subject)));
 }
 
 static enum sale_file_format format_of(const struct http_request *request)
@@ -44,104 +52,63 @@ void put_sale(const struct http_request *request)
 {
     struct api_call *call = api_call_new(request);
     struct field_errors errors = {0};
-    struct sale_file file = {0};
-    if (!name_is_valid(call->subject)) {
+    if (name_is_valid(call->subject))
+        call->definition = defining_read(request->body, format_of(request), call->subject, &errors);
+    else
         field_errors_add(
             &errors, 0, "id",
             "the name in the path must be 1 to %d letters, digits, - and _, starting with "
             "a letter or digit",
             SALE_NAME_BYTES);
-    } else if (sale_file_read(request->body, format_of(request), &file, &errors)) {
-        if (file.id[0] != '\0' && !slice_is(call->subject, file.id))
-            field_errors_add(&errors, 0, "id", "is not the name in the path");
-        call->definition = definition_unpack(buffer_slice(&file.packed));
-        CHECK(call->definition != NULL);
-        defining_check(call->definition, 0, &errors);
-    }
-    buffer_free(&file.packed);
-    call->if_match = arena_copy(&call->texts, request->headers[HEADER_IF_MATCH]);
+    call->if_match = arena_copy(&call->arena, request->headers[HEADER_IF_MATCH]);
     api_call_change(call, decide_put, &errors);
 }
 
-static void decide_show(struct api_call *call, struct turn *turn)
+static struct next respond_with_etag(struct api_call *call, const void *view)
 {
-    struct sale *sale = find_sale(call, turn);
-    if (sale == NULL)
-        return;
-    answer_sale(call, turn, sale, VERDICT_DONE);
-    call->etag = defining_etag(sale);
+    struct etag etag = defining_etag(call->kept_definition);
+    char headers[sizeof HTTP_JSON HTTP_NO_STORE "ETag: \r\n" + sizeof etag];
+    snprintf(headers, sizeof headers, HTTP_JSON HTTP_NO_STORE "ETag: %s\r\n", etag.text);
+    struct buffer *body = api_scratch(call->api);
+    write_sale(body, view);
+    http_respond_ok(call->exchange, slice_of(headers), buffer_slice(body));
+    return (struct next){.kind = NEXT_END};
 }
 
-static bool answer_with_etag(struct api_call *call)
+/* The tag is a hash of the presale codes too, so it is as secret as they are. */
+static struct next decide_show(struct api_call *call, struct turn *turn, struct sale *sale)
 {
-    char headers[sizeof HTTP_JSON HTTP_NO_STORE "ETag: \r\n" + sizeof call->etag];
-    snprintf(headers, sizeof headers, HTTP_JSON HTTP_NO_STORE "ETag: %s\r\n", call->etag.text);
-    http_respond(call->exchange,
-                 &(struct http_response){200, slice_of(headers), buffer_slice(&call->reply)});
-    return true;
-}
-
-/* On the loop, since the office has no time to parse. */
-static bool hide_codes(struct api_call *call)
-{
-    json_t *sale = json_loadb(call->reply.data, call->reply.size, 0, NULL);
-    const json_t *presales = json_object_get(sale, "presales");
-    for (size_t i = 0; i < json_array_size(presales); i++)
-        json_object_del(json_array_get(presales, i), "code");
-    char *text = json_dumps(sale, JSON_COMPACT);
-    CHECK(text != NULL);
-    call->reply.size = 0;
-    buffer_add_text(&call->reply, text);
-    free(text);
-    json_decref(sale);
-    return false;
+    const struct sale_view *view = keep_sale(call, turn, sale);
+    return view->hidden == 0 ? next_on_loop(200, respond_with_etag, view)
+                             : next_reply(200, write_sale, view);
 }
 
 void show_sale(const struct http_request *request)
 {
     struct api_call *call = api_call_new(request);
-    /* The tag is a hash of the presale codes too, so it is as secret as they are. */
-    if ((api_of(request)->bearer.scopes & SCOPE_OPERATOR) != 0)
-        call->takes_over = answer_with_etag;
-    else
-        call->goes_on = hide_codes;
-    api_call_read(call, decide_show, NULL);
+    api_call_read(call, with_sale(call, decide_show), NULL);
 }
 
-static void decide_delete(struct api_call *call, struct turn *turn)
+static struct next decide_delete(struct api_call *call, struct turn *turn, struct sale *sale)
 {
-    struct sale *sale = find_sale(call, turn);
-    if (sale == NULL)
-        return;
     /* A deletion must be alone in its entry: erasing what came before it would change its id. */
-    if (sale->unwritten.size > 0) {
-        call->status = 202;
-        return;
-    }
+    if (sale->unwritten.size > 0)
+        return next_trip(call->command.shard, NULL);
     enum verdict verdict = turn_delete_sale(turn, sale);
-    if (verdict == VERDICT_DONE)
-        call->status = 204;
-    else
-        answer_sale(call, turn, sale, verdict);
-}
-
-static bool is_put_off(struct api_call *call)
-{
-    return call->status == 202;
+    return verdict == VERDICT_DONE ? next_no_content() : refuse_verdict(verdict);
 }
 
 void delete_sale(const struct http_request *request)
 {
     struct api_call *call = api_call_new(request);
-    call->goes_on = is_put_off;
-    api_call_change(call, decide_delete, NULL);
+    api_call_change(call, with_sale(call, decide_delete), NULL);
 }
 
-static void decide_change(struct api_call *call, struct turn *turn)
+static struct next decide_change(struct api_call *call, struct turn *turn, struct sale *sale)
 {
-    struct sale *sale = find_sale(call, turn);
-    if (sale != NULL)
-        answer_sale(call, turn, sale, call->change_sale(sale, &turn->context));
+    enum verdict verdict = call->change_sale(sale, &turn->context);
+    return verdict_is_refusal(verdict) ? refuse_verdict(verdict)
+                                       : next_reply(200, write_sale, keep_sale(call, turn, sale));
 }
 
 static void change_sale(const struct http_request *request,
@@ -149,7 +116,7 @@ static void change_sale(const struct http_request *request,
 {
     struct api_call *call = api_call_new(request);
     call->change_sale = change;
-    api_call_change(call, decide_change, NULL);
+    api_call_change(call, with_sale(call, decide_change), NULL);
 }
 
 void pause_sale(const struct http_request *request)
@@ -165,4 +132,18 @@ void resume_sale(const struct http_request *request)
 void close_sale(const struct http_request *request)
 {
     change_sale(request, sale_close);
+}
+
+static struct next decide_extend(struct api_call *call, struct turn *turn, struct sale *sale)
+{
+    holds_extend(sale, extension_until_ms(&call->extension, turn->context.now_ms), &turn->context);
+    return next_reply(200, write_sale, keep_sale(call, turn, sale));
+}
+
+void extend_sale_holds(const struct http_request *request)
+{
+    struct api_call *call = api_call_new(request);
+    struct field_errors errors;
+    extension_read(request->body, clock_now_ms(), &call->extension, &call->arena, &errors);
+    api_call_change(call, with_sale(call, decide_extend), &errors);
 }

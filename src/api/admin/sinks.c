@@ -1,7 +1,6 @@
 /* sinks.c - the operator says where events go. All of it is rows of the control tables, which
- * whoever feeds a sink watches. Every request visits each shard in turn, and is then answered from
+ * a sink's worker watches. Every request visits each shard in turn, and is then answered from
  * their boards. A change that is cut short is completed by sending it again. */
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
 #include "base/clock.h"
 #include "base/rng.h"
@@ -13,8 +12,8 @@
 
 enum { REPLAY_TEXT_BYTES = 100 };
 
-/* `sink` is the first shard's of the name in the path, or NULL. */
-typedef void sink_answer(struct api_call *call, const struct sink_tables *tables,
+/* `sink` is the first shard's of the name in the path, or NULL for the list of all. */
+typedef void sink_writer(struct buffer *out, const struct sink_tables *tables,
                          const struct sink *sink);
 
 struct replay_request {
@@ -23,98 +22,98 @@ struct replay_request {
     struct cursors from;
 };
 
-struct tour {
-    sink_answer *answer;
-    bool has_missed; /* What the request names was not on this shard, */
-    bool has_found;  /* or was on some shard. */
+/* The call's state. */
+struct sink_call {
+    sink_writer *write;
+    bool has_found; /* What the request names was on some shard. */
     struct sink wanted;
     struct sink_position starts[SHARDS_MAX];
     struct replay_request replay;
 };
 
-static void answer_no_sink(struct api_call *call)
+static struct next refuse_no_sink(void)
 {
-    answer_problem(call, 404, "not_found", "There is no such sink.");
+    return next_refusal(404, "not_found", "There is no such sink.");
 }
 
-static bool go_on_tour(struct api_call *call)
+static struct next reply_from_boards(struct api_call *call, const void *result)
 {
-    struct tour *tour = call->extra;
-    if (call->status >= 400)
-        return false;
-    tour->has_found |= !tour->has_missed;
-    if (api_call_walk_on(call))
-        return true;
+    const struct sink_call *state = result;
     const struct shards *shards = shards_of(call->api);
     struct sink_tables tables = {.count = shards_count(shards)};
     for (uint32_t shard = 0; shard < tables.count; shard++)
         tables.of[shard] = board_lock_control(shards_board(shards, shard));
     struct sink sink;
-    tour->answer(call, &tables, sinks_find(tables.of[0], call->subject, &sink) ? &sink : NULL);
+    bool is_list = call->subject.size == 0;
+    bool is_found = is_list || sinks_find(tables.of[0], call->subject, &sink);
+    if (is_found)
+        state->write(&call->found, &tables, is_list ? NULL : &sink);
     for (uint32_t shard = 0; shard < tables.count; shard++)
         board_unlock_control(shards_board(shards, shard));
-    return false;
+    return is_found ? api_call_reply_found(call, call->next.status) : refuse_no_sink();
 }
 
-static struct api_call *start_tour(const struct http_request *request, sink_answer *answer)
+static struct next after_visit(struct api_call *call, int status)
+{
+    return api_call_next_shard_or(call,
+                                  next_on_loop(status, reply_from_boards, api_call_state(call)));
+}
+
+static struct api_call *sink_call_new(const struct http_request *request, sink_writer *write)
 {
     struct api_call *call = api_call_new(request);
-    struct tour *tour = api_call_attach(call, sizeof *tour);
-    tour->answer = answer;
-    call->goes_on = go_on_tour;
+    struct sink_call *state = api_call_attach(call, sizeof *state);
+    state->write = write;
     return call;
 }
 
 /* The visit is what brings the shard's board up to date. */
-static void decide_nothing(struct api_call *call, struct turn *turn)
+static struct next decide_nothing(struct api_call *call, struct turn *turn)
 {
-    (void)call;
     (void)turn;
+    return after_visit(call, 200);
 }
 
-static void answer_sink(struct api_call *call, const struct sink_tables *tables,
-                        const struct sink *sink)
+static void write_sink(struct buffer *out, const struct sink_tables *tables,
+                       const struct sink *sink)
 {
-    if (sink == NULL)
-        answer_no_sink(call);
-    else
-        sink_write_json(&call->reply, tables, sink, clock_now_ms());
+    sink_write_json(out, tables, sink, clock_now_ms());
 }
 
 void show_sink(const struct http_request *request)
 {
-    api_call_read(start_tour(request, answer_sink), decide_nothing, NULL);
+    api_call_read(sink_call_new(request, write_sink), decide_nothing, NULL);
 }
 
-static void answer_list(struct api_call *call, const struct sink_tables *tables,
+static void write_sinks(struct buffer *out, const struct sink_tables *tables,
                         const struct sink *none)
 {
     (void)none;
-    buffer_add(&call->reply, SLICE("{\"sinks\":["));
+    json_begin(out);
+    json_open(out, "sinks", '[');
     for (uint32_t i = 0; i < control_count(tables->of[0], TABLE_SINKS); i++) {
         struct sink sink = sinks_at(tables->of[0], i);
-        if (i > 0)
-            buffer_add_byte(&call->reply, ',');
-        answer_sink(call, tables, &sink);
+        write_sink(json_key(out, NULL), tables, &sink);
     }
-    buffer_add(&call->reply, SLICE("]}"));
+    json_close(out, ']');
+    json_close(out, '}');
 }
 
 void list_sinks(const struct http_request *request)
 {
-    api_call_read(start_tour(request, answer_list), decide_nothing, NULL);
+    api_call_read(sink_call_new(request, write_sinks), decide_nothing, NULL);
 }
 
-static void decide_put(struct api_call *call, struct turn *turn)
+static struct next decide_put(struct api_call *call, struct turn *turn)
 {
-    struct tour *tour = call->extra;
+    struct sink_call *state = api_call_state(call);
     struct sink earlier;
-    if (!sinks_find(turn_control(turn), call->subject, &earlier))
-        call->status = 201;
-    tour->wanted.generation = rng_below(turn->context.rng);
-    if (!sinks_define(turn_control(turn), &tour->wanted, tour->starts[call->command.shard],
+    bool is_new = !sinks_find(turn_control(turn), call->subject, &earlier);
+    state->wanted.generation = rng_below(turn->context.rng);
+    if (!sinks_define(turn_control(turn), &state->wanted, state->starts[call->command.shard],
                       turn->context.undo))
-        answer_problem(call, 409, "too_many_sinks", "There can be at most 16 sinks.");
+        return next_refusal(409, "too_many_sinks", "There can be at most 16 sinks.");
+    return after_visit(call, is_new ? 201 : 200);
 }
 
 /* So that a change is cut short only by a shard that fails on its way. */
@@ -130,10 +129,10 @@ static bool all_are_selling(const struct http_request *request)
     return true;
 }
 
-static void start_now(struct tour *tour, const struct shards *shards)
+static void start_now(struct sink_call *state, const struct shards *shards)
 {
     for (uint32_t shard = 0; shard < shards_count(shards); shard++)
-        tour->starts[shard] =
+        state->starts[shard] =
             sink_position_of(cursor_after(office_head(shards_office(shards, shard))));
 }
 
@@ -141,63 +140,50 @@ void put_sink(const struct http_request *request)
 {
     if (!all_are_selling(request))
         return;
-    struct api_call *call = start_tour(request, answer_sink);
-    struct tour *tour = call->extra;
+    struct api_call *call = sink_call_new(request, write_sink);
+    struct sink_call *state = api_call_state(call);
     struct field_errors errors = {0};
     struct sink_file file = {0};
     if (!name_is_valid(call->subject)) {
         field_errors_add(&errors, 0, "name", "must be 1 to %d letters, digits, - and _",
                          SALE_NAME_BYTES);
     } else if (sink_file_read(request->body, &file, &errors)) {
-        tour->wanted.name = call->subject;
-        tour->wanted.source = arena_copy(&call->texts, request->body);
-        tour->wanted.shown = arena_copy(&call->texts, buffer_slice(&file.shown));
+        state->wanted.name = call->subject;
+        state->wanted.source = arena_copy(&call->arena, request->body);
+        state->wanted.shown = arena_copy(&call->arena, buffer_slice(&file.shown));
         if (file.start == SINK_START_NOW)
-            start_now(tour, shards_of(call->api));
+            start_now(state, shards_of(call->api));
     }
     sink_file_free(&file);
     api_call_change(call, decide_put, &errors);
 }
 
-static void decide_delete(struct api_call *call, struct turn *turn)
+static struct next decide_delete(struct api_call *call, struct turn *turn)
 {
-    struct tour *tour = call->extra;
+    struct sink_call *state = api_call_state(call);
     struct sink sink;
-    tour->has_missed = !sinks_find(turn_control(turn), call->subject, &sink);
-    if (!tour->has_missed)
+    if (sinks_find(turn_control(turn), call->subject, &sink)) {
+        state->has_found = true;
         sinks_delete(turn_control(turn), sink.name, turn->context.undo);
-}
-
-static void answer_deleted(struct api_call *call, const struct sink_tables *tables,
-                           const struct sink *sink)
-{
-    (void)tables;
-    (void)sink;
-    const struct tour *tour = call->extra;
-    if (tour->has_found)
-        call->status = 204;
-    else
-        answer_no_sink(call);
+    }
+    return api_call_next_shard_or(call, state->has_found ? next_no_content() : refuse_no_sink());
 }
 
 void delete_sink(const struct http_request *request)
 {
     if (all_are_selling(request))
-        api_call_change(start_tour(request, answer_deleted), decide_delete, NULL);
+        api_call_change(sink_call_new(request, NULL), decide_delete, NULL);
 }
 
-static void answer_failures(struct api_call *call, const struct sink_tables *tables,
-                            const struct sink *sink)
+static void write_failures(struct buffer *out, const struct sink_tables *tables,
+                           const struct sink *sink)
 {
-    if (sink == NULL)
-        answer_no_sink(call);
-    else
-        sink_failures_write_json(&call->reply, tables, sink->name);
+    sink_failures_write_json(out, tables, sink->name);
 }
 
 void list_sink_failures(const struct http_request *request)
 {
-    api_call_read(start_tour(request, answer_failures), decide_nothing, NULL);
+    api_call_read(sink_call_new(request, write_failures), decide_nothing, NULL);
 }
 
 static void replay_failure(struct control *control, struct slice name, struct sink_failure failure,
@@ -234,7 +220,7 @@ static bool replay_failures(struct turn *turn, struct sink sink,
             continue;
         has_unlisted |= failure.unlisted > 0;
     }
-    /* The feed may be part of the way through a row that has just changed. */
+    /* The sink's worker may be part of the way through a row that has just changed. */
     if (has_unlisted) {
         sink.generation = rng_below(turn->context.rng);
         sinks_put(control, &sink, turn->context.undo);
@@ -242,30 +228,24 @@ static bool replay_failures(struct turn *turn, struct sink sink,
     return found;
 }
 
-static void decide_replay(struct api_call *call, struct turn *turn)
+static struct next decide_replay(struct api_call *call, struct turn *turn)
 {
-    struct tour *tour = call->extra;
-    const struct replay_request *replay = &tour->replay;
+    struct sink_call *state = api_call_state(call);
+    const struct replay_request *replay = &state->replay;
     struct sink sink;
-    if (!sinks_find(turn_control(turn), call->subject, &sink)) {
-        answer_no_sink(call);
-    } else if (replay->failure.size == 0) {
+    if (!sinks_find(turn_control(turn), call->subject, &sink))
+        return refuse_no_sink();
+    if (replay->failure.size == 0) {
         sink.generation = rng_below(turn->context.rng);
         sinks_rewind(turn_control(turn), &sink,
                      sink_position_of(replay->from.of[call->command.shard]), turn->context.undo);
-    } else {
-        tour->has_missed = !replay_failures(turn, sink, replay);
+        return after_visit(call, 200);
     }
-}
-
-static void answer_replayed(struct api_call *call, const struct sink_tables *tables,
-                            const struct sink *sink)
-{
-    const struct tour *tour = call->extra;
-    if (tour->has_found)
-        answer_sink(call, tables, sink);
-    else
-        answer_problem(call, 404, "not_found", "No such event is among the sink's failures.");
+    state->has_found |= replay_failures(turn, sink, replay);
+    if (state->has_found)
+        return after_visit(call, 200);
+    return api_call_next_shard_or(
+        call, next_refusal(404, "not_found", "No such event is among the sink's failures."));
 }
 
 void replay_sink(const struct http_request *request)
@@ -273,10 +253,10 @@ void replay_sink(const struct http_request *request)
     static const char *const fields[] = {"failure", "discard", "from", NULL};
     if (!all_are_selling(request))
         return;
-    struct api_call *call = start_tour(request, answer_replayed);
-    struct replay_request *replay = &((struct tour *)call->extra)->replay;
+    struct api_call *call = sink_call_new(request, write_sink);
+    struct replay_request *replay = &((struct sink_call *)api_call_state(call))->replay;
     struct field_errors errors = {0};
-    struct body body = body_open(request->body, fields, &call->texts, &errors);
+    struct body body = body_open(request->body, fields, &call->arena, &errors);
     struct slice from = SLICE("beginning");
     int given = body_text(&body, "failure", 1, REPLAY_TEXT_BYTES, &replay->failure);
     given += body_text(&body, "from", 1, CURSORS_TEXT_BYTES, &from);

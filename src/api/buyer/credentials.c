@@ -1,20 +1,24 @@
 #include "api/buyer/credentials.h"
 
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
 #include "base/check.h"
-#include "base/json_writer.h"
 #include "control/lists.h"
 #include "control/secrets.h"
 #include "gate/eligibility.h"
 
-enum { DAY_MS = 24 * 3600 * 1000, CLAIMS_BYTES_PER_WORK = 64, BUYERS_BYTES_PER_WORK = 2048 };
+enum { DAY_MS = 24 * 3600 * 1000 };
 
 struct credentials {
-    struct slice claims; /* As JSON. */
+    struct slice payload; /* The token's, in case it has to be read again. */
     struct slice pass;
     bool has_code;
     struct sha256 code;
+
+    /* What they come to, by the call's `definition`. */
+    bool may_grab;
+    int64_t verified_from_ms; /* Or TIME_NEVER. */
+    bool has_read_presales;
+    unsigned presales_by_claim, presales_by_code;
 };
 
 static struct sha256 read_code(struct slice header)
@@ -26,21 +30,95 @@ static struct sha256 read_code(struct slice header)
     return digest;
 }
 
-void credentials_attach(struct api_call *call, const struct http_request *request)
+static int64_t verified_from_ms(const struct eligibility *eligibility, const json_t *claims)
 {
-    struct credentials *credentials = api_call_attach(call, sizeof *credentials);
-    credentials->claims = arena_copy(&call->texts, token_payload(call->api->tokens));
+    for (size_t i = 0; i < eligibility->claim_count; i++)
+        if (!claim_is_met(claims, eligibility->claims[i].name, eligibility->claims[i].value))
+            return TIME_NEVER;
+    int64_t created_ms;
+    if (eligibility->min_account_days == 0)
+        return INT64_MIN;
+    if (!claim_read_time(claims, eligibility->account_created_claim, &created_ms))
+        return TIME_NEVER;
+    return created_ms + eligibility->min_account_days * DAY_MS;
+}
+
+static bool has_its_code(const struct invitation *invitation, const struct credentials *credentials)
+{
+    if (!credentials->has_code || invitation->code.size == 0)
+        return false;
+    struct sha256 code = access_code_digest(invitation->code);
+    return slice_equal_secret(sha256_slice(&code), sha256_slice(&credentials->code));
+}
+
+static void read_by(struct api_call *call, const struct definition *definition,
+                    const json_t *claims, bool reads_presales)
+{
+    struct credentials *credentials = call->credentials;
+    const struct packet_terms *packet = &definition->packet;
+    definition_release(call->definition);
+    call->definition = definition_share(definition);
+    credentials->may_grab = !packet_is_private(packet) ||
+                            packet_lists(packet, call->principal.buyer) ||
+                            claim_is_met(claims, packet->claim.name, packet->claim.value);
+    credentials->verified_from_ms = verified_from_ms(&definition->screening.eligibility, claims);
+    credentials->has_read_presales = reads_presales;
+    credentials->presales_by_claim = credentials->presales_by_code = 0;
+    for (size_t i = 0; reads_presales && i < definition->presale_count; i++) {
+        const struct invitation *invitation = &definition->presales[i].invitation;
+        if (has_its_code(invitation, credentials))
+            credentials->presales_by_code |= 1U << i;
+        if (claim_is_met(claims, invitation->claim.name, invitation->claim.value))
+            credentials->presales_by_claim |= 1U << i;
+    }
+}
+
+/* A token that was checked before is parsed only if the answer is yes. */
+static bool asks_about_claims(const struct sale_state *state)
+{
+    const struct definition *definition = state->stock.definition;
+    const struct eligibility *eligibility = &definition->screening.eligibility;
+    return eligibility->claim_count > 0 || eligibility->min_account_days > 0 ||
+           (definition->presale_count > 0 && !state->opened) ||
+           packet_is_private(&definition->packet);
+}
+
+static void attach(struct api_call *call, const struct http_request *request, bool only_if_asked)
+{
+    struct token_checker *tokens = call->api->tokens;
+    const struct sale_state *state;
+    if (!screening_cache_may_ask(call->api->screening, call->subject, &state) && only_if_asked)
+        return;
+    struct credentials *credentials = arena_new(&call->arena, sizeof *credentials);
+    call->credentials = credentials;
+    *credentials = (struct credentials){.payload = arena_copy(&call->arena, token_payload(tokens))};
     if (request->headers[HEADER_SALE_PASS].size == SLIP_TEXT_BYTES)
-        credentials->pass = arena_copy(&call->texts, request->headers[HEADER_SALE_PASS]);
+        credentials->pass = arena_copy(&call->arena, request->headers[HEADER_SALE_PASS]);
     credentials->has_code = request->headers[HEADER_ACCESS_CODE].size > 0;
     if (credentials->has_code)
         credentials->code = read_code(request->headers[HEADER_ACCESS_CODE]);
+    if (state != NULL)
+        read_by(call, state->stock.definition,
+                asks_about_claims(state) ? token_claims(tokens) : NULL, !state->opened);
+}
+
+void credentials_attach(struct api_call *call, const struct http_request *request)
+{
+    attach(call, request, false);
 }
 
 void credentials_attach_if_asked(struct api_call *call, const struct http_request *request)
 {
-    if (screening_cache_may_ask(call->api->screening, call->subject))
-        credentials_attach(call, request);
+    attach(call, request, true);
+}
+
+static struct next read_again(struct api_call *call, const void *definition)
+{
+    struct slice payload = call->credentials->payload;
+    json_t *claims = json_loadb(payload.data, payload.size, 0, NULL);
+    read_by(call, definition, claims, true);
+    json_decref(claims);
+    return next_trip(call->command.shard, NULL);
 }
 
 struct slice challenge_secret(struct turn *turn)
@@ -87,120 +165,85 @@ struct slip_terms slip_terms_of_buyer(enum slip_kind kind, const struct sale *sa
     return terms;
 }
 
-bool lists_let_in(const struct eligibility *eligibility, const struct control *control,
-                  struct slice buyer)
+bool lists_let_in(const struct sale *sale, struct slice buyer, struct turn *turn)
 {
-    if (eligibility->deny_list.size > 0 && lists_denies(control, eligibility->deny_list, buyer))
-        return false;
-    return eligibility->allow_list.size == 0 || lists_has(control, eligibility->allow_list, buyer);
-}
-
-static bool is_verified(const struct eligibility *eligibility, const json_t *claims, int64_t now_ms)
-{
-    for (size_t i = 0; i < eligibility->claim_count; i++)
-        if (!claim_is_met(claims, eligibility->claims[i].name, eligibility->claims[i].value))
-            return false;
-    int64_t created_ms;
-    return eligibility->min_account_days == 0 ||
-           (claim_read_time(claims, eligibility->account_created_claim, &created_ms) &&
-            now_ms - created_ms >= eligibility->min_account_days * DAY_MS);
-}
-
-static bool has_its_code(const struct invitation *invitation, const struct credentials *credentials)
-{
-    if (!credentials->has_code || invitation->code.size == 0)
-        return false;
-    struct sha256 code = access_code_digest(invitation->code);
-    return slice_equal_secret(sha256_slice(&code), sha256_slice(&credentials->code));
-}
-
-/* Borrowed until the next call. */
-static const json_t *read_claims(const struct api_call *call, struct turn *turn)
-{
-    const struct credentials *credentials = call->extra;
-    turn_add_work(turn, credentials->claims.size / CLAIMS_BYTES_PER_WORK);
-    struct shape_cache *shapes = &call->api->office_shapes[call->command.shard];
-    return shape_cache_parse(shapes, credentials->claims, NULL);
-}
-
-static bool may_grab(const struct packet_terms *packet, const struct api_call *call,
-                     struct turn *turn)
-{
-    turn_add_work(turn, packet->buyers.size / BUYERS_BYTES_PER_WORK);
-    if (!packet_is_private(packet) || packet_lists(packet, call->buyer))
+    const struct eligibility *terms = &sale_definition(sale)->screening.eligibility;
+    if (terms->deny_list.size == 0 && terms->allow_list.size == 0)
         return true;
-    return claim_is_met(read_claims(call, turn), packet->claim.name, packet->claim.value);
+    const struct control *lists = turn_lock_above(turn);
+    bool is_let_in =
+        (terms->deny_list.size == 0 || !lists_denies(lists, terms->deny_list, buyer)) &&
+        (terms->allow_list.size == 0 || lists_has(lists, terms->allow_list, buyer));
+    turn_unlock_above(turn);
+    return is_let_in;
 }
 
-static struct clearance judge_claims(const struct api_call *call,
-                                     const struct credentials *credentials, const struct sale *sale,
-                                     struct turn *turn)
+/* A sale that has been read back has a new copy of the same definition. */
+static bool were_read_for(const struct api_call *call, const struct sale *sale)
 {
     const struct definition *definition = sale_definition(sale);
-    const struct eligibility *eligibility = &definition->screening.eligibility;
-    size_t presales = sale->state.opened ? 0 : definition->presale_count;
-    struct clearance clearance = {.bar = BAR_NONE};
-    if (presales == 0 && eligibility->claim_count == 0 && eligibility->min_account_days == 0)
-        return clearance;
-
-    const json_t *claims = read_claims(call, turn);
-    if (!is_verified(eligibility, claims, turn->context.now_ms))
-        clearance.bar = BAR_UNVERIFIED;
-    for (size_t i = 0; i < presales; i++) {
-        const struct invitation *invitation = &definition->presales[i].invitation;
-        if (has_its_code(invitation, credentials))
-            clearance.presales_by_code |= 1U << i;
-        if (claim_is_met(claims, invitation->claim.name, invitation->claim.value))
-            clearance.presales |= 1U << i;
-    }
-    clearance.presales |= clearance.presales_by_code;
-    return clearance;
+    return call->definition != NULL &&
+           (call->credentials->has_read_presales || sale->state.opened) &&
+           (call->definition == definition ||
+            slice_equal(call->definition->packed, definition->packed));
 }
 
 struct clearance credentials_judge(const struct api_call *call, const struct sale *sale,
                                    struct turn *turn, bool spends_pass)
 {
     const struct definition *definition = sale_definition(sale);
-    const struct credentials *credentials = call->extra;
+    const struct credentials *credentials = call->credentials;
+    struct slice buyer = call->principal.buyer;
     if (!definition->screens_buyers)
         return (struct clearance){.bar = BAR_NONE};
     if (credentials == NULL)
         return (struct clearance){.bar = BAR_UNCHECKED};
+    if (!were_read_for(call, sale))
+        return (struct clearance){.bar = BAR_MISREAD};
     /* Lists go first, so that nobody is sent to verify an account in vain. */
-    bool is_let_in =
-        lists_let_in(&definition->screening.eligibility, turn_lock_above(turn), call->buyer);
-    turn_unlock_above(turn);
-    if (!is_let_in || !may_grab(&definition->packet, call, turn))
+    if (!lists_let_in(sale, buyer, turn) || !credentials->may_grab)
         return (struct clearance){.bar = BAR_NOT_ELIGIBLE};
 
-    /* A banned buyer has no rate limit to speak of, and so could guess at a code. */
-    struct credentials shown = *credentials;
-    shown.has_code = shown.has_code && !turn_has_ban(turn, call->buyer);
-    struct clearance clearance = judge_claims(call, &shown, sale, turn);
-    if (clearance.bar == BAR_NONE && spends_pass &&
-        definition->screening.challenge.type != CHALLENGE_NONE) {
-        struct slip_terms terms = slip_terms_of_buyer(SLIP_PASS, sale, call->buyer, turn);
+    struct clearance clearance = {.bar = BAR_NONE};
+    if (!sale->state.opened) {
+        /* A banned buyer has no rate limit to speak of, and so could guess at a code. */
+        if (credentials->presales_by_code != 0 && !turn_has_ban(turn, buyer))
+            clearance.presales_by_code = credentials->presales_by_code;
+        clearance.presales = credentials->presales_by_claim | clearance.presales_by_code;
+    }
+    if (turn->context.now_ms < credentials->verified_from_ms) {
+        clearance.bar = BAR_UNVERIFIED;
+    } else if (spends_pass && definition->screening.challenge.type != CHALLENGE_NONE) {
+        struct slip_terms terms = slip_terms_of_buyer(SLIP_PASS, sale, buyer, turn);
         if (slip_expires_ms(credentials->pass, &terms) <= turn->context.now_ms)
             clearance.bar = BAR_NO_PASS;
     }
     return clearance;
 }
 
-void answer_barred(struct api_call *call, const struct sale *sale, enum bar bar)
+static void put_verify_url(struct buffer *out, const void *result)
 {
-    static const struct refusal refusals[] = {
-        [BAR_UNCHECKED] = {503, "unavailable", "The sale has just changed. Send it again."},
-        [BAR_NOT_ELIGIBLE] = {403, "not_eligible", "This sale is not open to this buyer."},
-        [BAR_UNVERIFIED] = {403, "verification_required",
-                            "The account does not meet this sale's requirements."},
-        [BAR_NO_PASS] = {403, "challenge_required",
-                         "Solve a new challenge, and send its pass as Sale-Pass."},
-    };
-    answer_start(call, &refusals[bar]);
-    struct slice verify_url = sale_definition(sale)->screening.verify_url;
-    if (bar == BAR_UNVERIFIED && verify_url.size > 0) {
-        buffer_add(&call->reply, SLICE(",\"verify_url\":"));
-        json_add_string(&call->reply, verify_url);
+    const struct definition *definition = result;
+    if (definition->screening.verify_url.size > 0)
+        json_put_string(out, "verify_url", definition->screening.verify_url);
+}
+
+struct next refuse_barred(struct api_call *call, const struct sale *sale, enum bar bar)
+{
+    switch (bar) {
+    case BAR_MISREAD:
+        return next_on_loop(200, read_again, api_call_keep_definition(call, sale));
+    case BAR_UNCHECKED:
+        return next_refusal(503, "unavailable", "The sale has just changed. Send it again.");
+    case BAR_UNVERIFIED:
+        return next_with_members(
+            next_refusal(403, "verification_required",
+                         "The account does not meet this sale's requirements."),
+            put_verify_url, call->definition);
+    case BAR_NO_PASS:
+        return next_refusal(403, "challenge_required",
+                            "Solve a new challenge, and send its pass as Sale-Pass.");
+    default:
+        return next_refusal(403, "not_eligible", "This sale is not open to this buyer.");
     }
-    answer_end(call);
 }

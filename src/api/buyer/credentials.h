@@ -1,5 +1,8 @@
-/* credentials.h - what a buyer shows is gathered on the loop and judged on the office's thread, by
- * the definition that the order itself will meet. */
+/* credentials.h - what a buyer shows, for a sale that does not let just anyone in.
+ *
+ * The loop reads the token and the access code, by the sale's definition on the board. The office
+ * adds what only it knows: lists, bans, the time and spent passes. If the order meets another
+ * definition there, the loop reads them again by that one. */
 #pragma once
 
 #include "api/core/call.h"
@@ -8,6 +11,7 @@
 enum bar {
     BAR_NONE,
     BAR_UNCHECKED, /* The sale began to ask for credentials while the request was on its way. */
+    BAR_MISREAD,   /* They were read by another definition. */
     BAR_NOT_ELIGIBLE,
     BAR_UNVERIFIED,
     BAR_NO_PASS,
@@ -18,7 +22,7 @@ struct clearance {
     unsigned presales, presales_by_code; /* As in struct purchase. */
 };
 
-/* Both take the call's `extra`. The second does nothing for a sale that asks for none. */
+/* Both take the call's `definition`. The second does nothing for a sale that asks for none. */
 void credentials_attach(struct api_call *call, const struct http_request *request);
 void credentials_attach_if_asked(struct api_call *call, const struct http_request *request);
 
@@ -26,11 +30,11 @@ void credentials_attach_if_asked(struct api_call *call, const struct http_reques
 struct clearance credentials_judge(const struct api_call *call, const struct sale *sale,
                                    struct turn *turn, bool spends_pass);
 
-/* A list that has been deleted lets nobody in, since it cannot say whom it kept out. */
-bool lists_let_in(const struct eligibility *eligibility, const struct control *control,
-                  struct slice buyer);
+/* For BAR_MISREAD it is no refusal, and the call is decided again. */
+struct next refuse_barred(struct api_call *call, const struct sale *sale, enum bar bar);
 
-void answer_barred(struct api_call *call, const struct sale *sale, enum bar bar);
+/* A list that has been deleted lets nobody in, since it cannot say whom it kept out. */
+bool lists_let_in(const struct sale *sale, struct slice buyer, struct turn *turn);
 
 /* It is drawn in the turn that first defines a challenge, and there must have been one. */
 struct slice challenge_secret(struct turn *turn);

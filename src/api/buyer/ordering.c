@@ -1,8 +1,6 @@
 /* ordering.c - a buyer places an order. */
 #include "api/buyer/credentials.h"
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
-#include "api/core/lookup.h"
 #include "base/hex.h"
 
 #include <stdio.h>
@@ -28,15 +26,15 @@ static struct slice read_url_secret(struct slice text, struct arena *texts)
     return (struct slice){secret, hex_read(text, secret, URL_SECRET_BYTES) ? URL_SECRET_BYTES : 1};
 }
 
-static void answer_unknown_item(struct api_call *call, size_t wish)
+static struct next refuse_unknown_item(struct api_call *call, size_t wish)
 {
     char field[32] = "item";
     if (call->has_lines)
         (void)snprintf(field, sizeof field, "lines[%zu].item", wish);
-    answer_field_error(call, field,
-                       call->purchase.basket.wishes[wish].item.size == 0
-                           ? "is required, because the sale has several items"
-                           : "is not an item of this sale");
+    return refuse_field(call, field,
+                        call->purchase.basket.wishes[wish].item.size == 0
+                            ? "is required, because the sale has several items"
+                            : "is not an item of this sale");
 }
 
 /* A place in the waiting room has cost a pass already, but a presale may go round the room. */
@@ -51,38 +49,31 @@ static bool order_spends_pass(const struct sale *sale, struct slice buyer)
     return goes_round && room_admitted_place(sale->room, buyer) == NO_PLACE;
 }
 
-static void decide_purchase(struct api_call *call, struct turn *turn)
+static struct next decide_purchase(struct api_call *call, struct turn *turn, struct sale *sale)
 {
-    struct sale *sale = find_sale(call, turn);
-    if (sale == NULL)
-        return;
     struct wish *first = &call->purchase.basket.wishes[0];
-    if (first->quantity == 0 && !definition_is_packet(sale_definition(sale))) {
-        answer_field_error(call, "quantity", "is required");
-        return;
-    }
+    if (first->quantity == 0 && !definition_is_packet(sale_definition(sale)))
+        return refuse_field(call, "quantity", "is required");
     first->quantity = MAX(first->quantity, 1);
 
     struct order order;
     struct shortfall shortfall;
     struct clearance clearance =
-        credentials_judge(call, sale, turn, order_spends_pass(sale, call->buyer));
+        credentials_judge(call, sale, turn, order_spends_pass(sale, call->principal.buyer));
     call->purchase.presales = clearance.presales;
     call->purchase.presales_by_code = clearance.presales_by_code;
     call->purchase.is_barred = clearance.bar != BAR_NONE;
-    call->purchase.is_shunned = turn_has_ban(turn, call->buyer);
+    call->purchase.is_shunned = turn_has_ban(turn, call->principal.buyer);
     enum verdict verdict =
         purchase_place(sale, &call->purchase, &turn->context, &order, &shortfall);
-    if (!verdict_is_refusal(verdict)) {
-        call->status = verdict == VERDICT_DONE ? 201 : 200;
-        answer_add_order(call, sale, &order);
-    } else if (verdict == VERDICT_BARRED) {
-        answer_barred(call, sale, clearance.bar);
-    } else if (verdict == VERDICT_UNKNOWN_ITEM) {
-        answer_unknown_item(call, shortfall.wish);
-    } else {
-        answer_refused_buyer(call, verdict, &shortfall, sale, turn);
-    }
+    if (!verdict_is_refusal(verdict))
+        return next_reply(verdict == VERDICT_DONE ? 201 : 200, write_order,
+                          keep_order(call, sale, &order));
+    if (verdict == VERDICT_BARRED)
+        return refuse_barred(call, sale, clearance.bar);
+    if (verdict == VERDICT_UNKNOWN_ITEM)
+        return refuse_unknown_item(call, shortfall.wish);
+    return refuse_shortfall(call, verdict, &shortfall, sale, turn);
 }
 
 static void prefetch_purchase(struct command *command, struct turn *turn)
@@ -90,16 +81,16 @@ static void prefetch_purchase(struct command *command, struct turn *turn)
     const struct api_call *call = (const struct api_call *)command;
     const struct sale *sale = turn_sale_named(turn, call->subject);
     if (sale != NULL)
-        book_prefetch(&sale->book, call->buyer);
+        book_prefetch(&sale->book, call->principal.buyer);
 }
 
 static void copy_purchase(struct api_call *call, const struct purchase_request *asked,
                           const struct identity *identity)
 {
     struct purchase *purchase = &call->purchase;
-    struct arena *texts = &call->texts;
+    struct arena *texts = &call->arena;
     call->has_lines = asked->has_lines;
-    purchase->buyer = call->buyer;
+    purchase->buyer = call->principal.buyer;
     purchase->address = arena_copy(texts, asked->sets_address ? asked->address : identity->address);
     purchase->payment_method = arena_copy(
         texts, asked->sets_payment_method ? asked->payment_method : identity->payment_method);
@@ -125,9 +116,9 @@ void place_order(const struct http_request *request)
         purchase_read(call->api->purchases, request->body, &errors);
     if (asked != NULL)
         copy_purchase(call, asked, &call->api->identity);
-    call->purchase.key = arena_copy(&call->texts, key);
-    call->purchase.url_secret = read_url_secret(request->parameters[1], &call->texts);
+    call->purchase.key = arena_copy(&call->arena, key);
+    call->purchase.url_secret = read_url_secret(request->parameters[1], &call->arena);
     credentials_attach_if_asked(call, request);
     call->command.prefetch = prefetch_purchase;
-    api_call_change(call, decide_purchase, &errors);
+    api_call_change(call, with_sale(call, decide_purchase), &errors);
 }

@@ -27,13 +27,12 @@ static bool may_be_cached(const struct sale_state *state, int64_t now_ms)
 static void answer_state(const struct http_request *request, const struct sale_state *state)
 {
     int64_t now_ms = clock_now_ms();
-    struct buffer *body = &api_of(request)->scratch;
-    body->size = 0;
+    struct buffer *body = api_scratch(api_of(request));
     state_write_json(body, request->parameters[0], state, now_ms);
     struct slice headers = may_be_cached(state, now_ms)
                                ? SLICE(HTTP_JSON "Cache-Control: public, max-age=0, s-maxage=1\r\n")
                                : SLICE(HTTP_JSON HTTP_NO_STORE);
-    http_respond(request->exchange, &(struct http_response){200, headers, buffer_slice(body)});
+    http_respond_ok(request->exchange, headers, buffer_slice(body));
 }
 
 void show_state(const struct http_request *request)

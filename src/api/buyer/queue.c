@@ -2,9 +2,7 @@
 #include "sale/room/queue.h"
 
 #include "api/buyer/credentials.h"
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
-#include "api/core/lookup.h"
 #include "wire/me_json.h"
 
 #include <stdio.h>
@@ -15,9 +13,9 @@ static void prefetch_place(struct command *command, struct turn *turn)
     const struct sale *sale = turn_sale_named(turn, call->subject);
     if (sale == NULL)
         return;
-    book_prefetch(&sale->book, call->buyer);
+    book_prefetch(&sale->book, call->principal.buyer);
     if (sale->room != NULL)
-        index_prefetch(&sale->room->latest_by_buyer, index_hash(call->buyer));
+        index_prefetch(&sale->room->latest_by_buyer, index_hash(call->principal.buyer));
 }
 
 static struct api_call *call_about_place(const struct http_request *request)
@@ -27,28 +25,26 @@ static struct api_call *call_about_place(const struct http_request *request)
     return call;
 }
 
-static bool has_every_item(struct api_call *call, const struct sale *sale)
+static void write_place(struct buffer *out, const void *view)
+{
+    place_view_write_json(out, view);
+}
+
+static struct next decide_join(struct api_call *call, struct turn *turn, struct sale *sale)
 {
     for (size_t i = 0; i < call->join.item_count; i++) {
         if (definition_find_item(sale_definition(sale), call->join.items[i]) >= 0)
             continue;
         char field[32];
         (void)snprintf(field, sizeof field, "items[%zu]", i);
-        answer_field_error(call, field, "is not an item of this sale");
-        return false;
+        return refuse_field(call, field, "is not an item of this sale");
     }
-    return true;
-}
-
-static void decide_join(struct api_call *call, struct turn *turn)
-{
-    struct sale *sale = find_sale(call, turn);
-    if (sale == NULL || !has_every_item(call, sale))
-        return;
-    /* A bar gives no new place, and leaves the buyer one that they have. */
     struct clearance clearance = credentials_judge(call, sale, turn, true);
+    if (clearance.bar == BAR_MISREAD)
+        return refuse_barred(call, sale, clearance.bar);
+    /* A bar gives no new place, and leaves the buyer one that they have. */
     struct joining joining = {
-        .buyer = call->buyer,
+        .buyer = call->principal.buyer,
         .items = call->join.items,
         .item_count = call->join.item_count,
         .keeps_items = !call->join.sets_items,
@@ -58,55 +54,56 @@ static void decide_join(struct api_call *call, struct turn *turn)
     };
     enum verdict verdict = queue_join(sale, &joining, &turn->context);
     if (joining.is_barred && verdict != VERDICT_REPEAT && verdict != VERDICT_NO_QUEUE &&
-        verdict != VERDICT_TOO_MANY_CHANGES) {
-        answer_barred(call, sale, clearance.bar);
-        return;
-    }
+        verdict != VERDICT_TOO_MANY_CHANGES)
+        return refuse_barred(call, sale, clearance.bar);
     if (verdict_is_refusal(verdict)) {
         struct shortfall shortfall = {.may_return = sale->state.stock.all.held > 0};
-        answer_refused_buyer(call, verdict, &shortfall, sale, turn);
-        return;
+        return refuse_shortfall(call, verdict, &shortfall, sale, turn);
     }
-    call->status = verdict == VERDICT_DONE ? 201 : 200;
-    place_write_json(&call->reply, sale, room_latest(sale->room, call->buyer), &turn->context);
+    uint32_t place = room_latest(sale->room, joining.buyer);
+    return next_reply(verdict == VERDICT_DONE ? 201 : 200, write_place,
+                      place_view_take(&call->arena, sale, place, &turn->context));
 }
 
 void join_queue(const struct http_request *request)
 {
     struct api_call *call = call_about_place(request);
     struct field_errors errors;
-    join_request_read(&call->api->join_shapes, request->body, &call->join, &call->texts, &errors);
+    join_request_read(&call->api->join_shapes, request->body, &call->join, &call->arena, &errors);
     credentials_attach_if_asked(call, request);
-    api_call_change(call, decide_join, &errors);
+    api_call_change(call, with_sale(call, decide_join), &errors);
 }
 
-static void decide_leave(struct api_call *call, struct turn *turn)
+static struct next decide_leave(struct api_call *call, struct turn *turn, struct sale *sale)
 {
-    struct sale *sale = find_sale(call, turn);
-    if (sale == NULL)
-        return;
-    enum verdict verdict = queue_leave(sale, call->buyer, &turn->context);
+    enum verdict verdict = queue_leave(sale, call->principal.buyer, &turn->context);
     if (verdict_is_refusal(verdict))
-        answer_refused_buyer(call, verdict, &(struct shortfall){0}, sale, turn);
-    else
-        call->status = 204;
+        return refuse_shortfall(call, verdict, &(struct shortfall){0}, sale, turn);
+    return next_no_content();
 }
 
 void leave_queue(const struct http_request *request)
 {
-    api_call_change(api_call_new(request), decide_leave, NULL);
+    struct api_call *call = api_call_new(request);
+    api_call_change(call, with_sale(call, decide_leave), NULL);
 }
 
-static void decide_me(struct api_call *call, struct turn *turn)
+static void write_me(struct buffer *out, const void *view)
 {
-    struct sale *sale = find_sale(call, turn);
-    if (sale == NULL)
-        return;
-    uint32_t place = queue_hear(sale, call->buyer, &turn->context);
-    me_write_json(&call->reply, sale, call->buyer, place, &turn->context);
+    me_view_write_json(out, view);
+}
+
+static struct next decide_me(struct api_call *call, struct turn *turn, struct sale *sale)
+{
+    struct slice buyer = call->principal.buyer;
+    uint32_t place = queue_hear(sale, buyer, &turn->context);
+    struct me_view view = me_view_take(&call->arena, sale, buyer, place, &turn->context);
+    turn_add_work(turn, view.order_count);
+    return next_reply(200, write_me, arena_keep(&call->arena, &view, sizeof view));
 }
 
 void show_me(const struct http_request *request)
 {
-    api_call_read(call_about_place(request), decide_me, NULL);
+    struct api_call *call = call_about_place(request);
+    api_call_read(call, with_sale(call, decide_me), NULL);
 }

@@ -1,28 +1,15 @@
 /* receipts.c - a winner's signed proof of a hold, and the key that verifies it. The office only
  * looks the order up; the signing, which costs many orders' worth, is left to the loop. */
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
-#include "api/core/lookup.h"
-#include "base/check.h"
 #include "control/secrets.h"
-#include "gate/receipt.h"
-#include "office/board.h"
 
-#include <jansson.h>
-#include <stdlib.h>
-
-/* What the office hands to the loop, besides the order, which is in the reply. */
 struct signing {
+    struct receipt_signer *signer;
     struct secret seed;
+    const struct order_view *view;
     int64_t now_ms;
     int64_t deadline_ms;
-    bool rehearsal;
 };
-
-static struct slice bytes_of(const struct secret *seed)
-{
-    return (struct slice){seed->bytes, sizeof seed->bytes};
-}
 
 static bool find_posted_seed(const struct api *api, uint32_t shard, struct secret *seed)
 {
@@ -33,117 +20,95 @@ static bool find_posted_seed(const struct api *api, uint32_t shard, struct secre
     return found;
 }
 
-static struct secret need_seed(struct turn *turn)
+static struct signing *keep_signing(struct api_call *call, struct turn *turn)
 {
-    return secrets_need(turn_control(turn), SECRET_RECEIPTS, turn->context.rng, turn->context.undo);
-}
-
-/* A pause moves deadlines only when it ends. Until then, count it as if it ended now. */
-static int64_t deadline_ms(const struct sale *sale, const struct order *order, int64_t now_ms)
-{
-    return order->expires_ms + sale_state_paused_ms(&sale->state, now_ms);
-}
-
-static void decide_receipt(struct api_call *call, struct turn *turn)
-{
-    struct order order;
-    const struct sale *sale = find_order(call, turn, &order);
-    if (sale == NULL)
-        return;
-    if (order.status != ORDER_HELD) {
-        answer_start_refusal(call, VERDICT_NOT_HELD);
-        buffer_add(&call->reply, SLICE(",\"order\":"));
-        answer_add_order(call, sale, &order);
-        answer_end(call);
-        return;
-    }
-    answer_add_order(call, sale, &order);
-    *(struct signing *)call->extra = (struct signing){
-        .seed = need_seed(turn),
+    struct signing signing = {
+        .signer = &call->api->receipts,
+        .seed = secrets_need(turn_control(turn), SECRET_RECEIPTS, turn->context.rng,
+                             turn->context.undo),
         .now_ms = turn->context.now_ms,
-        .deadline_ms = deadline_ms(sale, &order, turn->context.now_ms),
-        .rehearsal = sale_heading(sale).rehearsal,
     };
+    return arena_keep(&call->arena, &signing, sizeof signing);
 }
 
-/* The caller frees it. A receipt travels in a URL, so delivery details stay out of it. */
-static char *dump_claims(struct slice order_json, const struct signing *signing)
+/* A receipt travels in a URL, so delivery details stay out of it. */
+static void write_claims(struct buffer *out, const struct signing *signing)
 {
-    static const struct {
-        const char *claim;
-        const char *member;
-    } copied[] = {{"sub", "buyer"},      {"order", "id"},          {"sale", "sale"},
-                  {"lines", "lines"},    {"currency", "currency"}, {"total", "total"},
-                  {"version", "version"}};
-
-    json_t *order = json_loadb(order_json.data, order_json.size, JSON_ALLOW_NUL, NULL);
-    json_t *claims = json_pack("{s:I, s:I, s:b}", "iat", (json_int_t)(signing->now_ms / 1000),
-                               "exp", (json_int_t)((signing->deadline_ms + 999) / 1000),
-                               "rehearsal", signing->rehearsal);
-    for (size_t i = 0; i < COUNT_OF(copied); i++) {
-        json_t *value = json_object_get(order, copied[i].member);
-        CHECK(json_object_set(claims, copied[i].claim, value) == 0);
-    }
-    json_t *presale = json_object_get(order, "presale");
-    CHECK(presale == NULL || json_object_set(claims, "presale", presale) == 0);
-    char *text = json_dumps(claims, JSON_COMPACT);
-    CHECK(text != NULL);
-    json_decref(claims);
-    json_decref(order);
-    return text;
+    const struct heading *sale = &signing->view->sale;
+    const struct order *order = &signing->view->order;
+    json_begin(out);
+    json_put_number(out, "iat", signing->now_ms / 1000);
+    json_put_number(out, "exp", (signing->deadline_ms + 999) / 1000);
+    json_put_bool(out, "rehearsal", sale->rehearsal);
+    json_put_string(out, "sub", order->buyer);
+    order_id_write_json(json_key(out, "order"), order->id);
+    json_put_plain(out, "sale", sale->name);
+    order_lines_write_json(json_key(out, "lines"), order, sale->currency);
+    json_put_text(out, "currency", sale->currency.code);
+    json_put_money(out, "total", order_total(order), sale->currency);
+    json_put_number(out, "version", order->version);
+    if (order->presale.size > 0)
+        json_put_string(out, "presale", order->presale);
+    json_close(out, '}');
 }
 
-static bool finish_receipt(struct api_call *call)
+static void write_receipt(struct buffer *out, const void *result)
 {
-    if (call->status != 200)
-        return false;
-    const struct signing *signing = call->extra;
-    char *claims = dump_claims(buffer_slice(&call->reply), signing);
-    call->reply.size = 0;
-    buffer_add(&call->reply, SLICE("{\"receipt\":\""));
-    receipt_sign(&call->api->receipts, &call->reply, bytes_of(&signing->seed), slice_of(claims));
-    buffer_add(&call->reply, SLICE("\"}"));
-    free(claims);
-    return false;
+    const struct signing *signing = result;
+    struct buffer claims = {0};
+    write_claims(&claims, signing);
+    json_begin(out);
+    json_open(out, "receipt", '"');
+    receipt_sign(signing->signer, out, secret_slice(&signing->seed), buffer_slice(&claims));
+    json_close(out, '"');
+    json_close(out, '}');
+    buffer_free(&claims);
+}
+
+static struct next decide_receipt(struct api_call *call, struct turn *turn, struct sale *sale,
+                                  struct order *order)
+{
+    if (order->status != ORDER_HELD)
+        return reply_with_order(call, sale, order, VERDICT_NOT_HELD);
+    struct signing *signing = keep_signing(call, turn);
+    signing->view = keep_order(call, sale, order);
+    /* A pause moves deadlines only when it ends. Until then, count it as if it ended now. */
+    signing->deadline_ms = order->expires_ms + sale_state_paused_ms(&sale->state, signing->now_ms);
+    return next_reply(200, write_receipt, signing);
 }
 
 void show_receipt(const struct http_request *request)
 {
     struct api_call *call = api_call_new(request);
-    struct signing *signing = api_call_attach(call, sizeof *signing);
-    call->goes_on = finish_receipt;
+    struct secret seed;
     /* Once the key exists nothing is written, so winners can check out while the store is full. */
-    if (find_posted_seed(call->api, call->command.shard, &signing->seed))
-        api_call_read(call, decide_receipt, NULL);
+    if (find_posted_seed(call->api, call->command.shard, &seed))
+        api_call_read(call, with_order(call, decide_receipt), NULL);
     else
-        api_call_change(call, decide_receipt, NULL);
+        api_call_change(call, with_order(call, decide_receipt), NULL);
 }
 
-static void decide_keys(struct api_call *call, struct turn *turn)
+static void write_keys(struct buffer *out, const void *result)
 {
-    *(struct secret *)call->extra = need_seed(turn);
+    const struct signing *signing = result;
+    receipt_write_keys(signing->signer, out, secret_slice(&signing->seed));
 }
 
-static bool finish_keys(struct api_call *call)
+static struct next decide_keys(struct api_call *call, struct turn *turn)
 {
-    receipt_write_keys(&call->api->receipts, &call->reply, bytes_of(call->extra));
-    return false;
+    return next_reply(200, write_keys, keep_signing(call, turn));
 }
 
 void show_receipt_keys(const struct http_request *request)
 {
     struct api *api = api_of(request);
-    struct secret seed;
-    if (!find_posted_seed(api, 0, &seed)) {
-        struct api_call *call = api_call_new(request);
-        api_call_attach(call, sizeof seed);
-        call->goes_on = finish_keys;
-        api_call_change(call, decide_keys, NULL);
+    struct signing signing = {.signer = &api->receipts};
+    if (!find_posted_seed(api, 0, &signing.seed)) {
+        api_call_change(api_call_new(request), decide_keys, NULL);
         return;
     }
-    api->scratch.size = 0;
-    receipt_write_keys(&api->receipts, &api->scratch, bytes_of(&seed));
-    struct http_response response = {200, SLICE(HTTP_JSON "Cache-Control: public, max-age=300\r\n"),
-                                     buffer_slice(&api->scratch)};
-    http_respond(request->exchange, &response);
+    struct buffer *body = api_scratch(api);
+    write_keys(body, &signing);
+    http_respond_ok(request->exchange, SLICE(HTTP_JSON "Cache-Control: public, max-age=300\r\n"),
+                    buffer_slice(body));
 }

@@ -1,4 +1,4 @@
-/* routes.c - all that the buyers' port serves. */
+/* routes.c - all that the buyers' port serves, and how its replies are counted. */
 #include "api/core/handlers.h"
 #include "base/check.h"
 
@@ -27,6 +27,34 @@ static const struct http_route routes[] = {
     {METHOD_GET,    "/v1/sales/{sale}/winners",         need_buyer,     0,           show_winners},
 };
 /* clang-format on */
+
+static enum layer layer_of(const struct http_route *route, const struct http_response *response)
+{
+    int status = response->status;
+    if (route == NULL || status == 400)
+        return LAYER_HTTP;
+    if (status >= 500)
+        return LAYER_OVERLOAD;
+    if (status == 401)
+        return LAYER_TOKEN;
+    if (status == 429)
+        return LAYER_RATE_LIMIT;
+    if (status == 403)
+        return LAYER_SCREENING;
+    if (route->handle == show_page || route->handle == show_state)
+        return LAYER_PAGE;
+    if (response->problem_code != NULL)
+        return strcmp(response->problem_code, "not_admitted") == 0 ? LAYER_QUEUE : LAYER_RULES;
+    return route->handle == place_order && status == 201 ? LAYER_ORDERS : LAYER_READS;
+}
+
+void count_reply(void *api, const struct http_visit *visit, const struct http_response *response)
+{
+    struct meter *meter = ((struct api *)api)->meter;
+    meter_count_reply(meter, layer_of(visit->route, response), response->problem_code);
+    if (visit->route != NULL && visit->route->handle == place_order)
+        meter_count_latency(meter, uv_hrtime() / 1000000 - visit->arrived_ms);
+}
 
 struct http_site buyer_site(void)
 {

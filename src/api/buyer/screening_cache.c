@@ -23,7 +23,7 @@ struct screening_cache {
         char room[SALE_NAME_BYTES];
         struct slice sale;
         uint64_t time_ms;
-        bool asks;
+        const struct sale_state *state; /* A share. */
     } last;
 };
 
@@ -78,6 +78,7 @@ void screening_cache_close(struct screening_cache *cache)
 void screening_cache_free(struct screening_cache *cache)
 {
     turnstile_free(cache->turnstile);
+    board_release(cache->last.state);
     free(cache);
 }
 
@@ -92,22 +93,24 @@ static bool might_any_ask(const struct shards *shards)
     return false;
 }
 
-bool screening_cache_may_ask(struct screening_cache *cache, struct slice sale)
+bool screening_cache_may_ask(struct screening_cache *cache, struct slice sale,
+                             const struct sale_state **state)
 {
     uint64_t now_ms = uv_now(cache->loop);
-    if (now_ms == cache->last.time_ms && slice_equal(sale, cache->last.sale))
-        return cache->last.asks;
-
-    if (!might_any_ask(cache->shards))
-        return false;
-    const struct sale_state *state = shards_read_state(cache->shards, sale);
-    if (state == NULL)
-        return true;
-    cache->last.sale = slice_copy(sale, cache->last.room);
-    cache->last.time_ms = now_ms;
-    cache->last.asks = state->stock.definition->screens_buyers;
-    board_release(state);
-    return cache->last.asks;
+    *state = NULL;
+    if (now_ms != cache->last.time_ms || !slice_equal(sale, cache->last.sale)) {
+        if (!might_any_ask(cache->shards))
+            return false;
+        const struct sale_state *posted = shards_read_state(cache->shards, sale);
+        if (posted == NULL)
+            return true;
+        board_release(cache->last.state);
+        cache->last.state = posted;
+        cache->last.sale = slice_copy(sale, cache->last.room);
+        cache->last.time_ms = now_ms;
+    }
+    *state = cache->last.state;
+    return (*state)->stock.definition->screens_buyers;
 }
 
 struct turnstile *screening_cache_turnstile(const struct screening_cache *cache)

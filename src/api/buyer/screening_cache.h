@@ -1,4 +1,5 @@
-/* screening_cache.h - who may order: eligibility, presales and challenges, on one loop. */
+/* screening_cache.h - what one loop keeps in order to screen buyers with no lock: the secret of
+ * challenges, the sale that was last asked about, and its way to Turnstile. */
 #pragma once
 
 #include "api/core/call.h"
@@ -17,8 +18,10 @@ void screening_cache_close(struct screening_cache *cache);
 /* Call it once the loop has run out. */
 void screening_cache_free(struct screening_cache *cache);
 
-/* False only if, a millisecond ago at most, the sale asked nothing of its buyers. */
-bool screening_cache_may_ask(struct screening_cache *cache, struct slice sale);
+/* False only if, a millisecond ago at most, the sale asked nothing of its buyers. Sets `state` to
+ * what the board had of it then, which is borrowed until the next call, or to NULL. */
+bool screening_cache_may_ask(struct screening_cache *cache, struct slice sale,
+                             const struct sale_state **state);
 
 /* Forgets the secret, if it may have been rotated or be from a history that the store has lost. */
 void screening_cache_refresh(struct screening_cache *cache);

@@ -1,12 +1,25 @@
 /* winners.c - who has won what from a red packet. */
 #include "api/buyer/credentials.h"
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
-#include "api/core/lookup.h"
-#include "api/core/query.h"
-#include "base/json_writer.h"
+#include "api/core/listing.h"
 
-enum { PAGE_USUAL = 100, PAGE_MAX = 1000, LOOKS_PER_WORK = 32 };
+enum { SHARES_PER_WORK = 32 };
+
+struct winner {
+    struct slice buyer;
+    struct currency currency;
+    int64_t amount;
+    int64_t won_ms;
+    bool is_luckiest;
+};
+
+struct winners {
+    struct listing listing;
+    const struct definition *definition;
+    int64_t won;
+    int64_t shares_won;
+    bool is_finished;
+};
 
 /* The earliest of the largest shares, or NO_ORDER while that could change or means nothing. */
 static uint32_t find_luckiest(const struct sale *sale, bool is_finished, struct turn *turn)
@@ -23,94 +36,80 @@ static uint32_t find_luckiest(const struct sale *sale, bool is_finished, struct 
             luckiest = number;
         }
     }
-    turn_add_work(turn, book_count(&sale->book) / LOOKS_PER_WORK);
+    turn_add_work(turn, book_count(&sale->book) / SHARES_PER_WORK);
     return luckiest;
 }
 
-/* Leaves the object open. */
-static void write_totals(struct buffer *out, const struct stock *stock, bool is_finished)
+static void write_winner(struct buffer *out, const void *row)
 {
-    const struct definition *definition = stock->definition;
-    buffer_add(out, SLICE("{\"amount\":\""));
-    money_write(out, definition->packet.amount, definition->currency);
-    buffer_add(out, SLICE("\",\"won\":\""));
-    money_write(out, stock->won, definition->currency);
-    buffer_add(out, SLICE("\",\"shares\":"));
-    buffer_add_number(out, definition->items[0].stock);
-    buffer_add(out, SLICE(",\"shares_won\":"));
-    buffer_add_number(out, stock->all.paid);
-    buffer_add(out, SLICE(",\"currency\":"));
-    json_add_string(out, slice_of(definition->currency.code));
-    buffer_add(out, is_finished ? SLICE(",\"finished\":true") : SLICE(",\"finished\":false"));
+    const struct winner *winner = row;
+    json_begin(out);
+    json_put_string(out, "buyer", winner->buyer);
+    json_put_money(out, "amount", winner->amount, winner->currency);
+    json_put_time(out, "won_at", winner->won_ms);
+    json_put_bool(out, "luckiest", winner->is_luckiest);
+    json_close(out, '}');
 }
 
-static void write_winner(struct buffer *out, const struct sale *sale, uint32_t number,
-                         bool is_luckiest)
+static void write_winners(struct buffer *out, const void *result)
 {
-    struct order order;
-    book_read(&sale->book, number, &order);
-    buffer_add(out, SLICE("{\"buyer\":"));
-    json_add_string(out, order.buyer);
-    buffer_add(out, SLICE(",\"amount\":\""));
-    money_write(out, order_total(&order), sale_definition(sale)->currency);
-    buffer_add(out, SLICE("\",\"won_at\":"));
-    json_add_time(out, order.created_ms);
-    buffer_add(out, is_luckiest ? SLICE(",\"luckiest\":true}") : SLICE(",\"luckiest\":false}"));
+    const struct winners *winners = result;
+    const struct definition *definition = winners->definition;
+    json_begin(out);
+    json_put_money(out, "amount", definition->packet.amount, definition->currency);
+    json_put_money(out, "won", winners->won, definition->currency);
+    json_put_number(out, "shares", definition->items[0].stock);
+    json_put_number(out, "shares_won", winners->shares_won);
+    json_put_text(out, "currency", definition->currency.code);
+    json_put_bool(out, "finished", winners->is_finished);
+    listing_put_page(out, &winners->listing);
+    json_close(out, '}');
 }
 
-static void write_page(struct api_call *call, const struct sale *sale, struct turn *turn)
+static void find_page(struct api_call *call, struct turn *turn, const struct sale *sale)
 {
-    struct buffer *out = &call->reply;
-    bool is_finished =
+    struct winners *winners = api_call_state(call);
+    struct listing *listing = &winners->listing;
+    winners->definition = api_call_keep_definition(call, sale);
+    winners->won = sale->state.stock.won;
+    winners->shares_won = sale->state.stock.all.paid;
+    winners->is_finished =
         sale_state_scheduled_phase(&sale->state, turn->context.now_ms) == PHASE_CLOSED;
-    uint32_t luckiest = find_luckiest(sale, is_finished, turn);
-    uint32_t first = (uint32_t)call->list.from.next;
-    uint32_t number = first;
-    write_totals(out, &sale->state.stock, is_finished);
-    buffer_add(out, SLICE(",\"winners\":["));
-    for (; number < book_count(&sale->book) && number - first < call->list.limit; number++) {
-        if (number > first)
-            buffer_add_byte(out, ',');
-        write_winner(out, sale, number, number == luckiest);
+    uint32_t luckiest = find_luckiest(sale, winners->is_finished, turn);
+    for (; listing->next < book_count(&sale->book) && listing_has_room(listing, 0);
+         listing->next++) {
+        struct order order;
+        book_read(&sale->book, (uint32_t)listing->next, &order);
+        listing_add(listing, turn,
+                    &(struct winner){arena_copy(&call->arena, order.buyer),
+                                     winners->definition->currency, order_total(&order),
+                                     order.created_ms, listing->next == luckiest});
     }
-    turn_add_work(turn, number - first);
-    if (number < book_count(&sale->book)) {
-        buffer_add(out, SLICE("],\"next\":\""));
-        buffer_add_number(out, number);
-        buffer_add(out, SLICE("\"}"));
-    } else {
-        buffer_add(out, SLICE("],\"next\":null}"));
-    }
+    if (listing->next >= book_count(&sale->book))
+        listing->next = LIST_ENDED;
 }
 
-static void decide_winners(struct api_call *call, struct turn *turn)
+static struct next decide_winners(struct api_call *call, struct turn *turn, struct sale *sale)
 {
-    const struct sale *sale = find_sale(call, turn);
-    if (sale == NULL)
-        return;
-    bool is_shop = api_call_is_from_shop(call);
-    enum bar bar = is_shop ? BAR_NONE : credentials_judge(call, sale, turn, false).bar;
     if (!definition_is_packet(sale_definition(sale)))
-        answer_problem(call, 404, "not_found", "The sale is not a red packet.");
-    else if (bar != BAR_NONE)
-        answer_barred(call, sale, bar);
-    else
-        write_page(call, sale, turn);
+        return next_refusal(404, "not_found", "The sale is not a red packet.");
+    bool is_staff = call->principal.kind == PRINCIPAL_STAFF;
+    enum bar bar = is_staff ? BAR_NONE : credentials_judge(call, sale, turn, false).bar;
+    if (bar != BAR_NONE)
+        return refuse_barred(call, sale, bar);
+    find_page(call, turn, sale);
+    return next_reply(200, write_winners, api_call_state(call));
 }
 
 void show_winners(const struct http_request *request)
 {
-    static const char *const names[] = {"limit", "after", NULL};
+    static const struct list_type type = {"winners", sizeof(struct winner),
+                                          .write_row = write_winner};
     struct api_call *call = api_call_new(request);
     struct field_errors errors = {0};
-    uint64_t limit = PAGE_USUAL;
-    uint64_t after = 0;
-    query_check_names(request, names, &errors);
-    query_number(request, "limit", 1, PAGE_MAX, &limit, &errors);
-    query_number(request, "after", 0, PACKET_SHARES_MAX, &after, &errors);
-    call->list.limit = limit;
-    call->list.from.next = after;
-    if (!api_call_is_from_shop(call))
+    struct listing *listing = listing_attach(call, &type, sizeof(struct winners));
+    listing_read_query(listing, request, 0, PACKET_SHARES_MAX, &errors);
+    if (call->principal.kind == PRINCIPAL_BUYER)
         credentials_attach(call, request);
-    api_call_read(call, decide_winners, &errors);
+    api_call_read(call, with_sale(call, decide_winners), &errors);
 }

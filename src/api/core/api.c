@@ -6,10 +6,14 @@
 
 #include <stdlib.h>
 
+enum { SCRATCH_KEPT_BYTES = 256 * 1024 };
+
 struct api *api_new(uv_loop_t *loop, enum port port, const struct api_settings *settings)
 {
     struct api *api = memory_zeroed(sizeof *api);
     api->settings = settings;
+    api->port = port;
+    api->loop = loop;
     api->site = port == PORT_ADMIN ? admin_site() : buyer_site();
     api->site.context = api;
     api->site.guard = guard_route;
@@ -18,7 +22,7 @@ struct api *api_new(uv_loop_t *loop, enum port port, const struct api_settings *
         api->site.origins = settings->origins;
         api->site.origin_count = settings->origin_count;
         api->site.urgent_paths = SLICE(ORDER_PATHS);
-        api->site.on_reply = meter_reply;
+        api->site.on_reply = count_reply;
         api->meter = &settings->vitals->meters[settings->vitals->meter_count++];
         api->tokens = token_checker_new(&settings->tokens);
         api->purchases = purchase_reader_new();
@@ -36,9 +40,29 @@ const struct http_site *api_site(const struct api *api)
     return &api->site;
 }
 
+struct buffer *api_scratch(struct api *api)
+{
+    /* One long page of a list must not keep its memory for ever. */
+    if (api->scratch.capacity > SCRATCH_KEPT_BYTES)
+        buffer_free(&api->scratch);
+    api->scratch.size = 0;
+    return &api->scratch;
+}
+
+void api_respond_json(const struct http_request *request, const struct buffer *body)
+{
+    http_respond_ok(request->exchange, SLICE(HTTP_JSON HTTP_NO_STORE), buffer_slice(body));
+}
+
+void api_refuse_fields(const struct http_request *request, const struct field_errors *errors)
+{
+    struct api_call *call = api_call_new(request);
+    api_call_resume(call, refuse_fields(call, errors));
+}
+
 void api_close(struct api *api)
 {
-    if (api->tokens != NULL) {
+    if (api->port == PORT_BUYERS) {
         streams_close(api->streams);
         screening_cache_close(api->screening);
     }
@@ -47,7 +71,7 @@ void api_close(struct api *api)
 
 void api_free(struct api *api)
 {
-    if (api->tokens != NULL) {
+    if (api->port == PORT_BUYERS) {
         token_checker_free(api->tokens);
         purchase_reader_free(api->purchases);
         shape_cache_free(&api->join_shapes);
@@ -55,8 +79,6 @@ void api_free(struct api *api)
         screening_cache_free(api->screening);
         page_cache_free(api->pages);
     }
-    for (size_t shard = 0; shard < SHARDS_MAX; shard++)
-        shape_cache_free(&api->office_shapes[shard]);
     api_calls_free(&api->spare_calls);
     receipt_signer_free(&api->receipts);
     buffer_free(&api->scratch);

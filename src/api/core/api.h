@@ -3,9 +3,9 @@
 
 #include "api/buyer/abuse_guard.h"
 #include "api/core/readers.h"
-#include "api/stats/stats.h"
 #include "gate/token.h"
 #include "http/route.h"
+#include "metrics/stats.h"
 #include "office/cluster/shards.h"
 
 #include <uv.h>
@@ -16,8 +16,8 @@ struct api_settings {
     struct readers *readers;
     struct abuse_guard *abuse_guard;
     struct vitals *vitals;
-    size_t newcomers_max; /* Calls out from one loop to one shard that are not about an existing
-                             order. */
+    /* Calls out from one loop to one shard that are not about an existing order. */
+    size_t newcomers_max;
     struct slice admin_token;
     struct token_rules tokens;
     const char *const *origins;

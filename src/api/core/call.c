@@ -1,7 +1,6 @@
 #include "api/core/call.h"
 
 #include "api/admin/action_record.h"
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
 #include "base/check.h"
 #include "base/memory.h"
@@ -10,9 +9,9 @@
 #include <stdlib.h>
 
 /* Calls are used again, so that an order allocates nothing. */
-enum { SPARE_CALLS_MAX = 16 * 1024, SPARE_REPLY_BYTES = 1024 };
+enum { SPARE_CALLS_MAX = 16 * 1024 };
 
-enum { STATUS_REDIRECTED = 307 /* Never sent. */, LINGER_MS = 250 };
+enum { NODES_WAIT_MS = 250 };
 
 /* The first shard, which has no such sale, stands in for a shard that does not exist. */
 static uint32_t shard_of_number(const struct shards *shards, uint32_t number)
@@ -25,7 +24,7 @@ static uint32_t shard_for(const struct http_request *request, const struct shard
 {
     struct order_id id;
     if (slice_starts_with(request->path, SLICE(SALE_PATHS)))
-        return shards_home(shards, request->parameters[0]);
+        return shards_route(shards, request->parameters[0]);
     return slice_starts_with(request->path, SLICE(ORDER_PATHS)) &&
                    order_id_read(request->parameters[0], &id)
                ? shard_of_number(shards, id.sale)
@@ -42,33 +41,21 @@ struct api_call *api_call_new(const struct http_request *request)
     call->exchange = request->exchange;
     call->command.prefetch = NULL;
     call->command.shard = (uint8_t)shard_for(request, shards_of(api));
-    call->goes_on = NULL;
-    call->takes_over = NULL;
-    call->lingers = false;
     call->is_newcomer =
-        api->tokens != NULL && !slice_starts_with(request->path, SLICE(ORDER_PATHS));
-    call->is_delayed = api->delayed == request->exchange;
-    api->delayed = NULL;
-    call->subject = arena_copy(&call->texts, request->parameters[0]);
-    call->buyer = arena_copy(&call->texts, api->identity.buyer);
-    call->record = api_call_is_from_shop(call) ? action_record_new(request, &call->texts) : NULL;
+        api->port == PORT_BUYERS && !slice_starts_with(request->path, SLICE(ORDER_PATHS));
+    call->subject = arena_copy(&call->arena, request->parameters[0]);
+    call->principal = api->principal;
+    call->principal.buyer = arena_copy(&call->arena, api->principal.buyer);
+    call->principal.key_name = arena_copy(&call->arena, api->principal.key_name);
+    call->credentials = NULL;
+    if (call->principal.kind == PRINCIPAL_STAFF)
+        action_record_start(call, request);
     return call;
-}
-
-bool api_call_is_from_shop(const struct api_call *call)
-{
-    return call->api->tokens == NULL;
-}
-
-void *api_call_attach(struct api_call *call, size_t bytes)
-{
-    return call->extra = memory_zeroed(bytes);
 }
 
 static void api_call_free(struct api_call *call)
 {
-    arena_free(&call->texts);
-    buffer_free(&call->reply);
+    arena_free(&call->arena);
     free(call);
 }
 
@@ -82,105 +69,72 @@ static void recycle(struct api_call *call)
 {
     struct command_list *spare = &call->api->spare_calls;
     definition_release(call->definition);
-    call->definition = NULL;
-    free(call->extra);
-    call->extra = NULL;
-    free(call->record);
-    if (call->gathered.data != NULL)
-        buffer_free(&call->gathered);
-    if (spare->count == SPARE_CALLS_MAX || call->reply.capacity > SPARE_REPLY_BYTES) {
-        api_call_free(call);
-        return;
-    }
-    arena_clear(&call->texts);
-    call->reply.size = 0;
-    command_list_push(spare, &call->command);
-}
-
-static void respond(struct api_call *call)
-{
-    struct http_response response = {call->status, SLICE(HTTP_JSON HTTP_NO_STORE),
-                                     buffer_slice(&call->reply)};
-    if (call->status >= 400)
-        response.headers = http_problem_headers(call->status);
-    else if (call->reply.size == 0)
-        response.headers = SLICE(HTTP_NO_STORE);
-    http_respond(call->exchange, &response);
-    recycle(call);
-}
-
-static void run(struct command *command, struct turn *turn)
-{
-    struct api_call *call = (struct api_call *)command;
-    call->reply.size = 0;
-    call->status = 200;
-    if (call->record == NULL || command->only_reads)
-        call->decide(call, turn);
+    definition_release(call->kept_definition);
+    call->definition = call->kept_definition = NULL;
+    continuation_end(&call->continuation);
+    continuation_end(&call->record);
+    buffer_free(&call->found);
+    buffer_free(&call->upload);
+    arena_clear(&call->arena);
+    if (spare->count < SPARE_CALLS_MAX)
+        command_list_push(spare, &call->command);
     else
-        action_record_decide(call, turn);
-    turn_add_work(turn, call->reply.size / SPARE_REPLY_BYTES * 4);
+        api_call_free(call);
 }
 
-static void answer_overloaded(struct api_call *call)
+const struct definition *api_call_keep_definition(struct api_call *call, const struct sale *sale)
 {
-    answer_problem(call, 503, "overloaded", "Too many requests are waiting. Send it again.");
+    definition_release(call->kept_definition);
+    return call->kept_definition = definition_share(sale_definition(sale));
 }
 
-/* The delayed have a bound of their own, and so take no other buyer's room. */
-static void send_off(struct api_call *call)
+const char *api_call_keep_message(struct api_call *call, struct buffer *message)
 {
-    struct api *api = call->api;
-    size_t *newcomers = &api->newcomers[call->command.shard];
-    if (call->is_delayed ? api->channel.slow.count == COMMAND_CHANNEL_SLOW_MAX
-                         : call->is_newcomer && *newcomers == api->settings->newcomers_max) {
-        answer_overloaded(call);
-        respond(call);
-    } else if (call->is_delayed) {
-        command_channel_send_slowly(&api->channel, &call->command);
-    } else {
-        *newcomers += call->is_newcomer;
-        command_channel_send(&api->channel, &call->command);
-    }
+    const char *kept = arena_keep(&call->arena, buffer_text(message), message->size + 1);
+    buffer_free(message);
+    return kept;
 }
 
-static void dispatch(struct api_call *call, api_call_step *decide,
-                     const struct field_errors *errors)
+static void write_found(struct buffer *out, const void *found)
 {
-    if (errors != NULL && errors->count > 0) {
-        answer_field_errors(call, errors);
-        respond(call);
-        return;
-    }
-    call->decide = decide;
-    call->command.decide = run;
-    send_off(call);
+    buffer_add(out, buffer_slice(found));
 }
 
-void api_call_change(struct api_call *call, api_call_step *decide,
-                     const struct field_errors *errors)
+struct next api_call_reply_found(struct api_call *call, int status)
 {
-    call->command.only_reads = false;
-    dispatch(call, decide, errors);
+    return next_reply(status, write_found, &call->found);
 }
 
-void api_call_read(struct api_call *call, api_call_step *decide, const struct field_errors *errors)
+struct next api_call_next_shard_or(const struct api_call *call, struct next last)
 {
-    call->command.only_reads = true;
-    dispatch(call, decide, errors);
+    uint32_t shard = call->command.shard + 1U;
+    if (shard >= shards_total(shards_of(call->api)))
+        return last;
+    struct next trip = next_trip(shard, NULL);
+    trip.status = last.status;
+    return trip;
 }
 
-void api_call_redirect(struct api_call *call, uint32_t shard)
+void next_write_body(struct buffer *out, const struct next *reply)
 {
-    call->status = STATUS_REDIRECTED;
-    call->home = (uint8_t)shard;
+    if (reply->code != NULL)
+        http_problem_start(out, reply->status, reply->code, slice_of(reply->detail));
+    if (reply->write != NULL)
+        reply->write(out, reply->result);
+    if (reply->code != NULL)
+        json_close(out, '}');
 }
 
-bool api_call_walk_on(struct api_call *call)
+static void respond(struct api_call *call, const struct next *reply)
 {
-    if (call->command.shard + 1U >= shards_total(shards_of(call->api)))
-        return false;
-    call->command.shard++;
-    return true;
+    struct buffer *body = api_scratch(call->api);
+    next_write_body(body, reply);
+    struct slice headers = body->size > 0 ? SLICE(HTTP_JSON HTTP_NO_STORE) : SLICE(HTTP_NO_STORE);
+    if (reply->code != NULL)
+        headers = http_problem_headers(reply->status);
+    http_respond(call->exchange,
+                 &(struct http_response){reply->status, headers, buffer_slice(body), reply->code});
+    recycle(call);
 }
 
 static void free_timer(uv_handle_t *timer)
@@ -188,58 +142,111 @@ static void free_timer(uv_handle_t *timer)
     free(timer);
 }
 
-static void on_lingered(uv_timer_t *timer)
+static void on_nodes_informed(uv_timer_t *timer)
 {
-    respond(timer->data);
+    struct api_call *call = timer->data;
+    respond(call, &call->next);
     uv_close((uv_handle_t *)timer, free_timer);
 }
 
-static void linger(struct api_call *call)
+static void respond_later(struct api_call *call, const struct next *reply)
 {
     uv_timer_t *timer = memory_new(sizeof *timer);
-    CHECK(uv_timer_init(call->api->channel.arrival.loop, timer) == 0);
+    CHECK(uv_timer_init(call->api->loop, timer) == 0);
     timer->data = call;
-    uv_timer_start(timer, on_lingered, LINGER_MS, 0);
+    call->next = *reply;
+    uv_timer_start(timer, on_nodes_informed, NODES_WAIT_MS, 0);
 }
 
-static void conclude(struct api_call *call)
+/* On the office's thread. */
+static void run(struct command *command, struct turn *turn)
 {
-    if (call->record != NULL && action_record_finish(call))
-        return;
-    if (call->lingers && call->status < 300)
-        linger(call);
-    else
-        respond(call);
+    struct api_call *call = (struct api_call *)command;
+    arena_rewind(&call->arena, call->sent_arena);
+    call->found.size = call->sent_found_bytes;
+    continuation_restore(&call->continuation);
+    continuation_restore(&call->record);
+    call->next =
+        call->record.state == NULL ? call->decide(call, turn) : action_record_decide(call, turn);
+}
+
+static struct next refuse_overloaded(void)
+{
+    return next_refusal(503, "overloaded", "Too many requests are waiting. Send it again.");
+}
+
+/* False if too many are out. The delayed have a bound of their own, and so take no other buyer's
+ * room. */
+static bool send_off(struct api_call *call, const struct next *trip)
+{
+    struct api *api = call->api;
+    size_t *newcomers = &api->newcomers[trip->shard];
+    if (call->principal.is_delayed
+            ? api->channel.slow.count == COMMAND_CHANNEL_SLOW_MAX
+            : call->is_newcomer && *newcomers == api->settings->newcomers_max)
+        return false;
+    call->command.decide = run;
+    call->command.shard = trip->shard;
+    if (trip->decide != NULL)
+        call->decide = trip->decide;
+    call->sent_arena = call->arena;
+    call->sent_found_bytes = call->found.size;
+    continuation_save(&call->continuation);
+    continuation_save(&call->record);
+    if (call->principal.is_delayed) {
+        command_channel_send_slowly(&api->channel, &call->command);
+    } else {
+        *newcomers += call->is_newcomer;
+        command_channel_send(&api->channel, &call->command);
+    }
+    return true;
+}
+
+void api_call_resume(struct api_call *call, struct next next)
+{
+    while (next.kind == NEXT_ON_LOOP)
+        next = next.step(call, next.result);
+    if (next.kind == NEXT_REPLY && call->record.state != NULL)
+        next = action_record_finish(call, next);
+    if ((next.kind == NEXT_TRIP || next.kind == NEXT_REDIRECT) && !send_off(call, &next))
+        next = refuse_overloaded();
+    if (next.kind == NEXT_REPLY)
+        (next.waits_for_nodes ? respond_later : respond)(call, &next);
+    else if (next.kind == NEXT_END)
+        recycle(call);
+}
+
+static void start(struct api_call *call, office_step *decide, const struct field_errors *errors)
+{
+    bool is_refused = errors != NULL && errors->count > 0;
+    api_call_resume(call, is_refused ? refuse_fields(call, errors)
+                                     : next_trip(call->command.shard, decide));
+}
+
+void api_call_change(struct api_call *call, office_step *decide, const struct field_errors *errors)
+{
+    call->command.only_reads = false;
+    start(call, decide, errors);
+}
+
+void api_call_read(struct api_call *call, office_step *decide, const struct field_errors *errors)
+{
+    call->command.only_reads = true;
+    start(call, decide, errors);
 }
 
 void api_call_receive(struct command *command)
 {
     struct api_call *call = (struct api_call *)command;
-    if (call->record != NULL && call->record->is_last_trip) {
-        conclude(call);
-        return;
-    }
-    if (call->record != NULL && command->outcome == COMMAND_DECIDED)
-        call->record->settled = call->record->reached;
-    if (call->is_delayed)
+    if (call->principal.is_delayed)
         command_channel_note_slow_return(&call->api->channel);
     else if (call->is_newcomer)
         call->api->newcomers[command->shard]--;
-    if (command->outcome == COMMAND_OVERLOADED) {
-        answer_overloaded(call);
-    } else if (command->outcome == COMMAND_UNAVAILABLE) {
-        answer_problem(call, 503, "unavailable", UNAVAILABLE_DETAIL);
-    } else if (call->status == STATUS_REDIRECTED) {
-        command->shard = call->home;
-        send_off(call);
-        return;
-    } else if (call->goes_on != NULL && call->goes_on(call)) {
-        send_off(call);
-        return;
-    } else if (call->takes_over != NULL && call->status == 200) {
-        if (call->takes_over(call))
-            recycle(call);
-        return;
+    if (command->outcome != COMMAND_DECIDED) {
+        continuation_restore(&call->record);
+        call->next = command->outcome == COMMAND_OVERLOADED
+                         ? refuse_overloaded()
+                         : next_refusal(503, "unavailable", UNAVAILABLE_DETAIL);
     }
-    conclude(call);
+    api_call_resume(call, call->next);
 }

@@ -1,5 +1,4 @@
 /* guards.c - who may call a route. */
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
 #include "api/core/unread.h"
 #include "base/clock.h"
@@ -11,20 +10,9 @@ _Static_assert((int)TOKEN_BUYER_BYTES <= BUYER_BYTES && (int)TOKEN_ADDRESS_BYTES
                    (int)TOKEN_PAYMENT_METHOD_BYTES <= PAYMENT_METHOD_BYTES,
                "an order must have room for whatever a token can give it");
 
-/* What a guard leaves for a handler belongs to one request, and the buyer's text is only borrowed
- * until the next token is checked. */
-static void forget_last_caller(struct api *api)
-{
-    api->identity = (struct identity){0};
-    api->delayed = NULL;
-    api->bearer.name[0] = '\0';
-    api->bearer.scopes = 0;
-    api->bearer.is_root = false;
-}
-
 bool guard_route(const struct http_route *route, const struct http_request *request)
 {
-    forget_last_caller(api_of(request));
+    api_of(request)->principal = (struct principal){PRINCIPAL_NOBODY};
     if (route->guard != NULL && !route->guard(request))
         return false;
     return !unread_is_possible(route, request) || unread_check(route, request);
@@ -94,11 +82,12 @@ bool need_buyer(const struct http_request *request)
         refuse_token(request, fault);
         return false;
     }
+    api->principal = (struct principal){PRINCIPAL_BUYER, .buyer = api->identity.buyer};
     if (request->awaits_body)
         return true;
     enum treatment treatment =
         abuse_guard_count_buyer(api->settings->abuse_guard, api->identity.buyer);
-    api->delayed = treatment == TREATMENT_DELAY ? request->exchange : NULL;
+    api->principal.is_delayed = treatment == TREATMENT_DELAY;
     return treatment != TREATMENT_REFUSE ||
            refuse_excess(request, "This buyer is asking too often. Wait, and send it again.");
 }
@@ -108,17 +97,19 @@ static bool is_root(const struct http_request *request)
     return slice_equal_secret(http_bearer_token(request), api_of(request)->settings->admin_token);
 }
 
-/* It has no scopes if there is no such key. */
-static struct bearer bearer_of_key(struct board *board, struct slice token)
+/* Nobody, if there is no such key. */
+static struct principal principal_of_key(struct api *api, struct slice token)
 {
-    struct bearer bearer = {0};
+    struct board *board = shards_board(shards_of(api), 0);
+    struct principal principal = {PRINCIPAL_NOBODY};
     struct key key;
     if (keys_find_by_token(board_lock_control(board), token, &key)) {
-        bearer.scopes = key.scopes;
-        slice_copy((struct slice){key.name.data, MIN(key.name.size, SALE_NAME_BYTES)}, bearer.name);
+        key.name.size = MIN(key.name.size, sizeof api->key_name);
+        principal = (struct principal){
+            PRINCIPAL_STAFF, .key_name = slice_copy(key.name, api->key_name), .scopes = key.scopes};
     }
     board_unlock_control(board);
-    return bearer;
+    return principal;
 }
 
 /* The root token may do anything. A key needs one of `scopes`. */
@@ -126,7 +117,8 @@ static bool need_scope(const struct http_request *request, unsigned scopes, cons
 {
     struct api *api = api_of(request);
     if (is_root(request)) {
-        api->bearer = (struct bearer){ROOT_NAME, SCOPES_ALL, true};
+        api->principal = (struct principal){PRINCIPAL_STAFF, .key_name = SLICE(ROOT_NAME),
+                                            .scopes = SCOPES_ALL, .is_root = true};
         return true;
     }
     const struct shards *shards = shards_of(api);
@@ -135,8 +127,8 @@ static bool need_scope(const struct http_request *request, unsigned scopes, cons
         http_refuse(request->exchange, 503, "unavailable", UNAVAILABLE_DETAIL);
         return false;
     }
-    api->bearer = bearer_of_key(shards_board(shards, 0), http_bearer_token(request));
-    unsigned granted = api->bearer.scopes;
+    api->principal = principal_of_key(api, http_bearer_token(request));
+    unsigned granted = api->principal.scopes;
     if (granted == 0)
         refuse_unknown_key(request);
     else if ((granted & scopes) == 0)

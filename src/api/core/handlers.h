@@ -1,39 +1,38 @@
-/* handlers.h - what the two route tables point to, and what a handler finds in its request. */
+/* handlers.h - what the two route tables point to, and all that a handler works with. */
 #pragma once
 
 #include "api/buyer/page.h"
 #include "api/buyer/screening_cache.h"
 #include "api/core/api.h"
-#include "api/core/call.h"
 #include "api/core/command_channel.h"
+#include "api/core/lookup.h"
+#include "api/core/query.h"
+#include "api/core/refusals.h"
 #include "api/stream/streams.h"
-#include "base/shape_cache.h"
+#include "base/json_writer.h"
 #include "gate/cpu_budget.h"
 #include "gate/receipt.h"
-#include "gate/token.h"
 #include "wire/purchase_request.h"
 
 /* Under overload, requests about an existing order keep room. */
 #define ORDER_PATHS "/v1/orders/"
 #define SALE_PATHS "/v1/sales/"
 
-/* Whose token a request to the admin port bears. */
-struct bearer {
-    char name[SALE_NAME_BYTES + 1];
-    unsigned scopes;
-    bool is_root;
-};
-
 struct api {
     const struct api_settings *settings;
+    enum port port;
+    uv_loop_t *loop;
     struct http_site site;
     struct command_channel channel;
     struct command_list spare_calls;
     size_t newcomers[SHARDS_MAX]; /* See newcomers_max. */
     struct receipt_signer receipts;
-    struct buffer scratch; /* For a reply that is sent before its handler returns. */
+    struct buffer scratch;
 
-    struct bearer bearer; /* Left by an admin guard for the handler. */
+    /* Of the request in hand, from its guard until its handler returns. A call has a copy. */
+    struct principal principal;
+    char key_name[SALE_NAME_BYTES];
+    struct identity identity; /* All that a buyer's token gave. */
 
     /* Only on the buyers' port. */
     struct meter *meter;
@@ -44,11 +43,6 @@ struct api {
     struct page_cache *pages;
     struct streams *streams;
     struct screening_cache *screening;
-    struct identity identity;            /* Left by need_buyer for the handler. */
-    const struct http_exchange *delayed; /* Left by need_buyer for api_call_new. */
-
-    /* For purchases that a sale asks about. Each is used only on its shard's office thread. */
-    struct shape_cache office_shapes[SHARDS_MAX];
 };
 
 static inline struct api *api_of(const struct http_request *request)
@@ -61,143 +55,62 @@ static inline struct shards *shards_of(const struct api *api)
     return api->settings->shards;
 }
 
+/* An empty buffer for a reply's body, which is borrowed until the next is asked for. */
+struct buffer *api_scratch(struct api *api);
+
+/* For a handler that answers with no call. The first is a 200 that no cache may keep. */
+void api_respond_json(const struct http_request *request, const struct buffer *body);
+void api_refuse_fields(const struct http_request *request, const struct field_errors *errors);
+
+/* buyer/routes.c and admin/routes.c */
 struct http_site buyer_site(void);
 struct http_site admin_site(void);
+void count_reply(void *api, const struct http_visit *visit, const struct http_response *response);
 
 /* The query parameters that a route other than a GET reads, ending with NULL. */
 const char *const *route_parameters(const struct http_route *route);
 
-/* guards.c */
+/* guards.c. Each sets the principal, or returns false once it has refused the request. */
+typedef bool api_guard(const struct http_request *request);
+
 bool guard_route(const struct http_route *route, const struct http_request *request);
-bool need_root(const struct http_request *request);
-bool need_operator(const struct http_request *request);
-bool need_support(const struct http_request *request);
-bool need_payments(const struct http_request *request);
-bool need_any_key(const struct http_request *request);
-bool limit_sign_ups(const struct http_request *request);
-bool need_buyer(const struct http_request *request);
+api_guard need_root, need_operator, need_support, need_payments, need_any_key;
+api_guard need_buyer, limit_sign_ups;
 
-/* api/buyer/public.c */
-void show_page(const struct http_request *request);
-void show_state(const struct http_request *request);
+/* Each answers the request, or sends a call that will. */
+typedef void api_handler(const struct http_request *request);
 
-/* api/admin/health.c */
-void show_health(const struct http_request *request);
-void show_readiness(const struct http_request *request);
+/* clang-format off */
+api_handler show_access;                                            /* buyer/access.c */
+api_handler new_challenge, redeem_challenge, sign_up_guest;         /* buyer/challenges.c */
+api_handler place_order;                                            /* buyer/ordering.c */
+api_handler show_order, edit_order, cancel_order;                   /* buyer/orders.c */
+api_handler pay_order, refund_order, extend_order;                  /* buyer/orders.c */
+api_handler show_page, show_state;                                  /* buyer/public.c */
+api_handler join_queue, leave_queue, show_me;                       /* buyer/queue.c */
+api_handler show_receipt, show_receipt_keys;                        /* buyer/receipts.c */
+api_handler show_winners;                                           /* buyer/winners.c */
+api_handler open_stream;                                            /* stream/streams.c */
 
-/* api/buyer/ordering.c */
-void place_order(const struct http_request *request);
-
-/* api/buyer/queue.c */
-void join_queue(const struct http_request *request);
-void leave_queue(const struct http_request *request);
-void show_me(const struct http_request *request);
-
-/* api/buyer/orders.c */
-void show_order(const struct http_request *request);
-void edit_order(const struct http_request *request);
-void cancel_order(const struct http_request *request);
-void pay_order(const struct http_request *request);
-void refund_order(const struct http_request *request);
-void extend_order(const struct http_request *request);
-
-/* api/admin/sales.c */
-void put_sale(const struct http_request *request);
-void show_sale(const struct http_request *request);
-void delete_sale(const struct http_request *request);
-void pause_sale(const struct http_request *request);
-void resume_sale(const struct http_request *request);
-void close_sale(const struct http_request *request);
-
-/* api/admin/sale_listing.c */
-void list_sales(const struct http_request *request);
-
-/* api/admin/order_listing.c */
-void list_orders(const struct http_request *request);
-
-/* api/buyer/receipts.c */
-void show_receipt(const struct http_request *request);
-void show_receipt_keys(const struct http_request *request);
-
-/* api/admin/events.c */
-void list_events(const struct http_request *request);
-
-/* api/admin/history.c */
-void show_history(const struct http_request *request);
-
-/* api/admin/export.c */
-void export_orders(const struct http_request *request);
-
-/* api/admin/sinks.c */
-void list_sinks(const struct http_request *request);
-void put_sink(const struct http_request *request);
-void show_sink(const struct http_request *request);
-void delete_sink(const struct http_request *request);
-void list_sink_failures(const struct http_request *request);
-void replay_sink(const struct http_request *request);
-
-/* api/admin/keys.c */
-void list_keys(const struct http_request *request);
-void create_key(const struct http_request *request);
-void revoke_key(const struct http_request *request);
-void refuse_unknown_key(const struct http_request *request);
-
-/* api/admin/secrets.c */
-void rotate_secret(const struct http_request *request);
-
-/* api/admin/holds.c */
-void extend_sale_holds(const struct http_request *request);
-void extend_all_holds(const struct http_request *request);
-
-/* api/admin/erasures.c */
-void erase_buyer(const struct http_request *request);
-void show_erasures(const struct http_request *request);
-
-/* api/stream/streams.c */
-void open_stream(const struct http_request *request);
-
-/* api/buyer/access.c */
-void show_access(const struct http_request *request);
-
-/* api/buyer/challenges.c */
-void new_challenge(const struct http_request *request);
-void redeem_challenge(const struct http_request *request);
-void sign_up_guest(const struct http_request *request);
-
-/* api/admin/bans.c */
-void list_bans(const struct http_request *request);
-void put_ban(const struct http_request *request);
-void lift_ban(const struct http_request *request);
-void load_bans(const struct http_request *request);
-
-/* api/admin/buyer_lists.c */
-void list_buyer_lists(const struct http_request *request);
-void put_buyer_list(const struct http_request *request);
-void delete_buyer_list(const struct http_request *request);
-
-/* api/admin/lost.c */
-void show_loss(const struct http_request *request);
-
-/* api/admin/bulk.c */
-void put_sales(const struct http_request *request);
-
-/* api/buyer/winners.c */
-void show_winners(const struct http_request *request);
-
-/* api/admin/console.c */
-void show_console(const struct http_request *request);
-void show_console_file(const struct http_request *request);
-void preview_page(const struct http_request *request);
-
-/* api/stats/stats.c */
-void show_stats(const struct http_request *request);
-
-/* api/stats/metrics.c */
-void show_metrics(const struct http_request *request);
-
-/* api/stats/nodes.c */
-void list_nodes(const struct http_request *request);
-
-/* api/admin/actions.c */
-void list_actions(const struct http_request *request);
-void show_whoami(const struct http_request *request);
+api_handler list_actions, show_whoami;                              /* admin/actions.c */
+api_handler list_bans, put_ban, lift_ban, load_bans;                /* admin/bans.c */
+api_handler put_sales;                                              /* admin/bulk.c */
+api_handler list_buyer_lists, put_buyer_list, delete_buyer_list;    /* admin/buyer_lists.c */
+api_handler show_console, show_console_file, preview_page;          /* admin/console.c */
+api_handler erase_buyer, show_erasures;                             /* admin/erasures.c */
+api_handler list_events;                                            /* admin/events.c */
+api_handler export_orders;                                          /* admin/export.c */
+api_handler show_history;                                           /* admin/history.c */
+api_handler extend_all_holds;                                       /* admin/holds.c */
+api_handler list_keys, create_key, revoke_key, refuse_unknown_key;  /* admin/keys.c */
+api_handler show_loss;                                              /* admin/lost.c */
+api_handler show_health, show_readiness;                            /* admin/node.c */
+api_handler show_stats, show_metrics, list_nodes;                   /* admin/node.c */
+api_handler list_orders;                                            /* admin/order_listing.c */
+api_handler list_sales;                                             /* admin/sale_listing.c */
+api_handler put_sale, show_sale, delete_sale;                       /* admin/sales.c */
+api_handler pause_sale, resume_sale, close_sale, extend_sale_holds; /* admin/sales.c */
+api_handler rotate_secret;                                          /* admin/secrets.c */
+api_handler list_sinks, put_sink, show_sink, delete_sink;           /* admin/sinks.c */
+api_handler list_sink_failures, replay_sink;                        /* admin/sinks.c */
+/* clang-format on */

@@ -1,17 +1,18 @@
 #include "api/core/lookup.h"
 
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
 #include "gate/guest.h"
-#include "wire/order_json.h"
 
-static struct sale *unless_guest_is_foreign(struct api_call *call, struct sale *sale)
+static bool is_foreign_guest(const struct api_call *call, const struct sale *sale)
 {
-    if (!buyer_is_guest(call->buyer) ||
-        (sale_definition(sale)->screening.guests && guest_belongs_to(call->buyer, sale->number)))
-        return sale;
-    answer_problem(call, 401, "unauthorized", "This guest's token is not good for this sale.");
-    return NULL;
+    struct slice buyer = call->principal.buyer;
+    return buyer_is_guest(buyer) &&
+           !(sale_definition(sale)->screening.guests && guest_belongs_to(buyer, sale->number));
+}
+
+static struct next refuse_guest(void)
+{
+    return next_refusal(401, "unauthorized", "This guest's token is not good for this sale.");
 }
 
 uint32_t find_home(const struct api_call *call, struct turn *turn)
@@ -22,60 +23,96 @@ uint32_t find_home(const struct api_call *call, struct turn *turn)
     return home != 0 ? home : shards_home(shards_of(call->api), call->subject);
 }
 
-static void answer_no_sale(struct api_call *call, struct turn *turn)
+static struct next redirect_or_refuse(struct api_call *call, struct turn *turn)
 {
     uint32_t home = find_home(call, turn);
-    if (home != 0)
-        api_call_redirect(call, home);
-    else
-        answer_problem(call, 404, "not_found", NO_SALE_DETAIL);
+    return home != 0 ? next_redirect(home) : next_refusal(404, "not_found", NO_SALE_DETAIL);
 }
 
-static void answer_too_many_strangers(struct api_call *call)
+static struct next refuse_stranger(void)
 {
-    answer_problem(call, 503, "overloaded",
-                   "Too many finished sales are being asked for. Send it again.");
+    return next_refusal(503, "overloaded",
+                        "Too many finished sales are being asked for. Send it again.");
 }
 
-struct sale *find_sale(struct api_call *call, struct turn *turn)
+static struct next find_sale(struct api_call *call, struct turn *turn)
 {
     struct sale *sale = turn_sale_named(turn, call->subject);
-    if (sale != NULL)
-        return unless_guest_is_foreign(call, sale);
-    answer_no_sale(call, turn);
-    return NULL;
+    if (sale == NULL)
+        return redirect_or_refuse(call, turn);
+    return is_foreign_guest(call, sale) ? refuse_guest() : call->on_sale(call, turn, sale);
 }
 
-struct sale *find_sale_for_stranger(struct api_call *call, struct turn *turn)
+office_step *with_sale(struct api_call *call, sale_step *step)
 {
-    if (turn_admit_stranger(turn, call->subject))
-        return find_sale(call, turn);
-    answer_too_many_strangers(call);
-    return NULL;
+    call->on_sale = step;
+    return find_sale;
 }
 
-static bool may_see(const struct api_call *call, const struct order *order)
+static struct next find_sale_for_stranger(struct api_call *call, struct turn *turn)
 {
-    return api_call_is_from_shop(call) ||
-           (call->buyer.size > 0 && slice_equal(order->buyer, call->buyer));
+    return turn_admit_stranger(turn, call->subject) ? find_sale(call, turn) : refuse_stranger();
 }
 
-void find_state(struct api_call *call, struct turn *turn)
+office_step *with_sale_for_stranger(struct api_call *call, sale_step *step)
+{
+    call->on_sale = step;
+    return find_sale_for_stranger;
+}
+
+struct next find_state(struct api_call *call, struct turn *turn, struct next found)
 {
     enum state_search search = turn_post_state(turn, call->subject);
     if (search == STATE_REFUSED)
-        answer_too_many_strangers(call);
-    else if (search == STATE_MISSING)
-        answer_no_sale(call, turn);
+        return refuse_stranger();
+    return search == STATE_MISSING ? redirect_or_refuse(call, turn) : found;
 }
 
-struct sale *find_order(struct api_call *call, struct turn *turn, struct order *order)
+static bool may_see(const struct principal *principal, const struct order *order)
+{
+    return principal->kind == PRINCIPAL_STAFF ||
+           (principal->kind == PRINCIPAL_BUYER && slice_equal(order->buyer, principal->buyer));
+}
+
+static struct next find_order(struct api_call *call, struct turn *turn)
 {
     struct order_id id;
+    struct order order;
     struct sale *sale =
         order_id_read(call->subject, &id) ? turn_sale_numbered(turn, id.sale) : NULL;
-    if (sale != NULL && sale_find_order(sale, id, order) && may_see(call, order))
-        return unless_guest_is_foreign(call, sale);
-    answer_problem(call, 404, "not_found", "There is no such order.");
-    return NULL;
+    if (sale == NULL || !sale_find_order(sale, id, &order) || !may_see(&call->principal, &order))
+        return next_refusal(404, "not_found", NO_ORDER_DETAIL);
+    return is_foreign_guest(call, sale) ? refuse_guest() : call->on_order(call, turn, sale, &order);
+}
+
+office_step *with_order(struct api_call *call, order_step *step)
+{
+    call->on_order = step;
+    return find_order;
+}
+
+const struct order_view *keep_order(struct api_call *call, const struct sale *sale,
+                                    const struct order *order)
+{
+    struct order_view *view = arena_new(&call->arena, sizeof *view);
+    order_view_take(view, &call->arena, sale, order);
+    return view;
+}
+
+void write_order(struct buffer *out, const void *view)
+{
+    order_view_write_json(out, view);
+}
+
+static void put_order(struct buffer *out, const void *view)
+{
+    order_view_write_json(json_key(out, "order"), view);
+}
+
+struct next reply_with_order(struct api_call *call, const struct sale *sale,
+                             const struct order *order, enum verdict verdict)
+{
+    const struct order_view *view = keep_order(call, sale, order);
+    return verdict_is_refusal(verdict) ? next_with_members(refuse_verdict(verdict), put_order, view)
+                                       : next_reply(200, write_order, view);
 }

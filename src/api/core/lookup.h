@@ -1,20 +1,30 @@
-/* lookup.h - finds what a call is about, on the office's thread. */
+/* lookup.h - finds the sale or order that a call's path names, on the office's thread, and shows
+ * it. If there is none the reply is 404, and for a guest whom the sale does not take it is 401. */
 #pragma once
 
 #include "api/core/call.h"
+#include "wire/order_json.h"
 
-/* The sale that the call's path names. If there is none, answers 404 and returns NULL; or 401, if
- * the buyer is a guest whom it does not take. */
-struct sale *find_sale(struct api_call *call, struct turn *turn);
+/* For a handler. Each returns a step that does the lookup, and then `step`. A buyer finds only
+ * their own orders. */
+office_step *with_sale(struct api_call *call, sale_step *step);
+office_step *with_order(struct api_call *call, order_step *step);
 
-/* The same for someone with no token, who gets a 503 if too many finished sales are being read. */
-struct sale *find_sale_for_stranger(struct api_call *call, struct turn *turn);
+/* For someone with no token, who gets a 503 if too many finished sales are being read. */
+office_step *with_sale_for_stranger(struct api_call *call, sale_step *step);
 
-/* The same, but it only has the sale's posted state put on the board. */
-void find_state(struct api_call *call, struct turn *turn);
-
-/* As find_sale, for an order and its sale. A buyer finds only their own. */
-struct sale *find_order(struct api_call *call, struct turn *turn, struct order *order);
+/* The same, but it only has the sale's state put on the board, and then goes on with `found`. */
+struct next find_state(struct api_call *call, struct turn *turn, struct next found);
 
 /* The shard to which the first should redirect a call whose sale it lacks, or 0. */
 uint32_t find_home(const struct api_call *call, struct turn *turn);
+
+const struct order_view *keep_order(struct api_call *call, const struct sale *sale,
+                                    const struct order *order);
+
+/* A reply_writer for a struct order_view. */
+void write_order(struct buffer *out, const void *view);
+
+/* The order, or else the refusal with the order in it. */
+struct next reply_with_order(struct api_call *call, const struct sale *sale,
+                             const struct order *order, enum verdict verdict);

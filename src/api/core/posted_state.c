@@ -1,25 +1,28 @@
 #include "api/core/posted_state.h"
 
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
-#include "api/core/lookup.h"
 
 struct postponed {
     struct http_request request;
     state_answer *answer;
 };
 
-static bool answer_later(struct api_call *call)
+static struct next answer_later(struct api_call *call, const void *result)
 {
-    const struct postponed *postponed = call->extra;
+    const struct postponed *postponed = result;
     const struct sale_state *state =
         board_read(shards_board(shards_of(call->api), call->command.shard), call->subject);
     if (state == NULL)
-        http_refuse(call->exchange, 503, "unavailable", UNAVAILABLE_DETAIL);
-    else
-        postponed->answer(&postponed->request, state);
+        return next_refusal(503, "unavailable", UNAVAILABLE_DETAIL);
+    call->api->principal = call->principal;
+    postponed->answer(&postponed->request, state);
     board_release(state);
-    return true;
+    return (struct next){.kind = NEXT_END};
+}
+
+static struct next decide_state(struct api_call *call, struct turn *turn)
+{
+    return find_state(call, turn, next_on_loop(200, answer_later, api_call_state(call)));
 }
 
 /* Anyone can ask, so it goes by the slow way. */
@@ -30,17 +33,15 @@ static void ask_office(const struct http_request *request, state_answer *answer)
     struct http_request *copy = &postponed->request;
     *postponed = (struct postponed){*request, answer};
     copy->body = copy->query = (struct slice){0};
-    copy->head = arena_copy(&call->texts, request->head);
-    copy->path = arena_copy(&call->texts, request->path);
+    copy->head = arena_copy(&call->arena, request->head);
+    copy->path = arena_copy(&call->arena, request->path);
     copy->parameters[0] = call->subject;
     for (size_t i = 0; i < HEADER_COUNT; i++)
         if (request->headers[i].size > 0)
-            copy->headers[i] = arena_copy(&call->texts, request->headers[i]);
+            copy->headers[i] = arena_copy(&call->arena, request->headers[i]);
     call->command.shard = (uint8_t)shards_home(shards_of(call->api), call->subject);
-    call->buyer = (struct slice){0};
-    call->is_delayed = true;
-    call->takes_over = answer_later;
-    api_call_read(call, find_state, NULL);
+    call->principal.is_delayed = true;
+    api_call_read(call, decide_state, NULL);
 }
 
 void answer_from_state(const struct http_request *request, state_answer *at_once,
@@ -55,7 +56,7 @@ void answer_from_state(const struct http_request *request, state_answer *at_once
         return;
     }
     struct board *board = shards_board(shards, home);
-    bool is_delayed = api->delayed == request->exchange;
+    bool is_delayed = api->principal.is_delayed;
     const struct sale_state *state = is_delayed ? NULL : board_read(board, name);
     if (state != NULL)
         at_once(request, state);

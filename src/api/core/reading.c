@@ -1,11 +1,8 @@
 #include "api/core/reading.h"
 
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
 #include "base/log.h"
 #include "wire/event_json.h"
-
-#define OPENING SLICE("{\"events\":[")
 
 static void deliver(struct api_call *call, enum command_outcome outcome)
 {
@@ -44,30 +41,33 @@ void reading_answer(struct reading *reading, struct api_call *call,
 {
     struct readers *readers = call->api->settings->readers;
     if (errors != NULL && errors->count > 0) {
-        api_call_read(call, NULL, errors);
+        api_call_resume(call, refuse_fields(call, errors));
     } else if (!take_slot(readers, reading->kind)) {
         deliver(call, COMMAND_OVERLOADED);
     } else {
-        call->status = 200;
-        buffer_add(&call->reply, OPENING);
+        call->next = api_call_reply_found(call, 200);
+        json_begin(&call->found);
+        json_open(&call->found, "events", '[');
         reading->call = call;
         reading->on_return = on_return;
         readers_send(readers, reading);
     }
 }
 
+enum reading_next reading_refuse(struct reading *reading, struct next refusal)
+{
+    reading->call->next = refusal;
+    return READING_RETURNS;
+}
+
 enum reading_next reading_fail(struct reading *reading, const struct error *err)
 {
     if (err != NULL)
         log_error("cannot read events: %s", err->message);
-    answer_problem(reading->call, 503, "unavailable", UNAVAILABLE_DETAIL);
-    return READING_RETURNS;
+    return reading_refuse(reading, next_refusal(503, "unavailable", UNAVAILABLE_DETAIL));
 }
 
 void reading_add_event(struct reading *reading, const struct event *event)
 {
-    struct buffer *reply = &reading->call->reply;
-    if (reply->size > OPENING.size)
-        buffer_add_byte(reply, ',');
-    event_write_json(reply, event);
+    event_write_json(json_key(&reading->call->found, NULL), event);
 }

@@ -5,23 +5,19 @@
 
 #include "api/core/call.h"
 
+/* The start of the call's state. */
 struct sweep {
     /* Returns how many things it changed. */
     size_t (*visit)(struct api_call *call, struct turn *turn, struct sale *sale);
     /* In its place, for a sweep that only looks. It leaves finished sales out of memory. */
     size_t (*look)(struct api_call *call, struct turn *turn, struct sale_row row);
     void (*visit_deleted)(struct api_call *call, struct turn *turn, uint32_t number); /* Or NULL. */
-    bool skips_finished;      /* Those that are out of memory. Then nothing counts as deleted. */
-    const char *counted;      /* The reply is an object with this one member: the sum. */
-    api_call_step *last_step; /* Or else this answers, on the first shard. */
-    struct slice buyer;
-    struct extension extension;
-    struct listing from;
-    struct listing reached;
-    bool is_shard_done;
+    bool skips_finished;    /* Those that are out of memory. Then nothing counts as deleted. */
+    const char *counted;    /* The reply is an object with this one member: the sum. */
+    office_step *last_step; /* Or else this decides, on the first shard. */
+
+    uint32_t last_visited;
+    size_t sum;
 };
 
-/* The call's sweep, for the handler to fill in and for `visit` to read. */
-struct sweep *sweep_attach(struct api_call *call);
-
-void sweep_send(struct api_call *call, const struct field_errors *errors);
+office_step sweep_decide;

@@ -1,7 +1,6 @@
 #include "api/core/unread.h"
 
 #include "api/core/handlers.h"
-#include "api/core/query.h"
 #include "wire/body.h"
 
 /* Clients often send {} with a request that has nothing to say. */
@@ -23,6 +22,6 @@ bool unread_check(const struct http_route *route, const struct http_request *req
         check_body_is_empty(request->body, &errors);
     query_check_names(request, route_parameters(route), &errors);
     if (errors.count > 0)
-        api_call_read(api_call_new(request), NULL, &errors);
+        api_refuse_fields(request, &errors);
     return errors.count == 0;
 }

@@ -10,7 +10,7 @@ struct parsing {
     uv_work_t work;
     struct api_call *call;
     upload_parser *parse;
-    api_call_step *decide;
+    office_step *decide;
     struct buffer bytes;
     struct field_errors errors;
 };
@@ -31,7 +31,7 @@ static void on_parsed(uv_work_t *work, int status)
 }
 
 void upload_start(struct api_call *call, struct slice bytes, upload_parser *parse,
-                  api_call_step *decide)
+                  office_step *decide)
 {
     struct parsing *parsing = memory_zeroed(sizeof *parsing);
     parsing->work.data = parsing;
@@ -39,32 +39,23 @@ void upload_start(struct api_call *call, struct slice bytes, upload_parser *pars
     parsing->parse = parse;
     parsing->decide = decide;
     buffer_add(&parsing->bytes, bytes);
-    uv_loop_t *loop = call->api->channel.arrival.loop;
-    CHECK(uv_queue_work(loop, &parsing->work, parse_aside, on_parsed) == 0);
+    CHECK(uv_queue_work(call->api->loop, &parsing->work, parse_aside, on_parsed) == 0);
 }
 
 static void parse_buyers(struct api_call *call, struct slice bytes, struct field_errors *errors)
 {
-    struct upload *upload = call->extra;
+    struct upload *upload = api_call_state(call);
     struct buyer_file file = {0};
     upload->read(&file, bytes, errors);
-    call->gathered = file.rows;
+    call->upload = file.rows;
     upload->row_count = file.count;
-    upload->from.rows.rest = buffer_slice(&file.rows);
+    upload->rows.rest = buffer_slice(&file.rows);
 }
 
-static bool goes_on(struct api_call *call)
-{
-    struct upload *upload = call->extra;
-    upload->from = upload->reached;
-    return call->reply.size == 0;
-}
-
-void upload_send(const struct http_request *request, upload_reader *read, api_call_step *decide)
+void upload_send(const struct http_request *request, upload_reader *read, office_step *decide)
 {
     struct api_call *call = api_call_new(request);
     struct upload *upload = api_call_attach(call, sizeof *upload);
     upload->read = read;
-    call->goes_on = goes_on;
     upload_start(call, request->body, parse_buyers, decide);
 }

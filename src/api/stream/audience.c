@@ -33,7 +33,7 @@ void audience_free(struct audience *audience)
     if (audience->shown != audience->latest)
         board_release(audience->shown);
     map_free(&audience->followers, NULL);
-    buffer_free(&audience->round.texts);
+    arena_free(&audience->round.views);
     buffer_free(&audience->message);
     buffer_free(&audience->name);
     free(audience);

@@ -58,8 +58,7 @@ struct pace_line {
 struct look {
     struct follower *follower;
     bool is_request; /* A stream has just been opened, which shows that the buyer is there. */
-    struct me_gist gist;
-    size_t start, size; /* In the round's `texts`. */
+    struct me_view view;
 };
 
 /* One trip to the office. */
@@ -68,7 +67,7 @@ struct round {
     struct look looks[ROUND_LOOKS];
     size_t count; /* 0 unless it is out. */
     size_t answered;
-    struct buffer texts;
+    struct arena views; /* What the looks found. */
 };
 
 /* Times are by the steady clock, apart from a token's end. */

@@ -8,8 +8,7 @@
 #include <xxhash.h>
 
 enum {
-    ROUND_BYTES = 64 * 1024, /* Buyers with many orders make a round shorter, not a turn longer. */
-    BYTES_PER_WORK = 256,
+    ROUND_ORDERS = 256,  /* Buyers with many orders make a round shorter, not a turn longer. */
     QUIET_GAP_MS = 5000, /* Between looks while nothing changes. */
     LOOKS_PER_AWAY = 6,
     POSITION_GAP_MS = 1000,
@@ -44,19 +43,19 @@ static void decide(struct command *command, struct turn *turn)
 {
     struct audience *audience = (struct audience *)command;
     struct round *round = &audience->round;
-    struct buffer *texts = &round->texts;
-    round->answered = texts->size = 0;
+    size_t orders = 0;
+    round->answered = 0;
+    arena_clear(&round->views);
     struct sale *sale = turn_sale_named(turn, buffer_slice(&audience->name));
-    while (sale != NULL && round->answered < round->count && texts->size < ROUND_BYTES) {
+    while (sale != NULL && round->answered < round->count && orders < ROUND_ORDERS) {
         struct look *look = &round->looks[round->answered++];
-        look->start = texts->size;
         struct slice buyer = look->follower->buyer;
         uint32_t place = look->is_request ? queue_hear(sale, buyer, &turn->context)
                                           : room_latest(sale->room, buyer);
-        look->gist = me_write_json(texts, sale, buyer, place, &turn->context);
-        look->size = texts->size - look->start;
+        look->view = me_view_take(&round->views, sale, buyer, place, &turn->context);
+        orders += look->view.order_count;
     }
-    turn_add_work(turn, round->answered + texts->size / BYTES_PER_WORK);
+    turn_add_work(turn, round->answered + orders);
 }
 
 /* A new tab is first in the list. */
@@ -98,50 +97,53 @@ void round_send(struct audience *audience, struct command_channel *channel)
 }
 
 /* Whether the buyer's tabs are to have this text. If so, notes that they do. */
-static bool note_news(struct audience *audience, const struct look *look, struct slice text)
+static bool note_news(struct audience *audience, const struct look *look, struct slice text,
+                      size_t firm_bytes)
 {
     struct follower *follower = look->follower;
+    int64_t position = look->view.place != NULL ? look->view.place->position : 0;
     uint64_t hash = XXH3_64bits(text.data, text.size);
     if (hash == follower->hash)
         return false;
-    uint64_t firm_hash = XXH3_64bits(text.data, look->gist.firm_bytes);
+    uint64_t firm_hash = XXH3_64bits(text.data, firm_bytes);
     int64_t gap_ms = MAX(POSITION_GAP_MS, audience->tab_count / POSITION_TABS_PER_MS);
     /* A new tab is sent the text anyway, and all must agree. */
     if (!has_new_tab(follower) && firm_hash == follower->firm_hash &&
         follower->looked_ms - follower->sent_ms < gap_ms) {
         /* A position that is held back is owed, even if the sale now goes quiet. */
-        audience->edition += look->gist.position != follower->position;
+        audience->edition += position != follower->position;
         return false;
     }
     follower->hash = hash;
     follower->firm_hash = firm_hash;
-    follower->position = look->gist.position;
+    follower->position = position;
     follower->sent_ms = follower->looked_ms;
     return true;
 }
 
 static void pass_on(struct audience *audience, const struct look *look)
 {
-    struct slice text = {audience->round.texts.data + look->start, look->size};
-    bool is_news = note_news(audience, look, text);
+    const struct place_view *place = look->view.place;
     struct buffer *message = &audience->message;
     message->size = 0;
     buffer_add(message, SLICE("event: me\ndata: "));
-    buffer_add(message, text);
+    size_t firm_bytes = me_view_write_json(message, &look->view);
+    bool is_news = note_news(audience, look, buffer_slice(message), firm_bytes);
     buffer_add(message, SLICE("\n\n"));
     for (struct tab *tab = LIST_FIRST(&look->follower->tabs), *next; tab != NULL; tab = next) {
         next = LIST_NEXT(tab, in_follower);
         bool is_owed = is_news || !tab->has_me;
         /* An open stream proves nothing: behind a proxy it outlives a phone's signal by minutes. A
          * client that is still there answers its end with a poll or a new stream. */
-        if (look->gist.should_ask && tab->has_me) {
+        if (place != NULL && place->should_ask && tab->has_me) {
             tab_end(tab);
             continue;
         }
         tab->has_me = true;
         tab_send(tab, is_owed ? buffer_slice(message) : SLICE(""));
     }
-    follower_move(look->follower, look->gist.expects_news ? PACE_FRONT : PACE_BACK);
+    bool expects_news = look->view.holds_order || (place != NULL && place->expects_news);
+    follower_move(look->follower, expects_news ? PACE_FRONT : PACE_BACK);
 }
 
 bool round_receive(struct audience *audience)

@@ -1,5 +1,4 @@
 /* streams.c - opens streams, and keeps one loop's audiences going. */
-#include "api/core/answers.h"
 #include "api/core/handlers.h"
 #include "api/core/posted_state.h"
 #include "api/stream/audience.h"

@@ -36,7 +36,7 @@ static void show_page(const struct node *node, struct http_exchange *exchange, i
     json_object_set_new(values, "content", json_string(buffer_text(&content)));
     page_template_fill(&page, web_file("demo/frame.html"), values);
     http_respond(exchange,
-                 &(struct http_response){status, SLICE(HTML_HEADERS), buffer_slice(&page)});
+                 &(struct http_response){status, SLICE(HTML_HEADERS), buffer_slice(&page), NULL});
 
     buffer_free(&page);
     buffer_free(&content);
@@ -60,7 +60,7 @@ static void send_back(const struct node *node, struct http_exchange *exchange, c
 {
     struct buffer headers = {0};
     buffer_add_format(&headers, "Location: %s%s\r\n" HTTP_NO_STORE, node->page_url, fragment);
-    http_respond(exchange, &(struct http_response){303, buffer_slice(&headers), {0}});
+    http_respond(exchange, &(struct http_response){303, .headers = buffer_slice(&headers)});
     buffer_free(&headers);
 }
 
@@ -170,14 +170,13 @@ static void pay(const struct http_request *request)
 static void show_style(const struct http_request *request)
 {
     struct slice type = SLICE("Content-Type: text/css\r\n");
-    http_respond(request->exchange, &(struct http_response){200, type, web_file("demo/shop.css")});
+    http_respond_ok(request->exchange, type, web_file("demo/shop.css"));
 }
 
 static void show_picture(const struct http_request *request)
 {
     struct slice type = SLICE("Content-Type: image/svg+xml\r\n");
-    http_respond(request->exchange,
-                 &(struct http_response){200, type, web_file("demo/picture.svg")});
+    http_respond_ok(request->exchange, type, web_file("demo/picture.svg"));
 }
 
 static const struct http_route routes[] = {

@@ -180,12 +180,24 @@ bool shards_can_read(const struct shards *shards, uint32_t shard)
     return is_readable(shards_service(shards, shard)) && !office_is_cut_off(shards->offices[shard]);
 }
 
+static uint32_t recorded_home(const struct shards *shards, struct slice name)
+{
+    uint32_t home = homes_find(board_lock_control(shards->boards[0]), name);
+    board_unlock_control(shards->boards[0]);
+    return home;
+}
+
+uint32_t shards_route(const struct shards *shards, struct slice name)
+{
+    bool first_decides = shards->stores.count > 1 && shards_service(shards, 0) == SERVICE_SELLING;
+    return first_decides ? recorded_home(shards, name) : shards_home(shards, name);
+}
+
 uint32_t shards_home(const struct shards *shards, struct slice name)
 {
     if (shards->stores.count == 1)
         return 0;
-    uint32_t home = homes_find(board_lock_control(shards->boards[0]), name);
-    board_unlock_control(shards->boards[0]);
+    uint32_t home = recorded_home(shards, name);
     /* Beyond the first, this finds only a sale whose row the first has lost or not yet read. */
     for (uint32_t shard = 0; home == 0 && shard < shards->stores.count; shard++)
         if (board_find_name(shards->boards[shard], name) != 0)

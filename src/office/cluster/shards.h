@@ -32,6 +32,10 @@ bool shards_can_read(const struct shards *shards, uint32_t shard);
  */
 uint32_t shards_home(const struct shards *shards, struct slice name);
 
+/* Where to send a command about that name. It takes no lock that other threads share, since a first
+ * shard that can decide will itself pass on a name that the boards have no row for. */
+uint32_t shards_route(const struct shards *shards, struct slice name);
+
 /* As board_read, at its home. */
 const struct sale_state *shards_read_state(const struct shards *shards, struct slice name);
 

@@ -2,8 +2,8 @@
  * be had while a store is down, and watching costs buyers nothing. */
 #pragma once
 
-#include "api/stats/meter.h"
 #include "http/server.h"
+#include "metrics/meter.h"
 #include "office/cluster/node_leases.h"
 #include "office/cluster/shards.h"
 
@@ -35,9 +35,11 @@ struct stats {
 
 extern const char *const service_names[SERVICE_HALTED + 1];
 
-struct api;
+void stats_gather(struct stats *stats, const struct vitals *vitals, const struct shards *shards,
+                  size_t streams);
 
-void stats_gather(const struct api *api, struct stats *stats);
+void stats_write_json(struct buffer *out, const struct stats *stats);
 
-/* Answers 200 with what the api's scratch buffer holds. */
-void stats_respond(const struct http_request *request, struct slice headers);
+/* prometheus.c. With each sink's figures, from the shards' boards. */
+void stats_write_prometheus(struct buffer *out, const struct stats *stats,
+                            const struct shards *shards);

@@ -2,10 +2,10 @@
  * counting needs no locked instruction. Any thread may read it. */
 #pragma once
 
-#include "http/route.h"
-
 #include <stdalign.h>
 #include <stdatomic.h>
+#include <stddef.h>
+#include <stdint.h>
 
 /* Where a request ended, from the outside in. */
 enum layer {
@@ -24,9 +24,8 @@ enum layer {
 
 enum {
     LATENCY_BOUNDS = 13,
-    REFUSAL_CODES_MAX = 96, /* Codes are literals in this program, and far fewer. */
-    REFUSAL_CODE_BYTES = 32,
-    METER_ALIGNMENT = 64, /* A cache line, so that loops share none. */
+    REFUSAL_CODES_MAX = 96, /* There are far fewer. */
+    METER_ALIGNMENT = 64,   /* A cache line, so that loops share none. */
 };
 
 extern const char *const layer_names[LAYER_COUNT];
@@ -39,13 +38,13 @@ struct meter {
     atomic_size_t refusal_count; /* The codes of so many are set, and never change. */
     struct refusal_meter {
         _Atomic uint64_t count;
-        size_t code_bytes;
-        char code[REFUSAL_CODE_BYTES];
+        const char *code;
     } refusals[REFUSAL_CODES_MAX];
 };
 
-/* A site's on_reply, where its context is an api. */
-void meter_reply(void *api, const struct http_visit *visit, const struct http_response *response);
+/* `refusal_code` is a literal, or NULL. */
+void meter_count_reply(struct meter *meter, enum layer layer, const char *refusal_code);
+void meter_count_latency(struct meter *meter, uint64_t taken_ms);
 
 /* `sum` is the caller's own. */
 void meter_add(struct meter *sum, const struct meter *part);

@@ -1,10 +1,9 @@
-/* metrics.c - the node's figures in Prometheus's text format. No label names a sale or a
+/* prometheus.c - the node's figures in Prometheus's text format. No label names a sale or a
  * buyer, and none has a value that needs escaping. */
-#include "api/core/handlers.h"
-#include "api/stats/stats.h"
 #include "base/check.h"
 #include "base/clock.h"
 #include "control/sinks.h"
+#include "metrics/stats.h"
 
 #include <inttypes.h>
 #include <sys/param.h>
@@ -74,8 +73,8 @@ static void write_requests(struct buffer *out, const struct meter *meter)
                                  "Refusals on the buyers' port, by the problem's code."});
     for (size_t i = 0; i < meter->refusal_count; i++) {
         const struct refusal_meter *refusal = &meter->refusals[i];
-        buffer_add_format(out, "onsale_refusals_total{code=\"%.*s\"} %" PRIu64 "\n",
-                          (int)refusal->code_bytes, refusal->code, refusal->count);
+        buffer_add_format(out, "onsale_refusals_total{code=\"%s\"} %" PRIu64 "\n", refusal->code,
+                          refusal->count);
     }
 }
 
@@ -161,19 +160,13 @@ static void write_sinks(struct buffer *out, const struct shards *shards)
     }
 }
 
-void show_metrics(const struct http_request *request)
+void stats_write_prometheus(struct buffer *out, const struct stats *stats,
+                            const struct shards *shards)
 {
-    struct api *api = api_of(request);
-    struct stats stats;
-    stats_gather(api, &stats);
-    struct buffer *out = &api->scratch;
-    out->size = 0;
-    write_node(out, &stats);
-    write_requests(out, &stats.meter);
-    write_latency(out, &stats.meter);
-    write_states(out, &stats);
-    write_shards(out, &stats);
-    write_sinks(out, shards_of(api));
-    stats_respond(
-        request, SLICE("Content-Type: text/plain; version=0.0.4; charset=utf-8\r\n" HTTP_NO_STORE));
+    write_node(out, stats);
+    write_requests(out, &stats->meter);
+    write_latency(out, &stats->meter);
+    write_states(out, stats);
+    write_shards(out, stats);
+    write_sinks(out, shards);
 }

@@ -1,11 +1,15 @@
-#include "api/core/answers.h"
+#include "api/core/refusals.h"
 
 #include "base/check.h"
 #include "base/json_writer.h"
-#include "wire/order_json.h"
 #include "wire/state_json.h"
 
-static const struct refusal refusals[VERDICT_COUNT] = {
+#include <stddef.h>
+
+static const struct refusal {
+    int status;
+    const char *code, *detail;
+} refusals[VERDICT_COUNT] = {
     [VERDICT_NOT_OPEN] = {409, "not_open", "The sale is not taking orders."},
     [VERDICT_WRONG_SECRET] = {404, "not_found", "This is not the sale's order URL."},
     [VERDICT_KEY_REUSED] = {422, "key_reused", "This Idempotency-Key was used for another basket."},
@@ -53,91 +57,65 @@ static const struct refusal refusals[VERDICT_COUNT] = {
                               "once it is grabbed."},
 };
 
-static void start_problem(struct api_call *call, int status, const char *code, struct slice detail)
+static void put_errors(struct buffer *out, const void *errors)
 {
-    call->status = status;
-    call->reply.size = 0;
-    http_problem_start(&call->reply, status, code, detail);
+    field_errors_write_json(json_key(out, "errors"), errors);
 }
 
-void answer_end(struct api_call *call)
-{
-    buffer_add_byte(&call->reply, '}');
-}
-
-void answer_problem(struct api_call *call, int status, const char *code, const char *detail)
-{
-    start_problem(call, status, code, slice_of(detail));
-    answer_end(call);
-}
-
-void answer_field_errors(struct api_call *call, const struct field_errors *errors)
+struct next refuse_fields(struct api_call *call, const struct field_errors *errors)
 {
     struct buffer summary = {0};
     field_errors_write_summary(&summary, errors);
-    if (errors->malformed)
-        start_problem(call, 400, "malformed", buffer_slice(&summary));
-    else
-        start_problem(call, 422, "invalid", buffer_slice(&summary));
-    buffer_free(&summary);
-    buffer_add(&call->reply, SLICE(",\"errors\":"));
-    field_errors_write_json(&call->reply, errors);
-    answer_end(call);
+    const char *detail = api_call_keep_message(call, &summary);
+    size_t bytes = offsetof(struct field_errors, list) + errors->count * sizeof *errors->list;
+    return next_with_members(errors->malformed ? next_refusal(400, "malformed", detail)
+                                               : next_refusal(422, "invalid", detail),
+                             put_errors, arena_keep(&call->arena, errors, bytes));
 }
 
-void answer_field_error(struct api_call *call, const char *field, const char *detail)
+struct next refuse_field(struct api_call *call, const char *field, const char *detail)
 {
     struct field_errors errors = {0};
     field_errors_add(&errors, 0, field, "%s", detail);
-    answer_field_errors(call, &errors);
+    return refuse_fields(call, &errors);
 }
 
-void answer_start(struct api_call *call, const struct refusal *refusal)
+struct next refuse_verdict(enum verdict verdict)
 {
+    const struct refusal *refusal = &refusals[verdict];
     CHECK(refusal->code != NULL);
-    start_problem(call, refusal->status, refusal->code, slice_of(refusal->detail));
+    return next_refusal(refusal->status, refusal->code, refusal->detail);
 }
 
-void answer_start_refusal(struct api_call *call, enum verdict verdict)
+struct shortfall_view {
+    enum verdict verdict;
+    enum phase phase;
+    struct shortfall shortfall;
+};
+
+static void put_shortfall(struct buffer *out, const void *result)
 {
-    answer_start(call, &refusals[verdict]);
+    const struct shortfall_view *view = result;
+    if (view->shortfall.item.size > 0)
+        json_put_string(out, "item", view->shortfall.item);
+    if (view->verdict == VERDICT_SOLD_OUT)
+        json_put_bool(out, "may_return", view->shortfall.may_return);
+    else if (view->verdict == VERDICT_NOT_ENOUGH_STOCK)
+        json_put_number(out, "available", view->shortfall.available);
+    else if (view->verdict == VERDICT_TOO_SOON)
+        json_put_time(out, "retry_at", view->shortfall.retry_ms);
+    else if (view->verdict == VERDICT_NOT_OPEN)
+        json_put_text(out, "phase", phase_name(view->phase));
 }
 
-void answer_add_item(struct api_call *call, struct slice item)
+struct next refuse_shortfall(struct api_call *call, enum verdict verdict,
+                             const struct shortfall *shortfall, const struct sale *sale,
+                             const struct turn *turn)
 {
-    if (item.size == 0)
-        return;
-    buffer_add(&call->reply, SLICE(",\"item\":"));
-    json_add_string(&call->reply, item);
-}
-
-void answer_refused_buyer(struct api_call *call, enum verdict verdict,
-                          const struct shortfall *shortfall, const struct sale *sale,
-                          const struct turn *turn)
-{
-    struct buffer *reply = &call->reply;
-    answer_start_refusal(call, verdict);
-    answer_add_item(call, shortfall->item);
-    if (verdict == VERDICT_SOLD_OUT) {
-        buffer_add(reply, shortfall->may_return ? SLICE(",\"may_return\":true")
-                                                : SLICE(",\"may_return\":false"));
-    } else if (verdict == VERDICT_NOT_ENOUGH_STOCK) {
-        buffer_add(reply, SLICE(",\"available\":"));
-        buffer_add_number(reply, shortfall->available);
-    } else if (verdict == VERDICT_TOO_SOON) {
-        buffer_add(reply, SLICE(",\"retry_at\":"));
-        json_add_time(reply, shortfall->retry_ms);
-    } else if (verdict == VERDICT_NOT_OPEN) {
-        buffer_add(reply, SLICE(",\"phase\":\""));
-        buffer_add_text(reply,
-                        phase_name(sale_state_scheduled_phase(&sale->state, turn->context.now_ms)));
-        buffer_add_byte(reply, '"');
-    }
-    answer_end(call);
-}
-
-void answer_add_order(struct api_call *call, const struct sale *sale, const struct order *order)
-{
-    struct heading heading = sale_heading(sale);
-    order_write_json(&call->reply, &heading, order);
+    struct shortfall_view *view = arena_new(&call->arena, sizeof *view);
+    *view = (struct shortfall_view){verdict, .shortfall = *shortfall};
+    view->shortfall.item = arena_copy(&call->arena, shortfall->item);
+    if (verdict == VERDICT_NOT_OPEN)
+        view->phase = sale_state_scheduled_phase(&sale->state, turn->context.now_ms);
+    return next_with_members(refuse_verdict(verdict), put_shortfall, view);
 }

@@ -1,0 +1,23 @@
+/* refusals.h - the refusals that several steps return. Any thread that has the call. */
+#pragma once
+
+#include "api/core/call.h"
+
+#define UNAVAILABLE_DETAIL "The store is not ready. Sending the same request again is safe."
+#define NO_SALE_DETAIL "There is no such sale."
+#define NO_ORDER_DETAIL "There is no such order."
+
+struct next refuse_fields(struct api_call *call, const struct field_errors *errors);
+struct next refuse_field(struct api_call *call, const char *field, const char *detail);
+
+static inline bool verdict_is_refusal(enum verdict verdict)
+{
+    return verdict != VERDICT_DONE && verdict != VERDICT_REPEAT;
+}
+
+struct next refuse_verdict(enum verdict verdict);
+
+/* The same, with what stood in the way. */
+struct next refuse_shortfall(struct api_call *call, enum verdict verdict,
+                             const struct shortfall *shortfall, const struct sale *sale,
+                             const struct turn *turn);
