@@ -1,5 +1,5 @@
-# Finds every library, and names all that are missing or too old in one message. The least versions
-# are those of "Other systems" in docs/development.md.
+# Finds every library and esbuild, and names all that are missing or too old in one message. The
+# least versions are those of "Other systems" in docs/development.md.
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 
@@ -91,8 +91,19 @@ function(need_chart_js name least)
   need(${name} ${least} "${found}")
 endfunction()
 
+# Sets ESBUILD to the program, unless the user has.
+function(need_esbuild name least)
+  find_program(ESBUILD esbuild)
+  execute_process(COMMAND "${ESBUILD}" --version OUTPUT_VARIABLE found OUTPUT_STRIP_TRAILING_WHITESPACE)
+  need(${name} ${least} "${found}")
+  if(NOT found OR found VERSION_LESS least)
+    unset(ESBUILD CACHE) # So that its successor is seen, in whichever folder.
+  endif()
+endfunction()
+
 # Each comment names what an older version lacks. With none, it is the oldest that has been tried.
 need_chart_js(Chart.js 3.9)
+need_esbuild(esbuild 0.17)
 need_module(hiredis 0.14 hiredis)
 need_module(Jansson 2.14 jansson) # json_object_getn
 need_csv(libcsv 3.0)
@@ -112,6 +123,6 @@ get_property(unmet GLOBAL PROPERTY unmet)
 if(unmet)
   list(REMOVE_DUPLICATES unmet)
   list(JOIN unmet "\n  " lines)
-  message(FATAL_ERROR "onsale needs these libraries, with their headers:\n  ${lines}\n"
+  message(FATAL_ERROR "onsale needs these, and each library's headers:\n  ${lines}\n"
     "\"Other systems\" in docs/development.md says how to point the build at them.")
 endif()

@@ -78,6 +78,18 @@ test("with no apt, a missing library is named with its version and not as a pack
   assert.doesNotMatch(said, /-dev|libjs/);
 });
 
+test("an esbuild that is missing or too old is named, and then forgotten", (t) => {
+  const { root, run } = checkout(t);
+  const configure = (...settings) => run("cmake", "-B", "build", "-G", "Ninja", ...settings);
+  assert.match(configure(`-DESBUILD=${root}/old`).said, /esbuild 0\.17 or later \(found none\)/);
+  writeFileSync(join(root, "old"), "#!/bin/sh\necho 0.14.11\n", { mode: 0o755 });
+  assert.match(
+    configure(`-DESBUILD=${root}/old`).said,
+    /esbuild 0\.17 or later \(found 0\.14\.11\)/,
+  );
+  assert.equal(configure().status, 0);
+});
+
 test("make keeps to the Chart.js that it or CMake was last given, in every build", (t) => {
   const { root, add, run } = checkout(t);
   add("first.js", "the first copy");
