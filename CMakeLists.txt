@@ -63,14 +63,17 @@ foreach(path ${lua_paths})
 endforeach()
 target_include_directories(journal PRIVATE ${CMAKE_BINARY_DIR}/lua)
 
-# Every file under web/ is embedded, for base/web_files.h.
+# The pages are bundled, and then embedded with the rest of web/, for base/web_files.h. Any change
+# under web/ does both again, so no list of imports has to be kept.
 file(GLOB_RECURSE web_paths CONFIGURE_DEPENDS web/*)
 string(REPLACE "${CMAKE_SOURCE_DIR}/web/" "" web_names "${web_paths}")
 string(REPLACE ";" "|" web_names "${web_names}")
 add_custom_command(OUTPUT web_files.c VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR}/web -DESBUILD=${ESBUILD}
+    -DOUTPUT=${CMAKE_BINARY_DIR}/pages -P ${CMAKE_SOURCE_DIR}/cmake/pages.cmake
   COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR}/web "-DFILES=${web_names}"
-    -DOUTPUT=web_files.c -P ${CMAKE_SOURCE_DIR}/cmake/embed.cmake
-  DEPENDS ${web_paths} cmake/embed.cmake)
+    -DPAGES=${CMAKE_BINARY_DIR}/pages -DOUTPUT=web_files.c -P ${CMAKE_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${web_paths} ${ESBUILD} cmake/pages.cmake cmake/embed.cmake)
 target_sources(base PRIVATE web_files.c)
 
 add_executable(onsale src/cli/main.c)

@@ -1,8 +1,9 @@
-/* web_files.h - the files under web/, which the build embeds (cmake/embed.cmake). */
+/* web_files.h - the files under web/, which the build embeds (cmake/embed.cmake). In place of
+ * buyer/ and packet/ there is pages/, which cmake/pages.cmake makes of them. */
 #pragma once
 
 #include "base/slice.h"
 
-/* The bytes of web/`path`, such as "buyer/page.html", for the life of the program; an empty slice
- * if there is no such file. Any thread may call. */
+/* The bytes of `path`, such as "console/index.html", for the life of the program; an empty slice if
+ * there is no such file. Any thread may call. */
 struct slice web_file(const char *path);

@@ -4,7 +4,6 @@
 #include "base/check.h"
 #include "page/frame.h"
 #include "page/html_text.h"
-#include "page/source.h"
 #include "page/template.h"
 
 #include <stdlib.h>
@@ -54,54 +53,63 @@ static json_t *copy_rows(const json_t *rows, const char *const *names)
     return copies;
 }
 
-static unsigned parts_used(const json_t *values, const struct definition *definition)
+/* Names the sale's features as cmake/pages.cmake does, which builds a page for each set of them. */
+static const struct page_frame *frame_for(const json_t *values, const struct definition *definition)
 {
-    unsigned parts = definition_is_packet(definition) ? PAGE_PACKET : 0;
+    struct buffer name = {0};
+    if (definition_is_packet(definition))
+        buffer_add_text(&name, "packet");
+    else if (definition->presale_count > 0)
+        buffer_add_text(&name, "sale-presales");
+    else if (json_object_get(values, "eligibility") != NULL)
+        buffer_add_text(&name, "sale-eligibility");
+    else
+        buffer_add_text(&name, "sale");
+
     if (definition->queue.method != QUEUE_NONE)
-        parts |= PAGE_QUEUE;
-    if (definition->presale_count > 0)
-        parts |= PAGE_PRESALES;
-    if (json_object_get(values, "eligibility") != NULL)
-        parts |= PAGE_ELIGIBILITY;
-    if (json_is_true(json_object_get(values, "guests")))
-        parts |= PAGE_GUESTS;
-    const char *type =
-        json_string_value(json_object_get(json_object_get(values, "challenge"), "type"));
-    if (type != NULL)
-        parts |= strcmp(type, "turnstile") == 0 ? PAGE_TURNSTILE : PAGE_WORK;
-    return parts;
+        buffer_add_text(&name, "-queue");
+    enum challenge_type challenge = definition->screening.challenge.type;
+    if (challenge != CHALLENGE_NONE) {
+        buffer_add_text(&name, challenge == CHALLENGE_TURNSTILE ? "-turnstile" : "-work");
+        if (definition->screening.guests)
+            buffer_add_text(&name, "-guests");
+    }
+    const struct page_frame *frame = page_frame_of(buffer_text(&name));
+    buffer_free(&name);
+    return frame;
 }
 
 /* Tells page.html which of its optional elements are wanted. */
-static void set_part_switches(json_t *values, unsigned parts)
+static void set_switches(json_t *values, const struct definition *definition)
 {
     const json_t *presales = json_object_get(values, "presales");
     bool has_code = false;
     for (size_t i = 0; i < json_array_size(presales); i++)
         has_code |= json_object_get(json_array_get(presales, i), "code") != NULL;
     json_object_set_new(values, "has_code", json_boolean(has_code));
-    json_object_set_new(values, "has_queue", json_boolean(parts & PAGE_QUEUE));
-    json_object_set_new(values, "has_challenge", json_boolean(parts & PAGE_CHALLENGE));
+    json_object_set_new(values, "has_queue", json_boolean(definition->queue.method != QUEUE_NONE));
+    json_object_set_new(values, "has_challenge",
+                        json_boolean(definition->screening.challenge.type != CHALLENGE_NONE));
 }
 
-static void set_script_data(json_t *values, struct slice sale, unsigned parts,
+static void set_script_data(json_t *values, struct slice sale, const struct definition *definition,
                             const struct page_host *host)
 {
     json_t *data = copy_members(values, script_members);
     json_object_set_new(data, "id", json_stringn(sale.data, sale.size));
     if (host != NULL)
         json_object_set_new(data, "api", json_string(host->api));
-    if (parts & PAGE_PACKET)
+    if (definition_is_packet(definition))
         json_object_set_new(
             data, "red_packet",
             copy_members(json_object_get(values, "red_packet"), script_packet_members));
     else
         json_object_set_new(data, "items",
                             copy_rows(json_object_get(values, "items"), script_item_members));
-    if (parts & PAGE_QUEUE)
+    if (definition->queue.method != QUEUE_NONE)
         json_object_set_new(data, "queue",
                             copy_members(json_object_get(values, "queue"), script_queue_members));
-    if (parts & PAGE_PRESALES)
+    if (definition->presale_count > 0)
         json_object_set_new(data, "presales",
                             copy_rows(json_object_get(values, "presales"), script_presale_members));
     char *json = json_dumps(data, JSON_COMPACT);
@@ -126,15 +134,12 @@ static void set_link(json_t *values, const char *name, const struct page_host *h
 }
 
 static void set_source_link(json_t *values, const struct page_host *host, const char *extension,
-                            unsigned parts, void (*add_source)(struct buffer *, unsigned))
+                            struct slice source)
 {
-    struct buffer source = {0};
     struct buffer gzipped = {0};
-    add_source(&source, parts);
-    gzip_add_whole(&gzipped, buffer_slice(&source));
+    gzip_add_whole(&gzipped, source);
     set_link(values, extension, host,
-             &(struct page_asset){extension, buffer_slice(&source), buffer_slice(&gzipped)});
-    buffer_free(&source);
+             &(struct page_asset){extension, source, buffer_slice(&gzipped)});
     buffer_free(&gzipped);
 }
 
@@ -168,23 +173,24 @@ static void set_picture_link(json_t *values, const struct page_host *host)
 }
 
 /* Writes the policy that allows the style and script. A published page gets links to them. */
-static void set_sources(json_t *values, struct buffer *policy, unsigned parts,
-                        const struct page_host *host)
+static void set_sources(json_t *values, struct buffer *policy, const struct page_frame *frame,
+                        const struct definition *definition, const struct page_host *host)
 {
     buffer_add_format(policy,
                       "default-src 'none'; connect-src %s; img-src * data:; base-uri 'none'; "
                       "form-action 'none'",
                       host != NULL ? host->api : "'self'");
     if (host != NULL) {
-        set_source_link(values, host, "css", parts, page_source_style);
-        set_source_link(values, host, "js", parts, page_source_script);
+        set_source_link(values, host, "css", frame->style);
+        set_source_link(values, host, "js", frame->script);
         set_picture_link(values, host);
         buffer_add_text(policy, "; style-src 'self'; script-src 'self'");
     } else {
         buffer_add_text(policy, "; frame-ancestors 'self'");
-        buffer_add(policy, buffer_slice(&page_frame_of(parts)->sources));
+        buffer_add(policy, buffer_slice(&frame->sources));
     }
-    if (parts & PAGE_TURNSTILE) /* The policy so far ends with the sources of scripts. */
+    /* The policy so far ends with the sources of scripts. */
+    if (definition->screening.challenge.type == CHALLENGE_TURNSTILE)
         buffer_add_text(policy, " " TURNSTILE_ORIGIN "; frame-src " TURNSTILE_ORIGIN);
     if (host != NULL) /* Not every host can be told to send a header. */
         json_object_set_new(values, "policy", json_string(buffer_text(policy)));
@@ -218,11 +224,11 @@ static void set_controls(const json_t *items, const struct definition *definitio
 }
 
 /* Only the sale's own part is filled in, compressed and hashed. */
-static void fill_frame(struct baked_page *page, const json_t *values, unsigned parts)
+static void fill_frame(struct baked_page *page, const json_t *values,
+                       const struct page_frame *frame)
 {
-    const struct page_frame *frame = page_frame_of(parts);
     struct gzip_piece own = {0};
-    page_template_fill(&own.plain, buffer_slice(&frame->template), values);
+    page_template_fill(&own.plain, frame->own_template, values);
     gzip_piece_compress(&own);
 
     const struct gzip_piece *pieces[] = {&frame->top, &own, &frame->bottom};
@@ -237,15 +243,6 @@ static void fill_frame(struct baked_page *page, const json_t *values, unsigned p
     gzip_piece_free(&own);
 }
 
-static void fill_published(struct baked_page *page, const json_t *values, unsigned parts)
-{
-    struct buffer template = {0};
-    page_source_html(&template, parts);
-    page_template_fill(&page->html, buffer_slice(&template), values);
-    buffer_free(&template);
-    gzip_add_whole(&page->gzipped, buffer_slice(&page->html));
-}
-
 struct baked_page page_bake(struct slice sale, const struct definition *definition,
                             const struct page_host *host)
 {
@@ -253,18 +250,20 @@ struct baked_page page_bake(struct slice sale, const struct definition *definiti
     json_t *values =
         json_loadb(definition->document.data, definition->document.size, JSON_ALLOW_NUL, NULL);
     CHECK(json_is_object(values));
-    unsigned parts = parts_used(values, definition);
+    const struct page_frame *frame = frame_for(values, definition);
 
-    set_sources(values, &page.policy, parts, host);
-    set_script_data(values, sale, parts, host);
-    set_part_switches(values, parts);
+    set_sources(values, &page.policy, frame, definition, host);
+    set_script_data(values, sale, definition, host);
+    set_switches(values, definition);
     set_stars(json_object_get(values, "reviews"));
     set_controls(json_object_get(values, "items"), definition);
 
-    if (host != NULL)
-        fill_published(&page, values, parts);
-    else
-        fill_frame(&page, values, parts);
+    if (host != NULL) {
+        page_template_fill(&page.html, frame->template, values);
+        gzip_add_whole(&page.gzipped, buffer_slice(&page.html));
+    } else {
+        fill_frame(&page, values, frame);
+    }
     json_decref(values);
     return page;
 }

@@ -1,14 +1,22 @@
 #include "page/frame.h"
 
 #include "base/check.h"
+#include "base/memory.h"
 #include "base/sha256.h"
-#include "page/source.h"
+#include "base/web_files.h"
 #include "page/template.h"
 
 #include <nettle/base64.h>
 #include <pthread.h>
 
-static struct page_frame frames[PAGE_PART_SETS];
+struct kept_frame {
+    struct buffer name;
+    struct page_frame frame;
+    struct kept_frame *next;
+};
+
+/* At most one for each page that the build makes. */
+static struct kept_frame *frames;
 static pthread_mutex_t frames_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void page_add_hash(struct buffer *out, struct slice bytes)
@@ -19,40 +27,44 @@ void page_add_hash(struct buffer *out, struct slice bytes)
     out->size += size;
 }
 
-/* Sets the value `tag` to a whole script or style element, and lets the policy allow just that. */
-static void set_inline_element(json_t *values, struct buffer *policy, const char *tag,
-                               const char *attributes, unsigned parts,
-                               void (*add_source)(struct buffer *, unsigned))
+static struct slice built_file(const char *name, const char *extension)
 {
-    struct buffer element = {0};
-    buffer_add_format(&element, "<%s%s>", tag, attributes);
-    size_t start = element.size;
-    add_source(&element, parts);
-
-    buffer_add_format(policy, "; %s-src 'sha256-", tag);
-    page_add_hash(policy, slice_after(buffer_slice(&element), start));
-    buffer_add_byte(policy, '\'');
-
-    buffer_add_format(&element, "</%s>", tag);
-    CHECK(json_object_set_new(values, tag, json_string(buffer_text(&element))) == 0);
-    buffer_free(&element);
+    struct buffer path = {0};
+    buffer_add_format(&path, "pages/%s.%s", name, extension);
+    struct slice bytes = web_file(buffer_text(&path));
+    CHECK(bytes.size > 0);
+    buffer_free(&path);
+    return bytes;
 }
 
-static void make_frame(struct page_frame *frame, unsigned parts)
+/* Sets the value `tag` to a whole script or style element, and lets the policy allow just that.
+ * The build has checked that `source` cannot end the element. */
+static void set_inline_element(json_t *values, struct buffer *policy, const char *tag,
+                               const char *attributes, struct slice source)
 {
-    json_t *values = json_object();
-    set_inline_element(values, &frame->sources, "style", "", parts, page_source_style);
-    set_inline_element(values, &frame->sources, "script", " type=\"module\"", parts,
-                       page_source_script);
+    json_t *element = json_sprintf("<%s%s>%.*s</%s>", tag, attributes, SLICE_ARGS(source), tag);
+    CHECK(json_object_set_new(values, tag, element) == 0);
 
-    struct buffer html = {0};
-    page_source_html(&html, parts);
-    struct slice rest = buffer_slice(&html);
+    buffer_add_format(policy, "; %s-src 'sha256-", tag);
+    page_add_hash(policy, source);
+    buffer_add_byte(policy, '\'');
+}
+
+static void make_frame(struct page_frame *frame, const char *name)
+{
+    frame->template = built_file(name, "html");
+    frame->style = built_file(name, "css");
+    frame->script = built_file(name, "js");
+
+    json_t *values = json_object();
+    set_inline_element(values, &frame->sources, "style", "", frame->style);
+    set_inline_element(values, &frame->sources, "script", " type=\"module\"", frame->script);
+
+    struct slice rest = frame->template;
     page_template_fill(&frame->top.plain, page_template_take(&rest, SLICE("{{own}}")), values);
-    buffer_add(&frame->template, page_template_take(&rest, SLICE("{{shared}}")));
+    frame->own_template = page_template_take(&rest, SLICE("{{shared}}"));
     CHECK(rest.size > 0);
     page_template_fill(&frame->bottom.plain, rest, values);
-    buffer_free(&html);
     json_decref(values);
 
     gzip_piece_compress(&frame->top);
@@ -61,12 +73,19 @@ static void make_frame(struct page_frame *frame, unsigned parts)
     page_add_hash(&frame->version, buffer_slice(&frame->bottom.plain));
 }
 
-const struct page_frame *page_frame_of(unsigned parts)
+const struct page_frame *page_frame_of(const char *name)
 {
-    CHECK(parts < COUNT_OF(frames));
     pthread_mutex_lock(&frames_lock);
-    if (frames[parts].version.size == 0)
-        make_frame(&frames[parts], parts);
+    struct kept_frame *kept = frames;
+    while (kept != NULL && !slice_is(buffer_slice(&kept->name), name))
+        kept = kept->next;
+    if (kept == NULL) {
+        kept = memory_zeroed(sizeof *kept);
+        buffer_add_text(&kept->name, name);
+        make_frame(&kept->frame, name);
+        kept->next = frames;
+        frames = kept;
+    }
     pthread_mutex_unlock(&frames_lock);
-    return &frames[parts];
+    return &kept->frame;
 }

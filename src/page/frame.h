@@ -1,19 +1,25 @@
-/* frame.h - what is the same in every served page with one set of parts: all before the
- * template's {{own}}, with the style, and all after its {{shared}}, with the script. Any thread. */
+/* frame.h - what is the same in every page with one set of features. Any thread. */
 #pragma once
 
 #include "page/gzip.h"
 
 struct page_frame {
-    struct gzip_piece top;
-    struct gzip_piece bottom;
-    struct buffer template; /* Of what goes between them. */
-    struct buffer sources;  /* The policy's directives for the style and, last, the script. */
-    struct buffer version;  /* A hash of the top and the bottom. */
+    /* As the build made them. */
+    struct slice template;
+    struct slice style;
+    struct slice script;
+
+    /* The rest is for a page that is served as one file. */
+    struct gzip_piece top;     /* All before the template's {{own}}, with the style. */
+    struct gzip_piece bottom;  /* All after its {{shared}}, with the script. */
+    struct slice own_template; /* What goes between them. */
+    struct buffer sources;     /* The policy's directives for the style and, last, the script. */
+    struct buffer version;     /* A hash of the top and the bottom. */
 };
 
-/* Made when first asked for, and kept until the program ends. */
-const struct page_frame *page_frame_of(unsigned parts);
+/* `name` is one that cmake/pages.cmake builds, such as "sale-queue-work". The frame is made when
+ * first asked for, and kept until the program ends. */
+const struct page_frame *page_frame_of(const char *name);
 
 /* Writes the SHA-256 of `bytes` in base64. */
 void page_add_hash(struct buffer *out, struct slice bytes);

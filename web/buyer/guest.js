@@ -3,6 +3,7 @@
 import { draft, saveDraft } from "./model.js";
 import { parts } from "./parts.js";
 import { earnPass, solving } from "./pass.js";
+import "./sale_words.js";
 import { session } from "./session.js";
 import { WORDS } from "./words.js";
 

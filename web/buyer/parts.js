@@ -1,5 +1,5 @@
-// The waiting room, presales and the gate are parts, baked only into the pages that use them.
-// Each adds itself here, and nothing that every page has may import one.
+// The waiting room, presales and the gate are parts, bundled only into the pages that use them
+// (cmake/pages.cmake). Each adds itself here, and nothing that every page has may import one.
 
 /**
  * @typedef {{word: string, run?: () => void, url?: string}} Action With neither, the button is grey.

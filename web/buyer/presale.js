@@ -7,6 +7,7 @@ import { say } from "./language.js";
 import { changed, draft, model, saveDraft } from "./model.js";
 import { parts } from "./parts.js";
 import { sale } from "./sale.js";
+import "./sale_words.js";
 import { session } from "./session.js";
 import { refreshState } from "./watch.js";
 import { WORDS } from "./words.js";

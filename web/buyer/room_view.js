@@ -6,6 +6,7 @@ import { language, say } from "./language.js";
 import { draft, model } from "./model.js";
 import { parts } from "./parts.js";
 import { canJoinEarly, join, leave, WAITING_VIEWS } from "./room.js";
+import "./room_words.js";
 import { sale } from "./sale.js";
 import { session } from "./session.js";
 

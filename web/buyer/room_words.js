@@ -1,5 +1,6 @@
 // What the waiting room says.
 
+import "./sale_words.js";
 import { WORDS } from "./words.js";
 
 Object.assign(WORDS, {

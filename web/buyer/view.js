@@ -10,6 +10,7 @@ import { canBuy, isCooling } from "./ordering.js";
 import { askParts, parts } from "./parts.js";
 import { checkoutLink } from "./receipt.js";
 import { sale, shopLink } from "./sale.js";
+import "./sale_words.js";
 import { session } from "./session.js";
 
 /** @typedef {import("./model.js").Order} Order */

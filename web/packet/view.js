@@ -5,6 +5,7 @@ import { formatMoney, formatTime, language, say } from "../buyer/language.js";
 import { sale, shopLink } from "../buyer/sale.js";
 import { session } from "../buyer/session.js";
 import { currentView, isOpened, packet } from "./packet.js";
+import "./words.js";
 
 /** Keeps a name written right to left from reordering the words around it. @param {string} name */
 const isolated = (name) => `\u2068${name}\u2069`;
