@@ -19,7 +19,7 @@ static bool flush(struct copying *copying, struct journal_head head, struct erro
         JOURNAL_APPENDED)
         return false;
     copying->copied = head;
-    copying->batch.rows.size = copying->batch.frames.size = 0;
+    batch_clear(&copying->batch);
     return true;
 }
 
@@ -27,9 +27,7 @@ static bool flush(struct copying *copying, struct journal_head head, struct erro
 static bool copy_entry(void *context, const struct journal_entry *entry, struct error *err)
 {
     struct copying *copying = context;
-    size_t offset = copying->batch.frames.size;
-    buffer_add(&copying->batch.frames, frame_around(entry));
-    batch_end_row(&copying->batch, entry->head.number, entry->stream, offset);
+    batch_add(&copying->batch, entry->head.number, entry->stream, frame_around(entry));
     return copying->batch.frames.size < COPY_STEP_BYTES || flush(copying, entry->head, err);
 }
 
@@ -39,7 +37,6 @@ bool journal_copy(struct journal *from, struct store *to, struct error *err)
     struct journal_head position = {0};
     bool copied = journal_read_all(from, &position, copy_entry, &copying, err) &&
                   flush(&copying, position, err);
-    buffer_free(&copying.batch.rows);
-    buffer_free(&copying.batch.frames);
+    batch_free(&copying.batch);
     return copied;
 }

@@ -9,6 +9,7 @@
 #include <endian.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     STEP_BYTES = 256 * 1024,      /* Read at a time: brief for the store, and it stays in cache. */
@@ -26,14 +27,13 @@ struct journal {
     struct row in_hand; /* Of `read`, while it is visited. */
 };
 
-static void batch_free(struct batch *batch)
+void batch_free(struct batch *batch)
 {
     buffer_free(&batch->rows);
     buffer_free(&batch->frames);
-    *batch = (struct batch){0};
 }
 
-static void batch_clear(struct batch *batch)
+void batch_clear(struct batch *batch)
 {
     if (batch->frames.capacity > KEPT_BYTES)
         batch_free(batch);
@@ -63,9 +63,14 @@ const struct store_type *store_type_of(const char *address, struct error *err)
     return NULL;
 }
 
-struct store *journal_store(const struct journal *journal)
+void store_set_clock(struct store *store, int64_t now_ms)
 {
-    return journal->store;
+    store->clock_offset_ms = now_ms - clock_steady_us() / 1000;
+}
+
+int64_t store_now_ms(struct store *store)
+{
+    return clock_steady_us() / 1000 + store->clock_offset_ms;
 }
 
 struct journal *journal_open(const char *store, enum journal_access access, struct error *err)
@@ -291,7 +296,7 @@ static bool visit_stream_rows(struct journal *journal, uint64_t *after, journal_
             return error_set(err, "journal entry %" PRIu64 " is missing", row.number);
         if (!unpack_row(journal, row, &frame, err))
             return error_set(err, "journal entry %" PRIu64 " %s", row.number, err->message);
-        if (!visit(context, &frame.entry, err))
+        if (visit != NULL && !visit(context, &frame.entry, err))
             return error_set(err, "journal entry %" PRIu64 ": %s", row.number, err->message);
         *after = row.number;
     }
@@ -356,4 +361,75 @@ enum journal_append_result journal_write_staged(struct journal *journal, struct 
 bool journal_forget(struct journal *journal)
 {
     return journal->store->type->forget == NULL || journal->store->type->forget(journal->store);
+}
+
+const char *journal_halt_reason(const struct journal *journal)
+{
+    return journal->store->halt.message;
+}
+
+uint64_t journal_resumes(const struct journal *journal)
+{
+    return journal->store->resumes;
+}
+
+bool journal_halt(struct journal *journal, const char *reason, struct error *err)
+{
+    return journal->store->type->halt(journal->store, reason, err);
+}
+
+bool journal_resume(struct journal *journal, struct error *err)
+{
+    return journal->store->type->resume(journal->store, err);
+}
+
+void journal_take_write_lock(struct journal *journal)
+{
+    journal->store->type->take_write_lock(journal->store);
+}
+
+void journal_release_write_lock(struct journal *journal)
+{
+    journal->store->type->release_write_lock(journal->store);
+}
+
+bool journal_lease(struct journal *journal, const char *name, int64_t time_ms)
+{
+    return !journal_is_shared(journal) ||
+           journal->store->type->lease(journal->store, name, time_ms);
+}
+
+/* It is opened for serving, so that no server can have it meanwhile. */
+static struct journal *open_source(const char *from, struct error *err)
+{
+    if (store_type_of(from, err) == &sqlite_store && access(from, F_OK) == 0)
+        return journal_open(from, JOURNAL_SERVE, err);
+    error_set(err, "only an SQLite journal that exists can be moved");
+    return NULL;
+}
+
+bool journal_create(const char *store, const char *from, struct error *err)
+{
+    const struct store_type *type = store_type_of(store, err);
+    if (type == NULL)
+        return false;
+    if (!type->shared)
+        return error_set(err, "an SQLite journal needs no making: `onsale serve` makes it");
+    struct journal *source = from != NULL ? open_source(from, err) : NULL;
+    if (from != NULL && source == NULL)
+        return false;
+
+    uint64_t id = 0;
+    CHECK(getentropy(&id, sizeof id) == 0);
+    struct store *made = type->create(store, source != NULL ? journal_id(source) : id,
+                                      "`onsale init` has not finished making it", err);
+    /* The source is retired before the copy can sell, so that the two never both do. */
+    bool done = made != NULL &&
+                (source == NULL ||
+                 (journal_copy(source, made, err) && sqlite_retire(source->store, err))) &&
+                type->resume(made, err);
+    if (made != NULL)
+        type->close(made);
+    journal_close(source);
+    return done;
 }

@@ -54,7 +54,8 @@ int64_t journal_now_ms(struct journal *journal);
 /* A clock to check that one against, which never jumps and means nothing to other nodes. */
 int64_t journal_steady_ms(struct journal *journal);
 
-/* The entry is borrowed for the call. Returning false, with `err` set, fails the read. */
+/* The entry is borrowed for the call. Returning false, with `err` set, fails the read. A read
+ * whose visitor is NULL only checks. */
 typedef bool journal_visitor(void *context, const struct journal_entry *entry, struct error *err);
 
 enum journal_read_result {
@@ -77,7 +78,7 @@ enum journal_read_result journal_read(struct journal *journal, struct journal_he
                                       size_t most_bytes, journal_visitor *visit, void *context,
                                       struct error *err);
 
-/* Reads in steps until the end. With no visitor, either only checks. */
+/* Reads in steps until the end. */
 bool journal_read_all(struct journal *journal, struct journal_head *position,
                       journal_visitor *visit, void *context, struct error *err);
 

@@ -27,6 +27,13 @@ static inline void batch_end_row(struct batch *batch, uint64_t number, uint64_t 
     buffer_add(&batch->rows, (struct slice){(const char *)&row, sizeof row});
 }
 
+static inline void batch_add(struct batch *batch, uint64_t number, uint64_t stream,
+                             struct slice frame)
+{
+    buffer_add(&batch->frames, frame);
+    batch_end_row(batch, number, stream, batch->frames.size - frame.size);
+}
+
 static inline size_t batch_count(const struct batch *batch)
 {
     return batch->rows.size / sizeof(struct row);
@@ -43,6 +50,9 @@ static inline struct slice batch_frame(const struct batch *batch, struct row row
 {
     return (struct slice){batch->frames.data + row.offset, row.size};
 }
+
+void batch_clear(struct batch *batch);
+void batch_free(struct batch *batch);
 
 /* Tells one history from another: the frame of this row has these bytes at LANDMARK_OFFSET. */
 struct landmark {
@@ -63,10 +73,10 @@ struct store {
 
     /* A shared store sets these at every `read` that it answers, from the same view as the head.
      * SQLite sets `halt` when it is opened to read, and refuses to open such a file to serve. */
-    bool is_missing; /* There is no journal, or one with another id. The read is then DAMAGED. */
-    struct error
-        halt; /* Why it is halted, or empty. A failover that may have lost entries halts it. */
-    uint64_t resumes; /* Also set by an append that succeeds. */
+    bool is_missing;   /* There is no journal, or one with another id. The read is then DAMAGED. */
+    struct error halt; /* Why it is halted, or empty. A failover that may lose entries halts it. */
+    uint64_t resumes;  /* Also set by an append that succeeds. */
+    int64_t clock_offset_ms; /* Its server's clock, less our steady one. */
 };
 
 struct store_type {
@@ -136,7 +146,9 @@ extern const struct store_type redis_store;
 /* By the start of the address. NULL, with `err` set, for a URL of another kind. */
 const struct store_type *store_type_of(const char *address, struct error *err);
 
-struct store *journal_store(const struct journal *journal);
+/* A shared store notes its server's time at each answer, and has the second as its `now_ms`. */
+void store_set_clock(struct store *store, int64_t now_ms);
+int64_t store_now_ms(struct store *store);
 
 /* The journal in a store that is already open. Closing the journal closes the store. */
 struct journal *journal_over(struct store *store, enum journal_access access);

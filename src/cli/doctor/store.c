@@ -153,18 +153,11 @@ static void check_settings(struct findings *findings, const char *name, const ch
     journal_close(journal);
 }
 
-static bool pass_over(void *context, const struct journal_entry *entry, struct error *err)
-{
-    (void)context, (void)entry, (void)err;
-    return true;
-}
-
 /* No sale has this stream, so the reply is as small as any can be. */
 static bool ask_store(void *journal, struct error *err)
 {
     uint64_t after = 0;
-    return journal_read_stream(journal, INT32_MAX, &after, 1, pass_over, NULL, err) ==
-           JOURNAL_READ_END;
+    return journal_read_stream(journal, INT32_MAX, &after, 1, NULL, NULL, err) == JOURNAL_READ_END;
 }
 
 static void check_shared(struct findings *findings, const char *name, const char *address)

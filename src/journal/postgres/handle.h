@@ -36,7 +36,6 @@ struct postgres {
     bool is_creating;
     bool has_standbys;
     uint64_t holder; /* Its name in leases, and in the list of nodes. */
-    int64_t clock_offset_ms;
 
     struct failover failover;
 

@@ -1,6 +1,5 @@
 /* postgres.c - the journal in PostgreSQL. Each operation is one call, which commits by itself, of a
  * function in schema.c. */
-#include "base/clock.h"
 #include "journal/postgres/handle.h"
 #include "journal/postgres/schema.h"
 
@@ -67,16 +66,6 @@ static uint64_t word_at(const PGresult *result, int row, int column)
     return be64toh(bytes);
 }
 
-static void set_clock(struct postgres *pg, uint64_t now_ms)
-{
-    pg->clock_offset_ms = (int64_t)now_ms - clock_steady_us() / 1000;
-}
-
-static int64_t postgres_now_ms(struct store *store)
-{
-    return clock_steady_us() / 1000 + ((struct postgres *)store)->clock_offset_ms;
-}
-
 /* No such schema, function or table. */
 static bool finds_no_journal(const PGresult *result)
 {
@@ -115,7 +104,7 @@ static enum journal_read_result take_head(struct postgres *pg, const PGresult *r
     error_set(&pg->store.halt, "%.*s", SLICE_ARGS(bytes_at(result, 0, READ_HALT)));
     pg->store.resumes = word_at(result, 0, READ_RESUMES);
     pg->has_standbys = slice_is(bytes_at(result, 0, READ_HAS_STANDBYS), "\1");
-    set_clock(pg, word_at(result, 0, READ_NOW_MS));
+    store_set_clock(&pg->store, (int64_t)word_at(result, 0, READ_NOW_MS));
     return JOURNAL_READ_END;
 }
 
@@ -134,12 +123,9 @@ static enum journal_read_result fetch(struct postgres *pg, int64_t stream, uint6
     if (count > 0)
         *head = (struct journal_head){word_at(result, 0, READ_NUMBER),
                                       word_at(result, 0, READ_CHECKSUM)};
-    for (int i = 1; i < count; i++) {
-        size_t offset = batch->frames.size;
-        buffer_add(&batch->frames, bytes_at(result, i, READ_FRAME));
-        batch_end_row(batch, word_at(result, i, READ_NUMBER), word_at(result, i, READ_STREAM),
-                      offset);
-    }
+    for (int i = 1; i < count; i++)
+        batch_add(batch, word_at(result, i, READ_NUMBER), word_at(result, i, READ_STREAM),
+                  bytes_at(result, i, READ_FRAME));
     PQclear(result);
     return count > 1 && batch->frames.size >= most_bytes ? JOURNAL_READ_MORE : outcome;
 }
@@ -155,7 +141,7 @@ static enum journal_read_result read_rows(struct postgres *pg, int64_t stream, u
     if (pg->store.halt.message[0] == '\0') {
         postgres_note_head(pg, *head);
     } else if (postgres_vouch(pg)) {
-        batch->rows.size = batch->frames.size = 0;
+        batch_clear(batch);
         error_set(err, "the nodes are checking that a new primary has every order");
         return JOURNAL_READ_FAILED;
     }
@@ -188,7 +174,7 @@ static enum journal_append_result change(struct postgres *pg, enum call call, st
     else if (PQgetisnull(result, 0, 0))
         outcome = JOURNAL_CONFLICT;
     else
-        set_clock(pg, word_at(result, 0, 0));
+        store_set_clock(&pg->store, (int64_t)word_at(result, 0, 0));
     if (outcome == JOURNAL_APPENDED && call == CALL_APPEND)
         pg->store.resumes = word_at(result, 0, 1);
     PQclear(result);
@@ -340,7 +326,7 @@ const struct store_type postgres_store = {
     .shared = true,
     .open = postgres_open,
     .close = postgres_close,
-    .now_ms = postgres_now_ms,
+    .now_ms = store_now_ms,
     .read = postgres_read,
     .append = postgres_append,
     .read_stream = postgres_read_stream,

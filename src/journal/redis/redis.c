@@ -22,7 +22,6 @@ struct redis {
     bool is_serving;
     bool knows_id;
     bool had_no_aof;
-    int64_t clock_offset_ms; /* The server's clock, less our steady one. */
     struct buffer listening; /* The command that waits for the write lock. */
     struct buffer scratch;
 };
@@ -56,7 +55,7 @@ static void begin(struct redis *redis, enum redis_script script, const char *req
 static void take_note(struct redis *redis, const redisReply *reply, struct error *err)
 {
     struct store *store = &redis->store;
-    redis->clock_offset_ms = reply->element[NOW_MS]->integer - clock_steady_us() / 1000;
+    store_set_clock(store, reply->element[NOW_MS]->integer);
     store->is_missing = says(reply, "missing");
     store->halt.message[0] = '\0';
     if (store->is_missing) {
@@ -195,11 +194,6 @@ static struct store *redis_create(const char *address, uint64_t id, const char *
     return is_made ? &redis->store : NULL;
 }
 
-static int64_t redis_now_ms(struct store *store)
-{
-    return clock_steady_us() / 1000 + redis_of(store)->clock_offset_ms;
-}
-
 /* A value that has no stream before it is given whole, for the journal to find damaged. */
 static void add_rows(const redisReply *rows, struct batch *batch)
 {
@@ -208,9 +202,7 @@ static void add_rows(const redisReply *rows, struct batch *batch)
         uint64_t stream = 0;
         if (!slice_to_number(slice_cut(&frame, ':'), UINT32_MAX, &stream))
             frame = reply_text(rows->element[i + 1]);
-        size_t offset = batch->frames.size;
-        buffer_add(&batch->frames, frame);
-        batch_end_row(batch, (uint64_t)rows->element[i]->integer, stream, offset);
+        batch_add(batch, (uint64_t)rows->element[i]->integer, stream, frame);
     }
 }
 
@@ -388,7 +380,7 @@ const struct store_type redis_store = {
     .shared = true,
     .open = redis_open,
     .close = redis_close,
-    .now_ms = redis_now_ms,
+    .now_ms = store_now_ms,
     .read = redis_read,
     .append = redis_append,
     .read_stream = redis_read_stream,

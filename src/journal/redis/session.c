@@ -199,10 +199,8 @@ static bool connect_next(struct redis_session *session, struct error *err)
 
 void session_begin(struct redis_session *session, enum redis_script script, const char *request)
 {
-    if (session->arguments.capacity > KEPT_BYTES) {
+    if (session->arguments.capacity > KEPT_BYTES)
         buffer_free(&session->arguments);
-        session->arguments = (struct buffer){0};
-    }
     session->script = script;
     session->request = request;
     session->arguments.size = session->argument_count = 0;

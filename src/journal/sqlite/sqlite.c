@@ -162,10 +162,9 @@ static enum journal_read_result read_rows(struct sqlite *sqlite, sqlite3_stmt *r
         int code = sqlite3_step(rows);
         if (code != SQLITE_ROW)
             return code == SQLITE_DONE ? JOURNAL_READ_END : read_failure(sqlite, err);
-        size_t offset = batch->frames.size;
         const char *frame = sqlite3_column_blob(rows, 2);
-        buffer_add(&batch->frames, (struct slice){frame, (size_t)sqlite3_column_bytes(rows, 2)});
-        batch_end_row(batch, column_word(rows, 0), column_word(rows, 1), offset);
+        batch_add(batch, column_word(rows, 0), column_word(rows, 1),
+                  (struct slice){frame, (size_t)sqlite3_column_bytes(rows, 2)});
     } while (batch->frames.size < most_bytes);
     return JOURNAL_READ_MORE;
 }
