@@ -19,16 +19,14 @@ static PGresult *list_node(struct postgres *pg, int64_t time_ms, struct error *e
 {
     postgres_pass_word(pg, pg->holder);
     postgres_pass_word(pg, (uint64_t)time_ms);
-    return postgres_call(pg, CALL_LIST_NODE, err);
+    return postgres_call(pg, "SELECT ~.list_node($1, $2)", err);
 }
 
 /* CREATE OR REPLACE is enough only while each function keeps its parameters and results. */
 static void upgrade_schema(struct postgres *pg)
 {
     struct error err;
-    pg->sql.size = 0;
-    postgres_add_sql(&pg->sql, pg->schema,
-                     "SET LOCAL synchronous_commit = local; SET LOCAL lock_timeout = '1s';"
+    postgres_sql(pg, "SET LOCAL synchronous_commit = local; SET LOCAL lock_timeout = '1s';"
                      "SELECT pg_advisory_xact_lock('~.head'::regclass::int, 1);");
     postgres_add_functions(&pg->sql, pg->schema);
     PGresult *result = postgres_run(&pg->link, buffer_text(&pg->sql), NULL, 0, &err);
@@ -85,7 +83,7 @@ bool postgres_vouch(struct postgres *pg)
     postgres_pass_word(pg, pg->holder);
     postgres_pass_landmark(pg, landmark_of(failover->known));
     postgres_pass_flag(pg, pg->link.was_shut_down);
-    PGresult *result = postgres_call(pg, CALL_VOUCH, &ignored);
+    PGresult *result = postgres_call(pg, "SELECT ~.vouch($1, $2, $3, $4, $5)", &ignored);
     bool is_final = postgres_succeeded(result, &ignored)
                         ? PQgetisnull(result, 0, 0) != 0
                         : postgres_refused_with(result, NO_SUCH_FUNCTION);

@@ -19,17 +19,6 @@ enum {
 #define IN_RECOVERY "55000"
 #define READ_ONLY "25006"
 
-static const char *const call_sql[CALLS] = {
-    [CALL_READ] = "SELECT * FROM ~.read($1, $2, $3, $4, $5)",
-    [CALL_APPEND] = "SELECT * FROM ~.append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
-    [CALL_REPLACE] = "SELECT ~.replace($1, $2, $3, $4, $5, $6, $7)",
-    [CALL_SET_HALT] = "SELECT ~.set_halt($1, $2, $3)",
-    [CALL_LEASE] = "SELECT ~.lease($1, $2, $3)",
-    [CALL_FIND_GAP] = "SELECT * FROM ~.find_gap($1, $2)",
-    [CALL_LIST_NODE] = "SELECT ~.list_node($1, $2)",
-    [CALL_VOUCH] = "SELECT ~.vouch($1, $2, $3, $4, $5)",
-};
-
 static bool name_schema(struct postgres *pg, struct slice name, struct error *err)
 {
     memset(pg->schema, 0, sizeof pg->schema);
@@ -80,8 +69,6 @@ struct postgres *postgres_new(const char *address, struct error *err)
         postgres_free(&pg->store);
         return NULL;
     }
-    for (size_t i = 0; i < CALLS; i++)
-        postgres_add_sql(&pg->calls[i], pg->schema, call_sql[i]);
     return pg;
 }
 
@@ -91,8 +78,6 @@ void postgres_free(struct store *store)
     postgres_hang_up(&pg->link);
     postgres_hang_up(&pg->write_lock);
     postgres_hang_up(&pg->vacuum);
-    for (size_t i = 0; i < CALLS; i++)
-        buffer_free(&pg->calls[i]);
     for (size_t i = 0; i < CALL_PARAMETERS_MAX; i++)
         buffer_free(&pg->parameters[i]);
     buffer_free(&pg->url);
@@ -171,20 +156,19 @@ static bool evict_frozen_node(struct postgres *pg)
     return has_evicted;
 }
 
-static PGresult *try_call(struct postgres *pg, enum call call, struct error *err)
+static PGresult *try_call(struct postgres *pg, const char *sql, struct error *err)
 {
     if (!postgres_reach(pg, &pg->link, err))
         return NULL;
-    return postgres_run(&pg->link, buffer_text(&pg->calls[call]), pg->parameters,
-                        pg->parameter_count, err);
+    return postgres_run(&pg->link, postgres_sql(pg, sql), pg->parameters, pg->parameter_count, err);
 }
 
-PGresult *postgres_call(struct postgres *pg, enum call call, struct error *err)
+PGresult *postgres_call(struct postgres *pg, const char *sql, struct error *err)
 {
-    PGresult *result = try_call(pg, call, err);
+    PGresult *result = try_call(pg, sql, err);
     if (postgres_refused_with(result, LOCK_TIMEOUT) && evict_frozen_node(pg)) {
         PQclear(result);
-        result = try_call(pg, call, err);
+        result = try_call(pg, sql, err);
     }
     clear_parameters(pg);
     if (result != NULL && pg->link.warning.message[0] != '\0') {

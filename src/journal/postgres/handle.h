@@ -6,18 +6,6 @@
 
 enum { SCHEMA_BYTES = 64, CALL_PARAMETERS_MAX = 10 };
 
-enum call {
-    CALL_READ,
-    CALL_APPEND,
-    CALL_REPLACE,
-    CALL_SET_HALT,
-    CALL_LEASE,
-    CALL_FIND_GAP,
-    CALL_LIST_NODE,
-    CALL_VOUCH,
-    CALLS
-};
-
 /* What a serving handle keeps for failover.c. Times are by the steady clock. */
 struct failover {
     struct journal_head known; /* The last head that it saw while the journal was not halted. */
@@ -40,7 +28,6 @@ struct postgres {
     struct failover failover;
 
     struct postgres_link link;
-    struct buffer calls[CALLS];
     struct buffer parameters[CALL_PARAMETERS_MAX];
     int parameter_count;
     struct buffer sql; /* Scratch. */
@@ -71,9 +58,9 @@ void postgres_pass_word(struct postgres *pg, uint64_t word);
 void postgres_pass_flag(struct postgres *pg, bool flag);
 void postgres_pass_landmark(struct postgres *pg, struct landmark landmark); /* Three parameters. */
 
-/* Makes the call with the parameters given since the last. As postgres_run, but a commit that drew
+/* Runs `sql` with the parameters given since the last call. As postgres_run, but a commit that drew
  * a warning is NULL too. */
-PGresult *postgres_call(struct postgres *pg, enum call call, struct error *err);
+PGresult *postgres_call(struct postgres *pg, const char *sql, struct error *err);
 
 /* Tells failover.c of a head that was read or written while the journal was not halted. */
 void postgres_note_head(struct postgres *pg, struct journal_head head);

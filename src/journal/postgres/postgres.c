@@ -117,7 +117,7 @@ static enum journal_read_result fetch(struct postgres *pg, int64_t stream, uint6
     postgres_pass_word(pg, (uint64_t)stream);
     postgres_pass_word(pg, MIN(after, INT64_MAX));
     postgres_pass_word(pg, MIN(most_bytes, INT64_MAX));
-    PGresult *result = postgres_call(pg, CALL_READ, err);
+    PGresult *result = postgres_call(pg, "SELECT * FROM ~.read($1, $2, $3, $4, $5)", err);
     enum journal_read_result outcome = take_head(pg, result, batch, err);
     int count = outcome == JOURNAL_READ_END && batch != NULL ? PQntuples(result) : 0;
     if (count > 0)
@@ -163,9 +163,10 @@ static enum journal_read_result postgres_read_stream(struct store *store, uint32
     return read_rows((struct postgres *)store, stream, after, most_bytes, batch, &head, err);
 }
 
-static enum journal_append_result change(struct postgres *pg, enum call call, struct error *err)
+/* `sql` gives the time if it made its change. An append also gives the count of resumes. */
+static enum journal_append_result change(struct postgres *pg, const char *sql, struct error *err)
 {
-    PGresult *result = postgres_call(pg, call, err);
+    PGresult *result = postgres_call(pg, sql, err);
     enum journal_append_result outcome = JOURNAL_APPENDED;
     /* Where the default isolation level is stricter, losing a race is an error. */
     bool lost_race = postgres_refused_with(result, "40001");
@@ -175,7 +176,7 @@ static enum journal_append_result change(struct postgres *pg, enum call call, st
         outcome = JOURNAL_CONFLICT;
     else
         store_set_clock(&pg->store, (int64_t)word_at(result, 0, 0));
-    if (outcome == JOURNAL_APPENDED && call == CALL_APPEND)
+    if (outcome == JOURNAL_APPENDED && PQnfields(result) > 1)
         pg->store.resumes = word_at(result, 0, 1);
     PQclear(result);
     return outcome;
@@ -194,7 +195,8 @@ static enum journal_append_result postgres_append(struct store *store, struct jo
     postgres_pass_word(pg, to.number);
     postgres_pass_word(pg, to.checksum);
     pass_rows(pg, batch, false);
-    enum journal_append_result result = change(pg, CALL_APPEND, err);
+    enum journal_append_result result =
+        change(pg, "SELECT * FROM ~.append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)", err);
     if (result == JOURNAL_APPENDED) {
         pg->appended_under_lock = to.number;
         postgres_note_head(pg, to);
@@ -210,7 +212,7 @@ static enum journal_append_result postgres_replace(struct store *store, struct l
     postgres_pass_word(pg, store->id);
     postgres_pass_landmark(pg, landmark);
     pass_rows(pg, batch, true);
-    return change(pg, CALL_REPLACE, err);
+    return change(pg, "SELECT ~.replace($1, $2, $3, $4, $5, $6, $7)", err);
 }
 
 static bool postgres_halt(struct store *store, const char *reason, struct error *err)
@@ -219,7 +221,7 @@ static bool postgres_halt(struct store *store, const char *reason, struct error 
     postgres_pass_word(pg, store->id);
     buffer_add_text(postgres_parameter(pg), reason);
     postgres_pass_word(pg, store->resumes);
-    enum journal_append_result result = change(pg, CALL_SET_HALT, err);
+    enum journal_append_result result = change(pg, "SELECT ~.set_halt($1, $2, $3)", err);
     if (result == JOURNAL_CONFLICT)
         error_set(err, "PostgreSQL no longer has this journal");
     return result == JOURNAL_APPENDED;
@@ -238,7 +240,7 @@ static bool postgres_lease(struct store *store, const char *name, int64_t time_m
     postgres_pass_word(pg, pg->holder);
     buffer_add_text(postgres_parameter(pg), name);
     postgres_pass_word(pg, (uint64_t)time_ms);
-    return change(pg, CALL_LEASE, &ignored) == JOURNAL_APPENDED;
+    return change(pg, "SELECT ~.lease($1, $2, $3)", &ignored) == JOURNAL_APPENDED;
 }
 
 /* A server reads finished sales by stream, where a row that is gone leaves no trace. */
@@ -247,7 +249,7 @@ static bool has_every_row(struct postgres *pg, struct error *err)
     for (uint64_t after = 0;; after += COUNT_STEP_ENTRIES) {
         postgres_pass_word(pg, after);
         postgres_pass_word(pg, after + COUNT_STEP_ENTRIES);
-        PGresult *result = postgres_call(pg, CALL_FIND_GAP, err);
+        PGresult *result = postgres_call(pg, "SELECT * FROM ~.find_gap($1, $2)", err);
         bool succeeded = postgres_succeeded(result, err);
         uint64_t head = succeeded ? word_at(result, 0, 0) : 0;
         uint64_t gap = succeeded ? word_at(result, 0, 1) : 0;
