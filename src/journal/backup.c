@@ -62,11 +62,10 @@ static bool mark_as_backup(const char *path, struct error *err)
 {
     sqlite3 *db = NULL;
     struct marker former;
-    int64_t offset = 0;
     bool marked = (sqlite3_open_v2(path, &db, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK ||
                    sqlite_explain(db, err)) &&
-                  sqlite_marker_add(db, &former, &offset, err) &&
-                  sqlite_marker_save(db, &(struct marker){.state = MARKER_BACKUP}, err);
+                  sqlite_marker_add(db, &former, err) &&
+                  sqlite_marker_save(db, (struct marker){.state = MARKER_BACKUP}, err);
     sqlite3_close(db);
     return marked;
 }

@@ -77,15 +77,11 @@ static bool check_files(const char *path, int64_t *wal_bytes, struct error *err)
 
 bool sqlite_sync_folder(const char *path, struct error *err)
 {
-    struct buffer copy = {0};
-    buffer_add_text(&copy, path);
-    buffer_text(&copy);
-    int folder = open(dirname(copy.data), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int folder = open(dirname(strdupa(path)), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     bool synced = (folder >= 0 && fsync(folder) == 0) ||
                   error_set(err, "cannot sync its folder: %s", strerror(errno));
     if (folder >= 0)
         close(folder);
-    buffer_free(&copy);
     return synced;
 }
 
@@ -252,9 +248,4 @@ bool sqlite_file_is_in_place(const struct sqlite_file *file)
     struct statx wal;
     return inode_at(file->path) == file->inode &&
            statx(file->lock, "", AT_EMPTY_PATH, STATX_NLINK, &wal) == 0 && wal.stx_nlink > 0;
-}
-
-bool sqlite_file_retire(struct sqlite_file *file, struct error *err)
-{
-    return sqlite_run(file->db, "CREATE TABLE moved (nothing_here)", err);
 }

@@ -26,5 +26,3 @@ bool sqlite_file_is_in_place(const struct sqlite_file *file);
 
 /* Makes the name of the file at `path` durable. */
 bool sqlite_sync_folder(const char *path, struct error *err);
-
-bool sqlite_file_retire(struct sqlite_file *file, struct error *err);

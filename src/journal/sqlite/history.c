@@ -17,8 +17,7 @@ struct identity {
 static bool identify(sqlite3 *db, struct identity *identity)
 {
     struct error ignored;
-    int64_t offset = 0;
-    return sqlite_marker_read(db, &identity->marker, &offset, &ignored) &&
+    return sqlite_marker_read(db, &identity->marker, &ignored) &&
            sqlite_ask(db, "SELECT id FROM head", &identity->id, &ignored) &&
            sqlite_ask(db, "SELECT number FROM head", &identity->last_entry, &ignored);
 }
@@ -83,9 +82,8 @@ bool sqlite_history_judge(struct sqlite_file *file, bool wal_was_empty, struct e
 {
     /* In this order, a live server cannot put the marker ahead of the last entry. */
     struct marker marker;
-    int64_t offset = 0;
     int64_t last_entry = 0;
-    if (!sqlite_marker_read(file->db, &marker, &offset, err))
+    if (!sqlite_marker_read(file->db, &marker, err))
         return false;
     if (!sqlite_ask(file->db, last_entry_sql, &last_entry, err))
         return error_set(err, "it is damaged: %s", err->message);

@@ -31,12 +31,11 @@ static sqlite3_file *main_file(sqlite3 *db)
     return file;
 }
 
-bool sqlite_marker_read(sqlite3 *db, struct marker *marker, int64_t *offset, struct error *err)
+bool sqlite_marker_read(sqlite3 *db, struct marker *marker, struct error *err)
 {
     struct stored_marker stored = {0};
     int64_t page_end = 0;
     *marker = (struct marker){0};
-    *offset = 0;
     if (!sqlite_ask(db, page_end_sql, &page_end, err))
         return false;
     if (page_end <= 0)
@@ -49,26 +48,24 @@ bool sqlite_marker_read(sqlite3 *db, struct marker *marker, int64_t *offset, str
         return error_set(err, "cannot read its marker: %s", sqlite3_errstr(code));
     if (memcmp(stored.signature, SIGNATURE, sizeof stored.signature) != 0)
         return true;
-    *offset = start;
     *marker = (struct marker){le64toh(stored.state), le64toh(stored.last_entry),
-                              le64toh(stored.generation), le64toh(stored.inode)};
+                              le64toh(stored.generation), le64toh(stored.inode), start};
     return true;
 }
 
-bool sqlite_marker_add(sqlite3 *db, struct marker *marker, int64_t *offset, struct error *err)
+bool sqlite_marker_add(sqlite3 *db, struct marker *marker, struct error *err)
 {
-    if (!sqlite_marker_read(db, marker, offset, err))
+    if (!sqlite_marker_read(db, marker, err))
         return false;
-    if (*offset != 0)
+    if (marker->offset != 0)
         return true;
     return sqlite_transact(db, tables_sql, err) && sqlite_run(db, "PRAGMA wal_checkpoint", err) &&
-           sqlite_marker_read(db, marker, offset, err);
+           sqlite_marker_read(db, marker, err);
 }
 
-bool sqlite_marker_write(sqlite3 *db, const struct marker *marker, int64_t offset,
-                         struct error *err)
+bool sqlite_marker_write(sqlite3 *db, const struct marker *marker, struct error *err)
 {
-    if (offset == 0)
+    if (marker->offset == 0)
         return error_set(err, "it has no marker");
     struct stored_marker stored = {
         .state = htole64(marker->state),
@@ -78,16 +75,17 @@ bool sqlite_marker_write(sqlite3 *db, const struct marker *marker, int64_t offse
     };
     memcpy(stored.signature, SIGNATURE, sizeof stored.signature);
     sqlite3_file *file = main_file(db);
-    int code = file->pMethods->xWrite(file, &stored, sizeof stored, offset);
+    int code = file->pMethods->xWrite(file, &stored, sizeof stored, marker->offset);
     return code == SQLITE_OK || error_set(err, "cannot write its marker: %s", sqlite3_errstr(code));
 }
 
-bool sqlite_marker_save(sqlite3 *db, const struct marker *marker, struct error *err)
+bool sqlite_marker_save(sqlite3 *db, struct marker marker, struct error *err)
 {
     struct marker former;
-    int64_t offset = 0;
-    if (!sqlite_marker_read(db, &former, &offset, err) ||
-        !sqlite_marker_write(db, marker, offset, err))
+    if (!sqlite_marker_read(db, &former, err))
+        return false;
+    marker.offset = former.offset;
+    if (!sqlite_marker_write(db, &marker, err))
         return false;
     sqlite3_file *file = main_file(db);
     int code = file->pMethods->xSync(file, SQLITE_SYNC_NORMAL | SQLITE_SYNC_DATAONLY);

@@ -17,18 +17,19 @@ struct marker {
      * raised before each checkpoint, so the main file by itself is always behind it. */
     uint64_t generation;
     uint64_t inode;
+
+    int64_t offset; /* Of its bytes in the main file, or 0 if there are none. Not stored. */
 };
 
-/* Reads the marker, and sets `offset` to where it is. Both are zeroed if the file has none. */
-bool sqlite_marker_read(sqlite3 *db, struct marker *marker, int64_t *offset, struct error *err);
+/* Gives a zeroed marker if the file has none. */
+bool sqlite_marker_read(sqlite3 *db, struct marker *marker, struct error *err);
 
 /* As sqlite_marker_read, but first gives the file a marker if it has none. It may still have none
  * afterwards, if a reader keeps the new tables from reaching the main file. */
-bool sqlite_marker_add(sqlite3 *db, struct marker *marker, int64_t *offset, struct error *err);
+bool sqlite_marker_add(sqlite3 *db, struct marker *marker, struct error *err);
 
-/* Makes one system call, and does not sync. */
-bool sqlite_marker_write(sqlite3 *db, const struct marker *marker, int64_t offset,
-                         struct error *err);
+/* Writes at the marker's own offset. Makes one system call, and does not sync. */
+bool sqlite_marker_write(sqlite3 *db, const struct marker *marker, struct error *err);
 
 /* Finds the marker, and replaces it durably. */
-bool sqlite_marker_save(sqlite3 *db, const struct marker *marker, struct error *err);
+bool sqlite_marker_save(sqlite3 *db, struct marker marker, struct error *err);

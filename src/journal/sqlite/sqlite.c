@@ -154,6 +154,17 @@ static enum journal_read_result read_failure(struct sqlite *sqlite, struct error
                : JOURNAL_READ_FAILED;
 }
 
+/* Gives END at the row. Until the query is reset, it keeps later ones in one read transaction. */
+static enum journal_read_result read_single_row(struct sqlite *sqlite, sqlite3_stmt *query,
+                                                const char *if_missing, struct error *err)
+{
+    int code = sqlite3_step(query);
+    if (code != SQLITE_DONE)
+        return code == SQLITE_ROW ? JOURNAL_READ_END : read_failure(sqlite, err);
+    error_set(err, "%s", if_missing);
+    return JOURNAL_READ_DAMAGED;
+}
+
 static enum journal_read_result read_rows(struct sqlite *sqlite, sqlite3_stmt *rows, uint64_t after,
                                           size_t most_bytes, struct batch *batch, struct error *err)
 {
@@ -175,17 +186,11 @@ static enum journal_read_result sqlite_read(struct store *store, uint64_t after,
 {
     struct sqlite *sqlite = (struct sqlite *)store;
     sqlite3_stmt *get_head = sqlite->statements[GET_HEAD];
-    enum journal_read_result result = JOURNAL_READ_DAMAGED;
-
-    /* Until it is reset, this statement keeps both queries in one read transaction. */
-    int code = sqlite3_step(get_head);
-    if (code == SQLITE_ROW) {
+    enum journal_read_result result =
+        read_single_row(sqlite, get_head, "the journal's head is missing", err);
+    if (result == JOURNAL_READ_END) {
         *head = (struct journal_head){column_word(get_head, 0), column_word(get_head, 1)};
         result = read_rows(sqlite, sqlite->statements[GET_ROWS], after, most_bytes, batch, err);
-    } else if (code == SQLITE_DONE) {
-        error_set(err, "the journal's head is missing");
-    } else {
-        result = read_failure(sqlite, err);
     }
     sqlite3_reset(sqlite->statements[GET_ROWS]);
     sqlite3_reset(get_head);
@@ -247,17 +252,11 @@ static enum journal_read_result sqlite_read_stream(struct store *store, uint32_t
     struct sqlite *sqlite = (struct sqlite *)store;
     sqlite3_stmt *get_filed = sqlite->statements[GET_FILED];
     sqlite3_stmt *rows = sqlite->statements[GET_STREAM];
-    enum journal_read_result result = JOURNAL_READ_DAMAGED;
     bind_word(rows, 2, stream);
-
-    /* Until it is reset, this statement keeps all the queries in one read transaction. */
-    int code = sqlite3_step(get_filed);
-    if (code == SQLITE_ROW)
+    enum journal_read_result result =
+        read_single_row(sqlite, get_filed, "its table `filed` is empty", err);
+    if (result == JOURNAL_READ_END)
         result = read_rows(sqlite, rows, after, most_bytes, batch, err);
-    else if (code == SQLITE_DONE)
-        error_set(err, "its table `filed` is empty");
-    else
-        result = read_failure(sqlite, err);
     if (result == JOURNAL_READ_END)
         result = list_unfiled(sqlite, column_word(get_filed, 0), err);
     if (result == JOURNAL_READ_END)
@@ -398,11 +397,10 @@ static bool sqlite_forget(struct store *store)
 static bool expect_entry(sqlite3 *db, uint64_t number, struct error *err)
 {
     struct marker marker;
-    int64_t offset = 0;
-    if (!sqlite_marker_read(db, &marker, &offset, err))
+    if (!sqlite_marker_read(db, &marker, err))
         return false;
     marker.last_entry = MAX(marker.last_entry, number);
-    return sqlite_marker_save(db, &marker, err);
+    return sqlite_marker_save(db, marker, err);
 }
 
 bool sqlite_amend(struct store *store, struct journal_head from, struct journal_head to,
@@ -425,12 +423,12 @@ static bool sqlite_resume(struct store *store, struct error *err)
 {
     struct sqlite_file *file = &((struct sqlite *)store)->file;
     struct marker marker = {.state = MARKER_STOPPED, .last_entry = file->last_entry};
-    return sqlite_marker_save(file->db, &marker, err);
+    return sqlite_marker_save(file->db, marker, err);
 }
 
 bool sqlite_retire(struct store *store, struct error *err)
 {
-    return sqlite_file_retire(&((struct sqlite *)store)->file, err);
+    return sqlite_run(((struct sqlite *)store)->file.db, "CREATE TABLE moved (nothing_here)", err);
 }
 
 const struct store_type sqlite_store = {

@@ -29,21 +29,20 @@ void sqlite_writer_start(struct sqlite_writer *writer, sqlite3 *db, uint64_t ino
 bool sqlite_writer_mark(struct sqlite_writer *writer, struct error *err)
 {
     struct marker former;
-    int64_t offset = 0;
     int64_t generation = 0;
-    if (writer->marker_offset != 0)
+    if (writer->marker.offset != 0)
         return true;
-    if (!sqlite_marker_add(writer->db, &former, &offset, err))
+    if (!sqlite_marker_add(writer->db, &former, err))
         return false;
-    if (offset == 0)
+    if (former.offset == 0)
         return true; /* Sales do not wait for the reader; the next append tries again. */
     if (!sqlite_transact(writer->db, "UPDATE generation SET number = number + 1", err) ||
         !sqlite_ask(writer->db, "SELECT number FROM generation", &generation, err))
         return false;
     writer->marker.generation = (uint64_t)generation;
-    if (!sqlite_marker_save(writer->db, &writer->marker, err))
+    if (!sqlite_marker_save(writer->db, writer->marker, err))
         return false;
-    writer->marker_offset = offset;
+    writer->marker.offset = former.offset;
     return true;
 }
 
@@ -51,17 +50,18 @@ bool sqlite_writer_mark(struct sqlite_writer *writer, struct error *err)
 static bool find_marker(struct sqlite_writer *writer, struct error *err)
 {
     struct marker former;
-    return sqlite_marker_read(writer->db, &former, &writer->marker_offset, err);
+    bool is_read = sqlite_marker_read(writer->db, &former, err);
+    writer->marker.offset = former.offset;
+    return is_read;
 }
 
 /* The checkpoint's own sync covers the marker. One that fails is tried again by the next append. */
 static bool checkpoint(struct sqlite_writer *writer, struct error *err)
 {
-    if (writer->marker_offset != 0) {
+    if (writer->marker.offset != 0) {
         writer->marker.generation++;
         writer->owes_generation = true;
-        if (!find_marker(writer, err) ||
-            !sqlite_marker_write(writer->db, &writer->marker, writer->marker_offset, err))
+        if (!find_marker(writer, err) || !sqlite_marker_write(writer->db, &writer->marker, err))
             return false;
     }
     sqlite3_wal_checkpoint(writer->db, "main");
@@ -90,9 +90,9 @@ void sqlite_writer_appended(struct sqlite_writer *writer, uint64_t last_entry, b
     struct error ignored;
     writer->owes_generation = false;
     writer->marker.last_entry = last_entry;
-    if (has_new_schema && writer->marker_offset != 0)
+    if (has_new_schema && writer->marker.offset != 0)
         find_marker(writer, &ignored);
-    sqlite_marker_write(writer->db, &writer->marker, writer->marker_offset, &ignored);
+    sqlite_marker_write(writer->db, &writer->marker, &ignored);
 }
 
 /* The marker keeps the last entry, which still tells a lost WAL if no checkpoint follows. */
@@ -100,14 +100,13 @@ static bool unmark(struct sqlite_writer *writer)
 {
     struct error ignored;
     struct marker marker;
-    int64_t offset = 0;
-    writer->marker_offset = 0;
-    if (!sqlite_marker_read(writer->db, &marker, &offset, &ignored))
+    writer->marker.offset = 0;
+    if (!sqlite_marker_read(writer->db, &marker, &ignored))
         return false;
     if (marker.state == MARKER_STOPPED)
         return true;
     marker = (struct marker){.state = MARKER_STOPPED, .last_entry = writer->marker.last_entry};
-    return sqlite_marker_save(writer->db, &marker, &ignored);
+    return sqlite_marker_save(writer->db, marker, &ignored);
 }
 
 bool sqlite_writer_empty_wal(struct sqlite_writer *writer)

@@ -6,8 +6,7 @@
 /* Stays in place once it is started. Zeroed, it does nothing when it is stopped. */
 struct sqlite_writer {
     sqlite3 *db;
-    struct marker marker;
-    int64_t marker_offset; /* 0 until the file is marked as being served. */
+    struct marker marker; /* Its offset is 0 until the file is marked as being served. */
     int wal_pages;
     bool owes_generation;
 };
