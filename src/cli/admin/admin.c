@@ -1,5 +1,6 @@
 #include "cli/admin/admin.h"
 
+#include "base/timestamp.h"
 #include "cli/secret.h"
 #include "cli/terminal.h"
 #include "http/client.h"
@@ -20,6 +21,27 @@ const char *admin_text(const json_t *object, const char *name)
 {
     const char *text = json_string_value(json_object_get(object, name));
     return text != NULL ? text : "";
+}
+
+json_int_t admin_number(const json_t *object, const char *name)
+{
+    return json_integer_value(json_object_get(object, name));
+}
+
+json_t *admin_time(int64_t time_ms)
+{
+    struct buffer text = {0};
+    timestamp_write(&text, time_ms);
+    json_t *value = json_string(buffer_text(&text));
+    buffer_free(&text);
+    return value;
+}
+
+struct sale_counts admin_counts(const json_t *sale)
+{
+    const json_t *counts = json_object_get(sale, "counts");
+    return (struct sale_counts){admin_number(counts, "stock"), admin_number(counts, "available"),
+                                admin_number(counts, "held"), admin_number(counts, "paid")};
 }
 
 static void write_url(struct buffer *out, const char *base, const char *path)

@@ -33,5 +33,18 @@ struct admin_reply admin_ask(struct admin *admin, const char *method, const char
     "  ONSALE_ADMIN_TOKEN          The server's admin token, or a key that may do this\n" \
     "  ONSALE_ADMIN_URL            The default for --admin"
 
-/* A member's text, or "" if it has none. */
+/* A member's text or number, or "" or 0 if it has none. */
 const char *admin_text(const json_t *object, const char *name);
+json_int_t admin_number(const json_t *object, const char *name);
+
+/* An instant as the API takes it. The caller releases it. */
+json_t *admin_time(int64_t time_ms);
+
+struct sale_counts {
+    int64_t stock;
+    int64_t available;
+    int64_t held;
+    int64_t paid;
+};
+
+struct sale_counts admin_counts(const json_t *sale);

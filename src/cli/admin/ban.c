@@ -83,9 +83,8 @@ static int run_load(int argc, char **argv)
     json_t *reply = buyer_upload(&admin, "POST", "/v1/bans", file, buyer_file_read_bans);
     if (reply == NULL)
         return EXIT_FAILURE;
-    printf("Banned: %lld. Already ended: %lld.\n",
-           json_integer_value(json_object_get(reply, "banned")),
-           json_integer_value(json_object_get(reply, "already_ended")));
+    printf("Banned: %lld. Already ended: %lld.\n", admin_number(reply, "banned"),
+           admin_number(reply, "already_ended"));
     json_decref(reply);
     return EXIT_SUCCESS;
 }

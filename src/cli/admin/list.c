@@ -22,7 +22,7 @@ static int run_put(int argc, char **argv)
     buffer_free(&path);
     if (list == NULL)
         return EXIT_FAILURE;
-    printf("Buyers in %s: %lld.\n", name, json_integer_value(json_object_get(list, "buyers")));
+    printf("Buyers in %s: %lld.\n", name, admin_number(list, "buyers"));
     json_decref(list);
     return EXIT_SUCCESS;
 }
@@ -43,7 +43,7 @@ static int run_show(int argc, char **argv)
     for (size_t i = 0; i < json_array_size(lists); i++) {
         const json_t *list = json_array_get(lists, i);
         table_add(&table, admin_text(list, "name"));
-        table_add_number(&table, json_integer_value(json_object_get(list, "buyers")));
+        table_add_number(&table, admin_number(list, "buyers"));
         table_add(&table, admin_text(list, "loaded_at"));
     }
     table_finish(&table, stdout);

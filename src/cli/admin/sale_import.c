@@ -67,23 +67,18 @@ static int print_sales(const struct sale_batch *batch)
     return EXIT_SUCCESS;
 }
 
-static long long number_in(const json_t *object, const char *name)
-{
-    return json_integer_value(json_object_get(object, name));
-}
-
 static void print_outcome(const char *file, const json_t *reply)
 {
     const json_t *refusals = json_object_get(reply, "refusals");
     for (size_t i = 0; i < json_array_size(refusals); i++) {
         const json_t *refusal = json_array_get(refusals, i);
-        terminal_fail("%s:%lld: %s: %s", file, number_in(refusal, "line"),
+        terminal_fail("%s:%lld: %s: %s", file, admin_number(refusal, "line"),
                       admin_text(refusal, "id"),
                       admin_text(json_object_get(refusal, "problem"), "detail"));
     }
     printf("Created %lld, updated %lld, unchanged %lld, refused %lld.\n",
-           number_in(reply, "created"), number_in(reply, "updated"), number_in(reply, "unchanged"),
-           number_in(reply, "refused"));
+           admin_number(reply, "created"), admin_number(reply, "updated"),
+           admin_number(reply, "unchanged"), admin_number(reply, "refused"));
 }
 
 static int send_file(struct import *import, struct slice bytes)
@@ -106,7 +101,7 @@ static int send_file(struct import *import, struct slice bytes)
         sale_view_json(reply);
     else
         print_outcome(import->file, reply);
-    int status = number_in(reply, "refused") == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    int status = admin_number(reply, "refused") == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
     json_decref(reply);
     return status;
 }

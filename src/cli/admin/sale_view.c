@@ -75,8 +75,7 @@ static void print_packet(const json_t *packet, const json_t *counts)
 {
     static const char *const names[] = {"amount", "shares", "split", "sender", "expire_seconds"};
     print_members(packet, names, COUNT_OF(names));
-    printf("\nShares left: %" JSON_INTEGER_FORMAT "\n",
-           json_integer_value(json_object_get(counts, "available")));
+    printf("\nShares left: %" JSON_INTEGER_FORMAT "\n", admin_number(counts, "available"));
 }
 
 static void print_items(const json_t *sale)

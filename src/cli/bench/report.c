@@ -63,13 +63,13 @@ static json_t *steps_json(const struct score *score)
     return steps;
 }
 
-static json_t *stock_json(const struct units *units, const char *mismatch)
+static json_t *stock_json(const struct sale_counts *counts, const char *mismatch)
 {
     json_t *stock = json_pack("{s:b, s:s?}", "ok", mismatch == NULL, "mismatch", mismatch);
-    set_count(stock, "stock", units->stock);
-    set_count(stock, "available", units->available);
-    set_count(stock, "held", units->held);
-    set_count(stock, "paid", units->paid);
+    set_count(stock, "stock", counts->stock);
+    set_count(stock, "available", counts->available);
+    set_count(stock, "held", counts->held);
+    set_count(stock, "paid", counts->paid);
     return stock;
 }
 

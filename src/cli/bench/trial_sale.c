@@ -3,7 +3,7 @@
 #include "base/check.h"
 #include "base/clock.h"
 #include "base/rng.h"
-#include "base/timestamp.h"
+#include "sale/definition.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -19,53 +19,41 @@ static void name_run(struct trial_sale *trial, const char *sale)
     buffer_add_format(&trial->path, "/v1/sales/%s", sale != NULL ? sale : trial->run);
 }
 
-/* Gives the status, or 0 for a failure. */
-static int call(struct trial_sale *trial, const char *method, const json_t *body, struct error *err)
+/* Calls the sale's path, followed by `action`. The caller releases the reply. */
+static json_t *ask(struct trial_sale *trial, const char *method, const char *action,
+                   const json_t *body, struct error *err)
 {
+    char path[SALE_NAME_BYTES + sizeof "/v1/sales//resume"];
+    snprintf(path, sizeof path, "%s%s", buffer_text(&trial->path), action);
     char *text = json_dumps(body, JSON_COMPACT);
-    struct admin_reply reply = admin_call(&trial->admin, method, buffer_text(&trial->path),
-                                          slice_of(text != NULL ? text : ""), err);
+    json_t *reply =
+        admin_call(&trial->admin, method, path, slice_of(text != NULL ? text : ""), err).body;
     free(text);
-    json_decref(reply.body);
-    return reply.body != NULL ? reply.status : 0;
+    return reply;
 }
 
-static int64_t number(const json_t *object, const char *name)
+static bool change(struct trial_sale *trial, const char *method, const json_t *body,
+                   struct error *err)
 {
-    return json_integer_value(json_object_get(object, name));
+    json_t *reply = ask(trial, method, "", body, err);
+    json_decref(reply);
+    return reply != NULL;
 }
 
-/* The caller releases the sale. */
-static json_t *read_sale(struct trial_sale *trial, struct units *units, struct error *err)
+static bool read_counts(struct trial_sale *trial, struct sale_counts *counts, struct error *err)
 {
-    json_t *sale = admin_call(&trial->admin, "GET", buffer_text(&trial->path), SLICE(""), err).body;
-    const json_t *counts = json_object_get(sale, "counts");
-    *units = (struct units){number(counts, "stock"), number(counts, "available"),
-                            number(counts, "held"), number(counts, "paid")};
-    return sale;
-}
-
-static bool read_units(struct trial_sale *trial, struct units *units, struct error *err)
-{
-    json_t *sale = read_sale(trial, units, err);
-    bool read = sale != NULL;
+    json_t *sale = ask(trial, "GET", "", NULL, err);
+    *counts = admin_counts(sale);
     json_decref(sale);
-    return read;
+    return sale != NULL;
 }
 
-static bool look(struct trial_sale *trial, struct error *err)
+static bool read_sale(struct trial_sale *trial, struct error *err)
 {
     json_decref(trial->sale);
-    trial->sale = read_sale(trial, &trial->before, err);
+    trial->sale = ask(trial, "GET", "", NULL, err);
+    trial->before = admin_counts(trial->sale);
     return trial->sale != NULL;
-}
-
-static void set_time(json_t *document, const char *name, int64_t time_ms)
-{
-    struct buffer text = {0};
-    timestamp_write(&text, time_ms);
-    json_object_set_new(document, name, json_stringn(text.data, text.size));
-    buffer_free(&text);
 }
 
 static void fit(json_t *document, const struct scenario *scenario)
@@ -82,9 +70,10 @@ static void fit(json_t *document, const struct scenario *scenario)
     json_object_set_new(document, "grace_seconds", json_integer(LONGEST_GRACE_SECONDS));
 
     int64_t now_ms = clock_now_ms();
-    set_time(document, "opens_at",
-             scenario->shape == SHAPE_SPIKE ? now_ms + SPIKE_LEAD_MS : now_ms - CLOCK_SLACK_MS);
-    set_time(document, "closes_at", now_ms + scenario->seconds * 1000 + CLOCK_SLACK_MS);
+    int64_t opens_ms = now_ms + (scenario->shape == SHAPE_SPIKE ? SPIKE_LEAD_MS : -CLOCK_SLACK_MS);
+    int64_t closes_ms = now_ms + scenario->seconds * 1000 + CLOCK_SLACK_MS;
+    json_object_set_new(document, "opens_at", admin_time(opens_ms));
+    json_object_set_new(document, "closes_at", admin_time(closes_ms));
 }
 
 static bool has_items(const json_t *sale, struct error *err)
@@ -102,7 +91,7 @@ bool trial_build(struct trial_sale *trial, json_t *document, int64_t stock,
             json_pack("{s:s, s:s, s:[{s:s, s:I, s:s}]}", "title", "Rehearsal", "currency", "USD",
                       "items", "id", "ticket", "stock", (json_int_t)stock, "price", "25.00");
     fit(document, scenario);
-    if (has_items(document, err) && call(trial, "PUT", document, err) != 0) {
+    if (has_items(document, err) && change(trial, "PUT", document, err)) {
         trial->own = document;
         return true;
     }
@@ -120,7 +109,7 @@ static bool is_rehearsal(const struct trial_sale *trial, struct error *err)
 bool trial_borrow(struct trial_sale *trial, const char *name, struct error *err)
 {
     name_run(trial, name);
-    if (!look(trial, err))
+    if (!read_sale(trial, err))
         return error_set(err, "cannot read the sale %s: %s", name, err->message);
     if (!is_rehearsal(trial, err) || !has_items(trial->sale, err))
         return false;
@@ -146,7 +135,7 @@ static json_t *read_state(struct trial_sale *trial, struct error *err)
 /* Another deployment may have a real sale of the same name. */
 static bool is_same_sale(struct trial_sale *trial, const json_t *state, struct error *err)
 {
-    if (!look(trial, err) || !is_rehearsal(trial, err))
+    if (!read_sale(trial, err) || !is_rehearsal(trial, err))
         return false;
     return strcmp(admin_text(state, "order_url"), admin_text(trial->sale, "order_url")) == 0 ||
            error_set(err, "--url and --admin show different sales of this name; they must be the "
@@ -186,9 +175,9 @@ static bool agrees(const struct trial_sale *trial, const char *what, int64_t has
 
 bool trial_check(struct trial_sale *trial, const struct score *score, struct error *err)
 {
-    if (!read_units(trial, &trial->after, err))
+    if (!read_counts(trial, &trial->after, err))
         return false;
-    const struct units *after = &trial->after;
+    const struct sale_counts *after = &trial->after;
     if (after->held + after->paid + after->available > after->stock ||
         (trial->own != NULL && score->orders > after->stock))
         return error_set(err, "more was sold than the stock of %" PRId64, after->stock);
@@ -199,30 +188,23 @@ bool trial_check(struct trial_sale *trial, const struct score *score, struct err
         return false;
 
     /* A borrowed sale's holds may have expired meanwhile, and earlier ones at any time. */
-    bool holds_last = trial->own != NULL || number(trial->sale, "hold_seconds") * 1000000 >
+    bool holds_last = trial->own != NULL || admin_number(trial->sale, "hold_seconds") * 1000000 >
                                                 score->elapsed_us + OPENING_SECONDS * 1000000;
     return !holds_last || agrees(trial, "held or paid", after->held + paid, score->orders,
                                  score->unsure_orders, err);
 }
 
-/* A pause would stop the holds' clocks. If this fails, so will the calls after it. */
-static void resume(struct trial_sale *trial, struct error *err)
-{
-    char path[2 * TRIAL_RUN_BYTES];
-    snprintf(path, sizeof path, "%s/resume", buffer_text(&trial->path));
-    json_decref(admin_call(&trial->admin, "POST", path, SLICE(""), err).body);
-}
-
 static bool delete_sale(struct trial_sale *trial, struct error *err)
 {
-    resume(trial, err);
+    /* A pause would stop the holds' clocks. If this fails, so will the calls after it. */
+    json_decref(ask(trial, "POST", "/resume", NULL, err));
     json_object_set_new(trial->own, "grace_seconds", json_integer(0));
-    if (call(trial, "PUT", trial->own, err) == 0)
+    if (!change(trial, "PUT", trial->own, err))
         return false;
     int64_t deadline_us = clock_steady_us() + EXPIRY_SECONDS * 1000000;
-    for (struct units units; read_units(trial, &units, err); usleep(POLL_US)) {
+    for (struct sale_counts units; read_counts(trial, &units, err); usleep(POLL_US)) {
         if (units.held == 0)
-            return call(trial, "DELETE", NULL, err) != 0;
+            return change(trial, "DELETE", NULL, err);
         if (clock_steady_us() > deadline_us)
             return error_set(err, "%" PRId64 " units are still held", units.held);
     }

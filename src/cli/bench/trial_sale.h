@@ -12,13 +12,6 @@
 
 enum { TRIAL_RUN_BYTES = 32 };
 
-struct units {
-    int64_t stock;
-    int64_t available;
-    int64_t held;
-    int64_t paid;
-};
-
 /* Set the first two and zero the rest. */
 struct trial_sale {
     struct admin admin;
@@ -27,8 +20,8 @@ struct trial_sale {
     struct buffer path;        /* /v1/sales/NAME */
     json_t *own;               /* The definition, if the sale is ours to delete. */
     json_t *sale;              /* As the admin port last gave it before the start. */
-    struct units before;
-    struct units after;
+    struct sale_counts before;
+    struct sale_counts after;
 };
 
 /* Makes a rehearsal sale from `document`, which it takes, or with `stock` units if that is NULL. */

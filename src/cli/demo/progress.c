@@ -11,9 +11,7 @@ enum { TICK_MS = 200, TICKS_A_SECOND = 1000 / TICK_MS, BAR_CELLS = 12 };
 struct sale_state {
     bool scheduled;
     bool closed;
-    int64_t available;
-    int64_t held;
-    int64_t paid;
+    struct sale_counts counts;
 };
 
 static bool read_state(const struct node *node, struct sale_state *state, struct error *err)
@@ -21,13 +19,10 @@ static bool read_state(const struct node *node, struct sale_state *state, struct
     struct admin_reply sale =
         admin_call(&node->admin, "GET", "/v1/sales/" DEMO_SALE, SLICE(""), err);
     const char *phase = admin_text(sale.body, "phase");
-    const json_t *counts = json_object_get(sale.body, "counts");
     *state = (struct sale_state){
         .scheduled = strcmp(phase, "scheduled") == 0,
         .closed = strcmp(phase, "closed") == 0,
-        .available = json_integer_value(json_object_get(counts, "available")),
-        .held = json_integer_value(json_object_get(counts, "held")),
-        .paid = json_integer_value(json_object_get(counts, "paid")),
+        .counts = admin_counts(sale.body),
     };
     json_decref(sale.body);
     return sale.status == 200 || error_set(err, "cannot read the sale: %s", err->message);
@@ -41,8 +36,8 @@ static int64_t seconds_until(int64_t time_ms)
 
 static void print_bar(const struct sale_state *state, int64_t stock)
 {
-    int64_t paid_cells = state->paid * BAR_CELLS / stock;
-    int64_t taken_cells = (state->paid + state->held) * BAR_CELLS / stock;
+    int64_t paid_cells = state->counts.paid * BAR_CELLS / stock;
+    int64_t taken_cells = (state->counts.paid + state->counts.held) * BAR_CELLS / stock;
     putchar('[');
     for (int cell = 0; cell < BAR_CELLS; cell++) {
         if (cell < paid_cells)
@@ -62,7 +57,7 @@ static void print_state(const struct sale_state *state, const struct timetable *
     }
     print_bar(state, timetable->stock);
     printf(" %" PRId64 " paid, %" PRId64 " held, %" PRId64 " left, %" PRId64 " turned away; ",
-           state->paid, state->held, state->available, lost);
+           state->counts.paid, state->counts.held, state->counts.available, lost);
     if (state->closed)
         printf("closed");
     else
@@ -89,7 +84,7 @@ bool progress_follow(const struct node *node, const struct timetable *timetable,
             fputs(redraws ? "\033[K\033[?7h" : "\n", stdout);
             fflush(stdout);
         }
-        if (state.closed && state.held == 0)
+        if (state.closed && state.counts.held == 0)
             ticks_over++;
         if (sigtimedwait(signals, NULL, &tick) > 0)
             break;

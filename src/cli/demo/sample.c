@@ -1,7 +1,6 @@
 #include "cli/demo/sample.h"
 
 #include "base/check.h"
-#include "base/timestamp.h"
 #include "base/web_files.h"
 #include "page/template.h"
 #include "wire/sale_file.h"
@@ -12,15 +11,6 @@
 static json_t *number_value(int64_t number)
 {
     return json_sprintf("%" PRId64, number);
-}
-
-static json_t *time_value(int64_t time_ms)
-{
-    struct buffer text = {0};
-    timestamp_write(&text, time_ms);
-    json_t *value = json_string(buffer_text(&text));
-    buffer_free(&text);
-    return value;
 }
 
 static json_t *base64_value(struct slice bytes)
@@ -37,8 +27,8 @@ static json_t *sample_values(const struct timetable *timetable, const char *shop
 {
     int64_t share = timetable->stock / SAMPLE_ITEMS;
     json_t *values = json_object();
-    json_object_set_new(values, "opens_at", time_value(timetable->opens_at_ms));
-    json_object_set_new(values, "closes_at", time_value(timetable_closes_at_ms(timetable)));
+    json_object_set_new(values, "opens_at", admin_time(timetable->opens_at_ms));
+    json_object_set_new(values, "closes_at", admin_time(timetable_closes_at_ms(timetable)));
     json_object_set_new(values, "hold_seconds", number_value(timetable_hold_seconds(timetable)));
     json_object_set_new(values, "grace_seconds", number_value(TIMETABLE_GRACE_SECONDS));
     json_object_set_new(values, "lawn_stock", number_value(timetable->stock - 2 * share));

@@ -12,11 +12,6 @@ enum { BEHIND_SECONDS = 60 };
 #define TOKEN_MEND \
     "Set ONSALE_ADMIN_TOKEN to the server's token, or to a key with the support scope"
 
-static json_int_t number_of(const json_t *object, const char *name)
-{
-    return json_integer_value(json_object_get(object, name));
-}
-
 static void check_shard(struct findings *findings, const json_t *shard, size_t number)
 {
     char name[64];
@@ -26,11 +21,12 @@ static void check_shard(struct findings *findings, const json_t *shard, size_t n
         findings_add(findings, "ready", GRADE_FAULT, "See \"The store fails\" in runbook.md",
                      "%s is %s. %s", name, service, admin_text(shard, "trouble"));
     if (strcmp(admin_text(shard, "kind"), "sqlite") != 0)
-        findings_add_offset(findings, name, "the server's", number_of(shard, "clock_offset_ms"), 0);
+        findings_add_offset(findings, name, "the server's", admin_number(shard, "clock_offset_ms"),
+                            0);
     double seconds = json_number_value(json_object_get(shard, "append_seconds"));
-    if (number_of(shard, "appends") > 0)
+    if (admin_number(shard, "appends") > 0)
         findings_add_latency(findings, name, "the average commit",
-                             seconds * 1000 / (double)number_of(shard, "appends"));
+                             seconds * 1000 / (double)admin_number(shard, "appends"));
 }
 
 static int64_t check_stats(struct findings *findings, const struct admin *admin)
@@ -49,7 +45,7 @@ static int64_t check_stats(struct findings *findings, const struct admin *admin)
     const json_t *shards = json_object_get(stats, "shards");
     for (size_t i = 0; i < json_array_size(shards); i++)
         check_shard(findings, json_array_get(shards, i), i + 1);
-    int64_t file_limit = number_of(stats, "file_limit");
+    int64_t file_limit = admin_number(stats, "file_limit");
     json_decref(stats);
     return file_limit;
 }
@@ -58,9 +54,9 @@ static void check_sink(struct findings *findings, const json_t *sink)
 {
     const char *name = admin_text(sink, "name");
     const json_t *status = json_object_get(sink, "status");
-    json_int_t backlog = number_of(status, "backlog");
-    json_int_t age = number_of(status, "oldest_age_seconds");
-    json_int_t failures = number_of(status, "failures");
+    json_int_t backlog = admin_number(status, "backlog");
+    json_int_t age = admin_number(status, "oldest_age_seconds");
+    json_int_t failures = admin_number(status, "failures");
     const char *error = admin_text(json_object_get(status, "last_error"), "detail");
     bool is_paused = json_is_true(json_object_get(sink, "paused"));
     if (is_paused && strcmp(error, SINK_RESTORED) == 0)
