@@ -3,27 +3,43 @@
 #include "base/check.h"
 #include "cli/terminal.h"
 
-#include <inttypes.h>
+#include <sys/param.h>
 
 enum { GAP = 2 };
 
 /* Widths are counted in bytes, so text that may not be ASCII belongs in the last column. */
-void table_add(struct table *table, const char *text)
+static void add_cell(struct table *table, struct slice text)
 {
     size_t column = table->cell_count++ % strlen(table->alignment);
     CHECK(column < TABLE_COLUMNS_MAX);
-    size_t width = strlen(text);
-    if (width > table->widths[column])
-        table->widths[column] = width;
-    buffer_add_text(&table->cells, text);
+    table->widths[column] = MAX(table->widths[column], text.size);
+    buffer_add(&table->cells, text);
     buffer_add_byte(&table->cells, '\0');
 }
 
-void table_add_number(struct table *table, int64_t number)
+struct table table_new(const char *alignment, const char *headings)
 {
-    char text[sizeof "-9223372036854775808"];
-    snprintf(text, sizeof text, "%" PRId64, number);
-    table_add(table, text);
+    struct table table = {.alignment = alignment};
+    for (struct slice rest = slice_of(headings); rest.size > 0;)
+        add_cell(&table, slice_cut(&rest, ' '));
+    return table;
+}
+
+void table_add(struct table *table, const char *text)
+{
+    add_cell(table, slice_of(text));
+}
+
+void table_add_members(struct table *table, const json_t *object, const char *names)
+{
+    for (struct slice rest = slice_of(names); rest.size > 0;) {
+        struct slice name = slice_cut(&rest, ' ');
+        const json_t *value = json_object_getn(object, name.data, name.size);
+        char text[sizeof "-9223372036854775808"] = "";
+        if (json_is_integer(value) || json_is_boolean(value))
+            json_dumpb(value, text, sizeof text - 1, JSON_ENCODE_ANY);
+        table_add(table, json_is_string(value) ? json_string_value(value) : text);
+    }
 }
 
 void table_finish(struct table *table, FILE *stream)

@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 enum { TABLE_COLUMNS_MAX = 12 };
@@ -14,9 +15,14 @@ struct table {
     size_t widths[TABLE_COLUMNS_MAX];
 };
 
+/* `headings` are words with a space between them. */
+struct table table_new(const char *alignment, const char *headings);
+
 /* Adds the next cell, left to right. Control characters are printed as spaces. */
 void table_add(struct table *table, const char *text);
-void table_add_number(struct table *table, int64_t number);
+
+/* Adds a cell for each of the object's members that `names` lists, as in "id phase". */
+void table_add_members(struct table *table, const json_t *object, const char *names);
 
 /* Prints the rows and frees them. */
 void table_finish(struct table *table, FILE *stream);

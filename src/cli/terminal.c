@@ -23,6 +23,12 @@ void terminal_print(FILE *stream, struct slice text)
     }
 }
 
+void terminal_print_json(const json_t *json)
+{
+    json_dumpf(json, stdout, JSON_INDENT(2));
+    putchar('\n');
+}
+
 int terminal_fail(const char *format, ...)
 {
     char message[1024];

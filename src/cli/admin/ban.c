@@ -1,5 +1,4 @@
 #include "base/check.h"
-#include "cli/admin/buyer_upload.h"
 #include "cli/admin/command.h"
 #include "cli/commands.h"
 #include "cli/table.h"
@@ -22,10 +21,7 @@ static int run_list(int argc, char **argv)
     struct admin admin;
     admin_read_options((struct usage){"ban list", .summary = "List the bans in force."}, &admin,
                        NULL, 0, argc, argv);
-    struct table table = {.alignment = "lll"};
-    table_add(&table, "BUYER");
-    table_add(&table, "UNTIL");
-    table_add(&table, "REASON");
+    struct table table = table_new("lll", "BUYER UNTIL REASON");
     if (!admin_read_pages(&admin, "/v1/bans?limit=1000", "bans", add_rows, &table)) {
         buffer_free(&table.cells);
         return EXIT_FAILURE;
@@ -55,14 +51,9 @@ static int run_set(int argc, char **argv)
         json_object_set_new(request, "seconds", json_integer(seconds));
 
     struct buffer path = {0};
-    char *body = json_dumps(request, JSON_COMPACT);
-    json_t *ban =
-        admin_ask(&admin, "PUT", admin_path(&path, "/v1/bans/", buyer), slice_of(body)).body;
-    free(body);
+    json_t *ban = admin_send(&admin, "PUT", admin_path(&path, "/v1/bans/", buyer), request);
     buffer_free(&path);
-    json_decref(request);
-    json_decref(ban);
-    return ban != NULL ? EXIT_SUCCESS : EXIT_FAILURE;
+    return admin_finish(ban);
 }
 
 static int run_lift(int argc, char **argv)
@@ -80,13 +71,11 @@ static int run_load(int argc, char **argv)
         .summary = "Add the bans of a CSV file: buyer, and optionally until and reason."};
     struct admin admin;
     const char *file = admin_read_options(usage, &admin, NULL, 0, argc, argv);
-    json_t *reply = buyer_upload(&admin, "POST", "/v1/bans", file, buyer_file_read_bans);
-    if (reply == NULL)
-        return EXIT_FAILURE;
-    printf("Banned: %lld. Already ended: %lld.\n", admin_number(reply, "banned"),
-           admin_number(reply, "already_ended"));
-    json_decref(reply);
-    return EXIT_SUCCESS;
+    json_t *reply = admin_upload(&admin, "POST", "/v1/bans", file, buyer_file_read_bans);
+    if (reply != NULL)
+        printf("Banned: %lld. Already ended: %lld.\n", admin_number(reply, "banned"),
+               admin_number(reply, "already_ended"));
+    return admin_finish(reply);
 }
 
 int ban_main(int argc, char **argv)

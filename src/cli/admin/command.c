@@ -1,9 +1,12 @@
 #include "cli/admin/command.h"
 
+#include "cli/input_file.h"
 #include "cli/terminal.h"
 
 #include <ctype.h>
 #include <stdlib.h>
+
+enum { UPLOAD_BYTES = 64 * 1024 * 1024 };
 
 const char *admin_read_options(struct usage usage, struct admin *admin,
                                const struct option_row *more, size_t more_count, int argc,
@@ -28,13 +31,49 @@ const char *admin_path(struct buffer *out, const char *prefix, const char *name)
     return buffer_text(out);
 }
 
+json_t *admin_send(struct admin *admin, const char *method, const char *path, json_t *body)
+{
+    char *text = json_dumps(body, JSON_COMPACT);
+    json_t *reply = admin_ask(admin, method, path, slice_of(text)).body;
+    free(text);
+    json_decref(body);
+    return reply;
+}
+
+json_t *admin_upload(struct admin *admin, const char *method, const char *path, const char *file,
+                     void (*read)(struct buyer_file *, struct slice, struct field_errors *))
+{
+    struct buffer bytes = {0};
+    struct buyer_file rows = {0};
+    struct field_errors errors = {0};
+    json_t *reply = NULL;
+    if (input_file_read(file, UPLOAD_BYTES, &bytes)) {
+        if (bytes.size > UPLOAD_BYTES)
+            field_errors_add(&errors, 0, "",
+                             "the file is over 64 MB; keep only the columns needed");
+        else
+            read(&rows, buffer_slice(&bytes), &errors);
+        input_file_print_field_errors(file, &errors);
+        if (errors.count == 0)
+            reply = admin_ask(admin, method, path, buffer_slice(&bytes)).body;
+    }
+    buffer_free(&rows.rows);
+    buffer_free(&bytes);
+    return reply;
+}
+
+int admin_finish(json_t *reply)
+{
+    json_decref(reply);
+    return reply != NULL ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 int admin_delete(struct admin *admin, const char *prefix, const char *name)
 {
     struct buffer path = {0};
     json_t *reply = admin_ask(admin, "DELETE", admin_path(&path, prefix, name), SLICE("")).body;
     buffer_free(&path);
-    json_decref(reply);
-    return reply != NULL ? EXIT_SUCCESS : EXIT_FAILURE;
+    return admin_finish(reply);
 }
 
 bool admin_read_pages(struct admin *admin, const char *path, const char *member,

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "cli/admin/admin.h"
 #include "cli/options.h"
+#include "import/buyer_file.h"
 
 /* Reads a command line whose options are --admin and `more`, and returns its argument. */
 const char *admin_read_options(struct usage usage, struct admin *admin,
@@ -12,6 +13,17 @@ const char *admin_read_options(struct usage usage, struct admin *admin,
 
 /* Adds `prefix` and then `name`, escaped as a segment of a path. */
 const char *admin_path(struct buffer *out, const char *prefix, const char *name);
+
+/* Sends `body`, which it releases. */
+json_t *admin_send(struct admin *admin, const char *method, const char *path, json_t *body);
+
+/* Sends a file of buyers, or standard input for "-". It is checked here first, so that each error
+ * is shown as FILE:LINE. Like admin_send, it gives the reply, or NULL once it has said why not. */
+json_t *admin_upload(struct admin *admin, const char *method, const char *path, const char *file,
+                     void (*read)(struct buyer_file *, struct slice, struct field_errors *));
+
+/* Releases a command's reply, and returns the exit status: a failure if there was none. */
+int admin_finish(json_t *reply);
 
 /* Sends DELETE, and returns the exit status. */
 int admin_delete(struct admin *admin, const char *prefix, const char *name);

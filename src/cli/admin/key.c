@@ -1,9 +1,7 @@
 #include "base/check.h"
 #include "cli/admin/command.h"
 #include "cli/commands.h"
-#include "cli/options.h"
 #include "cli/table.h"
-#include "cli/terminal.h"
 #include "sale/definition.h"
 
 #include <stdlib.h>
@@ -33,15 +31,10 @@ static int run_create(int argc, char **argv)
     json_t *request = json_pack("{s:s,s:[]}", "name", name, "scopes");
     for (size_t i = 0; i < scopes.count; i++)
         json_array_append_new(json_object_get(request, "scopes"), json_string(scopes.values[i]));
-    char *body = json_dumps(request, JSON_COMPACT);
-    json_t *key = admin_ask(&admin, "POST", "/v1/keys", slice_of(body)).body;
-    free(body);
-    json_decref(request);
-    if (key == NULL)
-        return EXIT_FAILURE;
-    puts(admin_text(key, "token"));
-    json_decref(key);
-    return EXIT_SUCCESS;
+    json_t *key = admin_send(&admin, "POST", "/v1/keys", request);
+    if (key != NULL)
+        puts(admin_text(key, "token"));
+    return admin_finish(key);
 }
 
 static void add_row(struct table *table, const json_t *key)
@@ -66,15 +59,11 @@ static int run_list(int argc, char **argv)
     if (reply == NULL)
         return EXIT_FAILURE;
     const json_t *keys = json_object_get(reply, "keys");
-    struct table table = {.alignment = "lll"};
-    table_add(&table, "NAME");
-    table_add(&table, "SCOPES");
-    table_add(&table, "CREATED");
+    struct table table = table_new("lll", "NAME SCOPES CREATED");
     for (size_t i = 0; i < json_array_size(keys); i++)
         add_row(&table, json_array_get(keys, i));
     table_finish(&table, stdout);
-    json_decref(reply);
-    return EXIT_SUCCESS;
+    return admin_finish(reply);
 }
 
 static int run_revoke(int argc, char **argv)

@@ -1,5 +1,4 @@
 #include "base/check.h"
-#include "cli/admin/buyer_upload.h"
 #include "cli/admin/command.h"
 #include "cli/commands.h"
 #include "cli/table.h"
@@ -17,14 +16,12 @@ static int run_put(int argc, char **argv)
     if (file == NULL)
         options_refuse(usage.command, "give the buyers with --file, or --file - for a pipe");
     struct buffer path = {0};
-    json_t *list = buyer_upload(&admin, "PUT", admin_path(&path, "/v1/lists/", name), file,
+    json_t *list = admin_upload(&admin, "PUT", admin_path(&path, "/v1/lists/", name), file,
                                 buyer_file_read_list);
     buffer_free(&path);
-    if (list == NULL)
-        return EXIT_FAILURE;
-    printf("Buyers in %s: %lld.\n", name, admin_number(list, "buyers"));
-    json_decref(list);
-    return EXIT_SUCCESS;
+    if (list != NULL)
+        printf("Buyers in %s: %lld.\n", name, admin_number(list, "buyers"));
+    return admin_finish(list);
 }
 
 static int run_show(int argc, char **argv)
@@ -36,19 +33,11 @@ static int run_show(int argc, char **argv)
     if (reply == NULL)
         return EXIT_FAILURE;
     const json_t *lists = json_object_get(reply, "lists");
-    struct table table = {.alignment = "lrl"};
-    table_add(&table, "NAME");
-    table_add(&table, "BUYERS");
-    table_add(&table, "LOADED");
-    for (size_t i = 0; i < json_array_size(lists); i++) {
-        const json_t *list = json_array_get(lists, i);
-        table_add(&table, admin_text(list, "name"));
-        table_add_number(&table, admin_number(list, "buyers"));
-        table_add(&table, admin_text(list, "loaded_at"));
-    }
+    struct table table = table_new("lrl", "NAME BUYERS LOADED");
+    for (size_t i = 0; i < json_array_size(lists); i++)
+        table_add_members(&table, json_array_get(lists, i), "name buyers loaded_at");
     table_finish(&table, stdout);
-    json_decref(reply);
-    return EXIT_SUCCESS;
+    return admin_finish(reply);
 }
 
 static int run_delete(int argc, char **argv)

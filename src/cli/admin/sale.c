@@ -1,9 +1,7 @@
 #include "base/check.h"
 #include "cli/admin/command.h"
-#include "cli/admin/sale_import.h"
 #include "cli/admin/sale_view.h"
 #include "cli/commands.h"
-#include "cli/options.h"
 #include "cli/sale_load.h"
 #include "cli/terminal.h"
 
@@ -56,20 +54,19 @@ static int report(const struct request *request, json_t *sale, const char *done)
     if (sale == NULL)
         return EXIT_FAILURE;
     if (request->json)
-        sale_view_json(sale);
+        terminal_print_json(sale);
     else if (done != NULL)
         sale_view_change(sale, done);
     else
         sale_view_one(sale);
-    json_decref(sale);
-    return EXIT_SUCCESS;
+    return admin_finish(sale);
 }
 
 static int print_document(struct slice document)
 {
     json_t *json = json_loadb(document.data, document.size, 0, NULL);
     CHECK(json != NULL);
-    sale_view_json(json);
+    terminal_print_json(json);
     json_decref(json);
     return EXIT_SUCCESS;
 }
@@ -180,49 +177,35 @@ static int run_delete(int argc, char **argv)
     return status;
 }
 
-struct action {
+static const struct action {
     const char *command;
-    const char *summary;
     const char *method;
     const char *path; /* After the sale's own. */
     const char *done;
+    const char *summary;
+} actions[] = {
+    {"sale show", "GET", "", NULL,
+     "Show a sale's terms, and how much of each item is held and paid."},
+    {"sale pause", "POST", "/pause", "Paused",
+     "Stop taking orders, and stop the clocks of the holds."},
+    {"sale resume", "POST", "/resume", "Resumed",
+     "Take orders again. Each hold gets back the time that it had left."},
+    {"sale close", "POST", "/close", "Closed",
+     "End a sale for good. Its holds can still be paid until they expire."},
 };
 
-static int run_action(struct action action, int argc, char **argv)
+/* Runs the action that argv[0] names. */
+static int run_action(int argc, char **argv)
 {
-    struct usage usage = {.command = action.command, .argument = "NAME", .summary = action.summary};
+    const struct action *action = actions;
+    while (strcmp(action->command + strlen("sale "), argv[0]) != 0)
+        action++;
+    struct usage usage = {action->command, "NAME", .summary = action->summary};
     struct request request = read_request(usage, false, argc, argv);
     struct slice name = slice_of(request.argument);
-    require_name(action.command, name, "");
-    struct admin_reply reply = call_sale(&request, action.method, name, action.path, SLICE(""));
-    return report(&request, reply.body, action.done);
-}
-
-static int run_show(int argc, char **argv)
-{
-    const char *summary = "Show a sale's terms, and how much of each item is held and paid.";
-    return run_action((struct action){"sale show", summary, "GET", "", NULL}, argc, argv);
-}
-
-static int run_pause(int argc, char **argv)
-{
-    const char *summary = "Stop taking orders, and stop the clocks of the holds.";
-    return run_action((struct action){"sale pause", summary, "POST", "/pause", "Paused"}, argc,
-                      argv);
-}
-
-static int run_resume(int argc, char **argv)
-{
-    const char *summary = "Take orders again. Each hold gets back the time that it had left.";
-    return run_action((struct action){"sale resume", summary, "POST", "/resume", "Resumed"}, argc,
-                      argv);
-}
-
-static int run_close(int argc, char **argv)
-{
-    const char *summary = "End a sale for good. Its holds can still be paid until they expire.";
-    return run_action((struct action){"sale close", summary, "POST", "/close", "Closed"}, argc,
-                      argv);
+    require_name(action->command, name, "");
+    struct admin_reply reply = call_sale(&request, action->method, name, action->path, SLICE(""));
+    return report(&request, reply.body, action->done);
 }
 
 int sale_main(int argc, char **argv)
@@ -231,10 +214,10 @@ int sale_main(int argc, char **argv)
         {"apply", run_apply, "Create or change a sale from a YAML or JSON file"},
         {"import", sale_import_main, "Create or change many sales from a CSV or JSON file"},
         {"list", run_list, "List the sales"},
-        {"show", run_show, "Show one sale and its counts"},
-        {"pause", run_pause, "Stop taking orders for now"},
-        {"resume", run_resume, "Take orders again"},
-        {"close", run_close, "End a sale for good"},
+        {"show", run_action, "Show one sale and its counts"},
+        {"pause", run_action, "Stop taking orders for now"},
+        {"resume", run_action, "Take orders again"},
+        {"close", run_action, "End a sale for good"},
         {"delete", run_delete, "Erase a sale and its orders"},
     };
     const struct menu menu = {"sale", "Manage the sales of a running server.", subcommands,

@@ -1,8 +1,6 @@
-#include "cli/admin/sale_import.h"
-
 #include "base/check.h"
 #include "cli/admin/command.h"
-#include "cli/admin/sale_view.h"
+#include "cli/commands.h"
 #include "cli/input_file.h"
 #include "cli/terminal.h"
 #include "import/sale_batch.h"
@@ -98,7 +96,7 @@ static int send_file(struct import *import, struct slice bytes)
     if (reply == NULL)
         return EXIT_FAILURE;
     if (import->json)
-        sale_view_json(reply);
+        terminal_print_json(reply);
     else
         print_outcome(import->file, reply);
     int status = admin_number(reply, "refused") == 0 ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -8,5 +8,3 @@ void sale_view_one(const json_t *sale);
 
 /* One line: what was done to the sale, and how it stands now. */
 void sale_view_change(const json_t *sale, const char *done);
-
-void sale_view_json(const json_t *json);

@@ -1,7 +1,6 @@
 #include "cli/doctor/findings.h"
 
 #include "cli/admin/admin.h"
-#include "cli/admin/sale_view.h"
 #include "cli/terminal.h"
 
 #include <ctype.h>
@@ -82,7 +81,7 @@ void findings_print(const struct findings *findings, bool as_json)
         json_t *json = json_pack("{sI sI sI sO}", "faults", (json_int_t)counts[GRADE_FAULT],
                                  "warnings", (json_int_t)counts[GRADE_WARNING], "unchecked",
                                  (json_int_t)counts[GRADE_UNCHECKED], "findings", findings->list);
-        sale_view_json(json);
+        terminal_print_json(json);
         json_decref(json);
         return;
     }

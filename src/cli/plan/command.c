@@ -1,10 +1,10 @@
 #include "base/check.h"
 #include "cli/admin/admin.h"
-#include "cli/admin/sale_view.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/plan/forecast.h"
 #include "cli/sale_load.h"
+#include "cli/terminal.h"
 #include "page/bake.h"
 
 #include <stdlib.h>
@@ -81,7 +81,7 @@ static void print_json(const struct worksheet *sheet, struct keeping_up keeps_up
         json_pack("{sb sb sO sO sO sO}", "shop_keeps_up", keeps_up.shop, "provider_keeps_up",
                   keeps_up.provider, "verdict", sheet->verdict, "assumed", sheet->notes, "figures",
                   sheet->figures, "steps", sheet->steps);
-    sale_view_json(json);
+    terminal_print_json(json);
     json_decref(json);
 }
 
