@@ -2,17 +2,13 @@
 
 #include "cli/terminal.h"
 
-#include <errno.h>
-
 bool input_file_read(const char *path, size_t most_bytes, struct buffer *bytes)
 {
     bool piped = strcmp(path, "-") == 0;
     FILE *stream = piped ? stdin : fopen(path, "rbe");
     if (stream != NULL)
         bytes->size = fread(buffer_room(bytes, most_bytes + 1), 1, most_bytes + 1, stream);
-    bool read = stream != NULL && !ferror(stream);
-    if (!read)
-        terminal_fail("cannot read %s: %s", path, strerror(errno));
+    bool read = (stream != NULL && !ferror(stream)) || terminal_error("cannot read %s: %m", path);
     if (stream != NULL && !piped)
         fclose(stream);
     return read;

@@ -1,5 +1,6 @@
 #include "cli/sale_load.h"
 
+#include "base/check.h"
 #include "cli/input_file.h"
 
 #include <strings.h>
@@ -27,4 +28,14 @@ bool sale_load(const char *path, struct sale_file *file)
     input_file_print_field_errors(path, &errors);
     buffer_free(&bytes);
     return read;
+}
+
+const struct definition *sale_load_definition(const char *path, struct sale_file *file)
+{
+    if (!sale_load(path, file))
+        return NULL;
+    const struct definition *definition = definition_unpack(buffer_slice(&file->packed));
+    CHECK(definition != NULL);
+    buffer_free(&file->packed);
+    return definition;
 }

@@ -7,5 +7,8 @@
  * stderr what is wrong, each mistake as FILE:LINE: field: detail. */
 bool sale_load(const char *path, struct sale_file *file);
 
+/* The same, unpacked, or NULL. The caller releases it. `file` keeps only its `id`. */
+const struct definition *sale_load_definition(const char *path, struct sale_file *file);
+
 /* The file's name without its folder and extension. Borrows from `path`. */
 struct slice sale_load_stem(const char *path);

@@ -66,8 +66,7 @@ struct server_settings server_default_settings(void)
     };
 }
 
-/* Returns the limit that is then in force. */
-static size_t raise_file_limit(void)
+size_t server_raise_file_limit(void)
 {
     struct rlimit limit;
     getrlimit(RLIMIT_NOFILE, &limit);
@@ -80,7 +79,7 @@ static size_t raise_file_limit(void)
 static bool listen_on_both(struct server *server, const struct server_settings *settings,
                            struct error *err)
 {
-    size_t files = raise_file_limit();
+    size_t files = server_raise_file_limit();
     size_t own = OWN_FILES + FILES_PER_LOOP * server->loop_count +
                  FILES_PER_SHARD * (MAX(settings->shard_count, 1) - 1);
     if (files < own + 8)

@@ -38,6 +38,9 @@ struct server_settings {
 /* Everything but the two secrets. */
 struct server_settings server_default_settings(void);
 
+/* Raises the limit of open files to the hard one, and returns the limit that is then in force. */
+size_t server_raise_file_limit(void);
+
 struct server;
 
 /* Binds both ports and starts the threads, which block all signals. The journal is replayed in the

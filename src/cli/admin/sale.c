@@ -93,11 +93,9 @@ static int run_apply(int argc, char **argv)
         require_name(usage.command, slice_of(request.id), "");
 
     struct sale_file file;
-    if (!sale_load(request.argument, &file))
+    const struct definition *definition = sale_load_definition(request.argument, &file);
+    if (definition == NULL)
         return EXIT_FAILURE;
-    const struct definition *definition = definition_unpack(buffer_slice(&file.packed));
-    CHECK(definition != NULL);
-    buffer_free(&file.packed);
     int status = request.check ? print_document(definition->document)
                                : put_document(&request, file.id, definition->document);
     definition_release(definition);

@@ -8,9 +8,8 @@
 #include "cli/sale_load.h"
 #include "cli/secret.h"
 #include "cli/terminal.h"
+#include "server/server.h"
 
-#include <errno.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum { SECONDS_MAX = 600, RATE_MAX = 1000000, BUYERS_MAX = 50000000 };
@@ -123,8 +122,7 @@ static bool is_stdout(const char *path)
 
 static bool cannot_write(const char *path)
 {
-    terminal_fail("cannot write %s: %s", path, strerror(errno));
-    return false;
+    return terminal_error("cannot write %s: %m", path);
 }
 
 /* Asked before the run, whose figures a mistyped path would lose. It leaves the file as it was. */
@@ -155,21 +153,18 @@ static bool save(const json_t *report, const char *path, void (*write)(const jso
 static json_t *load_document(const char *path)
 {
     struct sale_file file;
-    if (!sale_load(path, &file))
+    const struct definition *definition = sale_load_definition(path, &file);
+    if (definition == NULL)
         return NULL;
-    const struct definition *definition = definition_unpack(buffer_slice(&file.packed));
     json_t *document = json_loadb(definition->document.data, definition->document.size, 0, NULL);
     definition_release(definition);
-    buffer_free(&file.packed);
     return document;
 }
 
 /* Passes `good` on, after saying what went wrong if it is false. */
 static bool told(bool good, const struct error *err)
 {
-    if (!good)
-        terminal_fail("%s", err->message);
-    return good;
+    return good || terminal_error("%s", err->message);
 }
 
 static bool conclude(struct bench *bench)
@@ -234,9 +229,7 @@ static bool run(struct bench *bench)
         !is_writable(bench->html_path))
         return false;
     signal(SIGPIPE, SIG_IGN);
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+    server_raise_file_limit();
 
     struct error err;
     struct traffic *traffic = NULL;
@@ -245,7 +238,7 @@ static bool run(struct bench *bench)
         traffic =
             traffic_connect(&bench->scenario, &bench->buyers, &bench->admin, &bench->score, &err);
     if (traffic == NULL)
-        return told(false, &err);
+        return terminal_error("%s", err.message);
     bool rehearsed = rehearse(bench, traffic);
     traffic_free(traffic);
     return rehearsed;

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <limits.h>
 #include <linux/magic.h>
 #include <stdlib.h>
 #include <sys/vfs.h>
@@ -121,13 +122,8 @@ static void check_sqlite(struct findings *findings, const char *name, const char
     } else {
         check_file(findings, name, path);
     }
-    char *real = realpath(path, NULL);
-    struct buffer copy = {0};
-    buffer_add_text(&copy, real != NULL ? real : path);
-    buffer_text(&copy);
-    check_disk(findings, name, dirname(copy.data));
-    buffer_free(&copy);
-    free(real);
+    char real[PATH_MAX];
+    check_disk(findings, name, dirname(realpath(path, real) != NULL ? real : strdupa(path)));
 }
 
 /* A shared store checks its settings when it is opened for serving, which appends nothing. */

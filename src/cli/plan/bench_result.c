@@ -28,22 +28,17 @@ static bool read_figure(const char *path, const json_t *json, const char *name, 
 {
     const json_t *member = json_object_get(json, name);
     *value = json_number_value(member);
-    if (json_is_number(member) && *value >= least && *value <= TYPED_MAX)
-        return true;
-    terminal_fail("%s: %s must be a number from %g to %s, as `onsale bench` writes it", path, name,
-                  least, SHOW(TYPED_MAX));
-    return false;
+    return (json_is_number(member) && *value >= least && *value <= TYPED_MAX) ||
+           terminal_error("%s: %s must be a number from %g to %s, as `onsale bench` writes it",
+                          path, name, least, SHOW(TYPED_MAX));
 }
 
 static bool shows_speed(const char *path, const json_t *json)
 {
-    if (!json_is_true(json_object_get(json, "held_back")))
-        return true;
-    terminal_fail(
-        "%s: the sale's stock or rules held that rehearsal back, so it does not show what "
-        "a node can do; rehearse without --stock, --file and --sale",
-        path);
-    return false;
+    return !json_is_true(json_object_get(json, "held_back")) ||
+           terminal_error("%s: the sale's stock or rules held that rehearsal back, so it does not "
+                          "show what a node can do; rehearse without --stock, --file and --sale",
+                          path);
 }
 
 bool bench_result_load(const char *path, struct bench_result *result)

@@ -92,11 +92,8 @@ int plan_main(int argc, char **argv)
     struct sale_file file;
     read_request(&request, argc, argv);
     if ((request.bench != NULL && !bench_result_load(request.bench, &scenario->bench)) ||
-        !sale_load(request.file, &file))
+        (scenario->sale = sale_load_definition(request.file, &file)) == NULL)
         return EXIT_FAILURE;
-    scenario->sale = definition_unpack(buffer_slice(&file.packed));
-    CHECK(scenario->sale != NULL);
-    buffer_free(&file.packed);
     bake_page(scenario);
 
     struct worksheet sheet = worksheet_new();
