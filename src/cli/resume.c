@@ -1,30 +1,130 @@
-/* resume.c - selling again from a journal that has halted. */
+/* resume.c - selling again from a journal that has halted.
+ *
+ * A journal that has gone back would tell the shop that orders which have since been paid are held,
+ * and then that they have expired. So a file's sinks are paused before it sells. */
 #include "base/check.h"
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "cli/restored_sinks.h"
 #include "cli/terminal.h"
+#include "control/sinks.h"
 #include "journal/journal.h"
+#include "wire/form.h"
+#include "wire/sink_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-static bool resume(struct journal *journal, bool accepts_loss, struct error *err)
+struct reading {
+    struct control control;
+    struct journal_head head;
+    int64_t last_ms;
+    uint64_t unreadable; /* The first entry whose sinks could not be read, or 0. */
+};
+
+static bool read_sinks(void *context, const struct journal_entry *entry, struct error *err)
 {
-    struct journal_head head = {0};
-    if (!journal_read_all(journal, &head, NULL, NULL, err))
+    (void)err;
+    struct reading *reading = context;
+    reading->last_ms = entry->time_ms;
+    if (entry->stream == JOURNAL_CONTROL_STREAM && reading->unreadable == 0 &&
+        !control_replay(&reading->control, entry->body, 1 << TABLE_SINKS | 1 << TABLE_SINK_CURSORS))
+        reading->unreadable = entry->head.number;
+    return true;
+}
+
+static void set_text(json_t *object, const char *name, struct slice text)
+{
+    json_object_set_new(object, name, json_stringn(text.data, text.size));
+}
+
+/* It starts from what is shown, since the body that was put may be in another encoding or spelling.
+ * The caller frees it. */
+static char *paused_source(const struct sink_file *file)
+{
+    json_t *terms = json_loadb(file->shown.data, file->shown.size, 0, NULL);
+    set_text(terms, "url", file->url);
+    if (file->type == SINK_WEBHOOK)
+        set_text(terms, "secret", form_value(file->tree.root, "secret")->text);
+    if (file->per_second > 0)
+        json_object_set_new(terms, "per_second", json_integer(file->per_second));
+    json_object_set_new(terms, "paused", json_true());
+    char *source = json_dumps(terms, JSON_COMPACT);
+    CHECK(source != NULL);
+    json_decref(terms);
+    return source;
+}
+
+static void put_paused(struct control *control, struct sink sink, const struct sink_file *file,
+                       struct undo *undo)
+{
+    char *source = paused_source(file);
+    struct sink_file paused;
+    sink.source = slice_of(source);
+    CHECK(sink_file_read(sink.source, &paused, &(struct field_errors){0}));
+    sink.shown = buffer_slice(&paused.shown);
+    sinks_put(control, &sink, undo);
+    sink_file_free(&paused);
+    free(source);
+}
+
+static void pause_sink(struct control *control, struct sink sink, int64_t now_ms, struct undo *undo)
+{
+    struct sink_progress progress = sink_progress_get(control, sink.name);
+    progress.error = SLICE(SINK_RESTORED);
+    progress.error_ms = now_ms;
+    sink_progress_put(control, sink.name, &progress, undo);
+
+    /* One that cannot be read sends nothing until it is put again. */
+    struct sink_file file;
+    if (sink_file_read_stored(sink.source, sink.shown, &file))
+        put_paused(control, sink, &file, undo);
+    sink_file_free(&file);
+}
+
+/* Pauses every sink in one entry, and prints their names. */
+static bool pause_sinks(struct journal *journal, struct reading *reading, struct error *err)
+{
+    struct control *control = &reading->control;
+    if (reading->unreadable != 0)
+        return error_set(err,
+                         "journal entry %" PRIu64 ": it holds a fact that this version cannot read",
+                         reading->unreadable);
+    if (control_count(control, TABLE_SINKS) == 0)
+        return true;
+    struct undo undo = {0};
+    for (uint32_t i = 0; i < control_count(control, TABLE_SINKS); i++)
+        pause_sink(control, sinks_at(control, i), journal_now_ms(journal), &undo);
+    undo_keep(&undo);
+    undo_free(&undo);
+
+    /* A later time would hide the outage, for which the next server must extend the holds. */
+    struct journal_entry entry = {.stream = JOURNAL_CONTROL_STREAM,
+                                  .time_ms = reading->last_ms,
+                                  .body = buffer_slice(&control->unwritten)};
+    if (!journal_amend(journal, reading->head, &entry, err))
+        return false;
+    for (uint32_t i = 0; i < control_count(control, TABLE_SINKS); i++)
+        printf("Sink %.*s is paused: " SINK_RESTORED ".\n", SLICE_ARGS(sinks_at(control, i).name));
+    puts(SINK_RESTORED_ADVICE ".");
+    return true;
+}
+
+static bool resume(struct journal *journal, struct reading *reading, bool accepts_loss,
+                   struct error *err)
+{
+    if (!journal_read_all(journal, &reading->head, read_sinks, reading, err))
         return false;
     if (journal_doubt(journal) != DOUBT_HALTED) {
         puts("The journal is not halted.");
         return true;
     }
-    printf("It ends at entry %" PRIu64 ", and is halted because ", head.number);
+    printf("It ends at entry %" PRIu64 ", and is halted because ", reading->head.number);
     terminal_print(stdout, slice_of(journal_halt_reason(journal)));
     puts(".");
     if (!accepts_loss)
         return error_set(err, "nothing was changed; add --accept-loss to sell from it as it is");
     /* A halted file is a copy, or part of one, and the shop may have heard what came after it. */
-    if (!journal_is_shared(journal) && !restored_sinks_pause(journal, err))
+    if (!journal_is_shared(journal) && !pause_sinks(journal, reading, err))
         return false;
     if (!journal_resume(journal, err))
         return false;
@@ -59,8 +159,10 @@ int resume_main(int argc, char **argv)
         options_refuse(usage.command, "--store is required");
 
     struct error err;
+    struct reading reading = {0};
     struct journal *journal = journal_open(store, JOURNAL_READ, &err);
-    bool resumed = journal != NULL && resume(journal, accepts_loss, &err);
+    bool resumed = journal != NULL && resume(journal, &reading, accepts_loss, &err);
+    control_free(&reading.control);
     journal_close(journal);
     return resumed ? EXIT_SUCCESS : terminal_fail("%s", err.message);
 }
