@@ -200,8 +200,10 @@ void serve_options_read(struct serve_options *options, int argc, char **argv)
     };
     options_read(&usage, argc, argv);
 
-    settings->shards = options->stores.values;
-    settings->shard_count = options->stores.count;
+    if (options->stores.count > 0) {
+        settings->stores = options->stores.values;
+        settings->store_count = options->stores.count;
+    }
     read_origins(options);
     read_proxies(options);
     read_rate_redis(options);

@@ -9,16 +9,18 @@
 struct loop {
     uv_loop_t events;
     uv_async_t drain_signal;
-    struct api *api;
+    void (*drained)(void *context);
+    void *context;
     struct http_server *http;
-    enum port port;
+    const char *name;
     pthread_t thread;
 };
 
 static void on_drained(void *context)
 {
     struct loop *loop = context;
-    api_close(loop->api);
+    if (loop->drained != NULL)
+        loop->drained(loop->context);
 }
 
 static void on_drain_signal(uv_async_t *handle)
@@ -28,23 +30,33 @@ static void on_drain_signal(uv_async_t *handle)
     http_server_drain(loop->http, on_drained, loop);
 }
 
-struct loop *loop_new(struct http_listener *listener, enum port port,
-                      const struct api_settings *settings)
+struct loop *loop_new(const char *name)
 {
     struct loop *loop = memory_zeroed(sizeof *loop);
     CHECK(uv_loop_init(&loop->events) == 0);
     CHECK(uv_async_init(&loop->events, &loop->drain_signal, on_drain_signal) == 0);
     loop->drain_signal.data = loop;
-    loop->port = port;
-    loop->api = api_new(&loop->events, port, settings);
-    loop->http = http_server_start(&loop->events, listener, api_site(loop->api));
+    loop->name = name;
     return loop;
+}
+
+uv_loop_t *loop_events(struct loop *loop)
+{
+    return &loop->events;
+}
+
+void loop_serve(struct loop *loop, struct http_listener *listener, const struct http_site *site,
+                void (*drained)(void *context), void *context)
+{
+    loop->drained = drained;
+    loop->context = context;
+    loop->http = http_server_start(&loop->events, listener, site);
 }
 
 static void *run(void *context)
 {
     struct loop *loop = context;
-    pthread_setname_np(pthread_self(), loop->port == PORT_ADMIN ? "admin" : "buyers");
+    pthread_setname_np(pthread_self(), loop->name);
     uv_run(&loop->events, UV_RUN_DEFAULT);
     return NULL;
 }
@@ -63,6 +75,5 @@ void loop_join(struct loop *loop)
 {
     pthread_join(loop->thread, NULL);
     CHECK(uv_loop_close(&loop->events) == 0);
-    api_free(loop->api);
     free(loop);
 }

@@ -1,5 +1,6 @@
 #include "server/server.h"
 
+#include "api/core/api.h"
 #include "api/stream/streams.h"
 #include "base/check.h"
 #include "base/clock.h"
@@ -31,6 +32,11 @@ enum {
     HANDOFF_FILES_MAX = 1024, /* For the readers, the sinks and the connections that they make. */
 };
 
+struct api_loop {
+    struct loop *loop;
+    struct api *api;
+};
+
 struct server {
     struct api_settings api;
     struct vitals vitals;
@@ -39,7 +45,7 @@ struct server {
     struct sinks *sinks[SHARDS_MAX];
     struct http_listener *listeners[2]; /* By enum port. */
     size_t loop_count;                  /* The first is the admin port's. */
-    struct loop *loops[];
+    struct api_loop loops[];
 };
 
 static size_t cores_allowed(void)
@@ -50,8 +56,10 @@ static size_t cores_allowed(void)
 
 struct server_settings server_default_settings(void)
 {
+    static const char *const default_store = "onsale.db";
     return (struct server_settings){
-        .store = "onsale.db",
+        .stores = &default_store,
+        .store_count = 1,
         .listen = "127.0.0.1:8080",
         .admin_listen = "127.0.0.1:8081",
         .jwks_refresh_ms = 300 * 1000,
@@ -81,7 +89,7 @@ static bool listen_on_both(struct server *server, const struct server_settings *
 {
     size_t files = server_raise_file_limit();
     size_t own = OWN_FILES + FILES_PER_LOOP * server->loop_count +
-                 FILES_PER_SHARD * (MAX(settings->shard_count, 1) - 1);
+                 FILES_PER_SHARD * (settings->store_count - 1);
     if (files < own + 8)
         return error_set(err, "the limit of %zu open files is too low; raise it (ulimit -Hn)",
                          files);
@@ -128,6 +136,19 @@ static void start_vitals(struct server *server, const struct server_settings *se
     memset(vitals->meters, 0, bytes);
 }
 
+static void close_api(void *api)
+{
+    api_close(api);
+}
+
+static struct api_loop make_loop(struct server *server, enum port port)
+{
+    struct loop *loop = loop_new(port == PORT_ADMIN ? "admin" : "buyers");
+    struct api *api = api_new(loop_events(loop), port, &server->api);
+    loop_serve(loop, server->listeners[port], api_site(api), close_api, api);
+    return (struct api_loop){loop, api};
+}
+
 static void start_threads(struct server *server, const struct server_settings *settings,
                           const struct stores *stores)
 {
@@ -162,12 +183,10 @@ static void start_threads(struct server *server, const struct server_settings *s
     server->api.readers = readers_start(server->api.shards);
     for (uint32_t shard = 0; shard < stores->count; shard++)
         server->sinks[shard] = sinks_start(server->api.shards, shard);
-    for (size_t i = 0; i < server->loop_count; i++) {
-        enum port port = i == 0 ? PORT_ADMIN : PORT_BUYERS;
-        server->loops[i] = loop_new(server->listeners[port], port, &server->api);
-    }
     for (size_t i = 0; i < server->loop_count; i++)
-        loop_start(server->loops[i]);
+        server->loops[i] = make_loop(server, i == 0 ? PORT_ADMIN : PORT_BUYERS);
+    for (size_t i = 0; i < server->loop_count; i++)
+        loop_start(server->loops[i].loop);
 
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
@@ -184,21 +203,16 @@ static void server_free(struct server *server)
 struct server *server_start(const struct server_settings *settings, struct error *err)
 {
     size_t loop_count = 1 + settings->threads;
-    struct server *server = memory_zeroed(sizeof *server + loop_count * sizeof(struct loop *));
+    struct server *server = memory_zeroed(sizeof *server + loop_count * sizeof *server->loops);
     server->loop_count = loop_count;
 
-    if (settings->jwks != NULL) {
+    if (settings->jwks != NULL)
         server->keyring = keyring_open(settings->jwks, settings->jwks_refresh_ms, err);
-        if (server->keyring == NULL) {
-            server_free(server);
-            return NULL;
-        }
-    }
 
     /* The store goes first: that another server has it says more than that a port is taken. */
-    struct stores stores;
-    const char *const *names = settings->shard_count > 0 ? settings->shards : &settings->store;
-    if (!stores_open(&stores, names, MAX(settings->shard_count, 1), JOURNAL_SERVE, err) ||
+    struct stores stores = {0};
+    if ((settings->jwks != NULL && server->keyring == NULL) ||
+        !stores_open(&stores, settings->stores, settings->store_count, JOURNAL_SERVE, err) ||
         !listen_on_both(server, settings, err)) {
         stores_close(&stores);
         server_free(server);
@@ -269,9 +283,11 @@ void server_stop(struct server *server)
 {
     readers_drain(server->api.readers);
     for (size_t i = 0; i < server->loop_count; i++)
-        loop_drain(server->loops[i]);
-    for (size_t i = 0; i < server->loop_count; i++)
-        loop_join(server->loops[i]);
+        loop_drain(server->loops[i].loop);
+    for (size_t i = 0; i < server->loop_count; i++) {
+        loop_join(server->loops[i].loop);
+        api_free(server->loops[i].api);
+    }
     readers_stop(server->api.readers);
     abuse_guard_stop(server->api.abuse_guard);
     for (uint32_t shard = 0; shard < shards_count(server->api.shards); shard++)

@@ -9,9 +9,8 @@
 
 /* Every pointer must outlive the server. */
 struct server_settings {
-    const char *store;
-    const char *const *shards; /* If there are any, they take the place of `store`. */
-    size_t shard_count;
+    const char *const *stores; /* One for each shard. */
+    size_t store_count;
     const char *node_name; /* NULL for the host's name and the buyers' port. */
     const char *listen;
     const char *admin_listen;

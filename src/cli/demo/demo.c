@@ -102,10 +102,9 @@ static int run_and_audit(struct demo *demo, const char *store)
     if (!node_start(&demo->node, store, demo->listen, &err))
         return terminal_fail("%s", err.message);
 
-    struct shop *shop = shop_start(&demo->node, &err);
-    bool sold = shop != NULL && sell(demo, shop_url(shop), &err);
-    if (shop != NULL)
-        shop_stop(shop);
+    struct shop shop;
+    bool sold = shop_start(&shop, &demo->node, &err) && sell(demo, shop.url, &err);
+    shop_stop(&shop);
     node_stop(&demo->node);
     if (!sold)
         return terminal_fail("%s", err.message);

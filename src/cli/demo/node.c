@@ -23,7 +23,8 @@ bool node_start(struct node *node, const char *store, const char *listen, struct
     draw_secret(node->buyer_secret);
 
     struct server_settings settings = server_default_settings();
-    settings.store = store;
+    node->store = store;
+    settings.stores = &node->store;
     settings.listen = listen;
     settings.admin_listen = "127.0.0.1:0";
     settings.admin_token = node->admin_token;

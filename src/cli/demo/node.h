@@ -12,6 +12,7 @@ enum { NODE_SECRET_BYTES = 64, NODE_URL_BYTES = 128 };
 
 struct node {
     struct server *server;
+    const char *store;
     struct admin admin;
     char url[NODE_URL_BYTES];
     char admin_url[NODE_URL_BYTES];

@@ -2,85 +2,219 @@
 
 #include "base/check.h"
 #include "base/memory.h"
-#include "cli/demo/shop_pages.h"
-#include "http/server.h"
+#include "base/web_files.h"
+#include "page/template.h"
+#include "sale/ceilings.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
-static const struct http_limits limits = {
-    .connections = 256,
-    .request_ms = 10 * 1000,
-    .idle_ms = 60 * 1000,
+enum { FORM_BYTES = 2048, ORDER_ID_CHARS = 32 };
+
+#define HTML_HEADERS                             \
+    "Content-Type: text/html; charset=utf-8\r\n" \
+    "Content-Security-Policy: default-src 'self'; img-src 'self' data:\r\n" HTTP_NO_STORE
+
+/* A request that needs the admin API. That call blocks, so it is made on libuv's pool. */
+struct node_call {
+    uv_work_t work;
+    const struct node *node;
+    struct http_exchange *exchange;
+    char order[ORDER_ID_CHARS + 1];
+    json_t *found;
+    enum payment payment;
 };
 
-struct shop {
-    char url[NODE_URL_BYTES];
-    struct shop_pages pages;
-    struct http_site site;
-    struct http_listener *listener;
-    struct http_server *server;
-    uv_loop_t loop;
-    uv_async_t stop;
-    pthread_t thread;
+/* Releases `values`. */
+static void show_page(const struct node *node, struct http_exchange *exchange, int status,
+                      const char *file, json_t *values)
+{
+    struct buffer content = {0};
+    json_object_set_new(values, "page_url", json_string(node->page_url));
+    page_template_fill(&content, web_file(file), values);
+
+    struct buffer page = {0};
+    json_object_set_new(values, "content", json_string(buffer_text(&content)));
+    page_template_fill(&page, web_file("demo/frame.html"), values);
+    http_respond(exchange,
+                 &(struct http_response){status, SLICE(HTML_HEADERS), buffer_slice(&page)});
+
+    buffer_free(&page);
+    buffer_free(&content);
+    json_decref(values);
+}
+
+static void show_notice(const struct node *node, struct http_exchange *exchange, int status,
+                        const char *title, const char *text)
+{
+    show_page(node, exchange, status, "demo/notice.html",
+              json_pack("{s:s, s:s}", "title", title, "text", text));
+}
+
+static void show_no_order(const struct node *node, struct http_exchange *exchange)
+{
+    show_notice(node, exchange, 404, "No such order",
+                "Order a ticket first, then pay for it here.");
+}
+
+static void send_back(const struct node *node, struct http_exchange *exchange, const char *fragment)
+{
+    struct buffer headers = {0};
+    buffer_add_format(&headers, "Location: %s%s\r\n" HTTP_NO_STORE, node->page_url, fragment);
+    http_respond(exchange, &(struct http_response){303, buffer_slice(&headers), {0}});
+    buffer_free(&headers);
+}
+
+static void show_login(const struct http_request *request)
+{
+    const struct shop *shop = request->context;
+    show_page(shop->node, request->exchange, 200, "demo/login.html",
+              json_pack("{s:s}", "title", "Sign in"));
+}
+
+static void sign_in(const struct http_request *request)
+{
+    const struct shop *shop = request->context;
+    struct buffer buyer = {0};
+    struct buffer fragment = {0};
+
+    /* The prefix keeps a person from being taken for one of the crowd. */
+    buffer_add_text(&buyer, "guest:");
+    buffer_add_text(&fragment, "#token=");
+    if (http_query_find(request->body, "name", &buyer) && buyer.size <= BUYER_BYTES &&
+        node_sign_in(shop->node, buffer_slice(&buyer), &fragment))
+        send_back(shop->node, request->exchange, buffer_text(&fragment));
+    else
+        show_notice(shop->node, request->exchange, 422, "That name will not do",
+                    "Sign in with a name of up to 60 characters.");
+
+    buffer_free(&fragment);
+    buffer_free(&buyer);
+}
+
+static void start_node_call(const struct http_request *request, struct slice form, uv_work_cb call,
+                            uv_after_work_cb answer)
+{
+    const struct shop *shop = request->context;
+    struct buffer order = {0};
+    http_query_find(form, "order", &order);
+
+    /* It goes into a path of the admin API, so nothing but an id may pass. */
+    if (order.size == ORDER_ID_CHARS &&
+        strspn(buffer_text(&order), "0123456789abcdef") == ORDER_ID_CHARS) {
+        struct node_call *node_call = memory_new(sizeof *node_call);
+        *node_call = (struct node_call){
+            .work.data = node_call, .node = shop->node, .exchange = request->exchange};
+        slice_copy(buffer_slice(&order), node_call->order);
+        CHECK(uv_queue_work(loop_events(shop->loop), &node_call->work, call, answer) == 0);
+    } else {
+        show_no_order(shop->node, request->exchange);
+    }
+    buffer_free(&order);
+}
+
+static void fetch_order(uv_work_t *work)
+{
+    struct node_call *node_call = work->data;
+    node_call->found = node_order(node_call->node, node_call->order);
+}
+
+static void show_order(uv_work_t *work, int cancelled)
+{
+    (void)cancelled;
+    struct node_call *node_call = work->data;
+    const json_t *order = node_call->found;
+    if (order != NULL) {
+        const json_t *line = json_array_get(json_object_get(order, "lines"), 0);
+        show_page(node_call->node, node_call->exchange, 200, "demo/checkout.html",
+                  json_pack("{s:s, s:s, s:s, s:s, s:s}", "title", "Checkout", "order",
+                            node_call->order, "item", admin_text(line, "item"), "total",
+                            admin_text(order, "total"), "currency", admin_text(order, "currency")));
+    } else {
+        show_no_order(node_call->node, node_call->exchange);
+    }
+    json_decref(node_call->found);
+    free(node_call);
+}
+
+static void show_checkout(const struct http_request *request)
+{
+    start_node_call(request, request->query, fetch_order, show_order);
+}
+
+static void report_payment(uv_work_t *work)
+{
+    struct node_call *node_call = work->data;
+    node_call->payment = node_pay(node_call->node, node_call->order);
+}
+
+static void show_payment(uv_work_t *work, int cancelled)
+{
+    (void)cancelled;
+    struct node_call *node_call = work->data;
+    if (node_call->payment == PAYMENT_TAKEN)
+        send_back(node_call->node, node_call->exchange, "");
+    else if (node_call->payment == PAYMENT_REFUNDED)
+        show_notice(node_call->node, node_call->exchange, 409, "Too late",
+                    "Your hold ran out and the ticket is gone, so the payment was refunded.");
+    else
+        show_notice(node_call->node, node_call->exchange, 409, "Not paid",
+                    "The sale did not take a payment for this order.");
+    free(node_call);
+}
+
+static void pay(const struct http_request *request)
+{
+    start_node_call(request, request->body, report_payment, show_payment);
+}
+
+static void show_style(const struct http_request *request)
+{
+    struct slice type = SLICE("Content-Type: text/css\r\n");
+    http_respond(request->exchange, &(struct http_response){200, type, web_file("demo/shop.css")});
+}
+
+static void show_picture(const struct http_request *request)
+{
+    struct slice type = SLICE("Content-Type: image/svg+xml\r\n");
+    http_respond(request->exchange,
+                 &(struct http_response){200, type, web_file("demo/picture.svg")});
+}
+
+static const struct http_route routes[] = {
+    {METHOD_GET, "/login", NULL, 0, show_login},
+    {METHOD_POST, "/login", NULL, FORM_BYTES, sign_in},
+    {METHOD_GET, "/checkout", NULL, 0, show_checkout},
+    {METHOD_POST, "/checkout", NULL, FORM_BYTES, pay},
+    {METHOD_GET, "/shop.css", NULL, 0, show_style},
+    {METHOD_GET, "/picture.svg", NULL, 0, show_picture},
 };
 
-static void on_drained(void *context)
+bool shop_start(struct shop *shop, const struct node *node, struct error *err)
 {
-    struct shop *shop = context;
-    uv_close((uv_handle_t *)&shop->stop, NULL);
-}
-
-static void on_stop(uv_async_t *stop)
-{
-    struct shop *shop = stop->data;
-    http_server_drain(shop->server, on_drained, shop);
-}
-
-static void *serve(void *context)
-{
-    struct shop *shop = context;
-    uv_run(&shop->loop, UV_RUN_DEFAULT);
-    return NULL;
-}
-
-static struct http_listener *listen_beside(const char *address, struct error *err)
-{
+    static const struct http_limits limits = {
+        .connections = 256, .request_ms = 10 * 1000, .idle_ms = 60 * 1000};
+    const char *address = server_address(node->server);
     char any_port[NODE_URL_BYTES];
     snprintf(any_port, sizeof any_port, "%.*s:0", (int)(strrchr(address, ':') - address), address);
-    return http_listen(any_port, &limits, err);
-}
-
-struct shop *shop_start(const struct node *node, struct error *err)
-{
-    struct http_listener *listener = listen_beside(server_address(node->server), err);
-    if (listener == NULL)
-        return NULL;
-
-    struct shop *shop = memory_zeroed(sizeof *shop);
-    shop->listener = listener;
-    snprintf(shop->url, sizeof shop->url, "http://%s", http_listener_address(listener));
-    shop->pages = (struct shop_pages){.node = node, .loop = &shop->loop};
-    shop->site = shop_pages_site(&shop->pages);
-
-    CHECK(uv_loop_init(&shop->loop) == 0);
-    CHECK(uv_async_init(&shop->loop, &shop->stop, on_stop) == 0);
-    shop->stop.data = shop;
-    shop->server = http_server_start(&shop->loop, listener, &shop->site);
-    CHECK(pthread_create(&shop->thread, NULL, serve, shop) == 0);
-    return shop;
-}
-
-const char *shop_url(const struct shop *shop)
-{
-    return shop->url;
+    *shop = (struct shop){
+        .node = node,
+        .site = {.routes = routes, .route_count = COUNT_OF(routes), .context = shop},
+        .listener = http_listen(any_port, &limits, err),
+    };
+    if (shop->listener == NULL)
+        return false;
+    snprintf(shop->url, sizeof shop->url, "http://%s", http_listener_address(shop->listener));
+    shop->loop = loop_new("shop");
+    loop_serve(shop->loop, shop->listener, &shop->site, NULL, NULL);
+    loop_start(shop->loop);
+    return true;
 }
 
 void shop_stop(struct shop *shop)
 {
-    uv_async_send(&shop->stop);
-    pthread_join(shop->thread, NULL);
-    CHECK(uv_loop_close(&shop->loop) == 0);
+    if (shop->listener == NULL)
+        return;
+    loop_drain(shop->loop);
+    loop_join(shop->loop);
     http_listener_close(shop->listener);
-    free(shop);
 }
