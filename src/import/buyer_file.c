@@ -134,17 +134,14 @@ void ban_read_json(struct slice text, int64_t now_ms, struct ban *ban, struct ar
 
 void ban_write_json(struct buffer *out, const struct ban *ban)
 {
-    buffer_add(out, SLICE("{\"buyer\":"));
-    json_add_string(out, ban->buyer);
-    buffer_add(out, SLICE(",\"since\":"));
-    json_add_time(out, ban->since_ms);
-    buffer_add(out, SLICE(",\"until\":"));
+    json_begin(out);
+    json_put_string(out, "buyer", ban->buyer);
+    json_put_time(out, "since", ban->since_ms);
     if (ban->until_ms == TIME_MAX_MS)
-        buffer_add(out, SLICE("null"));
+        json_put_null(out, "until");
     else
-        json_add_time(out, ban->until_ms);
-    buffer_add_text(out, ban->is_automatic ? ",\"automatic\":true" : ",\"automatic\":false");
-    buffer_add(out, SLICE(",\"reason\":"));
-    json_add_string(out, ban->reason);
-    buffer_add_byte(out, '}');
+        json_put_time(out, "until", ban->until_ms);
+    json_put_bool(out, "automatic", ban->is_automatic);
+    json_put_string(out, "reason", ban->reason);
+    json_close(out, '}');
 }

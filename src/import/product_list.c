@@ -144,15 +144,6 @@ static bool gather(struct list *list, const struct row *first, struct product *p
     return true;
 }
 
-static void add_member(struct buffer *json, const char *name, struct slice value)
-{
-    if (json->data[json->size - 1] != '{')
-        buffer_add_byte(json, ',');
-    json_add_string(json, slice_of(name));
-    buffer_add_byte(json, ':');
-    json_add_string(json, value);
-}
-
 static bool add_cell(struct list *list, enum product_column column, struct slice cell, int line,
                      struct slice currency)
 {
@@ -169,7 +160,7 @@ static bool add_cell(struct list *list, enum product_column column, struct slice
         fault = sheet_number_respell(&list->respelt, cell, list->marks, currency);
     else
         buffer_add(&list->respelt, cell);
-    add_member(&list->json, name_of(column), buffer_slice(&list->respelt));
+    json_put_string(&list->json, name_of(column), buffer_slice(&list->respelt));
     return fault == NULL || refuse_cell(list, line, column, cell, fault);
 }
 
@@ -177,16 +168,16 @@ static bool add_item(struct list *list, const struct row *row, const struct prod
 {
     struct slice cells[COLUMN_COUNT];
     unpack_row(list, row, cells);
-    buffer_add_text(&list->json, row->is_first ? "\n{" : ",\n{");
-    add_member(&list->json, "id", has_items(list) ? cells[COLUMN_ITEM] : SLICE("item"));
+    buffer_add_text(json_key(&list->json, NULL), "\n{");
+    json_put_string(&list->json, "id", has_items(list) ? cells[COLUMN_ITEM] : SLICE("item"));
     bool is_named = has_items(list) || cells[COLUMN_ITEM_NAME].size > 0;
-    add_member(&list->json, "name", cells[is_named ? COLUMN_ITEM_NAME : COLUMN_TITLE]);
+    json_put_string(&list->json, "name", cells[is_named ? COLUMN_ITEM_NAME : COLUMN_TITLE]);
     bool is_sound = add_cell(list, COLUMN_STOCK, cells[COLUMN_STOCK], row->line, SLICE(""));
     /* With no currency a sign cannot be judged, and the lack is reported by itself. */
     struct slice currency = product->cells[COLUMN_CURRENCY];
     is_sound &= add_cell(list, COLUMN_PRICE, currency.size > 0 ? cells[COLUMN_PRICE] : SLICE("0"),
                          row->line, currency);
-    buffer_add_byte(&list->json, '}');
+    json_close(&list->json, '}');
     return is_sound;
 }
 
@@ -221,10 +212,10 @@ static void add_sale(struct list *list, const struct row *first)
         return;
     bool is_sound = true;
     list->json.size = 0;
-    buffer_add_byte(&list->json, '{');
+    json_begin(&list->json);
     for (enum product_column column = COLUMN_ID; column < COLUMN_COUNT; column++)
         is_sound &= add_cell(list, column, product.cells[column], product.lines[column], SLICE(""));
-    buffer_add_text(&list->json, list->json.size > 1 ? ",\"items\":[" : "\"items\":[");
+    json_open(&list->json, "items", '[');
     for (const struct row *row = first; row != NULL; row = row->next)
         is_sound &= add_item(list, row, &product);
     buffer_add_text(&list->json, "]}");
@@ -297,8 +288,7 @@ void product_list_read(struct sale_batch *batch, struct slice bytes, struct fiel
         const struct row *row = chunk_array_at(&list.rows, i);
         if (row->is_first)
             add_sale(&list, row);
-        list.is_hopeless |=
-            errors->count == FIELD_ERRORS_MAX || !sale_batch_fits(batch, batch->count, errors);
+        list.is_hopeless |= errors->count == FIELD_ERRORS_MAX || !sale_batch_fits(batch, errors);
     }
     chunk_array_free(&list.rows);
     buffer_free(&list.cells);

@@ -19,9 +19,9 @@ struct cutter {
     int line;
 };
 
-bool sale_batch_fits(const struct sale_batch *batch, size_t count, struct field_errors *errors)
+bool sale_batch_fits(const struct sale_batch *batch, struct field_errors *errors)
 {
-    if (count <= BATCH_SALES_MAX && batch->rows.size <= BATCH_PACKED_BYTES)
+    if (batch->count <= BATCH_SALES_MAX && batch->rows.size <= BATCH_PACKED_BYTES)
         return true;
     return field_errors_add(errors, 0, "",
                             "a file can have at most %d sales, of 128 MB in all; split it",
@@ -116,7 +116,7 @@ static bool take_sale(struct cutter *cutter)
     }
     errors->malformed |= found.malformed;
     return !found.malformed && errors->count < FIELD_ERRORS_MAX &&
-           sale_batch_fits(cutter->batch, cutter->batch->count, errors);
+           sale_batch_fits(cutter->batch, errors);
 }
 
 static bool expect(struct cutter *cutter, bool is_met, const char *what)

@@ -54,4 +54,4 @@ void sale_batch_add(struct sale_batch *batch, struct slice json, int line,
                     struct field_errors *found);
 
 /* Whether it is within its limits. If not, adds the mistake. */
-bool sale_batch_fits(const struct sale_batch *batch, size_t count, struct field_errors *errors);
+bool sale_batch_fits(const struct sale_batch *batch, struct field_errors *errors);

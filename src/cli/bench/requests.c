@@ -1,9 +1,12 @@
 #include "cli/bench/requests.h"
 
 #include "base/check.h"
+#include "base/json_writer.h"
 #include "base/memory.h"
 #include "gate/base64url.h"
 #include "gate/hs256.h"
+
+#include <sys/param.h>
 
 struct requests {
     const struct trial_sale *trial;
@@ -84,14 +87,12 @@ static void add_basket(struct requests *requests, struct buffer *out)
     buffer_add(out, SLICE("\r\nIdempotency-Key: "));
     buffer_add_text(out, requests->trial->run);
     buffer_add_number(out, requests->orders++);
-    buffer_add(&requests->body, SLICE("{\"quantity\":1"));
-    if (items > 1) {
-        const json_t *item = json_array_get(requests->items, (size_t)requests->orders % items);
-        buffer_add(&requests->body, SLICE(",\"item\":\""));
-        buffer_add_text(&requests->body, admin_text(item, "id"));
-        buffer_add_byte(&requests->body, '"');
-    }
-    buffer_add_byte(&requests->body, '}');
+    const json_t *item = json_array_get(requests->items, (size_t)requests->orders % MAX(items, 1));
+    json_begin(&requests->body);
+    json_put_number(&requests->body, "quantity", 1);
+    if (items > 1)
+        json_put_text(&requests->body, "item", admin_text(item, "id"));
+    json_close(&requests->body, '}');
 }
 
 void requests_write(struct requests *requests, struct link *link, enum request_kind kind,

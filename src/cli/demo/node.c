@@ -2,6 +2,8 @@
 
 #include "base/check.h"
 #include "base/clock.h"
+#include "base/json_writer.h"
+#include "base/utf8.h"
 #include "gate/token.h"
 
 #include <openssl/evp.h>
@@ -54,16 +56,15 @@ void node_stop(struct node *node)
 
 bool node_sign_in(const struct node *node, struct slice buyer, struct buffer *token)
 {
-    json_int_t expires = clock_now_ms() / 1000 + TOKEN_SECONDS;
-    json_t *claims = json_pack("{s:s%, s:I}", "sub", buyer.data, buyer.size, "exp", expires);
-    if (claims == NULL)
+    if (!utf8_is_valid(buyer))
         return false;
-
-    char *text = json_dumps(claims, JSON_COMPACT);
-    CHECK(text != NULL);
-    token_sign(token, slice_of(node->buyer_secret), slice_of(text));
-    free(text);
-    json_decref(claims);
+    struct buffer claims = {0};
+    json_begin(&claims);
+    json_put_string(&claims, "sub", buyer);
+    json_put_number(&claims, "exp", clock_now_ms() / 1000 + TOKEN_SECONDS);
+    json_close(&claims, '}');
+    token_sign(token, slice_of(node->buyer_secret), buffer_slice(&claims));
+    buffer_free(&claims);
     return true;
 }
 
