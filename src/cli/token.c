@@ -23,34 +23,32 @@ static void add_claim(json_t *claims, const char *typed)
         options_refuse("token", "a claim is not UTF-8");
 }
 
-/* The caller frees the text. */
-static char *write_claims(const char *buyer, int64_t expires, const struct option_list *more)
+/* The caller releases them. */
+static json_t *make_claims(const char *buyer, int64_t expires, const struct option_list *more)
 {
     json_t *claims = json_pack("{s:s, s:I}", "sub", buyer, "exp", (json_int_t)expires);
     if (claims == NULL)
         options_refuse("token", "BUYER is not UTF-8");
     for (size_t i = 0; i < more->count; i++)
         add_claim(claims, more->values[i]);
-    char *text = json_dumps(claims, JSON_COMPACT);
-    CHECK(text != NULL);
-    json_decref(claims);
-    return text;
+    return claims;
 }
 
 /* Puts it through the server's own check, so that no useless token is printed. */
-static int print_token(struct slice secret, struct slice claims, int64_t now_ms)
+static int print_token(struct slice secret, const json_t *claims, int64_t now_ms)
 {
     struct buffer token = {0};
-    token_sign(&token, secret, claims);
-    json_t *parsed = json_loadb(claims.data, claims.size, 0, NULL);
-    const char *audience = json_string_value(json_object_get(parsed, "aud"));
+    char *text = json_dumps(claims, JSON_COMPACT);
+    CHECK(text != NULL);
+    token_sign(&token, secret, slice_of(text));
+    free(text);
+    const char *audience = json_string_value(json_object_get(claims, "aud"));
     const struct token_rules rules = {
         .secret = secret, .audience = audience, .allows_anonymous = true};
     struct token_checker *checker = token_checker_new(&rules);
     struct identity identity;
     const char *fault = token_check(checker, buffer_slice(&token), now_ms, &identity);
     token_checker_free(checker);
-    json_decref(parsed);
     if (fault == NULL)
         puts(buffer_text(&token));
     buffer_free(&token);
@@ -76,10 +74,9 @@ int token_main(int argc, char **argv)
     const char *buyer = options_read(&usage, argc, argv);
 
     int64_t now_ms = clock_now_ms();
-    char *claims = write_claims(buyer, (now_ms + 999) / 1000 + seconds, &more);
+    json_t *claims = make_claims(buyer, (now_ms + 999) / 1000 + seconds, &more);
     const char *secret = secret_for_buyers();
-    int status =
-        secret != NULL ? print_token(slice_of(secret), slice_of(claims), now_ms) : EXIT_FAILURE;
-    free(claims);
+    int status = secret != NULL ? print_token(slice_of(secret), claims, now_ms) : EXIT_FAILURE;
+    json_decref(claims);
     return status;
 }

@@ -4,7 +4,6 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "cli/bench/backlog.h"
-#include "cli/bench/reply.h"
 #include "cli/bench/report.h"
 
 #include <poll.h>
@@ -50,6 +49,21 @@ struct traffic {
     size_t client_count;
     struct client clients[];
 };
+
+/* The text that first follows `opening`, such as "id":" with its quotes. Empty if there is none.
+ * Parsing the reply would cost more than the rest of a request. */
+static struct slice reply_text(const struct link *link, struct slice opening)
+{
+    struct slice body = buffer_slice(&link->body);
+    const char *at =
+        body.size > 0 ? memmem(body.data, body.size, opening.data, opening.size) : NULL;
+    if (at == NULL)
+        return SLICE("");
+    struct slice rest = slice_after(body, (size_t)(at - body.data) + opening.size);
+    return slice_cut(&rest, '"');
+}
+
+#define REPLY_MEMBER(link, name) reply_text(link, SLICE("\"" name "\":\""))
 
 static struct client *take_client(struct clients *clients)
 {
