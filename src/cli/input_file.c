@@ -17,14 +17,14 @@ bool input_file_read(const char *path, size_t most_bytes, struct buffer *bytes)
 void input_file_print_field_errors(const char *path, const struct field_errors *errors)
 {
     for (size_t i = 0; i < errors->count; i++) {
-        const struct field_error *field_error = &errors->list[i];
+        const struct field_error *error = &errors->list[i];
         struct buffer line = {0};
         buffer_add_text(&line, path);
-        if (field_error->line > 0)
-            buffer_add_format(&line, ":%d", field_error->line);
-        if (field_error->field[0] != '\0')
-            buffer_add_format(&line, ": %s", field_error->field);
-        buffer_add_format(&line, ": %s", field_error->detail);
+        if (error->line > 0)
+            buffer_add_format(&line, ":%d", error->line);
+        if (error->field[0] != '\0')
+            buffer_add_format(&line, ": %s", error->field);
+        buffer_add_format(&line, ": %s", error->detail);
         terminal_print(stderr, buffer_slice(&line));
         fputc('\n', stderr);
         buffer_free(&line);

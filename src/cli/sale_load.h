@@ -4,7 +4,7 @@
 #include "wire/sale_file.h"
 
 /* Reads `path`, or standard input for "-": as JSON if its name ends in .json, else as YAML. Says on
- * stderr what is wrong, each mistake as FILE:LINE: field: detail. */
+ * stderr what is wrong, each error as FILE:LINE: field: detail. */
 bool sale_load(const char *path, struct sale_file *file);
 
 /* The same, unpacked, or NULL. The caller releases it. `file` keeps only its `id`. */

@@ -26,7 +26,7 @@ struct list {
     bool is_filled[COLUMN_COUNT]; /* In any row. */
     unsigned marks;
     unsigned orders;
-    bool is_hopeless; /* Every further sale would have the same mistake. */
+    bool is_hopeless; /* Every further sale would have the same error. */
     struct buffer json;
     struct buffer respelt;
 };
@@ -183,26 +183,24 @@ static bool add_item(struct list *list, const struct row *row, const struct prod
 
 /* The JSON has the sale's fields on its first line, and then an item a line. */
 static void report(struct list *list, const struct row *row, const struct product *product,
-                   const struct field_error *field_error)
+                   const struct field_error *error)
 {
-    for (int line = 2; line < field_error->line && row->next != NULL; line++)
+    for (int line = 2; line < error->line && row->next != NULL; line++)
         row = row->next;
     int line = row->line;
-    const char *dot = strchr(field_error->field, '.');
-    const char *field = dot != NULL ? dot + 1 : field_error->field;
+    const char *dot = strchr(error->field, '.');
+    const char *field = dot != NULL ? dot + 1 : error->field;
     if (dot != NULL && strcmp(field, "id") == 0)
         field = name_of(COLUMN_ITEM);
     for (enum product_column column = COLUMN_ID; dot == NULL && column < COLUMN_COUNT; column++)
         if (strcmp(field, name_of(column)) == 0)
             line = product->lines[column];
     list->is_hopeless |= line == 0;
-    if (strcmp(field, name_of(COLUMN_ITEM)) == 0 &&
-        strstr(field_error->detail, "already used") != NULL)
+    if (strcmp(field, name_of(COLUMN_ITEM)) == 0 && strstr(error->detail, "already used") != NULL)
         field_errors_add(list->errors, line, field,
                          "is already used in an earlier row of this sale");
     else
-        field_errors_add(list->errors, line > 0 ? line : row->line, field, "%s",
-                         field_error->detail);
+        field_errors_add(list->errors, line > 0 ? line : row->line, field, "%s", error->detail);
 }
 
 static void add_sale(struct list *list, const struct row *first)

@@ -48,10 +48,10 @@ void sale_batch_read(struct sale_batch *batch, struct slice bytes, struct field_
 struct batch_row sale_batch_next(struct unpacker *rows);
 void sale_batch_free(struct sale_batch *batch);
 
-/* For the readers. Adds one sale, which starts on `line`. Overwrites `found` with its mistakes,
+/* For the readers. Adds one sale, which starts on `line`. Overwrites `found` with its errors,
  * whose lines count from the start of `json`. */
 void sale_batch_add(struct sale_batch *batch, struct slice json, int line,
                     struct field_errors *found);
 
-/* Whether it is within its limits. If not, adds the mistake. */
+/* Whether it is within its limits. If not, adds the error. */
 bool sale_batch_fits(const struct sale_batch *batch, struct field_errors *errors);

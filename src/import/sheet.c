@@ -21,7 +21,7 @@ struct sheet {
     bool has_header;
     bool has_rows;
     int header_width; /* 0 if the file is one column with no header. */
-    int places[SHEET_COLUMNS_MAX];
+    int positions[SHEET_COLUMNS_MAX];
     char separator;
     struct buffer first_heading;
 
@@ -73,12 +73,12 @@ static void on_cell(void *bytes, size_t size, void *context)
     bool is_known = false;
     for (size_t i = 0; i < sheet->form->column_count; i++) {
         if (!sheet->has_header && is_heading(text, sheet->form->columns[i].headings)) {
-            if (sheet->places[i] != NO_CELL)
+            if (sheet->positions[i] != NO_CELL)
                 sheet->repeated = sheet->form->columns[i].headings[0];
-            sheet->places[i] = sheet->width;
+            sheet->positions[i] = sheet->width;
             is_known = true;
         }
-        if (sheet->places[i] == sheet->width)
+        if (sheet->positions[i] == sheet->width)
             buffer_add(&sheet->cells[i], text);
     }
     if (!sheet->has_header && !is_known && text.size > 0) {
@@ -152,10 +152,10 @@ static void hand_over_row(struct sheet *sheet)
         form->take_row(sheet->context, cells, sheet->line, errors);
 }
 
-static void forget_places(struct sheet *sheet)
+static void forget_positions(struct sheet *sheet)
 {
     for (size_t i = 0; i < SHEET_COLUMNS_MAX; i++)
-        sheet->places[i] = NO_CELL;
+        sheet->positions[i] = NO_CELL;
     sheet->repeated = NULL;
 }
 
@@ -183,7 +183,7 @@ static void check_unknown_heading(struct sheet *sheet, struct slice heading)
     }
     for (size_t i = 0; i < form->column_count; i++) {
         const struct sheet_column *column = &form->columns[i];
-        if (sheet->places[i] == NO_CELL && column->hints != NULL && has_hint(heading, column)) {
+        if (sheet->positions[i] == NO_CELL && column->hints != NULL && has_hint(heading, column)) {
             field_errors_add(sheet->tree.errors, sheet->line, column->headings[0],
                              "the column \"%.*s\" could be this one; head it \"%s\" if so, and "
                              "otherwise remove it",
@@ -218,7 +218,7 @@ static void note_row_above_header(struct sheet *sheet)
         sheet->bare_line = sheet->line;
         sheet->bare_width = sheet->filled;
     }
-    forget_places(sheet);
+    forget_positions(sheet);
 }
 
 static void on_row(int ending, void *context)
@@ -228,7 +228,7 @@ static void on_row(int ending, void *context)
     if (sheet->has_header) {
         if (!sheet->is_probing && sheet->filled > 0)
             hand_over_row(sheet);
-    } else if (sheet->places[0] == NO_CELL) {
+    } else if (sheet->positions[0] == NO_CELL) {
         note_row_above_header(sheet);
     } else {
         sheet->has_header = true;
@@ -293,7 +293,7 @@ static void rewind_sheet(struct sheet *sheet)
     on_row(0, sheet);
     sheet->has_header = false;
     sheet->header_width = 0;
-    forget_places(sheet);
+    forget_positions(sheet);
 }
 
 /* The separator under which the header is widest, or 0 if there is no header. */
@@ -341,7 +341,7 @@ static bool read_text(struct tree *tree, struct slice text)
             sheet->form->columns[0].headings[0], HEADER_LINES_MAX);
     if (separator == 0) {
         sheet->has_header = true;
-        sheet->places[0] = 0;
+        sheet->positions[0] = 0;
         separator = (char)(choices.size == 1 ? choices.data[0] : first_separator(text));
     }
     parse(sheet, text, separator);

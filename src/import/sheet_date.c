@@ -39,7 +39,7 @@ static void skip(struct slice *rest, const char *const *words)
         continue;
 }
 
-/* Its place from 1, or 0. A name may be cut short. */
+/* Its position from 1, or 0. A name may be cut short. */
 static int take_name(struct slice *rest, const char *const *names)
 {
     size_t size = 0;

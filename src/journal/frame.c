@@ -35,7 +35,7 @@ static uint64_t checksum_of(const struct header *header, uint64_t id)
     return htole64(XXH3_64bits_withSeed((const char *)header + from, to - from, id));
 }
 
-/* The present body's digest stands in the seal's own place. */
+/* The present body's digest is hashed instead of the seal itself. */
 static uint64_t seal_of(struct header header, uint64_t present_digest, uint64_t id)
 {
     header.seal = present_digest;

@@ -1,6 +1,6 @@
 /* frame.h - an entry as every store keeps it: a fixed header and then the body.
  *
- * The checksum is the entry's place in history. It covers the body as first written, through its
+ * The checksum is the entry's position in history. It covers the body as first written, through its
  * digest, and never changes. The seal covers the bytes as they are now, so a body can be erased and
  * sealed again, and a frame can be checked without its neighbours. docs/journal.md has the bytes.
  */

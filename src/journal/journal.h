@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/slice.h"
 
-/* A place in one history. Zeroed, it is the place before the first entry. */
+/* A position in one history. Zeroed, it is before the first entry. */
 struct journal_head {
     uint64_t number;
     uint64_t checksum;
@@ -94,8 +94,9 @@ enum journal_append_result journal_append(struct journal *journal, struct journa
                                           struct error *err);
 
 /* Visits one stream's entries that are numbered above `after`, which it moves as journal_read moves
- * a place. Each is checked by itself, so one that is missing is noticed only if the store's index
- * still lists it. PostgreSQL's never does, so its rows are counted when it is opened to serve. */
+ * a position. Each is checked by itself, so one that is missing is noticed only if the store's
+ * index still lists it. PostgreSQL's never does, so its rows are counted when it is opened to
+ * serve. */
 enum journal_read_result journal_read_stream(struct journal *journal, uint32_t stream,
                                              uint64_t *after, size_t most_bytes,
                                              journal_visitor *visit, void *context,
@@ -129,7 +130,7 @@ bool journal_create(const char *store, const char *from, struct error *err);
 /* What the last read found. */
 enum journal_doubt {
     DOUBT_NONE,
-    DOUBT_DIVERGED, /* The reader's place is not in the store's history. */
+    DOUBT_DIVERGED, /* The reader's position is not in the store's history. */
     DOUBT_HALTED,   /* It can be read, but takes no append until an operator resumes it. */
     DOUBT_MISSING,  /* The store has no journal, or another one. */
 };

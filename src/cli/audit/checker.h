@@ -9,7 +9,7 @@ struct findings {
     uint64_t entries;    /* How many were sound. */
     int64_t time_ms;     /* Of the latest entry. */
 
-    /* The fault, and as much as is known of its place. */
+    /* The fault, and as much as is known of where it is. */
     struct error fault;
     uint64_t entry;                /* Or 0. */
     const struct account *account; /* Or NULL. */

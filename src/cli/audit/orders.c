@@ -101,8 +101,8 @@ static bool use_key(struct account *account, uint64_t key, uint32_t number, stru
     return true;
 }
 
-static bool place(struct account *account, const struct fact *fact, int64_t time_ms,
-                  struct error *err)
+static bool place_order(struct account *account, const struct fact *fact, int64_t time_ms,
+                        struct error *err)
 {
     const struct order *order = &fact->order;
     struct order_record record = record_of(account, order);
@@ -214,7 +214,7 @@ bool orders_take_fact(struct account *account, const struct fact *fact, int64_t 
     if (number > account->orders.count)
         return error_set(err, "comes before order %" PRIu32, account->orders.count);
     if (number == account->orders.count)
-        return place(account, fact, time_ms, err);
+        return place_order(account, fact, time_ms, err);
 
     struct order_record *was = chunk_array_at(&account->orders, number);
     struct order_record now = record_of(account, &fact->order);

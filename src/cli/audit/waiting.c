@@ -157,10 +157,9 @@ static bool admit(struct account *account, const struct fact *fact, int64_t time
     if (!is_admitting(account, promise.presale, time_ms) ||
         (is_waiting && account->opened && room->shuffle.is_sealed))
         return error_set(err, "admits a buyer while it is not open, or before its draw");
-    bool is_in_admission =
-        is_waiting ? is_first(account, fact->place, &promise) : !promise.is_spare;
+    bool is_in_order = is_waiting ? is_first(account, fact->place, &promise) : !promise.is_spare;
     bool fits = !promise.is_spare || may_be_spare(account, fact);
-    if (!is_in_admission || !room_apply(room, fact, account->definition, time_ms, NULL))
+    if (!is_in_order || !room_apply(room, fact, account->definition, time_ms, NULL))
         return error_set(err, "admits place %" PRIu32 " out of turn", fact->place);
     return (fits && (promise.is_spare || promises_fit(account, &promise.lines, promise.presale))) ||
            error_set(err, "admits more buyers than its stock and spare_buyers allow");

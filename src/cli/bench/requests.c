@@ -80,7 +80,7 @@ static void add_token(struct requests *requests, struct buffer *out, struct slic
     buffer_add(out, signature);
 }
 
-/* One unit, of each item in turn. */
+/* One unit, of each item in rotation. */
 static void add_basket(struct requests *requests, struct buffer *out)
 {
     size_t items = json_array_size(requests->items);

@@ -49,7 +49,7 @@ struct score {
 struct step *score_step(struct score *score, int64_t time_us);
 void score_wait(struct score *score, int64_t due_us, int64_t now_us);
 
-/* Counts a refusal or a failure. The last place is shared by the codes that find no other. */
+/* Counts a refusal or a failure. The last slot is shared by the codes that find no other. */
 void score_reason(struct score *score, struct slice code);
 
 /* For a ramp: the arrivals a second in the last step before latency turned up for good, or 0. */

@@ -112,11 +112,11 @@ static int run_and_audit(struct demo *demo, const char *store)
     return audit_main(3, argv);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *position)
 {
     (void)status;
     (void)type;
-    (void)place;
+    (void)position;
     return remove(path);
 }
 

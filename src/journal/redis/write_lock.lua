@@ -18,10 +18,10 @@ local function grant()
 end
 
 local function leave()
-  local had_turn = redis.call("LINDEX", QUEUE, 0) == token
+  local had_lock = redis.call("LINDEX", QUEUE, 0) == token
   redis.call("LREM", QUEUE, 0, token)
   redis.call("DEL", prefix .. "bell:" .. token)
-  if had_turn then grant() end
+  if had_lock then grant() end
 end
 
 if request ~= "wait" then leave() end

@@ -1,4 +1,4 @@
-/* file.h - opening, making and claiming the SQLite file of a journal. */
+/* file.h - opening, making and locking the SQLite file of a journal. */
 #pragma once
 
 #include "journal/journal.h"

@@ -8,7 +8,7 @@
 
 enum marker_state { MARKER_STOPPED, MARKER_SERVING, MARKER_BACKUP };
 
-/* Zeroed, it claims nothing. */
+/* Zeroed, it says nothing of any entry. */
 struct marker {
     uint64_t state;
     uint64_t last_entry; /* Has been confirmed. After a power cut, later ones may have been too. */

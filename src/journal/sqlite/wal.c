@@ -110,7 +110,7 @@ bool sqlite_wal_check(const char *path, struct error *err)
     if (file < 0)
         return errno == ENOENT || error_set(err, "cannot read %s: %s", path, strerror(errno));
 
-    /* A live server can overtake one pass, but damage is found in the same place twice. */
+    /* A live server can overtake one pass, but damage is found at the same offset twice. */
     struct damage first = find_damage(file);
     struct damage second = first.offset < 0 ? first : find_damage(file);
     close(file);
