@@ -26,7 +26,7 @@ struct list {
     bool is_filled[COLUMN_COUNT]; /* In any row. */
     unsigned marks;
     unsigned orders;
-    bool is_hopeless; /* Every further sale would have the same error. */
+    bool has_given_up; /* Every further sale would have the same error. */
     struct buffer json;
     struct buffer respelt;
 };
@@ -111,7 +111,7 @@ static bool refuse_cell(struct list *list, int line, enum product_column column,
                         const char *fault)
 {
     cell.size = cell.size < QUOTED_BYTES ? cell.size : QUOTED_BYTES;
-    list->is_hopeless |= line == 0;
+    list->has_given_up |= line == 0;
     return field_errors_add(list->errors, line, name_of(column), "\"%.*s\" %s", SLICE_ARGS(cell),
                             fault);
 }
@@ -150,7 +150,7 @@ static bool add_cell(struct list *list, enum product_column column, struct slice
     if (cell.size == 0)
         return true;
     const struct slice *options = list->batch->options;
-    /* The file's habits say nothing of whoever typed an option. */
+    /* The file's conventions say nothing of whoever typed an option. */
     unsigned orders = line > 0 || options[BATCH_DATE_ORDER].size > 0 ? list->orders : 0;
     const char *fault = NULL;
     list->respelt.size = 0;
@@ -195,7 +195,7 @@ static void report(struct list *list, const struct row *row, const struct produc
     for (enum product_column column = COLUMN_ID; dot == NULL && column < COLUMN_COUNT; column++)
         if (strcmp(field, name_of(column)) == 0)
             line = product->lines[column];
-    list->is_hopeless |= line == 0;
+    list->has_given_up |= line == 0;
     if (strcmp(field, name_of(COLUMN_ITEM)) == 0 && strstr(error->detail, "already used") != NULL)
         field_errors_add(list->errors, line, field,
                          "is already used in an earlier row of this sale");
@@ -241,15 +241,15 @@ static void check_columns(struct list *list)
     }
 }
 
-/* An option that names one of two habits overrules what the file shows. */
-static void read_habit(struct list *list, enum batch_option option, const char *first,
-                       const char *second, unsigned *habit)
+/* An option that names one of two conventions overrules what the file shows. */
+static void read_convention(struct list *list, enum batch_option option, const char *first,
+                            const char *second, unsigned *convention)
 {
     struct slice value = list->batch->options[option];
     if (spelling_matches(value, first))
-        *habit = 1;
+        *convention = 1;
     else if (spelling_matches(value, second))
-        *habit = 2;
+        *convention = 2;
     else if (value.size > 0)
         field_errors_add(list->errors, 0, batch_option_names[option], "must be %s or %s", first,
                          second);
@@ -258,8 +258,8 @@ static void read_habit(struct list *list, enum batch_option option, const char *
 static void read_options(struct list *list)
 {
     const struct slice *options = list->batch->options;
-    read_habit(list, BATCH_DECIMAL, "point", "comma", &list->marks);
-    read_habit(list, BATCH_DATE_ORDER, "dmy", "mdy", &list->orders);
+    read_convention(list, BATCH_DECIMAL, "point", "comma", &list->marks);
+    read_convention(list, BATCH_DATE_ORDER, "dmy", "mdy", &list->orders);
     if (options[BATCH_UTC_OFFSET].size == 0)
         return;
     int64_t time_ms = 0;
@@ -280,13 +280,13 @@ void product_list_read(struct sale_batch *batch, struct slice bytes, struct fiel
     read_options(&list);
     if (errors->count == 0 && list.rows.count > 0)
         check_columns(&list);
-    list.is_hopeless = errors->count > 0;
+    list.has_given_up = errors->count > 0;
     link_rows(&list);
-    for (uint32_t i = 0; i < list.rows.count && !list.is_hopeless; i++) {
+    for (uint32_t i = 0; i < list.rows.count && !list.has_given_up; i++) {
         const struct row *row = chunk_array_at(&list.rows, i);
         if (row->is_first)
             add_sale(&list, row);
-        list.is_hopeless |= errors->count == FIELD_ERRORS_MAX || !sale_batch_fits(batch, errors);
+        list.has_given_up |= errors->count == FIELD_ERRORS_MAX || !sale_batch_fits(batch, errors);
     }
     chunk_array_free(&list.rows);
     buffer_free(&list.cells);

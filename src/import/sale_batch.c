@@ -11,8 +11,8 @@ const char *const batch_option_names[] = {
     "checkout_url", "utc_offset", "date_order", "decimal",         NULL,
 };
 
-/* A JSON file is only cut into sales here. The sale file's reader judges each. */
-struct cutter {
+/* A JSON file is only split into sales here. The sale file's reader judges each. */
+struct splitter {
     struct tree tree; /* First, since its decoder calls back with it. */
     struct sale_batch *batch;
     struct slice rest;
@@ -61,31 +61,31 @@ struct batch_row sale_batch_next(struct unpacker *rows)
     return row;
 }
 
-static bool comes_next(struct cutter *cutter, const char *word)
+static bool comes_next(struct splitter *splitter, const char *word)
 {
-    for (; cutter->rest.size > 0 && isspace((unsigned char)cutter->rest.data[0]);
-         cutter->rest = slice_after(cutter->rest, 1))
-        cutter->line += cutter->rest.data[0] == '\n';
-    return slice_starts_with(cutter->rest, slice_of(word));
+    for (; splitter->rest.size > 0 && isspace((unsigned char)splitter->rest.data[0]);
+         splitter->rest = slice_after(splitter->rest, 1))
+        splitter->line += splitter->rest.data[0] == '\n';
+    return slice_starts_with(splitter->rest, slice_of(word));
 }
 
-static bool take(struct cutter *cutter, const char *word)
+static bool take(struct splitter *splitter, const char *word)
 {
-    bool is_there = comes_next(cutter, word);
+    bool is_there = comes_next(splitter, word);
     if (is_there)
-        cutter->rest = slice_after(cutter->rest, strlen(word));
+        splitter->rest = slice_after(splitter->rest, strlen(word));
     return is_there;
 }
 
 /* Up to the brace that closes the first, or else everything. */
-static struct slice take_object(struct cutter *cutter)
+static struct slice take_object(struct splitter *splitter)
 {
-    struct slice text = cutter->rest;
+    struct slice text = splitter->rest;
     size_t size = 0;
     bool is_quoted = false;
     for (size_t depth = 0; size < text.size && (size == 0 || depth > 0); size++) {
         char byte = text.data[size];
-        cutter->line += byte == '\n';
+        splitter->line += byte == '\n';
         if (byte == '"')
             is_quoted = !is_quoted;
         else if (is_quoted)
@@ -95,20 +95,20 @@ static struct slice take_object(struct cutter *cutter)
         else if (byte == '}')
             depth--;
     }
-    cutter->rest = slice_after(text, size);
+    splitter->rest = slice_after(text, size);
     return (struct slice){text.data, size};
 }
 
 /* False if there is no use in going on. */
-static bool take_sale(struct cutter *cutter)
+static bool take_sale(struct splitter *splitter)
 {
-    struct field_errors *errors = cutter->tree.errors;
-    if (!comes_next(cutter, "{"))
-        return tree_refuse(&cutter->tree, cutter->line,
+    struct field_errors *errors = splitter->tree.errors;
+    if (!comes_next(splitter, "{"))
+        return tree_refuse(&splitter->tree, splitter->line,
                            "a sale in { } should come here; look for a comment or a stray comma");
-    int line = cutter->line;
+    int line = splitter->line;
     struct field_errors found;
-    sale_batch_add(cutter->batch, take_object(cutter), line, &found);
+    sale_batch_add(splitter->batch, take_object(splitter), line, &found);
     for (size_t i = 0; i < found.count; i++) {
         const struct field_error *each = &found.list[i];
         field_errors_add(errors, line + (each->line > 0 ? each->line - 1 : 0), each->field, "%s",
@@ -116,79 +116,79 @@ static bool take_sale(struct cutter *cutter)
     }
     errors->malformed |= found.malformed;
     return !found.malformed && errors->count < FIELD_ERRORS_MAX &&
-           sale_batch_fits(cutter->batch, errors);
+           sale_batch_fits(splitter->batch, errors);
 }
 
-static bool expect(struct cutter *cutter, bool is_met, const char *what)
+static bool expect(struct splitter *splitter, bool is_met, const char *what)
 {
     if (is_met)
         return true;
-    cutter->tree.errors->malformed = true;
-    return field_errors_add(cutter->tree.errors, cutter->line, "", "%s should come here", what);
+    splitter->tree.errors->malformed = true;
+    return field_errors_add(splitter->tree.errors, splitter->line, "", "%s should come here", what);
 }
 
-static bool take_array(struct cutter *cutter)
+static bool take_array(struct splitter *splitter)
 {
-    if (!expect(cutter, take(cutter, "["), "a list in [ ]"))
+    if (!expect(splitter, take(splitter, "["), "a list in [ ]"))
         return false;
-    if (take(cutter, "]"))
+    if (take(splitter, "]"))
         return true;
     do {
-        if (!take_sale(cutter))
+        if (!take_sale(splitter))
             return false;
-    } while (take(cutter, ","));
-    return expect(cutter, take(cutter, "]"), "a comma or ]");
+    } while (take(splitter, ","));
+    return expect(splitter, take(splitter, "]"), "a comma or ]");
 }
 
-static bool is_at_end(struct cutter *cutter)
+static bool is_at_end(struct splitter *splitter)
 {
-    comes_next(cutter, "");
-    return cutter->rest.size == 0;
+    comes_next(splitter, "");
+    return splitter->rest.size == 0;
 }
 
-static bool read_json(struct cutter *cutter)
+static bool read_json(struct splitter *splitter)
 {
-    struct cutter inside = *cutter;
+    struct splitter inside = *splitter;
     if (take(&inside, "{") && take(&inside, "\"sales\"") && take(&inside, ":"))
         return take_array(&inside) &&
                expect(&inside, take(&inside, "}") && is_at_end(&inside), "} and the file's end");
-    if (comes_next(cutter, "["))
-        return take_array(cutter) && expect(cutter, is_at_end(cutter), "the file's end");
-    while (!is_at_end(cutter))
-        if (!take_sale(cutter))
+    if (comes_next(splitter, "["))
+        return take_array(splitter) && expect(splitter, is_at_end(splitter), "the file's end");
+    while (!is_at_end(splitter))
+        if (!take_sale(splitter))
             return false;
     return true;
 }
 
 /* A sheet's title may start with a bracket too. */
-static bool is_json(struct cutter ahead)
+static bool is_json(struct splitter ahead)
 {
     return take(&ahead, "[") ? take(&ahead, "{") || take(&ahead, "]") : take(&ahead, "{");
 }
 
 static bool read_text(struct tree *tree, struct slice text)
 {
-    struct cutter *cutter = (struct cutter *)tree;
-    cutter->rest = text;
-    if (!is_json(*cutter)) {
-        product_list_read(cutter->batch, text, tree->errors);
+    struct splitter *splitter = (struct splitter *)tree;
+    splitter->rest = text;
+    if (!is_json(*splitter)) {
+        product_list_read(splitter->batch, text, tree->errors);
         return true;
     }
     for (size_t i = 0; i < BATCH_OPTION_COUNT; i++)
-        if (cutter->batch->options[i].size > 0)
+        if (splitter->batch->options[i].size > 0)
             return field_errors_add(
                 tree->errors, 0, batch_option_names[i],
                 "is only for a product list; in JSON each sale has all its fields");
-    return read_json(cutter);
+    return read_json(splitter);
 }
 
 void sale_batch_read(struct sale_batch *batch, struct slice bytes, struct field_errors *errors)
 {
-    struct cutter cutter = {.tree.errors = errors, .batch = batch, .line = 1};
+    struct splitter splitter = {.tree.errors = errors, .batch = batch, .line = 1};
     if (bytes.size > BATCH_FILE_BYTES)
         field_errors_add(errors, 0, "", "the file is over 64 MB; split it");
     else
-        tree_parse(&cutter.tree, bytes, read_text);
+        tree_parse(&splitter.tree, bytes, read_text);
     if (batch->count == 0 && errors->count == 0)
         field_errors_add(errors, 0, "", "the file has no sales");
     field_errors_sort(errors);

@@ -24,7 +24,7 @@ struct journal {
     struct batch staged;
     struct buffer heads; /* Of the last append. */
     bool has_diverged;
-    struct row in_hand; /* Of `read`, while it is visited. */
+    struct row visited; /* Of `read`, while it is visited. */
 };
 
 void batch_free(struct batch *batch)
@@ -291,7 +291,7 @@ static bool visit_stream_rows(struct journal *journal, uint64_t *after, journal_
 {
     for (size_t i = 0; i < batch_count(&journal->read); i++) {
         struct frame frame = {0};
-        struct row row = journal->in_hand = batch_row(&journal->read, i);
+        struct row row = journal->visited = batch_row(&journal->read, i);
         if (row.size == 0)
             return error_set(err, "journal entry %" PRIu64 " is missing", row.number);
         if (!unpack_row(journal, row, &frame, err))
@@ -329,7 +329,7 @@ bool journal_check_index(struct journal *journal, struct error *err)
 void journal_stage_shorter(struct journal *journal, struct slice body)
 {
     struct batch *staged = &journal->staged;
-    struct row row = journal->in_hand;
+    struct row row = journal->visited;
     struct slice frame = batch_frame(&journal->read, row);
     row.former_size = row.size;
     row.offset = staged->frames.size;

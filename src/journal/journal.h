@@ -106,7 +106,7 @@ enum journal_read_result journal_read_stream(struct journal *journal, uint32_t s
 bool journal_check_index(struct journal *journal, struct error *err);
 
 /* Erasing is the one way in which an entry changes: its body gets shorter, and its number and
- * checksum stay. Call this from a stream's visitor, for the entry in hand. */
+ * checksum stay. Call this from a stream's visitor, for the entry being visited. */
 void journal_stage_shorter(struct journal *journal, struct slice body);
 
 /* Writes all that is staged, or none of it. CONFLICT if one of the entries has changed since, or if

@@ -135,7 +135,7 @@ static bool define(struct account *account, const struct fact *fact, struct erro
     const struct definition *next = definition_unpack(fact->definition);
     if (next == NULL)
         return error_set(err, "has a definition that cannot be read");
-    bool recoined =
+    bool changes_currency =
         account->orders.count > 0 && !same_currency(next->currency, account->definition->currency);
     bool may_change = shares_allow_definition(account, next, err);
     definition_release(account->definition);
@@ -143,7 +143,7 @@ static bool define(struct account *account, const struct fact *fact, struct erro
 
     if (!may_change)
         return false;
-    if (recoined)
+    if (changes_currency)
         return error_set(err, "changes its currency although it has orders");
     if (strspn(next->currency.code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != sizeof next->currency.code - 1)
         return error_set(err, "has a currency that is not three capital letters");

@@ -13,13 +13,13 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { SECOND_US = 1000 * 1000, TICK_US = SECOND_US / 10, PATIENCE_US = 10 * SECOND_US };
+enum { SECOND_US = 1000 * 1000, TICK_US = SECOND_US / 10, TIMEOUT_US = 10 * SECOND_US };
 enum { HAMMER_GAP_US = 2000, POLL_GAP_US = SECOND_US, SHOP_CONNECTIONS = 256, EVENTS = 512 };
 
 struct client {
     struct link link; /* First, since an event carries its address. */
     STAILQ_ENTRY(client) next;
-    struct clients *home; /* Where it waits while it is free. */
+    struct clients *pool; /* Where it waits while it is free. */
     enum request_kind kind;
     int64_t who;
     int64_t due_us;
@@ -41,10 +41,10 @@ struct traffic {
     int poller;
     bool queued;
     bool given_up;
-    int64_t start_us, now_us, end_us, heard_us, arrival_us;
+    int64_t start_us, now_us, end_us, answered_us, arrival_us;
     int64_t in_flight;
     struct clients buyers, hammerers, shop;
-    struct clients resting;           /* Broke, and are not used before the next tick. */
+    struct clients broken;            /* These are not used before the next tick. */
     struct backlog waiters, payments; /* Each has at most one entry a buyer. */
     size_t client_count;
     struct client clients[];
@@ -108,8 +108,8 @@ static void on_broken(struct traffic *traffic, struct client *client)
 {
     score_reason(traffic->score, SLICE("no_answer"));
     count_failure(traffic, client);
-    release(traffic, client, &traffic->resting);
-    if (traffic->now_us - traffic->heard_us > PATIENCE_US)
+    release(traffic, client, &traffic->broken);
+    if (traffic->now_us - traffic->answered_us > TIMEOUT_US)
         give_up(traffic, "the server has stopped answering", slice_of(client->link.fault));
 }
 
@@ -172,7 +172,7 @@ static void on_answered(struct traffic *traffic, struct client *client)
 {
     struct score *score = traffic->score;
     enum request_kind kind = client->kind;
-    traffic->heard_us = traffic->now_us;
+    traffic->answered_us = traffic->now_us;
     score->requests++;
     score->hammer_requests += kind == REQUEST_HAMMER;
     score_step(score, traffic->now_us)->requests++;
@@ -188,7 +188,7 @@ static void on_answered(struct traffic *traffic, struct client *client)
         on_won(traffic, &client->link);
 
     struct clients kept = STAILQ_HEAD_INITIALIZER(kept);
-    release(traffic, client, admitted ? &kept : client->home);
+    release(traffic, client, admitted ? &kept : client->pool);
     if (admitted)
         launch(traffic, client, REQUEST_ORDER, traffic->now_us);
 }
@@ -263,7 +263,7 @@ static void read_clock(struct traffic *traffic)
     traffic->now_us = clock_steady_us() - traffic->start_us;
 }
 
-static void hear(struct traffic *traffic, int64_t wake_us)
+static void poll_clients(struct traffic *traffic, int64_t wake_us)
 {
     struct epoll_event events[EVENTS];
     int count = await_events(traffic, events, wake_us - traffic->now_us);
@@ -284,18 +284,18 @@ static void hear(struct traffic *traffic, int64_t wake_us)
 
 static void tick(struct traffic *traffic)
 {
-    while (!STAILQ_EMPTY(&traffic->resting)) {
-        struct client *client = take_client(&traffic->resting);
-        STAILQ_INSERT_TAIL(client->home, client, next);
+    while (!STAILQ_EMPTY(&traffic->broken)) {
+        struct client *client = take_client(&traffic->broken);
+        STAILQ_INSERT_TAIL(client->pool, client, next);
     }
     for (struct client *client = traffic->clients;
          client < traffic->clients + traffic->client_count; client++) {
-        if (client->kind != REQUEST_NONE && traffic->now_us - client->sent_us > PATIENCE_US) {
+        if (client->kind != REQUEST_NONE && traffic->now_us - client->sent_us > TIMEOUT_US) {
             link_break(&client->link, "no answer came in 10 seconds");
             on_broken(traffic, client);
         }
     }
-    if (traffic->now_us > traffic->end_us + PATIENCE_US)
+    if (traffic->now_us > traffic->end_us + TIMEOUT_US)
         traffic->payments.taken = traffic->payments.bytes.size;
 }
 
@@ -333,7 +333,7 @@ bool traffic_run(struct traffic *traffic, struct requests *requests, bool queued
         int64_t wake_us = send_due(traffic);
         if (traffic->now_us >= traffic->end_us && traffic->in_flight == 0)
             break;
-        hear(traffic, MIN(wake_us, ticks * TICK_US));
+        poll_clients(traffic, MIN(wake_us, ticks * TICK_US));
         for (; traffic->now_us >= ticks * TICK_US; ticks++) {
             tick(traffic);
             if (ticks * TICK_US % SECOND_US == 0)
@@ -349,15 +349,15 @@ bool traffic_run(struct traffic *traffic, struct requests *requests, bool queued
     return !traffic->given_up;
 }
 
-static void add_clients(struct traffic *traffic, struct clients *home,
+static void add_clients(struct traffic *traffic, struct clients *pool,
                         const struct endpoint *endpoint, int64_t count)
 {
-    STAILQ_INIT(home);
+    STAILQ_INIT(pool);
     for (int64_t i = 0; i < count; i++) {
         struct client *client = &traffic->clients[traffic->client_count++];
         *client = (struct client){
-            .link = {.endpoint = endpoint, .poller = traffic->poller}, .home = home, .who = i};
-        STAILQ_INSERT_TAIL(home, client, next);
+            .link = {.endpoint = endpoint, .poller = traffic->poller}, .pool = pool, .who = i};
+        STAILQ_INSERT_TAIL(pool, client, next);
     }
 }
 
@@ -365,20 +365,20 @@ static bool connect_all(struct traffic *traffic, struct error *err)
 {
     /* A few at a time, so that no listener's backlog overflows. */
     size_t dialled = 0;
-    int64_t deadline_us = clock_steady_us() + PATIENCE_US;
+    int64_t deadline_us = clock_steady_us() + TIMEOUT_US;
     for (size_t ready = 0; ready < traffic->client_count;) {
         while (dialled < MIN(traffic->client_count, ready + EVENTS / 4))
             link_dial(&traffic->clients[dialled++].link);
         struct link *link = &traffic->clients[ready].link;
         if (link->stage == LINK_READY) {
             ready++;
-            deadline_us = clock_steady_us() + PATIENCE_US;
+            deadline_us = clock_steady_us() + TIMEOUT_US;
             continue;
         }
         if (link->stage == LINK_CLOSED || clock_steady_us() > deadline_us)
             return error_set(err, "cannot open connection %zu, to %s: %s", ready + 1,
                              link->endpoint->host, link->fault ? link->fault : "no answer");
-        hear(traffic, SCENARIO_NEVER);
+        poll_clients(traffic, SCENARIO_NEVER);
     }
     traffic->now_us = 0;
     return true;
@@ -395,7 +395,7 @@ struct traffic *traffic_connect(const struct scenario *scenario, const struct en
     traffic->score = score;
     traffic->poller = epoll_create1(0);
     CHECK(traffic->poller >= 0);
-    STAILQ_INIT(&traffic->resting);
+    STAILQ_INIT(&traffic->broken);
     add_clients(traffic, &traffic->buyers, buyers, scenario->connections);
     add_clients(traffic, &traffic->hammerers, buyers, scenario->hammerers);
     add_clients(traffic, &traffic->shop, admin, shop);

@@ -8,7 +8,7 @@
 enum {
     LISTED_MS = 20 * 1000,
     RELIST_US = 5 * 1000 * 1000,
-    PATIENCE_US = 5 * 1000 * 1000, /* For the other nodes' word, before the halt is reported. */
+    VOTE_WAIT_US = 5 * 1000 * 1000, /* For the other nodes' word, before the halt is reported. */
     /* A node that has been cut off for longer cannot say what the old primary went on to do. */
     VOUCHES_FOR_US = 120 * 1000 * 1000,
 };
@@ -77,7 +77,7 @@ bool postgres_vouch(struct postgres *pg)
     if (now_us >= failover->vouches_until_us)
         return false;
     if (failover->waits_until_us == 0)
-        failover->waits_until_us = now_us + PATIENCE_US;
+        failover->waits_until_us = now_us + VOTE_WAIT_US;
 
     struct error ignored;
     postgres_pass_word(pg, pg->holder);

@@ -2,10 +2,10 @@
  * on its own connection, and a later call finds it finished. */
 #include "journal/postgres/handle.h"
 
-enum { PATIENCE_MS = 500 };
+enum { FIRST_WAIT_MS = 500 };
 
 /* A vacuum leaves whatever some transaction can still see. */
-static const char onlookers_sql[] =
+static const char older_transactions_sql[] =
     "SELECT FROM pg_stat_activity, ~.head WHERE datname = current_database()"
     " AND pid <> pg_backend_pid() AND age(erased_by) > 0"
     " AND greatest(age(backend_xmin), age(backend_xid)) >= age(erased_by)";
@@ -17,9 +17,11 @@ static bool start(struct postgres *pg, struct error *err)
 {
     if (!postgres_reach(pg, &pg->vacuum, err))
         return false;
-    PGresult *onlookers = postgres_run(&pg->vacuum, postgres_sql(pg, onlookers_sql), NULL, 0, err);
-    bool is_unseen = postgres_succeeded(onlookers, err) && PQntuples(onlookers) == 0;
-    PQclear(onlookers);
+    PGresult *older_transactions =
+        postgres_run(&pg->vacuum, postgres_sql(pg, older_transactions_sql), NULL, 0, err);
+    bool is_unseen =
+        postgres_succeeded(older_transactions, err) && PQntuples(older_transactions) == 0;
+    PQclear(older_transactions);
     return is_unseen && postgres_send(&pg->vacuum, postgres_sql(pg, vacuum_sql), NULL, 0, err);
 }
 
@@ -30,7 +32,7 @@ bool postgres_forget(struct store *store)
     bool was_running = pg->vacuum.connection != NULL;
     PGresult *result = NULL;
     if (was_running || start(pg, &ignored)) {
-        if (!postgres_has_reply(&pg->vacuum, was_running ? 0 : PATIENCE_MS))
+        if (!postgres_has_reply(&pg->vacuum, was_running ? 0 : FIRST_WAIT_MS))
             return false;
         result = postgres_receive(&pg->vacuum, &ignored);
     }

@@ -339,8 +339,8 @@ static bool redis_resume(struct store *store, struct error *err)
     return is_done(redis_of(store), err);
 }
 
-/* The bell rings as soon as the write lock is ours. Waking without it is only to oust an
- * overstayer. */
+/* Our "bell:" stream gets an entry as soon as the write lock is ours. Waking without one is only to
+ * evict a holder that has kept the lock too long. */
 static void redis_take_write_lock(struct store *store)
 {
     struct redis *redis = redis_of(store);
@@ -351,10 +351,11 @@ static void redis_take_write_lock(struct store *store)
         struct error err;
         session_begin(session, SCRIPT_WRITE_LOCK, request);
         redisReply *queued = session_ask(session, buffer_slice(&redis->listening), &err);
-        redisReply *bell = queued != NULL ? session_take(session, &err) : NULL;
-        waits = bell != NULL && bell->type == REDIS_REPLY_NIL && clock_steady_us() < deadline_us;
+        redisReply *wake_up = queued != NULL ? session_take(session, &err) : NULL;
+        waits =
+            wake_up != NULL && wake_up->type == REDIS_REPLY_NIL && clock_steady_us() < deadline_us;
         freeReplyObject(queued);
-        freeReplyObject(bell);
+        freeReplyObject(wake_up);
     }
 }
 
