@@ -74,7 +74,7 @@ struct store {
     /* A shared store sets these at every `read` that it answers, from the same view as the head.
      * SQLite sets `halt` when it is opened to read, and refuses to open such a file to serve. */
     bool is_missing;   /* There is no journal, or one with another id. The read is then DAMAGED. */
-    struct error halt; /* Why it is halted, or empty. A failover that may lose entries halts it. */
+    struct error halt; /* Why it is halted, such as a doubtful failover, or empty. */
     uint64_t resumes;  /* Also set by an append that succeeds. */
     int64_t clock_offset_ms; /* Its server's clock, less our steady one. */
 };

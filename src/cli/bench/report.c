@@ -109,9 +109,9 @@ static json_t *notes_json(const struct scenario *scenario, const struct score *s
         {score->unsent * 100 > score->buyers,
          "Some buyers were due but never sent, since every connection was busy. If the server had "
          "room to spare, raise --connections."},
-        {is_held_back(score), "Over a tenth of the buyers were refused or still in the waiting "
-                              "room, so the rates do not "
-                              "show what the server can do."},
+        {is_held_back(score),
+         "Over a tenth of the buyers were refused or still in the waiting room, so the rates do "
+         "not show what the server can do."},
         {score->busy_share > 0.9,
          "The bench used a whole core, so the limit may be its own. Run several at once."},
     };

@@ -4,8 +4,8 @@
 
 enum { FIRST_WAIT_MS = 500 };
 
-/* A vacuum leaves whatever some transaction can still see. */
-static const char older_transactions_sql[] =
+/* A vacuum leaves whatever some transaction can still see. This lists those transactions. */
+static const char readers_sql[] =
     "SELECT FROM pg_stat_activity, ~.head WHERE datname = current_database()"
     " AND pid <> pg_backend_pid() AND age(erased_by) > 0"
     " AND greatest(age(backend_xmin), age(backend_xid)) >= age(erased_by)";
@@ -17,11 +17,9 @@ static bool start(struct postgres *pg, struct error *err)
 {
     if (!postgres_reach(pg, &pg->vacuum, err))
         return false;
-    PGresult *older_transactions =
-        postgres_run(&pg->vacuum, postgres_sql(pg, older_transactions_sql), NULL, 0, err);
-    bool is_unseen =
-        postgres_succeeded(older_transactions, err) && PQntuples(older_transactions) == 0;
-    PQclear(older_transactions);
+    PGresult *readers = postgres_run(&pg->vacuum, postgres_sql(pg, readers_sql), NULL, 0, err);
+    bool is_unseen = postgres_succeeded(readers, err) && PQntuples(readers) == 0;
+    PQclear(readers);
     return is_unseen && postgres_send(&pg->vacuum, postgres_sql(pg, vacuum_sql), NULL, 0, err);
 }
 
