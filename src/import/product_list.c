@@ -26,7 +26,7 @@ struct list {
     bool is_filled[COLUMN_COUNT]; /* In any row. */
     unsigned marks;
     unsigned orders;
-    bool is_hopeless; /* Every further sale would have the same mistake. */
+    bool has_given_up; /* Every further sale would have the same error. */
     struct buffer json;
     struct buffer respelt;
 };
@@ -111,7 +111,7 @@ static bool refuse_cell(struct list *list, int line, enum product_column column,
                         const char *fault)
 {
     cell.size = cell.size < QUOTED_BYTES ? cell.size : QUOTED_BYTES;
-    list->is_hopeless |= line == 0;
+    list->has_given_up |= line == 0;
     return field_errors_add(list->errors, line, name_of(column), "\"%.*s\" %s", SLICE_ARGS(cell),
                             fault);
 }
@@ -144,22 +144,13 @@ static bool gather(struct list *list, const struct row *first, struct product *p
     return true;
 }
 
-static void add_member(struct buffer *json, const char *name, struct slice value)
-{
-    if (json->data[json->size - 1] != '{')
-        buffer_add_byte(json, ',');
-    json_add_string(json, slice_of(name));
-    buffer_add_byte(json, ':');
-    json_add_string(json, value);
-}
-
 static bool add_cell(struct list *list, enum product_column column, struct slice cell, int line,
                      struct slice currency)
 {
     if (cell.size == 0)
         return true;
     const struct slice *options = list->batch->options;
-    /* The file's habits say nothing of whoever typed an option. */
+    /* The file's conventions say nothing of whoever typed an option. */
     unsigned orders = line > 0 || options[BATCH_DATE_ORDER].size > 0 ? list->orders : 0;
     const char *fault = NULL;
     list->respelt.size = 0;
@@ -169,7 +160,7 @@ static bool add_cell(struct list *list, enum product_column column, struct slice
         fault = sheet_number_respell(&list->respelt, cell, list->marks, currency);
     else
         buffer_add(&list->respelt, cell);
-    add_member(&list->json, name_of(column), buffer_slice(&list->respelt));
+    json_put_string(&list->json, name_of(column), buffer_slice(&list->respelt));
     return fault == NULL || refuse_cell(list, line, column, cell, fault);
 }
 
@@ -177,41 +168,39 @@ static bool add_item(struct list *list, const struct row *row, const struct prod
 {
     struct slice cells[COLUMN_COUNT];
     unpack_row(list, row, cells);
-    buffer_add_text(&list->json, row->is_first ? "\n{" : ",\n{");
-    add_member(&list->json, "id", has_items(list) ? cells[COLUMN_ITEM] : SLICE("item"));
+    buffer_add_text(json_key(&list->json, NULL), "\n{");
+    json_put_string(&list->json, "id", has_items(list) ? cells[COLUMN_ITEM] : SLICE("item"));
     bool is_named = has_items(list) || cells[COLUMN_ITEM_NAME].size > 0;
-    add_member(&list->json, "name", cells[is_named ? COLUMN_ITEM_NAME : COLUMN_TITLE]);
+    json_put_string(&list->json, "name", cells[is_named ? COLUMN_ITEM_NAME : COLUMN_TITLE]);
     bool is_sound = add_cell(list, COLUMN_STOCK, cells[COLUMN_STOCK], row->line, SLICE(""));
     /* With no currency a sign cannot be judged, and the lack is reported by itself. */
     struct slice currency = product->cells[COLUMN_CURRENCY];
     is_sound &= add_cell(list, COLUMN_PRICE, currency.size > 0 ? cells[COLUMN_PRICE] : SLICE("0"),
                          row->line, currency);
-    buffer_add_byte(&list->json, '}');
+    json_close(&list->json, '}');
     return is_sound;
 }
 
 /* The JSON has the sale's fields on its first line, and then an item a line. */
 static void report(struct list *list, const struct row *row, const struct product *product,
-                   const struct field_error *field_error)
+                   const struct field_error *error)
 {
-    for (int line = 2; line < field_error->line && row->next != NULL; line++)
+    for (int line = 2; line < error->line && row->next != NULL; line++)
         row = row->next;
     int line = row->line;
-    const char *dot = strchr(field_error->field, '.');
-    const char *field = dot != NULL ? dot + 1 : field_error->field;
+    const char *dot = strchr(error->field, '.');
+    const char *field = dot != NULL ? dot + 1 : error->field;
     if (dot != NULL && strcmp(field, "id") == 0)
         field = name_of(COLUMN_ITEM);
     for (enum product_column column = COLUMN_ID; dot == NULL && column < COLUMN_COUNT; column++)
         if (strcmp(field, name_of(column)) == 0)
             line = product->lines[column];
-    list->is_hopeless |= line == 0;
-    if (strcmp(field, name_of(COLUMN_ITEM)) == 0 &&
-        strstr(field_error->detail, "already used") != NULL)
+    list->has_given_up |= line == 0;
+    if (strcmp(field, name_of(COLUMN_ITEM)) == 0 && strstr(error->detail, "already used") != NULL)
         field_errors_add(list->errors, line, field,
                          "is already used in an earlier row of this sale");
     else
-        field_errors_add(list->errors, line > 0 ? line : row->line, field, "%s",
-                         field_error->detail);
+        field_errors_add(list->errors, line > 0 ? line : row->line, field, "%s", error->detail);
 }
 
 static void add_sale(struct list *list, const struct row *first)
@@ -221,10 +210,10 @@ static void add_sale(struct list *list, const struct row *first)
         return;
     bool is_sound = true;
     list->json.size = 0;
-    buffer_add_byte(&list->json, '{');
+    json_begin(&list->json);
     for (enum product_column column = COLUMN_ID; column < COLUMN_COUNT; column++)
         is_sound &= add_cell(list, column, product.cells[column], product.lines[column], SLICE(""));
-    buffer_add_text(&list->json, list->json.size > 1 ? ",\"items\":[" : "\"items\":[");
+    json_open(&list->json, "items", '[');
     for (const struct row *row = first; row != NULL; row = row->next)
         is_sound &= add_item(list, row, &product);
     buffer_add_text(&list->json, "]}");
@@ -252,15 +241,15 @@ static void check_columns(struct list *list)
     }
 }
 
-/* An option that names one of two habits overrules what the file shows. */
-static void read_habit(struct list *list, enum batch_option option, const char *first,
-                       const char *second, unsigned *habit)
+/* An option that names one of two conventions overrules what the file shows. */
+static void read_convention(struct list *list, enum batch_option option, const char *first,
+                            const char *second, unsigned *convention)
 {
     struct slice value = list->batch->options[option];
     if (spelling_matches(value, first))
-        *habit = 1;
+        *convention = 1;
     else if (spelling_matches(value, second))
-        *habit = 2;
+        *convention = 2;
     else if (value.size > 0)
         field_errors_add(list->errors, 0, batch_option_names[option], "must be %s or %s", first,
                          second);
@@ -269,8 +258,8 @@ static void read_habit(struct list *list, enum batch_option option, const char *
 static void read_options(struct list *list)
 {
     const struct slice *options = list->batch->options;
-    read_habit(list, BATCH_DECIMAL, "point", "comma", &list->marks);
-    read_habit(list, BATCH_DATE_ORDER, "dmy", "mdy", &list->orders);
+    read_convention(list, BATCH_DECIMAL, "point", "comma", &list->marks);
+    read_convention(list, BATCH_DATE_ORDER, "dmy", "mdy", &list->orders);
     if (options[BATCH_UTC_OFFSET].size == 0)
         return;
     int64_t time_ms = 0;
@@ -291,14 +280,13 @@ void product_list_read(struct sale_batch *batch, struct slice bytes, struct fiel
     read_options(&list);
     if (errors->count == 0 && list.rows.count > 0)
         check_columns(&list);
-    list.is_hopeless = errors->count > 0;
+    list.has_given_up = errors->count > 0;
     link_rows(&list);
-    for (uint32_t i = 0; i < list.rows.count && !list.is_hopeless; i++) {
+    for (uint32_t i = 0; i < list.rows.count && !list.has_given_up; i++) {
         const struct row *row = chunk_array_at(&list.rows, i);
         if (row->is_first)
             add_sale(&list, row);
-        list.is_hopeless |=
-            errors->count == FIELD_ERRORS_MAX || !sale_batch_fits(batch, batch->count, errors);
+        list.has_given_up |= errors->count == FIELD_ERRORS_MAX || !sale_batch_fits(batch, errors);
     }
     chunk_array_free(&list.rows);
     buffer_free(&list.cells);

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/slice.h"
 
-/* A place in one history. Zeroed, it is the place before the first entry. */
+/* A position in one history. Zeroed, it is before the first entry. */
 struct journal_head {
     uint64_t number;
     uint64_t checksum;
@@ -54,7 +54,8 @@ int64_t journal_now_ms(struct journal *journal);
 /* A clock to check that one against, which never jumps and means nothing to other nodes. */
 int64_t journal_steady_ms(struct journal *journal);
 
-/* The entry is borrowed for the call. Returning false, with `err` set, fails the read. */
+/* The entry is borrowed for the call. Returning false, with `err` set, fails the read. A read
+ * whose visitor is NULL only checks. */
 typedef bool journal_visitor(void *context, const struct journal_entry *entry, struct error *err);
 
 enum journal_read_result {
@@ -77,7 +78,7 @@ enum journal_read_result journal_read(struct journal *journal, struct journal_he
                                       size_t most_bytes, journal_visitor *visit, void *context,
                                       struct error *err);
 
-/* Reads in steps until the end. With no visitor, either only checks. */
+/* Reads in steps until the end. */
 bool journal_read_all(struct journal *journal, struct journal_head *position,
                       journal_visitor *visit, void *context, struct error *err);
 
@@ -93,8 +94,9 @@ enum journal_append_result journal_append(struct journal *journal, struct journa
                                           struct error *err);
 
 /* Visits one stream's entries that are numbered above `after`, which it moves as journal_read moves
- * a place. Each is checked by itself, so one that is missing is noticed only if the store's index
- * still lists it. PostgreSQL's never does, so its rows are counted when it is opened to serve. */
+ * a position. Each is checked by itself, so one that is missing is noticed only if the store's
+ * index still lists it. PostgreSQL's never does, so its rows are counted when it is opened to
+ * serve. */
 enum journal_read_result journal_read_stream(struct journal *journal, uint32_t stream,
                                              uint64_t *after, size_t most_bytes,
                                              journal_visitor *visit, void *context,
@@ -104,7 +106,7 @@ enum journal_read_result journal_read_stream(struct journal *journal, uint32_t s
 bool journal_check_index(struct journal *journal, struct error *err);
 
 /* Erasing is the one way in which an entry changes: its body gets shorter, and its number and
- * checksum stay. Call this from a stream's visitor, for the entry in hand. */
+ * checksum stay. Call this from a stream's visitor, for the entry being visited. */
 void journal_stage_shorter(struct journal *journal, struct slice body);
 
 /* Writes all that is staged, or none of it. CONFLICT if one of the entries has changed since, or if
@@ -128,7 +130,7 @@ bool journal_create(const char *store, const char *from, struct error *err);
 /* What the last read found. */
 enum journal_doubt {
     DOUBT_NONE,
-    DOUBT_DIVERGED, /* The reader's place is not in the store's history. */
+    DOUBT_DIVERGED, /* The reader's position is not in the store's history. */
     DOUBT_HALTED,   /* It can be read, but takes no append until an operator resumes it. */
     DOUBT_MISSING,  /* The store has no journal, or another one. */
 };

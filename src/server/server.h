@@ -9,9 +9,8 @@
 
 /* Every pointer must outlive the server. */
 struct server_settings {
-    const char *store;
-    const char *const *shards; /* If there are any, they take the place of `store`. */
-    size_t shard_count;
+    const char *const *stores; /* One for each shard. */
+    size_t store_count;
     const char *node_name; /* NULL for the host's name and the buyers' port. */
     const char *listen;
     const char *admin_listen;
@@ -37,6 +36,9 @@ struct server_settings {
 
 /* Everything but the two secrets. */
 struct server_settings server_default_settings(void);
+
+/* Raises the limit of open files to the hard one, and returns the limit that is then in force. */
+size_t server_raise_file_limit(void);
 
 struct server;
 

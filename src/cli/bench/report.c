@@ -63,13 +63,13 @@ static json_t *steps_json(const struct score *score)
     return steps;
 }
 
-static json_t *stock_json(const struct units *units, const char *mismatch)
+static json_t *stock_json(const struct sale_counts *counts, const char *mismatch)
 {
     json_t *stock = json_pack("{s:b, s:s?}", "ok", mismatch == NULL, "mismatch", mismatch);
-    set_count(stock, "stock", units->stock);
-    set_count(stock, "available", units->available);
-    set_count(stock, "held", units->held);
-    set_count(stock, "paid", units->paid);
+    set_count(stock, "stock", counts->stock);
+    set_count(stock, "available", counts->available);
+    set_count(stock, "held", counts->held);
+    set_count(stock, "paid", counts->paid);
     return stock;
 }
 
@@ -109,9 +109,9 @@ static json_t *notes_json(const struct scenario *scenario, const struct score *s
         {score->unsent * 100 > score->buyers,
          "Some buyers were due but never sent, since every connection was busy. If the server had "
          "room to spare, raise --connections."},
-        {is_held_back(score), "Over a tenth of the buyers were refused or still in the waiting "
-                              "room, so the rates do not "
-                              "show what the server can do."},
+        {is_held_back(score),
+         "Over a tenth of the buyers were refused or still in the waiting room, so the rates do "
+         "not show what the server can do."},
         {score->busy_share > 0.9,
          "The bench used a whole core, so the limit may be its own. Run several at once."},
     };

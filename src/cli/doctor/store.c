@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <limits.h>
 #include <linux/magic.h>
 #include <stdlib.h>
 #include <sys/vfs.h>
@@ -121,13 +122,8 @@ static void check_sqlite(struct findings *findings, const char *name, const char
     } else {
         check_file(findings, name, path);
     }
-    char *real = realpath(path, NULL);
-    struct buffer copy = {0};
-    buffer_add_text(&copy, real != NULL ? real : path);
-    buffer_text(&copy);
-    check_disk(findings, name, dirname(copy.data));
-    buffer_free(&copy);
-    free(real);
+    char real[PATH_MAX];
+    check_disk(findings, name, dirname(realpath(path, real) != NULL ? real : strdupa(path)));
 }
 
 /* A shared store checks its settings when it is opened for serving, which appends nothing. */
@@ -153,18 +149,11 @@ static void check_settings(struct findings *findings, const char *name, const ch
     journal_close(journal);
 }
 
-static bool pass_over(void *context, const struct journal_entry *entry, struct error *err)
-{
-    (void)context, (void)entry, (void)err;
-    return true;
-}
-
 /* No sale has this stream, so the reply is as small as any can be. */
 static bool ask_store(void *journal, struct error *err)
 {
     uint64_t after = 0;
-    return journal_read_stream(journal, INT32_MAX, &after, 1, pass_over, NULL, err) ==
-           JOURNAL_READ_END;
+    return journal_read_stream(journal, INT32_MAX, &after, 1, NULL, NULL, err) == JOURNAL_READ_END;
 }
 
 static void check_shared(struct findings *findings, const char *name, const char *address)

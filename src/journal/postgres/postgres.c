@@ -1,6 +1,5 @@
 /* postgres.c - the journal in PostgreSQL. Each operation is one call, which commits by itself, of a
  * function in schema.c. */
-#include "base/clock.h"
 #include "journal/postgres/handle.h"
 #include "journal/postgres/schema.h"
 
@@ -67,16 +66,6 @@ static uint64_t word_at(const PGresult *result, int row, int column)
     return be64toh(bytes);
 }
 
-static void set_clock(struct postgres *pg, uint64_t now_ms)
-{
-    pg->clock_offset_ms = (int64_t)now_ms - clock_steady_us() / 1000;
-}
-
-static int64_t postgres_now_ms(struct store *store)
-{
-    return clock_steady_us() / 1000 + ((struct postgres *)store)->clock_offset_ms;
-}
-
 /* No such schema, function or table. */
 static bool finds_no_journal(const PGresult *result)
 {
@@ -115,7 +104,7 @@ static enum journal_read_result take_head(struct postgres *pg, const PGresult *r
     error_set(&pg->store.halt, "%.*s", SLICE_ARGS(bytes_at(result, 0, READ_HALT)));
     pg->store.resumes = word_at(result, 0, READ_RESUMES);
     pg->has_standbys = slice_is(bytes_at(result, 0, READ_HAS_STANDBYS), "\1");
-    set_clock(pg, word_at(result, 0, READ_NOW_MS));
+    store_set_clock(&pg->store, (int64_t)word_at(result, 0, READ_NOW_MS));
     return JOURNAL_READ_END;
 }
 
@@ -128,18 +117,15 @@ static enum journal_read_result fetch(struct postgres *pg, int64_t stream, uint6
     postgres_pass_word(pg, (uint64_t)stream);
     postgres_pass_word(pg, MIN(after, INT64_MAX));
     postgres_pass_word(pg, MIN(most_bytes, INT64_MAX));
-    PGresult *result = postgres_call(pg, CALL_READ, err);
+    PGresult *result = postgres_call(pg, "SELECT * FROM ~.read($1, $2, $3, $4, $5)", err);
     enum journal_read_result outcome = take_head(pg, result, batch, err);
     int count = outcome == JOURNAL_READ_END && batch != NULL ? PQntuples(result) : 0;
     if (count > 0)
         *head = (struct journal_head){word_at(result, 0, READ_NUMBER),
                                       word_at(result, 0, READ_CHECKSUM)};
-    for (int i = 1; i < count; i++) {
-        size_t offset = batch->frames.size;
-        buffer_add(&batch->frames, bytes_at(result, i, READ_FRAME));
-        batch_end_row(batch, word_at(result, i, READ_NUMBER), word_at(result, i, READ_STREAM),
-                      offset);
-    }
+    for (int i = 1; i < count; i++)
+        batch_add(batch, word_at(result, i, READ_NUMBER), word_at(result, i, READ_STREAM),
+                  bytes_at(result, i, READ_FRAME));
     PQclear(result);
     return count > 1 && batch->frames.size >= most_bytes ? JOURNAL_READ_MORE : outcome;
 }
@@ -155,7 +141,7 @@ static enum journal_read_result read_rows(struct postgres *pg, int64_t stream, u
     if (pg->store.halt.message[0] == '\0') {
         postgres_note_head(pg, *head);
     } else if (postgres_vouch(pg)) {
-        batch->rows.size = batch->frames.size = 0;
+        batch_clear(batch);
         error_set(err, "the nodes are checking that a new primary has every order");
         return JOURNAL_READ_FAILED;
     }
@@ -177,9 +163,10 @@ static enum journal_read_result postgres_read_stream(struct store *store, uint32
     return read_rows((struct postgres *)store, stream, after, most_bytes, batch, &head, err);
 }
 
-static enum journal_append_result change(struct postgres *pg, enum call call, struct error *err)
+/* `sql` gives the time if it made its change. An append also gives the count of resumes. */
+static enum journal_append_result change(struct postgres *pg, const char *sql, struct error *err)
 {
-    PGresult *result = postgres_call(pg, call, err);
+    PGresult *result = postgres_call(pg, sql, err);
     enum journal_append_result outcome = JOURNAL_APPENDED;
     /* Where the default isolation level is stricter, losing a race is an error. */
     bool lost_race = postgres_refused_with(result, "40001");
@@ -188,8 +175,8 @@ static enum journal_append_result change(struct postgres *pg, enum call call, st
     else if (PQgetisnull(result, 0, 0))
         outcome = JOURNAL_CONFLICT;
     else
-        set_clock(pg, word_at(result, 0, 0));
-    if (outcome == JOURNAL_APPENDED && call == CALL_APPEND)
+        store_set_clock(&pg->store, (int64_t)word_at(result, 0, 0));
+    if (outcome == JOURNAL_APPENDED && PQnfields(result) > 1)
         pg->store.resumes = word_at(result, 0, 1);
     PQclear(result);
     return outcome;
@@ -208,7 +195,8 @@ static enum journal_append_result postgres_append(struct store *store, struct jo
     postgres_pass_word(pg, to.number);
     postgres_pass_word(pg, to.checksum);
     pass_rows(pg, batch, false);
-    enum journal_append_result result = change(pg, CALL_APPEND, err);
+    enum journal_append_result result =
+        change(pg, "SELECT * FROM ~.append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)", err);
     if (result == JOURNAL_APPENDED) {
         pg->appended_under_lock = to.number;
         postgres_note_head(pg, to);
@@ -224,7 +212,7 @@ static enum journal_append_result postgres_replace(struct store *store, struct l
     postgres_pass_word(pg, store->id);
     postgres_pass_landmark(pg, landmark);
     pass_rows(pg, batch, true);
-    return change(pg, CALL_REPLACE, err);
+    return change(pg, "SELECT ~.replace($1, $2, $3, $4, $5, $6, $7)", err);
 }
 
 static bool postgres_halt(struct store *store, const char *reason, struct error *err)
@@ -233,7 +221,7 @@ static bool postgres_halt(struct store *store, const char *reason, struct error 
     postgres_pass_word(pg, store->id);
     buffer_add_text(postgres_parameter(pg), reason);
     postgres_pass_word(pg, store->resumes);
-    enum journal_append_result result = change(pg, CALL_SET_HALT, err);
+    enum journal_append_result result = change(pg, "SELECT ~.set_halt($1, $2, $3)", err);
     if (result == JOURNAL_CONFLICT)
         error_set(err, "PostgreSQL no longer has this journal");
     return result == JOURNAL_APPENDED;
@@ -252,7 +240,7 @@ static bool postgres_lease(struct store *store, const char *name, int64_t time_m
     postgres_pass_word(pg, pg->holder);
     buffer_add_text(postgres_parameter(pg), name);
     postgres_pass_word(pg, (uint64_t)time_ms);
-    return change(pg, CALL_LEASE, &ignored) == JOURNAL_APPENDED;
+    return change(pg, "SELECT ~.lease($1, $2, $3)", &ignored) == JOURNAL_APPENDED;
 }
 
 /* A server reads finished sales by stream, where a row that is gone leaves no trace. */
@@ -261,7 +249,7 @@ static bool has_every_row(struct postgres *pg, struct error *err)
     for (uint64_t after = 0;; after += COUNT_STEP_ENTRIES) {
         postgres_pass_word(pg, after);
         postgres_pass_word(pg, after + COUNT_STEP_ENTRIES);
-        PGresult *result = postgres_call(pg, CALL_FIND_GAP, err);
+        PGresult *result = postgres_call(pg, "SELECT * FROM ~.find_gap($1, $2)", err);
         bool succeeded = postgres_succeeded(result, err);
         uint64_t head = succeeded ? word_at(result, 0, 0) : 0;
         uint64_t gap = succeeded ? word_at(result, 0, 1) : 0;
@@ -340,7 +328,7 @@ const struct store_type postgres_store = {
     .shared = true,
     .open = postgres_open,
     .close = postgres_close,
-    .now_ms = postgres_now_ms,
+    .now_ms = store_now_ms,
     .read = postgres_read,
     .append = postgres_append,
     .read_stream = postgres_read_stream,

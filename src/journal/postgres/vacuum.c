@@ -2,10 +2,10 @@
  * on its own connection, and a later call finds it finished. */
 #include "journal/postgres/handle.h"
 
-enum { PATIENCE_MS = 500 };
+enum { FIRST_WAIT_MS = 500 };
 
-/* A vacuum leaves whatever some transaction can still see. */
-static const char onlookers_sql[] =
+/* A vacuum leaves whatever some transaction can still see. This lists those transactions. */
+static const char readers_sql[] =
     "SELECT FROM pg_stat_activity, ~.head WHERE datname = current_database()"
     " AND pid <> pg_backend_pid() AND age(erased_by) > 0"
     " AND greatest(age(backend_xmin), age(backend_xid)) >= age(erased_by)";
@@ -17,9 +17,9 @@ static bool start(struct postgres *pg, struct error *err)
 {
     if (!postgres_reach(pg, &pg->vacuum, err))
         return false;
-    PGresult *onlookers = postgres_run(&pg->vacuum, postgres_sql(pg, onlookers_sql), NULL, 0, err);
-    bool is_unseen = postgres_succeeded(onlookers, err) && PQntuples(onlookers) == 0;
-    PQclear(onlookers);
+    PGresult *readers = postgres_run(&pg->vacuum, postgres_sql(pg, readers_sql), NULL, 0, err);
+    bool is_unseen = postgres_succeeded(readers, err) && PQntuples(readers) == 0;
+    PQclear(readers);
     return is_unseen && postgres_send(&pg->vacuum, postgres_sql(pg, vacuum_sql), NULL, 0, err);
 }
 
@@ -30,7 +30,7 @@ bool postgres_forget(struct store *store)
     bool was_running = pg->vacuum.connection != NULL;
     PGresult *result = NULL;
     if (was_running || start(pg, &ignored)) {
-        if (!postgres_has_reply(&pg->vacuum, was_running ? 0 : PATIENCE_MS))
+        if (!postgres_has_reply(&pg->vacuum, was_running ? 0 : FIRST_WAIT_MS))
             return false;
         result = postgres_receive(&pg->vacuum, &ignored);
     }
