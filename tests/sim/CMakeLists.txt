@@ -1,7 +1,7 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(simulator EXCLUDE_FROM_ALL ${sources} ../unit/office/memory_store.c)
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${warnings}")
-target_include_directories(simulator PRIVATE ../unit)
+target_include_directories(simulator PRIVATE . ../unit)
 target_link_libraries(simulator office)
 set_target_properties(simulator PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 

@@ -1,6 +1,6 @@
 #include "hearings.h"
 
-#include "model.h"
+#include "model/model.h"
 
 #include <sys/param.h>
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "journal/store.h"
-#include "model.h"
+#include "model/model.h"
 
 enum { TURN_DECISIONS_MAX = 32 };
 

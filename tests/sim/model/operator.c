@@ -1,5 +1,5 @@
-/* model_operator.c - what the operator's requests should do to a sale. */
-#include "model.h"
+/* operator.c - what the operator's requests should do to a sale. */
+#include "model/model.h"
 
 #include "report.h"
 

@@ -1,5 +1,5 @@
 /* model.c - checks one decision against the model. */
-#include "model.h"
+#include "model/model.h"
 
 #include "report.h"
 #include "tally.h"

@@ -1,5 +1,5 @@
-/* model_orders.c - what should become of an order once it is placed. */
-#include "model.h"
+/* orders.c - what should become of an order once it is placed. */
+#include "model/model.h"
 
 #include "report.h"
 #include "tally.h"

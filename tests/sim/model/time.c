@@ -1,5 +1,5 @@
-/* model_time.c - what time may do to a sale, and what it must. */
-#include "model.h"
+/* time.c - what time may do to a sale, and what it must. */
+#include "model/model.h"
 
 #include "clocks.h"
 #include "report.h"

@@ -91,7 +91,7 @@ const struct change *expect_fact(struct hearing *hearing, enum fact_type type);
 void expect_order_fact(struct hearing *hearing, enum fact_type type, struct model_order *order);
 void require_same_order(const struct ticket *real, const struct ticket *modelled);
 
-/* model_stock.c. ANY stands for every item, buyer or presale. */
+/* stock.c. ANY stands for every item, buyer or presale. */
 enum { ANY = -2 };
 int64_t units_out(const struct model_sale *sale, int item, int buyer, int presale);
 int64_t units_held(const struct model_sale *sale, int item);
@@ -101,24 +101,24 @@ int orders_with_status(const struct model_sale *sale, enum order_status status);
 bool terms_have_room(const struct model_sale *sale, const struct terms *terms);
 bool counts_are_true(const struct model_sale *sale, const struct stock_count counts[ITEMS]);
 
-/* model_claims.c */
+/* purchases.c */
 enum verdict hear_purchase(struct hearing *hearing);
 bool could_be_had_again(const struct model_sale *sale, const struct ticket *ticket);
 
-/* model_renewals.c. TOO_SOON, or DONE with `end_ms` set if the wish would be a renewal. */
+/* renewals.c. TOO_SOON, or DONE with `end_ms` set if the wish would be a renewal. */
 enum verdict judge_renewal(const struct hearing *hearing, const struct ticket *wish,
                            int64_t *end_ms);
 
-/* model_orders.c */
+/* orders.c */
 bool has_lapsed(const struct ticket *ticket);
 enum verdict hear_of_order(struct hearing *hearing);
 enum verdict hear_erasure(struct hearing *hearing);
 
-/* model_operator.c */
+/* operator.c */
 enum verdict hear_operator(struct hearing *hearing);
 bool can_be_deleted(const struct model_sale *sale);
 
-/* model_room.c */
+/* room.c */
 enum verdict hear_of_place(struct hearing *hearing);
 struct model_place *place_of(struct model_sale *sale, int buyer);
 bool is_live(const struct model_place *place); /* Accepts NULL. */
@@ -129,13 +129,13 @@ void wait_for_sold_out(struct hearing *hearing, int item);
 /* Follows the room's facts that come next in a buyer's request, up to one of the request's own. */
 void follow_room_facts(struct hearing *hearing);
 
-/* model_admissions.c. `asker` is the buyer whose request is being decided, or ANY. */
+/* admissions.c. `asker` is the buyer whose request is being decided, or ANY. */
 bool is_line_open(const struct model_sale *sale, int presale, int64_t now_ms);
 void follow_room(const struct model *model, struct model_sale *sale, const struct change *change,
                  const struct shift *shift, int asker);
 void require_room_tended(const struct model_sale *sale, int64_t now_ms);
 
-/* model_promises.c */
+/* promises.c */
 struct leftovers {
     int64_t items[ITEMS], quotas[PRESALES], capacity;
     int64_t unnamed; /* Promised, of no item in particular. */
@@ -148,7 +148,7 @@ bool is_ready_in(const struct model_place *place, int presale);
 bool names_item(const struct desire *desire, int item);
 void require_promise_kept(const struct model_sale *sale, const struct ticket *refused);
 
-/* model_time.c */
+/* time.c */
 bool is_selling(const struct model_sale *sale, int64_t now_ms);
 bool is_over(const struct model_sale *sale, int64_t now_ms);
 bool is_shared_out(const struct model_sale *sale);

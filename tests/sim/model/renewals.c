@@ -1,5 +1,5 @@
-/* model_renewals.c - what becomes of a buyer who orders again as soon as a hold has ended. */
-#include "model.h"
+/* renewals.c - what becomes of a buyer who orders again as soon as a hold has ended. */
+#include "model/model.h"
 
 #include "report.h"
 

@@ -1,5 +1,5 @@
-/* model_purchases.c - who should get the stock. */
-#include "model.h"
+/* purchases.c - who should get the stock. */
+#include "model/model.h"
 
 #include "report.h"
 #include "tally.h"

@@ -1,5 +1,5 @@
-/* model_room.c - who should have a place in the waiting room, and what they should be told. */
-#include "model.h"
+/* room.c - who should have a place in the waiting room, and what they should be told. */
+#include "model/model.h"
 
 #include "report.h"
 #include "tally.h"

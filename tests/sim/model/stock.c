@@ -1,5 +1,5 @@
-/* model_stock.c - every figure, counted afresh from the orders. */
-#include "model.h"
+/* stock.c - every figure, counted afresh from the orders. */
+#include "model/model.h"
 
 #include <sys/param.h>
 

@@ -1,5 +1,5 @@
-/* model_promises.c - what is promised to admitted buyers, and what that leaves for the others. */
-#include "model.h"
+/* promises.c - what is promised to admitted buyers, and what that leaves for the others. */
+#include "model/model.h"
 
 #include "report.h"
 

@@ -1,6 +1,6 @@
-/* model_admissions.c - what may happen in a waiting room with nobody asking for it, and what must.
+/* admissions.c - what may happen in a waiting room with nobody asking for it, and what must.
  */
-#include "model.h"
+#include "model/model.h"
 
 #include "hearings.h"
 #include "report.h"
