@@ -89,33 +89,39 @@ add_dependencies(load floor delay)
 add_subdirectory(lab)
 
 # tests/unit/FOLDER/NAME_test.c becomes the cmocka program FOLDER_NAME_test, with the folder's other
-# files as its helpers. The target unit_tests builds them all. Those that run threads are also in
-# threaded_tests, and have the CTest label "threaded".
+# files as its helpers. FOLDER may be nested, as in sale_room_queue_test. The target unit_tests builds
+# them all. Those that run threads are also in threaded_tests, and have the CTest label "threaded".
 enable_testing()
 add_custom_target(unit_tests)
 add_custom_target(threaded_tests)
 set(threaded_folders office http sinks api server)
-file(GLOB tests CONFIGURE_DEPENDS tests/unit/*/*_test.c)
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS tests/unit/*_test.c)
 foreach(source ${tests})
   get_filename_component(directory ${source} DIRECTORY)
-  get_filename_component(subject ${directory} NAME)
-  get_filename_component(name ${source} NAME_WE)
+  string(REGEX REPLACE ".*/tests/unit/(.*)\\.c$" "\\1" path ${source})
+  string(REGEX MATCH "^[^/]+" subject ${path})
+  string(REPLACE "/" "_" name ${path})
   file(GLOB helpers CONFIGURE_DEPENDS ${directory}/*.c)
   list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
-  add_executable(${subject}_${name} EXCLUDE_FROM_ALL ${source} ${helpers})
-  target_include_directories(${subject}_${name} PRIVATE tests/unit)
-  target_link_libraries(${subject}_${name} ${subject} cmocka)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source} ${helpers})
+  target_include_directories(${name} PRIVATE tests/unit)
+  target_link_libraries(${name} ${subject} cmocka)
+  if(subject MATCHES "^(sale|office)$")
+    target_link_libraries(${name} rig)
+  endif()
   # A test that is left out of its file's list would never run.
-  target_compile_options(${subject}_${name} PRIVATE -Werror=unused-function)
-  add_test(NAME ${subject}_${name} COMMAND ${subject}_${name})
-  add_dependencies(unit_tests ${subject}_${name})
+  target_compile_options(${name} PRIVATE -Werror=unused-function)
+  add_test(NAME ${name} COMMAND ${name})
+  add_dependencies(unit_tests ${name})
 
-  file(STRINGS ${source} starts_threads REGEX "pthread_create|uv_thread_create")
+  # The rig runs an office, which frees a large sale on another thread.
+  file(STRINGS ${source} starts_threads REGEX "pthread_create|uv_thread_create|#include \"rig/")
   if(starts_threads OR subject IN_LIST threaded_folders)
-    add_dependencies(threaded_tests ${subject}_${name})
-    set_tests_properties(${subject}_${name} PROPERTIES LABELS threaded)
+    add_dependencies(threaded_tests ${name})
+    set_tests_properties(${name} PROPERTIES LABELS threaded)
   endif()
 endforeach()
 
+add_subdirectory(tests/rig)
 add_subdirectory(tests/fuzz)
 add_subdirectory(tests/sim)

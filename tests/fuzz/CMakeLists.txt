@@ -22,6 +22,6 @@ fuzzer(http WITH http_site.c http_grammar.c LINKS http)
 fuzzer(tokens WITH tokens_provider.c LINKS gate)
 fuzzer(sales)
 fuzzer(lists)
-fuzzer(journal WITH journal_script.c journal_mutator.c ../unit/office/memory_store.c
+fuzzer(journal WITH journal_script.c journal_mutator.c ../rig/memory_store.c
   LINKS cli -Wl,--wrap=journal_open)
-target_include_directories(fuzz_journal PRIVATE ../unit)
+target_include_directories(fuzz_journal PRIVATE ..)

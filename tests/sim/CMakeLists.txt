@@ -1,8 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-add_executable(simulator EXCLUDE_FROM_ALL ${sources} ../unit/office/memory_store.c)
+add_executable(simulator EXCLUDE_FROM_ALL ${sources})
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${warnings}")
-target_include_directories(simulator PRIVATE . ../unit)
-target_link_libraries(simulator office)
+target_include_directories(simulator PRIVATE .)
+target_link_libraries(simulator rig_core)
 set_target_properties(simulator PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 
 add_test(NAME simulator COMMAND simulator --quick 1500)

@@ -3,8 +3,8 @@
 #include "chance.h"
 #include "clocks.h"
 #include "control/names.h"
-#include "office/memory_store.h"
 #include "report.h"
+#include "rig/memory_store.h"
 #include "tally.h"
 #include "world.h"
 

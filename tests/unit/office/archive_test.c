@@ -1,7 +1,7 @@
 /* Finished sales leave memory and start-up, and come back when asked for. */
 #include "office/archive_limits.h"
-#include "office/old_sales.h"
-#include "office/rival.h"
+#include "rig/old_sales.h"
+#include "rig/rival.h"
 
 enum { MANY = 3000, MINUTE_MS = 60 * 1000, HOUR_MS = 60 * MINUTE_MS };
 

@@ -1,5 +1,5 @@
 /* A wall clock that jumps against the steady one opens, closes and expires nothing. */
-#include "office/rival.h"
+#include "rig/rival.h"
 
 enum {
     SECOND = 1000,

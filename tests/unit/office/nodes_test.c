@@ -1,5 +1,5 @@
 /* Two nodes on one journal. */
-#include "office/rival.h"
+#include "rig/rival.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* After an outage, no hold expires for as long as it lasted: at least the grace, at most a hold. */
-#include "office/rival.h"
+#include "rig/rival.h"
 
 #include <stdio.h>
 

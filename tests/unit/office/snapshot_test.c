@@ -1,8 +1,8 @@
 /* A start reads the control rows that stand, and not all that they have replaced. */
 #include "control/names.h"
 #include "office/archive_limits.h"
-#include "office/old_sales.h"
-#include "office/rival.h"
+#include "rig/old_sales.h"
+#include "rig/rival.h"
 
 enum { ROWS = 10 * 1000, VALUE_BYTES = 40, LARGE_BYTES = 200 * 1024 };
 

@@ -1,9 +1,9 @@
 /* Lists and pages are answered from summaries, which are never stale. */
 #include "control/names.h"
 #include "journal/frame.h"
-#include "office/old_sales.h"
-#include "office/rival.h"
 #include "office/summary.h"
+#include "rig/old_sales.h"
+#include "rig/rival.h"
 
 enum { ORDERS = 200, MINUTE_MS = 60 * 1000 };
 

@@ -1,5 +1,5 @@
 /* A shared store that changes at the worst moment. The simulator found each of these. */
-#include "office/rival.h"
+#include "rig/rival.h"
 
 static struct memory_store earlier;
 static struct store_type usual;

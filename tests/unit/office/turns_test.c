@@ -1,5 +1,5 @@
 /* Turns: batching, undoing, and a store that fails. */
-#include "office/rig.h"
+#include "rig/rig.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The rules of a sale, to the millisecond, on a clock that the test moves. */
-#include "office/rig.h"
+#include "rig/rig.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "office/waiting.h"
+#include "rig/waiting.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* old_sales.h - what the tests of finished sales share. */
 #pragma once
 
-#include "office/rig.h"
+#include "rig/rig.h"
 
 /* "s0", "s1" and so on. It lasts until the test program ends. */
 const char *name(int number);

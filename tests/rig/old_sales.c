@@ -1,4 +1,4 @@
-#include "office/old_sales.h"
+#include "rig/old_sales.h"
 
 #include <stdio.h>
 

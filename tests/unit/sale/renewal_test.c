@@ -1,6 +1,6 @@
 /* A buyer who orders again as soon as a hold ends. Holds last 10 minutes, with 15 s of grace. */
 #include "base/check.h"
-#include "office/rig.h"
+#include "rig/rig.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* Finished sales are deleted once they are old, and what is deleted leaves the store. */
-#include "office/old_sales.h"
+#include "rig/old_sales.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* Draws, presales and later releases. */
-#include "office/waiting.h"
+#include "rig/waiting.h"
 
 #define SHUFFLED_AT(time_ms) .terms = {.opens_ms = (time_ms), .queue.method = QUEUE_SHUFFLE}
 

@@ -1,6 +1,6 @@
 /* Buyers who go quiet, and outages that make them seem to. */
-#include "office/rival.h"
-#include "office/waiting.h"
+#include "rig/rival.h"
+#include "rig/waiting.h"
 
 /* One unit, which buyer 0 holds, and the others up to `end` waiting. */
 static void hold_the_only_unit(int end)

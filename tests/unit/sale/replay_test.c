@@ -1,5 +1,5 @@
 /* A history that is soundly sealed but cannot have happened is never sold from. */
-#include "office/rig.h"
+#include "rig/rig.h"
 
 #include "base/check.h"
 

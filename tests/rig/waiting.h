@@ -1,7 +1,7 @@
 /* waiting.h - numbered buyers in the rig's waiting room. Ranges leave out their end. */
 #pragma once
 
-#include "office/rig.h"
+#include "rig/rig.h"
 
 #define BY_ARRIVAL(...) .terms.queue = {.method = QUEUE_ARRIVAL, __VA_ARGS__}
 #define GA_AND_VIP(general, vip)                                      \

@@ -1,7 +1,7 @@
 /* rival.h - the rig with a shared store, and a second node on it. */
 #pragma once
 
-#include "office/rig.h"
+#include "rig/rig.h"
 
 extern struct node rival;
 int rival_set_up(void **state);

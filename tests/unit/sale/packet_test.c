@@ -1,5 +1,5 @@
 /* Red packets: how the money is split, and that a packet ends exactly once. */
-#include "office/rig.h"
+#include "rig/rig.h"
 
 #define PACKET(money, shares)                          \
     .items = {{.id = PACKET_ITEM, .stock = (shares)}}, \

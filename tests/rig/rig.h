@@ -1,9 +1,9 @@
 /* rig.h - real sequencers and rules on a store in memory, one step at a time. */
 #pragma once
 
-#include "office/memory_store.h"
 #include "office/sequencer.h"
 #include "office/turn.h"
+#include "rig/memory_store.h"
 #include "sale/purchase.h"
 #include "sale/room/queue.h"
 #include "sale/room/sighting.h"

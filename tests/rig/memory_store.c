@@ -1,4 +1,4 @@
-#include "office/memory_store.h"
+#include "rig/memory_store.h"
 
 size_t memory_store_rows_moved;
 

@@ -1,5 +1,5 @@
 /* Who is let in from the waiting room, and what they are told, on a clock that the test moves. */
-#include "office/waiting.h"
+#include "rig/waiting.h"
 
 TEST(each_item_goes_to_the_first_who_waits_for_it)
 {

@@ -1,4 +1,4 @@
-#include "office/rival.h"
+#include "rig/rival.h"
 
 struct node rival;
 

@@ -1,4 +1,4 @@
-#include "office/rig.h"
+#include "rig/rig.h"
 
 #include "base/log.h"
 #include "sale/holds.h"
