@@ -90,7 +90,7 @@ lint: test-tools build/asan/build.ninja
 	npx eslint --max-warnings 0 .
 	shellcheck $(SHELL_FILES)
 	$(NODE_TEST) tests/scripts/*.test.js
-	node scripts/check-includes.js src
+	node scripts/check-includes.js src tests
 	@cmake --build build/asan --target build.ninja
 	@echo clang-tidy
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 scripts/clang-tool tidy

@@ -1,6 +1,6 @@
-// usage: node scripts/check-includes.js SOURCE_FOLDER
-// Fails if a file includes a header of a folder that its own folder is not built on, or if a
-// folder has too many source files.
+// usage: node scripts/check-includes.js SOURCE_FOLDER [OTHER_FOLDER...]
+// Fails if a file under SOURCE_FOLDER includes a header of a folder that its own folder is not
+// built on, or if a folder under any of those given has too many source files.
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 
@@ -62,10 +62,12 @@ function crowdedFolders(files) {
     .map((folder) => `${folder}: has over ${SOURCES_MAX} source files; split it`);
 }
 
-const root = process.argv[2];
-const files = readdirSync(root, { recursive: true, encoding: "utf8" })
-  .filter((file) => /\.[ch]$/.test(file))
-  .sort();
-const faults = [...files.flatMap((file) => faultsIn(root, file)), ...crowdedFolders(files)];
-for (const fault of faults) console.error(`${root}/${fault}`);
+const faults = process.argv.slice(2).flatMap((root, index) => {
+  const files = readdirSync(root, { recursive: true, encoding: "utf8" })
+    .filter((file) => /\.[ch]$/.test(file))
+    .sort();
+  const includes = index === 0 ? files.flatMap((file) => faultsIn(root, file)) : [];
+  return [...includes, ...crowdedFolders(files)].map((fault) => `${root}/${fault}`);
+});
+for (const fault of faults) console.error(fault);
 process.exitCode = faults.length > 0 ? 1 : 0;

@@ -19,8 +19,8 @@ function folderWith(t, files) {
   return root;
 }
 
-function checkIncludes(t, files) {
-  const args = [`${scripts}/check-includes.js`, folderWith(t, files)];
+function checkIncludes(t, ...folders) {
+  const args = [`${scripts}/check-includes.js`, ...folders.map((files) => folderWith(t, files))];
   return spawnSync(process.execPath, args, { encoding: "utf8" });
 }
 
@@ -50,6 +50,16 @@ test("a folder may have 25 source files, and no more", (t) => {
   const { status, stderr } = checkIncludes(t, sources(26));
   assert.equal(status, 1);
   assert.match(stderr, /sale\/room: has over 25/);
+});
+
+test("a folder of tests has the same limit, and may include anything", (t) => {
+  const text = '#include "office/turn.h"\n';
+  const tests = (count) =>
+    Object.fromEntries(Array.from({ length: count }, (_, n) => [`unit/sale/${n}.c`, text]));
+  assert.equal(checkIncludes(t, {}, tests(25)).status, 0);
+  const { status, stderr } = checkIncludes(t, {}, tests(26));
+  assert.equal(status, 1);
+  assert.match(stderr, /unit\/sale: has over 25/);
 });
 
 const BUGS = `
