@@ -1,5 +1,6 @@
 # What the simulator shares with the unit tests.
-add_library(rig_core STATIC EXCLUDE_FROM_ALL memory_store.c)
+add_library(rig_core STATIC EXCLUDE_FROM_ALL act.c memory_store.c)
+target_compile_options(rig_core PRIVATE ${warnings})
 target_include_directories(rig_core PUBLIC ..)
 target_link_libraries(rig_core office)
 

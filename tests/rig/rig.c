@@ -1,9 +1,6 @@
 #include "rig/rig.h"
 
 #include "base/log.h"
-#include "sale/holds.h"
-#include "sale/schedule.h"
-#include "sale/settle.h"
 
 #include <inttypes.h>
 
@@ -84,136 +81,36 @@ static int64_t or_else(int64_t given, int64_t usual)
     return given != 0 ? given : usual;
 }
 
-static enum verdict define(struct act *act, struct sale *sale, const struct rule_context *context)
+static void fill_in_terms(struct definition *terms)
 {
-    struct definition terms = act->terms;
-    terms.opens_ms = or_else(terms.opens_ms, NOON_MS);
-    terms.closes_ms = or_else(terms.closes_ms, TIME_NEVER);
-    terms.capacity = or_else(terms.capacity, CAPACITY_UNLIMITED);
-    terms.limit_per_buyer = or_else(terms.limit_per_buyer, 1);
-    terms.hold_seconds = or_else(terms.hold_seconds, 600);
-    terms.grace_seconds = or_else(terms.grace_seconds, 15);
-    terms.queue.admission_seconds = or_else(terms.queue.admission_seconds, 120);
-    terms.queue.admit_per_second = or_else(terms.queue.admit_per_second, 1000);
-    terms.queue.away_seconds = or_else(terms.queue.away_seconds, 30);
-    terms.presales = &act->presale;
-    terms.presale_count = act->presale.id.size > 0;
-    if (terms.items == NULL) {
-        terms.items = act->items;
-        terms.item_count = act->items[1].id.size > 0 ? 2 : 1;
-    }
-
-    struct buffer packed = {0};
-    definition_pack(&packed, &terms);
-    const struct definition *definition = definition_unpack(buffer_slice(&packed));
-    enum verdict verdict = sale_define(sale, definition, context, &act->shortfall.item);
-    definition_release(definition);
-    buffer_free(&packed);
-    return verdict;
-}
-
-static enum verdict purchase(struct act *act, struct sale *sale, const struct rule_context *context)
-{
-    const struct definition *definition = sale_definition(sale);
-    struct purchase purchase = {.buyer = slice_of(act->buyer),
-                                .key = slice_of(act->text ? act->text : "key")};
-    for (size_t i = 0; i < definition->item_count; i++)
-        if (act->quantities[i] > 0)
-            purchase.basket.wishes[purchase.basket.count++] =
-                (struct wish){definition->items[i].id, act->quantities[i]};
-    if (purchase.basket.count == 0)
-        purchase.basket = (struct basket){1, {{definition->items[0].id, 1}}};
-    purchase.presales = act->is_invited;
-    return purchase_place(sale, &purchase, context, &act->order, &act->shortfall);
-}
-
-static enum verdict join_room(const struct act *act, struct sale *sale,
-                              const struct rule_context *context)
-{
-    struct slice items[] = {slice_of(act->wants ? act->wants : ""),
-                            slice_of(act->or_else ? act->or_else : "")};
-    struct joining joining = {slice_of(act->buyer), items,
-                              (act->wants != NULL) + (act->or_else != NULL),
-                              .keeps_items = act->wants == NULL, .presales = act->is_invited};
-    return queue_join(sale, &joining, context);
-}
-
-static enum verdict poll(struct act *act, struct sale *sale, const struct rule_context *context)
-{
-    uint32_t place = queue_hear(sale, slice_of(act->buyer), context);
-    return sighting_take(sale, place, context, &act->sighting) ? VERDICT_DONE : VERDICT_COUNT;
-}
-
-static enum verdict change_order(struct act *act, struct sale *sale,
-                                 const struct rule_context *context)
-{
-    struct order *order = &act->order;
-    struct slice text = slice_of(act->text ? act->text : "payment");
-    if (act->number >= book_count(&sale->book))
-        return VERDICT_COUNT;
-    sale_read_order(sale, act->number, order);
-    switch (act->operation) {
-    case PAY:
-        return order_pay(sale, order,
-                         &(struct payment){text, or_else(act->amount, AMOUNT_UNSTATED)}, false,
-                         context);
-    case CANCEL:
-        return order_cancel(sale, order, context);
-    case REFUND:
-        return order_refund(sale, order, act->amount == 0, context);
-    case EXTEND:
-        return order_extend(sale, order, act->amount, context);
-    case MOVE_HOUSE:
-        return order_edit(sale, order, &(struct order_edit){.sets_address = true, .address = text},
-                          context);
-    default:
-        return VERDICT_DONE;
-    }
-}
-
-static enum verdict perform(struct act *act, struct turn *turn)
-{
-    struct slice name = slice_of(act->sale ? act->sale : "gig");
-    struct sale *sale = turn_sale_named(turn, name);
-    if (sale == NULL && (act->operation != DEFINE || turn->miss != MISS_NONE))
-        return VERDICT_COUNT;
-    switch (act->operation) {
-    case DEFINE:
-        return define(act, sale ? sale : turn_new_sale(turn, name), &turn->context);
-    case PAUSE:
-        return sale_pause(sale, &turn->context);
-    case RESUME:
-        return sale_resume(sale, &turn->context);
-    case CLOSE:
-        return sale_close(sale, &turn->context);
-    case EXTEND_ALL:
-        return holds_extend(sale, act->amount, &turn->context);
-    case DELETE:
-        return turn_delete_sale(turn, sale);
-    case JOIN:
-        return join_room(act, sale, &turn->context);
-    case LEAVE:
-        return queue_leave(sale, slice_of(act->buyer), &turn->context);
-    case POLL:
-        return poll(act, sale, &turn->context);
-    case PURCHASE:
-        return purchase(act, sale, &turn->context);
-    default:
-        return change_order(act, sale, &turn->context);
-    }
+    terms->opens_ms = or_else(terms->opens_ms, NOON_MS);
+    terms->closes_ms = or_else(terms->closes_ms, TIME_NEVER);
+    terms->capacity = or_else(terms->capacity, CAPACITY_UNLIMITED);
+    terms->limit_per_buyer = or_else(terms->limit_per_buyer, 1);
+    terms->hold_seconds = or_else(terms->hold_seconds, 600);
+    terms->grace_seconds = or_else(terms->grace_seconds, 15);
+    terms->queue.admission_seconds = or_else(terms->queue.admission_seconds, 120);
+    terms->queue.admit_per_second = or_else(terms->queue.admit_per_second, 1000);
+    terms->queue.away_seconds = or_else(terms->queue.away_seconds, 30);
 }
 
 static void decide(struct command *command, struct turn *turn)
 {
     struct act *act = (struct act *)command;
-    act->verdict = perform(act, turn);
+    act_perform(act, act_find_sale(act, turn), turn);
 }
 
 void node_post(struct node *which, struct act *act)
 {
-    act->command = (struct command){.decide = decide, .only_reads = act->operation == LOOK};
-    command_list_add(&which->waiting[act->operation == PURCHASE ? LANE_BUYERS : LANE_SHOP],
-                     &act->command);
+    fill_in_terms(&act->terms);
+    if (act->sale == NULL)
+        act->sale = "gig";
+    if (act->text == NULL)
+        act->text = act->operation == PURCHASE ? "key" : "payment";
+    act->amount = or_else(act->amount, AMOUNT_UNSTATED);
+    act->keeps_items |= act->wants[0] == NULL;
+    act->command = (struct command){.decide = decide};
+    operation_post(act->operation, &act->command, which->waiting);
 }
 
 struct act act_out(struct act act)

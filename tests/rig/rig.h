@@ -2,11 +2,8 @@
 #pragma once
 
 #include "office/sequencer.h"
-#include "office/turn.h"
+#include "rig/act.h"
 #include "rig/memory_store.h"
-#include "sale/purchase.h"
-#include "sale/room/queue.h"
-#include "sale/room/sighting.h"
 #include "unit.h"
 
 #define NOON_MS INT64_C(1800000000000)
@@ -40,49 +37,12 @@ void node_restart(struct node *which, int64_t down_ms);
 /* Of the holds of "gig", which must be as many as now until that many milliseconds have passed. */
 void assert_next_expiry_in(int64_t duration_ms);
 
-enum operation {
-    DEFINE,
-    PAUSE,
-    RESUME,
-    CLOSE,
-    EXTEND_ALL,
-    DELETE,
-    JOIN,
-    LEAVE,
-    POLL,
-    PURCHASE,
-    LOOK,
-    PAY,
-    CANCEL,
-    REFUND,
-    EXTEND,
-    MOVE_HOUSE
-};
-
-/* One command. What is left zero has a sensible meaning. */
-struct act {
-    struct command command;
-    enum operation operation;
-    const char *sale; /* "gig" */
-    struct definition
-        terms;            /* Open since noon, for ever; limit 1; holds of 600 s and 15 s' grace. */
-    struct item items[2]; /* The second is there if it has an id. `terms` can have more. */
-    struct presale presale; /* There if it has an id. */
-    const char *buyer;
-    bool is_invited;
-    const char *wants;     /* The item to wait for. Any, or what it was. */
-    const char *or_else;   /* A second choice. */
-    const char *text;      /* The key, payment id or address. */
-    int64_t quantities[3]; /* One of the first item. */
-    uint32_t number;       /* Of the order. */
-    int64_t amount;        /* Of the payment; the new deadline; or, if not 0, "do not restock". */
-
-    enum verdict verdict; /* VERDICT_COUNT if there is no such sale or order. */
-    struct order order;   /* Without its texts. */
-    struct shortfall shortfall;
-    struct sighting sighting;
-};
-
+/* What is left zero in the act has a sensible meaning:
+ * - the sale is "gig";
+ * - it is open since noon, for ever, with a limit of 1, holds of 600 s and 15 s' grace;
+ * - a purchase is of one of the first item, and a payment states no amount;
+ * - the key is "key", and any other text is "payment";
+ * - a buyer who joins waits for any item, or for what they did before. */
 void node_post(struct node *which, struct act *act);
 
 /* Has `node` do it, and gives it back with its outcome. */

@@ -12,7 +12,7 @@ const char *buyer(int number)
 void join_for(const char *item, int from, int to)
 {
     for (int i = from; i < to; i++)
-        EXPECT(DONE, JOIN, .buyer = buyer(i), .wants = item);
+        EXPECT(DONE, JOIN, .buyer = buyer(i), .wants = {item});
 }
 
 void join(int from, int to)
@@ -23,7 +23,7 @@ void join(int from, int to)
 struct sighting look(int number)
 {
     struct act act = DO(POLL, .buyer = buyer(number));
-    assert_int_equal(act.verdict, VERDICT_DONE);
+    assert_int_equal(act.verdict, VERDICT_REPEAT);
     return act.sighting;
 }
 

@@ -138,7 +138,7 @@ static struct request invent(void)
                                   (enum operation)weighted(crowd.weights, OPERATION_COUNT)};
     request.name = below(crowd.names);
     const struct model_sale *sale = &referee_model()->sales[request.name];
-    bool is_of_room = request.operation >= JOIN;
+    bool is_of_room = operation_is_on_place(request.operation);
     if (sale->number == 0 && one_in(2))
         request.operation = DEFINE;
     else if (sale->is_closed && one_in(12))
@@ -179,7 +179,7 @@ void crowd_act(void)
         return;
     }
     struct request request = invent();
-    if (request.operation >= PURCHASE && (crowd.silent >> request.buyer & 1) != 0)
+    if (operation_shows_presence(request.operation) && (crowd.silent >> request.buyer & 1) != 0)
         return;
     node_post(node, &request);
     if (request.operation == EDIT && one_in(30))

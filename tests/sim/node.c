@@ -142,7 +142,7 @@ static void decide(struct command *command, struct turn *turn)
     struct decision *decision = &call->decision;
     *decision = (struct decision){.request = decision->request};
     call->footing = UNSEEN;
-    if (decision->request.operation >= PURCHASE)
+    if (operation_shows_presence(decision->request.operation))
         hearings_note_attempt(decision->request.name, turn->context.now_ms);
     if (!perform(decision, turn))
         return;
@@ -171,19 +171,15 @@ void node_post(struct node *node, const struct request *request)
 {
     if (node->sequencer == NULL || node->call_count == CALLS_MAX)
         return;
-    enum operation operation = request->operation;
     struct call *call = node->calls[node->call_count++] = memory_new(sizeof *call);
     *call = (struct call){
-        .command = {.decide = decide,
-                    .only_reads =
-                        operation == LOOK || operation == COUNT_STOCK || operation == POLL},
+        .command.decide = decide,
         .node = node,
         .decision.request = *request,
         .acknowledged = world.acknowledged,
         .rollbacks = world.rollbacks,
     };
-    command_list_add(&node->posted[operation_is_buyers(operation) ? LANE_BUYERS : LANE_SHOP],
-                     &call->command);
+    operation_post(request->operation, &call->command, node->posted);
 }
 
 static void forget(struct node *node, struct call *call)

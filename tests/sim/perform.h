@@ -1,4 +1,4 @@
-/* perform.h - puts a request to the real rules, as a handler of src/api would. */
+/* perform.h - has the rig perform a request, and notes what it answered and wrote. */
 #pragma once
 
 #include "office/turn.h"

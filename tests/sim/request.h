@@ -2,10 +2,10 @@
  * names of verdicts, facts and statuses, so the model can use it and still share no rule. */
 #pragma once
 
+#include "rig/operation.h"
 #include "sale/definition.h"
 #include "sale/event.h"
 #include "sale/room/room.h"
-#include "sale/verdict.h"
 
 /* Few of everything, so that requests collide. */
 enum { NAMES = 3, BUYERS = 8, ITEMS = 3, PRESALES = 2 };
@@ -69,44 +69,6 @@ struct offer {
     bool is_short, is_short_of[ITEMS];
 };
 
-enum operation {
-    /* The operator's, */
-    DEFINE,
-    PAUSE,
-    RESUME,
-    CLOSE,
-    EXTEND_ALL,
-    DELETE,
-    BAN,
-    LIFT_BAN,
-    ERASE,
-    /* the shop's, */
-    SAVE_CURSOR,
-    COUNT_STOCK,
-    PAY,
-    REFUND,
-    EXTEND,
-    /* and from here on the buyers'. */
-    CANCEL,
-    EDIT,
-    LOOK,
-    PURCHASE,
-    JOIN,
-    LEAVE,
-    POLL,
-    OPERATION_COUNT
-};
-
-static inline bool operation_is_buyers(enum operation operation)
-{
-    return operation >= CANCEL;
-}
-
-static inline bool operation_is_on_order(enum operation operation)
-{
-    return operation >= PAY && operation <= LOOK;
-}
-
 /* Each member is for the operations named beside it. */
 struct request {
     enum operation operation;
@@ -132,9 +94,6 @@ struct request {
     struct cursor cursor; /* SAVE_CURSOR */
     int rollbacks;        /* SAVE_CURSOR: how many there had been when it was read */
 };
-
-/* There is no such sale, order or place. */
-#define VERDICT_NOT_FOUND VERDICT_COUNT
 
 struct stock_count {
     int64_t stock, available, held, paid;

@@ -9,14 +9,6 @@
 
 enum { VERDICT_KINDS = VERDICT_NOT_FOUND + 1, FACT_KINDS = FACT_PLACE_PROMISED + 1 };
 
-static const char *const operation_names[OPERATION_COUNT] = {
-    NAMED(DEFINE),      NAMED(PAUSE), NAMED(RESUME),   NAMED(CLOSE),  NAMED(EXTEND_ALL),
-    NAMED(DELETE),      NAMED(BAN),   NAMED(LIFT_BAN), NAMED(ERASE),  NAMED(SAVE_CURSOR),
-    NAMED(COUNT_STOCK), NAMED(PAY),   NAMED(REFUND),   NAMED(EXTEND), NAMED(CANCEL),
-    NAMED(EDIT),        NAMED(LOOK),  NAMED(PURCHASE), NAMED(JOIN),   NAMED(LEAVE),
-    NAMED(POLL),
-};
-
 static const char *const verdict_names[VERDICT_KINDS] = {
     NAMED(VERDICT_NOT_OPEN),         NAMED(VERDICT_DONE),
     NAMED(VERDICT_REPEAT),           NAMED(VERDICT_WRONG_SECRET),
@@ -163,16 +155,14 @@ static int print_group(const char *title, const char *const *names, const uint64
 
 int tally_print(void)
 {
+    const char *operation_names[OPERATION_COUNT];
+    for (enum operation operation = 0; operation < OPERATION_COUNT; operation++)
+        operation_names[operation] = operation_name(operation);
     int missing = print_group("Requests answered", operation_names, operations, OPERATION_COUNT);
     missing += print_group("Answers", verdict_names, verdicts, VERDICT_KINDS);
     missing += print_group("Facts", fact_names, facts, FACT_KINDS);
     return missing +
            print_group("Faults and rare paths", incident_names, incidents, INCIDENT_COUNT);
-}
-
-const char *operation_name(enum operation operation)
-{
-    return operation_names[operation];
 }
 
 const char *verdict_name(enum verdict verdict)

@@ -63,6 +63,5 @@ void tally_fact(enum fact_type type);
 /* Prints them all, and returns how many kinds never happened. */
 int tally_print(void);
 
-const char *operation_name(enum operation operation);
 const char *verdict_name(enum verdict verdict);
 const char *fact_name(enum fact_type type);

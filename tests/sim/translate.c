@@ -2,10 +2,16 @@
 
 #include "report.h"
 
+_Static_assert((int)ITEMS <= ACT_ITEMS && (int)PRESALES <= ACT_PRESALES, "an act must have room");
+
+static const char *const item_ids[ACT_ITEMS] = {"i0", "i1", "i2"};
+static const char *const presale_ids[PRESALES] = {"e0", "e1"};
+
 struct slice text_of(struct text *room, char letter, int number)
 {
-    char *end = room->bytes + sizeof room->bytes;
+    char *end = room->bytes + sizeof room->bytes - 1;
     char *at = end;
+    *end = '\0';
     do
         *--at = (char)('0' + number % 10);
     while ((number /= 10) > 0);
@@ -13,9 +19,9 @@ struct slice text_of(struct text *room, char letter, int number)
     return (struct slice){at, (size_t)(end - at)};
 }
 
-struct slice optional_text_of(struct text *room, char letter, int number)
+static const char *optional_text_of(struct text *room, char letter, int number)
 {
-    return number == 0 ? (struct slice){0} : text_of(room, letter, number);
+    return number == 0 ? NULL : text_of(room, letter, number).data;
 }
 
 static int32_t number_in(struct slice text)
@@ -26,23 +32,10 @@ static int32_t number_in(struct slice text)
     return (int32_t)number;
 }
 
-static const struct definition *pack_and_unpack(const struct definition *draft)
-{
-    struct buffer packed = {0};
-    definition_pack(&packed, draft);
-    const struct definition *definition = definition_unpack(buffer_slice(&packed));
-    buffer_free(&packed);
-    REQUIRE(definition != NULL, "a sound definition was refused");
-    return definition;
-}
-
-const struct definition *definition_of(const struct terms *terms)
+static void add_terms(struct act *act, const struct terms *terms)
 {
     static char document[SALE_DOCUMENT_BYTES];
-    struct text ids[ITEMS + PRESALES];
-    struct item items[ITEMS];
-    struct presale presales[PRESALES];
-    struct definition draft = {
+    act->terms = (struct definition){
         .opens_ms = terms->opens_ms,
         .closes_ms = terms->closes_ms,
         .currency = terms->is_in_yen ? (struct currency){"JPY", 0} : (struct currency){"USD", 2},
@@ -51,8 +44,6 @@ const struct definition *definition_of(const struct terms *terms)
         .hold_seconds = terms->hold_seconds,
         .grace_seconds = terms->grace_seconds,
         .secret_url = terms->has_secret_url,
-        .items = items,
-        .presales = presales,
         .queue = {(enum queue_method)terms->queue.method, terms->queue.spare_buyers,
                   terms->queue.admission_seconds, terms->queue.admit_per_second,
                   terms->queue.away_seconds, terms->queue.shuffle_ms},
@@ -61,18 +52,82 @@ const struct definition *definition_of(const struct terms *terms)
                    .expire_seconds = (int32_t)terms->packet.expire_seconds},
         .document = {document, (size_t)terms->document_bytes},
     };
+    struct item *item = act->items;
     for (int i = 0; i < ITEMS; i++)
         if (terms->items[i].exists)
-            items[draft.item_count++] =
-                (struct item){text_of(&ids[i], 'i', i), terms->items[i].stock,
-                              terms->items[i].price, terms->items[i].limit};
+            *item++ = (struct item){slice_of(item_ids[i]), terms->items[i].stock,
+                                    terms->items[i].price, terms->items[i].limit};
+    struct presale *presale = act->presales;
     for (int i = 0; i < PRESALES; i++)
         if (terms->presales[i].exists)
-            presales[draft.presale_count++] =
-                (struct presale){text_of(&ids[ITEMS + i], 'e', i), terms->presales[i].opens_ms,
-                                 terms->presales[i].closes_ms, .quota = terms->presales[i].quota,
-                                 .uses_queue = terms->presales[i].uses_queue};
-    return pack_and_unpack(&draft);
+            *presale++ = (struct presale){
+                slice_of(presale_ids[i]), terms->presales[i].opens_ms, terms->presales[i].closes_ms,
+                .quota = terms->presales[i].quota, .uses_queue = terms->presales[i].uses_queue};
+}
+
+static void list_presales(const char **ids, unsigned bits)
+{
+    for (int i = 0; i < PRESALES; i++)
+        if ((bits >> i & 1) != 0)
+            *ids++ = presale_ids[i];
+}
+
+struct act act_of(const struct request *request, struct act_texts *texts)
+{
+    enum operation operation = request->operation;
+    struct act act = {
+        .operation = operation,
+        .sale = text_of(&texts->sale, 's', request->name).data,
+        .buyer = text_of(&texts->buyer, 'b', request->buyer).data,
+        .text = operation == EDIT
+                    ? optional_text_of(&texts->text, 'a', request->text)
+                    : text_of(&texts->text, operation == PAY ? 'p' : 'k', request->text).data,
+        .until_ms = request->until_ms,
+        .is_barred = request->is_barred,
+        .item_ids = item_ids,
+        .address = optional_text_of(&texts->address, 'a', request->address),
+        .url_secret = {request->secret.bytes, request->has_secret ? URL_SECRET_BYTES : 0},
+        .keeps_items = request->keeps_items,
+        .id = &request->order,
+        .amount = request->amount,
+        .keeps_stock = !request->restocks,
+        .is_for_good = request->is_for_good,
+        .version = (uint32_t)request->version,
+        .cursor = request->cursor,
+    };
+    if (operation == DEFINE)
+        add_terms(&act, &request->terms);
+    for (int i = 0; i < ITEMS; i++)
+        act.quantities[i] = request->quantities[i];
+    for (int i = 0; i < request->desire.count; i++)
+        act.wants[i] = item_ids[request->desire.items[i]];
+    list_presales(act.invited_to,
+                  operation == JOIN ? (unsigned)request->desire.presales : request->invitations);
+    list_presales(act.codes_for, request->codes);
+    return act;
+}
+
+struct answer answer_of(const struct act *act, const struct sale *sale,
+                        const struct rule_context *context)
+{
+    struct answer answer = {
+        .verdict = act->verdict,
+        .has_order = act->has_order,
+        .available = act->shortfall.available,
+        .may_return = act->shortfall.may_return,
+        .retry_ms = act->shortfall.retry_ms,
+    };
+    if (act->has_order)
+        answer.order = ticket_of(&act->order);
+    if (act->state != NULL)
+        counts_of(&act->state->stock, answer.counts);
+    if (act->operation == POLL && act->verdict != VERDICT_NOT_FOUND) {
+        answer.place = act->sighting.status;
+        answer.position = act->sighting.position;
+        answer.is_read_only = context->is_read_only;
+        answer.is_heard = act->sighting.status <= PLACE_ADMITTED && !sale->state.closed;
+    }
+    return answer;
 }
 
 struct ticket ticket_of(const struct order *order)
@@ -183,12 +238,4 @@ void counts_of(const struct stock *stock, struct stock_count counts[ITEMS])
         counts[number_in(stock->definition->items[i].id)] =
             (struct stock_count){real.stock, real.available, real.held, real.paid};
     }
-}
-
-unsigned invitations_of(const struct definition *definition, unsigned invitations)
-{
-    unsigned bits = 0;
-    for (size_t i = 0; i < definition->presale_count; i++)
-        bits |= (invitations >> number_in(definition->presales[i].id) & 1) << i;
-    return bits;
 }

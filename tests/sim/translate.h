@@ -2,20 +2,25 @@
 #pragma once
 
 #include "request.h"
-#include "sale/state.h"
+#include "rig/act.h"
 
 struct text {
     char bytes[12];
 };
 
-/* A letter and then the number, kept in `room`. */
+/* A letter and then the number, kept in `room` with a terminator after it. */
 struct slice text_of(struct text *room, char letter, int number);
 
-/* The same, but empty for 0. */
-struct slice optional_text_of(struct text *room, char letter, int number);
+struct act_texts {
+    struct text sale, buyer, text, address;
+};
 
-/* The caller releases it. */
-const struct definition *definition_of(const struct terms *terms);
+/* It borrows from both. */
+struct act act_of(const struct request *request, struct act_texts *texts);
+
+/* For an act that has just been performed on `sale`, which may be NULL. */
+struct answer answer_of(const struct act *act, const struct sale *sale,
+                        const struct rule_context *context);
 
 struct ticket ticket_of(const struct order *order);
 /* The one thing that the model takes on trust. Other tests check the draw. */
@@ -23,6 +28,3 @@ void ranks_of(const struct seed *seed, int count, int ranks[PLACES_MAX]);
 
 struct change change_of(const struct fact *fact, uint32_t sale, int64_t time_ms);
 void counts_of(const struct stock *stock, struct stock_count counts[ITEMS]);
-
-/* Turns a bit for each of the simulator's presales into one for each of the definition's. */
-unsigned invitations_of(const struct definition *definition, unsigned invitations);

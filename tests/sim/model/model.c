@@ -74,7 +74,7 @@ static enum verdict hear(struct hearing *hearing)
         return hear_purchase(hearing);
     if (operation == ERASE)
         return hear_erasure(hearing);
-    if (operation == JOIN || operation == LEAVE || operation == POLL)
+    if (operation_is_on_place(operation))
         return hear_of_place(hearing);
     return operation_is_on_order(operation) ? hear_of_order(hearing) : hear_operator(hearing);
 }

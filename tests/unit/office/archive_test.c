@@ -40,7 +40,7 @@ TEST(a_start_reads_only_what_is_unfinished_and_loses_nothing)
     assert_int_equal(posted_counts().held, 2);
     assert_false(is_posted(&node, name(3)));
     assert_int_equal(DO(LOOK, .sale = name(1)).order.status, ORDER_PAID);
-    assert_int_equal(DO(LOOK, .sale = name(2)).verdict, VERDICT_COUNT);
+    assert_int_equal(DO(LOOK, .sale = name(2)).verdict, VERDICT_NOT_FOUND);
     EXPECT(REPEAT, DEFINE, .sale = name(3), ITEM("ga", 1));
     EXPECT(REPEAT, PURCHASE, .sale = name(4), .buyer = "a");
     wait_ms(615000);
@@ -182,7 +182,7 @@ static void finish_a_crowd(void)
 static void read_the_crowd_back(void)
 {
     for (int i = 0; i < CROWD; i++)
-        EXPECT(DONE, LOOK, .sale = name(i));
+        EXPECT(REPEAT, LOOK, .sale = name(i));
 }
 
 TEST(sales_that_are_read_back_in_turn_are_bounded_in_bytes)
@@ -207,7 +207,7 @@ TEST(large_sales_that_are_asked_for_at_once_are_not_all_read_at_once)
     assert_in_range(memory_store_rows_moved - before, 2, CROWD / 2);
     node_settle(&node);
     for (int i = 0; i < CROWD; i++)
-        assert_int_equal(looks[i].verdict, VERDICT_DONE);
+        assert_int_equal(looks[i].verdict, VERDICT_REPEAT);
     assert_in_range(sales_in_memory(&node), 1, 3);
 }
 

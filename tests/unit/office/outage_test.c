@@ -16,7 +16,7 @@ static void hold_one_until_nearly_due(void)
 {
     hold_one();
     wait_ms(HOLD - SECOND);
-    DO(MOVE_HOUSE, .text = "elsewhere");
+    DO(EDIT, .text = "elsewhere");
 }
 
 TEST(a_hundred_holds_are_paid_a_minute_after_eleven_minutes_down)

@@ -52,9 +52,9 @@ TEST(a_failed_turn_gives_no_answer_and_shows_nothing)
     DO(DEFINE, ITEM("ga", 2));
     DO(PURCHASE, .buyer = "a");
     store.fault = FAULT_LOSES_APPEND;
-    struct named_act *crowd = post_crowd(2);
     struct act cancel = {.operation = CANCEL};
     node_post(&node, &cancel);
+    struct named_act *crowd = post_crowd(2);
     struct act look = DO(LOOK);
 
     assert_int_equal(cancel.command.outcome, COMMAND_UNAVAILABLE);
@@ -119,9 +119,9 @@ TEST(a_mass_expiry_takes_short_turns_and_delays_no_opening)
 static struct act random_act(struct rng *rng)
 {
     static const enum operation operations[] = {
-        DEFINE,     DEFINE,     PAUSE,    RESUME, RESUME, DELETE, PURCHASE, PURCHASE,
-        PURCHASE,   PURCHASE,   PURCHASE, PAY,    PAY,    CANCEL, REFUND,   EXTEND,
-        MOVE_HOUSE, EXTEND_ALL, JOIN,     JOIN,   JOIN,   LEAVE,  POLL};
+        DEFINE,   DEFINE,     PAUSE,    RESUME, RESUME, DELETE, PURCHASE, PURCHASE,
+        PURCHASE, PURCHASE,   PURCHASE, PAY,    PAY,    CANCEL, REFUND,   EXTEND,
+        EDIT,     EXTEND_ALL, JOIN,     JOIN,   JOIN,   LEAVE,  POLL};
     static const char *const words[] = {"a", "b", "c", "d", "e", "f"};
     uint8_t r[20];
     rng_fill(rng, (char *)r, sizeof r);
@@ -143,10 +143,11 @@ static struct act random_act(struct rng *rng)
         .number = r[12] % 12,
     };
     act.terms.queue = (struct queue_terms){r[16] % 3, r[17] % 2, 3, 2, 2};
-    act.presale = (struct presale){r[18] % 4 ? SLICE("fans") : SLICE(""), NOON_MS, TIME_NEVER, 3};
-    act.is_invited = r[19] % 2;
-    act.amount = act.operation == EXTEND || act.operation == EXTEND_ALL ? store.now_ms + 3000
-                                                                        : r[15] % 4 == 0;
+    act.presales[0] =
+        (struct presale){r[18] % 4 ? SLICE("fans") : SLICE(""), NOON_MS, TIME_NEVER, 3};
+    act.invited_to[0] = r[19] % 2 ? "fans" : NULL;
+    act.until_ms = store.now_ms + 3000;
+    act.amount = act.keeps_stock = r[15] % 4 == 0;
     return act;
 }
 

@@ -13,7 +13,7 @@ static struct act order_anew(const char *buyer, int64_t first_item, int64_t seco
     char key[16];
     (void)snprintf(key, sizeof key, "%d", ++keys);
     return DO(PURCHASE, .buyer = buyer, .text = key, .quantities = {first_item, second_item},
-              .is_invited = true);
+              .invited_to = {"fans"});
 }
 
 static struct order hold(const char *buyer, int64_t first_item, int64_t second_item)
@@ -169,7 +169,7 @@ TEST(changing_items_does_not_keep_the_last_of_the_capacity)
 TEST(the_last_of_a_presales_quota_is_scarce)
 {
     DO(DEFINE, ITEM("ga", 99), .terms.opens_ms = NOON_MS + INT64_C(9) * HOLD_MS,
-       .presale = {SLICE("fans"), NOON_MS, TIME_NEVER, .quota = 1});
+       .presales[0] = {SLICE("fans"), NOON_MS, TIME_NEVER, .quota = 1});
     hold_twice(1);
     assert_int_equal(order_anew("tout", 1, 0).verdict, VERDICT_TOO_SOON);
 }
@@ -209,7 +209,7 @@ TEST(the_shops_extension_counts_for_the_first_hold_only)
     for (int i = 0; i < 2; i++) {
         uint32_t number = hold("tout", 1, 0).id.number;
         cancel_at_the_last(
-            DO(EXTEND, .number = number, .amount = store.now_ms + INT64_C(3) * HOLD_MS).order);
+            DO(EXTEND, .number = number, .until_ms = store.now_ms + INT64_C(3) * HOLD_MS).order);
     }
     assert_int_equal(order_anew("tout", 1, 0).verdict, VERDICT_TOO_SOON);
 }

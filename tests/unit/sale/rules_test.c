@@ -92,8 +92,8 @@ TEST(a_hold_expires_when_its_grace_ends)
     DO(DEFINE, ITEM("ga", 2));
     DO(PURCHASE, .buyer = "a");
     DO(PURCHASE, .buyer = "b");
-    EXPECT(REPEAT, EXTEND, .number = 1, .amount = NOON_MS + 1000);
-    EXPECT(DONE, EXTEND, .number = 1, .amount = NOON_MS + 700000);
+    EXPECT(REPEAT, EXTEND, .number = 1, .until_ms = NOON_MS + 1000);
+    EXPECT(DONE, EXTEND, .number = 1, .until_ms = NOON_MS + 700000);
     wait_ms(614999);
     assert_int_equal(posted_counts().held, 2);
     wait_ms(1);
@@ -136,9 +136,9 @@ TEST(extending_all_holds_covers_later_ones_and_shortens_none)
     DO(DEFINE, ITEM("ga", 3));
     DO(PURCHASE, .buyer = "a");
     DO(PURCHASE, .buyer = "b");
-    DO(EXTEND, .number = 1, .amount = NOON_MS + 950000);
-    EXPECT(DONE, EXTEND_ALL, .amount = NOON_MS + 900000);
-    EXPECT(REPEAT, EXTEND_ALL, .amount = NOON_MS + 800000);
+    DO(EXTEND, .number = 1, .until_ms = NOON_MS + 950000);
+    EXPECT(DONE, EXTEND_ALL, .until_ms = NOON_MS + 900000);
+    EXPECT(REPEAT, EXTEND_ALL, .until_ms = NOON_MS + 800000);
     assert_int_equal(DO(LOOK, .number = 0).order.version, 2);
     assert_int_equal(DO(LOOK, .number = 1).order.version, 2);
     assert_int_equal(DO(PURCHASE, .buyer = "c").order.expires_ms, NOON_MS + 900000);
@@ -157,12 +157,12 @@ TEST(an_extension_during_a_pause_gains_only_what_is_left_of_it)
     DO(PURCHASE, .buyer = "c");
     DO(PAUSE);
     wait_ms(400000);
-    EXPECT(REPEAT, EXTEND, .number = 0, .amount = NOON_MS + 1000000);
-    EXPECT(DONE, EXTEND, .number = 1, .amount = NOON_MS + 2000000);
-    EXPECT(DONE, EXTEND_ALL, .amount = NOON_MS + 1500000);
+    EXPECT(REPEAT, EXTEND, .number = 0, .until_ms = NOON_MS + 1000000);
+    EXPECT(DONE, EXTEND, .number = 1, .until_ms = NOON_MS + 2000000);
+    EXPECT(DONE, EXTEND_ALL, .until_ms = NOON_MS + 1500000);
     wait_ms(30000);
-    EXPECT(REPEAT, EXTEND, .number = 1, .amount = NOON_MS + 2000000);
-    EXPECT(REPEAT, EXTEND_ALL, .amount = NOON_MS + 1500000);
+    EXPECT(REPEAT, EXTEND, .number = 1, .until_ms = NOON_MS + 2000000);
+    EXPECT(REPEAT, EXTEND_ALL, .until_ms = NOON_MS + 1500000);
     DO(RESUME);
     assert_int_equal(DO(LOOK, .number = 1).order.expires_ms, NOON_MS + 2030000);
     assert_int_equal(DO(LOOK, .number = 2).order.expires_ms, NOON_MS + 1530000);
@@ -210,29 +210,27 @@ TEST(a_refund_restocks_unless_told_not_to)
     DO(PAY, .number = 0);
     DO(PAY, .number = 1);
     EXPECT(DONE, REFUND, .number = 0);
-    EXPECT(DONE, REFUND, .number = 1, .amount = 1);
-    EXPECT(REPEAT, REFUND, .number = 1, .amount = 1);
+    EXPECT(DONE, REFUND, .number = 1, .keeps_stock = true);
+    EXPECT(REPEAT, REFUND, .number = 1, .keeps_stock = true);
     EXPECT(ALREADY_REFUNDED, REFUND, .number = 1);
     assert_int_equal(posted_counts().available, 1);
     EXPECT(LIMIT_REACHED, PURCHASE, .buyer = "b", .text = "again");
     EXPECT(DONE, PURCHASE, .buyer = "a", .text = "again");
 }
 
+#define THREE_FULL_ITEMS \
+    .items = {{SLICE("a"), STOCK_MAX, 1}, {SLICE("b"), STOCK_MAX, 1}, {SLICE("c"), STOCK_MAX, 1}}
+
 TEST(a_presale_with_no_quota_counts_past_32_bits)
 {
     enum { ITEMS = 3, ORDERS = ITEMS * (STOCK_MAX / QUANTITY_MAX) };
-    struct item items[ITEMS] = {{SLICE("a"), STOCK_MAX, 1, 0},
-                                {SLICE("b"), STOCK_MAX, 1, 0},
-                                {SLICE("c"), STOCK_MAX, 1, 0}};
-    DO(DEFINE, .presale = {SLICE("fans"), NOON_MS, TIME_NEVER, .quota = CAPACITY_UNLIMITED},
-       .terms = {.opens_ms = NOON_MS + 1000,
-                 .limit_per_buyer = QUANTITY_MAX,
-                 .items = items,
-                 .item_count = ITEMS});
+    DO(DEFINE, THREE_FULL_ITEMS,
+       .presales[0] = {SLICE("fans"), NOON_MS, TIME_NEVER, .quota = CAPACITY_UNLIMITED},
+       .terms = {.opens_ms = NOON_MS + 1000, .limit_per_buyer = QUANTITY_MAX});
     for (int i = 0; i < ORDERS; i++) {
         char buyer[16];
         (void)snprintf(buyer, sizeof buyer, "%d", i);
-        struct act act = {.operation = PURCHASE, .buyer = buyer, .is_invited = true};
+        struct act act = {.operation = PURCHASE, .buyer = buyer, .invited_to = {"fans"}};
         act.quantities[i % ITEMS] = QUANTITY_MAX;
         assert_int_equal(act_out(act).verdict, VERDICT_DONE);
     }
@@ -240,8 +238,8 @@ TEST(a_presale_with_no_quota_counts_past_32_bits)
     assert_int_equal(posted->stock.presold[0], INT64_C(3000000000));
     board_release(posted);
     EXPECT(STOCK_BELOW_SOLD, DEFINE,
-           .presale = {SLICE("fans"), NOON_MS, TIME_NEVER, .quota = STOCK_MAX},
-           .terms = {.opens_ms = NOON_MS + 1000, .items = items, .item_count = ITEMS});
+           .presales[0] = {SLICE("fans"), NOON_MS, TIME_NEVER, .quota = STOCK_MAX},
+           THREE_FULL_ITEMS, .terms.opens_ms = NOON_MS + 1000);
 }
 
 TEST(one_account_cannot_fill_the_memory)
@@ -258,9 +256,9 @@ TEST(one_account_cannot_fill_the_memory)
     uint32_t number = DO(PURCHASE, .buyer = "mover").order.id.number;
     for (uint32_t i = 0; i < ORDER_EDITS_MAX; i++) {
         (void)snprintf(text, sizeof text, "%u", i);
-        EXPECT(DONE, MOVE_HOUSE, .number = number, .text = text);
+        EXPECT(DONE, EDIT, .number = number, .text = text);
     }
-    EXPECT(TOO_MANY_EDITS, MOVE_HOUSE, .number = number, .text = "elsewhere");
+    EXPECT(TOO_MANY_EDITS, EDIT, .number = number, .text = "elsewhere");
 }
 
 int main(void)

@@ -31,7 +31,7 @@ TEST(a_finished_sale_goes_when_it_is_old_and_an_open_one_stays)
     wait_ms(A_LOOK_MS);
 
     assert_false(store_mentions("annabel"));
-    EXPECT(COUNT, LOOK, .sale = "over");
+    EXPECT(NOT_FOUND, LOOK, .sale = "over");
     EXPECT(DONE, PURCHASE, .sale = "running", .buyer = "bob");
 }
 

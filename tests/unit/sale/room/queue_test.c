@@ -44,16 +44,16 @@ TEST(changing_the_item_keeps_the_rank_and_hands_on_a_turn)
     join_for("ga", 0, 3);
     EXPECT(REPEAT, JOIN, .buyer = buyer(0));
     assert_int_equal(look(0).status, PLACE_ADMITTED);
-    EXPECT(REPEAT, JOIN, .buyer = buyer(0), .wants = "vip");
-    EXPECT(REPEAT, JOIN, .buyer = buyer(0), .wants = "ga");
+    EXPECT(REPEAT, JOIN, .buyer = buyer(0), .wants = {"vip"});
+    EXPECT(REPEAT, JOIN, .buyer = buyer(0), .wants = {"ga"});
     assert_int_equal(look(0).position, 1);
     assert_int_equal(look(1).status, PLACE_ADMITTED);
     DO(LEAVE, .buyer = buyer(1));
     assert_int_equal(look(0).status, PLACE_ADMITTED);
 
     for (int i = 0; i < BUYER_WANTS_MAX; i++)
-        EXPECT(REPEAT, JOIN, .buyer = buyer(2), .wants = i % 2 == 0 ? "vip" : "ga");
-    EXPECT(TOO_MANY_CHANGES, JOIN, .buyer = buyer(2), .wants = "vip");
+        EXPECT(REPEAT, JOIN, .buyer = buyer(2), .wants = {i % 2 == 0 ? "vip" : "ga"});
+    EXPECT(TOO_MANY_CHANGES, JOIN, .buyer = buyer(2), .wants = {"vip"});
     assert_int_equal(look(2).position, 2);
 }
 
@@ -79,7 +79,7 @@ TEST(a_first_choice_that_comes_back_goes_to_the_admitted_buyer_who_is_ahead)
 {
     DO(DEFINE, GA_AND_VIP(1, 5), BY_ARRIVAL());
     join_for("ga", 0, 1);
-    EXPECT(DONE, JOIN, .buyer = buyer(1), .wants = "ga", .or_else = "vip");
+    EXPECT(DONE, JOIN, .buyer = buyer(1), .wants = {"ga", "vip"});
     join_for("ga", 2, 3);
     assert_int_equal(count_admitted(0, 3), 2);
     DO(LEAVE, .buyer = buyer(0));
@@ -118,7 +118,7 @@ TEST(a_buyer_is_not_let_in_for_an_item_that_they_may_have_no_more_of)
        .terms.limit_per_buyer = 3);
     join_for("vip", 0, 1);
     EXPECT(DONE, PURCHASE, .buyer = buyer(0), .quantities = {0, 1});
-    EXPECT(LIMIT_REACHED, JOIN, .buyer = buyer(0), .wants = "vip");
+    EXPECT(LIMIT_REACHED, JOIN, .buyer = buyer(0), .wants = {"vip"});
     join_for("ga", 0, 1);
     assert_int_equal(look(0).promise.units, 1);
 }

@@ -91,10 +91,10 @@ TEST(a_shuffle_that_is_set_in_advance_holds_back_only_stock_that_is_added)
 TEST(a_presale_through_the_room_has_its_own_draw_and_quota)
 {
     DO(DEFINE, ITEM("ga", 5), SHUFFLED_AT(NOON_MS + 9000),
-       .presale = {SLICE("fans"), NOON_MS + 1000, NOON_MS + 5000, 2, .uses_queue = true});
+       .presales[0] = {SLICE("fans"), NOON_MS + 1000, NOON_MS + 5000, 2, .uses_queue = true});
     join(0, 20);
     for (int i = 20; i < 30; i++)
-        EXPECT(DONE, JOIN, .buyer = buyer(i), .is_invited = true);
+        EXPECT(DONE, JOIN, .buyer = buyer(i), .invited_to = {"fans"});
     assert_int_equal(look(20).draw_ms, NOON_MS + 1000);
     struct room_state before = posted_room();
     wait_ms(1000);
@@ -107,10 +107,10 @@ TEST(a_presale_through_the_room_has_its_own_draw_and_quota)
             fans[found++] = (int)draw_place_at(&draw, rank);
     assert_int_equal(count_admitted(0, 30), 2);
     for (int i = 1; i < 20; i++)
-        EXPECT(REPEAT, JOIN, .buyer = buyer(i), .is_invited = true);
+        EXPECT(REPEAT, JOIN, .buyer = buyer(i), .invited_to = {"fans"});
     assert_int_equal(look(fans[9]).position, 10);
     assert_int_equal(look(19).position, 29);
-    EXPECT(NOT_ADMITTED, PURCHASE, .buyer = buyer(fans[2]), .is_invited = true);
+    EXPECT(NOT_ADMITTED, PURCHASE, .buyer = buyer(fans[2]), .invited_to = {"fans"});
     EXPECT(NOT_INVITED, PURCHASE, .buyer = buyer(0));
     EXPECT(DONE, PURCHASE, .buyer = buyer(fans[0]));
 
@@ -127,12 +127,12 @@ TEST(a_presale_through_the_room_has_its_own_draw_and_quota)
 TEST(by_arrival_only_the_invited_can_join_during_a_presale)
 {
     DO(DEFINE, ITEM("ga", 5), .terms = {.opens_ms = NOON_MS + 9000, .queue.method = QUEUE_ARRIVAL},
-       .presale = {SLICE("fans"), NOON_MS + 1000, TIME_NEVER, 1, .uses_queue = true});
-    EXPECT(NOT_OPEN, JOIN, .buyer = buyer(0), .is_invited = true);
+       .presales[0] = {SLICE("fans"), NOON_MS + 1000, TIME_NEVER, 1, .uses_queue = true});
+    EXPECT(NOT_OPEN, JOIN, .buyer = buyer(0), .invited_to = {"fans"});
     wait_ms(1000);
     EXPECT(NOT_OPEN, JOIN, .buyer = buyer(0));
-    EXPECT(DONE, JOIN, .buyer = buyer(1), .is_invited = true);
-    EXPECT(DONE, JOIN, .buyer = buyer(2), .is_invited = true);
+    EXPECT(DONE, JOIN, .buyer = buyer(1), .invited_to = {"fans"});
+    EXPECT(DONE, JOIN, .buyer = buyer(2), .invited_to = {"fans"});
     assert_int_equal(count_admitted(1, 3), 1);
     wait_ms(8000);
     assert_int_equal(count_admitted(1, 3), 2);
@@ -141,9 +141,9 @@ TEST(by_arrival_only_the_invited_can_join_during_a_presale)
 TEST(one_who_reached_their_limit_in_a_presale_is_passed_over)
 {
     DO(DEFINE, ITEM("ga", 2), .terms = {.opens_ms = NOON_MS + 1000, .queue.method = QUEUE_SHUFFLE},
-       .presale = {SLICE("fans"), NOON_MS, TIME_NEVER, 1});
+       .presales[0] = {SLICE("fans"), NOON_MS, TIME_NEVER, 1});
     join(0, 1);
-    EXPECT(DONE, PURCHASE, .buyer = buyer(0), .is_invited = true);
+    EXPECT(DONE, PURCHASE, .buyer = buyer(0), .invited_to = {"fans"});
     wait_ms(1000);
     assert_int_equal(look(0).status, PLACE_LAPSED);
 }
@@ -188,19 +188,19 @@ TEST(the_draw_favours_no_time_of_arrival)
 TEST(a_presale_has_its_own_time_and_quota_on_the_same_stock_and_limits)
 {
     DO(DEFINE, ITEM("ga", 3), .terms.opens_ms = NOON_MS + 9000,
-       .presale = {SLICE("fans"), NOON_MS + 1000, NOON_MS + 5000, 2});
-    EXPECT(NOT_OPEN, PURCHASE, .buyer = "a", .is_invited = true);
+       .presales[0] = {SLICE("fans"), NOON_MS + 1000, NOON_MS + 5000, 2});
+    EXPECT(NOT_OPEN, PURCHASE, .buyer = "a", .invited_to = {"fans"});
     wait_ms(1000);
     EXPECT(NOT_INVITED, PURCHASE, .buyer = "a");
-    EXPECT(DONE, PURCHASE, .buyer = "a", .is_invited = true);
-    EXPECT(DONE, PURCHASE, .buyer = "b", .is_invited = true);
-    EXPECT(SOLD_OUT, PURCHASE, .buyer = "c", .is_invited = true);
+    EXPECT(DONE, PURCHASE, .buyer = "a", .invited_to = {"fans"});
+    EXPECT(DONE, PURCHASE, .buyer = "b", .invited_to = {"fans"});
+    EXPECT(SOLD_OUT, PURCHASE, .buyer = "c", .invited_to = {"fans"});
     DO(CANCEL, .number = 1);
-    EXPECT(DONE, PURCHASE, .buyer = "c", .is_invited = true);
+    EXPECT(DONE, PURCHASE, .buyer = "c", .invited_to = {"fans"});
     EXPECT(REFUND_DUE, PAY, .number = 1);
     EXPECT(STOCK_BELOW_SOLD, DEFINE, ITEM("ga", 3), .terms.opens_ms = NOON_MS + 9000);
     wait_ms(4000);
-    EXPECT(NOT_OPEN, PURCHASE, .buyer = "d", .is_invited = true);
+    EXPECT(NOT_OPEN, PURCHASE, .buyer = "d", .invited_to = {"fans"});
     wait_ms(4000);
     EXPECT(LIMIT_REACHED, PURCHASE, .buyer = "a", .text = "again");
     EXPECT(DONE, PURCHASE, .buyer = "d");
