@@ -1,6 +1,6 @@
 #include "control/sinks.h"
 
-static void pack_place(struct buffer *out, struct sink_position position)
+static void pack_position(struct buffer *out, struct sink_position position)
 {
     pack_number(out, position.entry);
     pack_word(out, position.checksum);
@@ -8,7 +8,7 @@ static void pack_place(struct buffer *out, struct sink_position position)
     pack_word(out, position.next_checksum);
 }
 
-static struct sink_position unpack_place(struct unpacker *in)
+static struct sink_position unpack_position(struct unpacker *in)
 {
     struct sink_position position = {.entry = unpack_number(in, UINT64_MAX)};
     position.checksum = unpack_word(in);
@@ -99,7 +99,7 @@ void sinks_rewind(struct control *control, const struct sink *sink, struct sink_
 struct sink_progress sink_progress_get(const struct control *control, struct slice name)
 {
     struct unpacker in = {.rest = control_get(control, TABLE_SINK_CURSORS, name)};
-    struct sink_progress progress = {.position = unpack_place(&in)};
+    struct sink_progress progress = {.position = unpack_position(&in)};
     progress.backlog = unpack_number(&in, INT64_MAX);
     progress.oldest_ms = (int64_t)unpack_number(&in, INT64_MAX);
     progress.failing = unpack_number(&in, 1);
@@ -113,7 +113,7 @@ void sink_progress_put(struct control *control, struct slice name,
                        const struct sink_progress *progress, struct undo *undo)
 {
     struct buffer value = {0};
-    pack_place(&value, progress->position);
+    pack_position(&value, progress->position);
     pack_number(&value, progress->backlog);
     pack_number(&value, (uint64_t)progress->oldest_ms);
     pack_number(&value, progress->failing);
@@ -128,14 +128,14 @@ void sink_progress_put(struct control *control, struct slice name,
 static struct sink_failure unpack_failure(struct slice event_id, struct slice value)
 {
     struct unpacker in = {.rest = value};
-    struct sink_failure failure = {.event_id = event_id, .before = unpack_place(&in)};
+    struct sink_failure failure = {.event_id = event_id, .before = unpack_position(&in)};
     failure.replaying = unpack_number(&in, 1);
     failure.failed_ms = (int64_t)unpack_number(&in, INT64_MAX);
     failure.type = unpack_text(&in, SIZE_MAX);
     failure.order_id = unpack_text(&in, SIZE_MAX);
     failure.reason = unpack_text(&in, SIZE_MAX);
     failure.unlisted = unpack_number(&in, INT64_MAX); /* A listed one's row has ended. */
-    failure.end = unpack_place(&in);
+    failure.end = unpack_position(&in);
     return failure;
 }
 
@@ -207,7 +207,7 @@ void sink_failure_put(struct control *control, struct slice name,
                       const struct sink_failure *failure, struct undo *undo)
 {
     struct buffer value = {0};
-    pack_place(&value, failure->before);
+    pack_position(&value, failure->before);
     pack_number(&value, failure->replaying);
     pack_number(&value, (uint64_t)failure->failed_ms);
     pack_text(&value, failure->type);
@@ -215,7 +215,7 @@ void sink_failure_put(struct control *control, struct slice name,
     pack_text(&value, failure->reason);
     if (failure->unlisted > 0) {
         pack_number(&value, failure->unlisted);
-        pack_place(&value, failure->end);
+        pack_position(&value, failure->end);
     }
     put_failure_row(control, name, failure->event_id, buffer_slice(&value), undo);
     buffer_free(&value);

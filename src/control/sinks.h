@@ -55,13 +55,14 @@ struct sink_failure {
     struct slice order_id; /* Empty for a sale's event. */
     struct slice reason;
     uint64_t unlisted;        /* How many events it stands for, or 0 if it lists one. */
-    struct sink_position end; /* If unlisted, the place after the last of them. */
+    struct sink_position end; /* If unlisted, the position after the last of them. */
 };
 
 bool sinks_find(const struct control *control, struct slice name, struct sink *sink);
 struct sink sinks_at(const struct control *control, uint32_t position);
 
-/* A new sink begins at `start`, and one that exists keeps its place. False if there is no room. */
+/* A new sink begins at `start`, and one that exists keeps its position. False if there is no room.
+ */
 bool sinks_define(struct control *control, const struct sink *sink, struct sink_position start,
                   struct undo *undo);
 

@@ -10,6 +10,6 @@ struct summary_location {
 
 struct summary_location summaries_find(const struct control *control, uint32_t sale);
 
-/* A zeroed place removes the row. */
-void summaries_note(struct control *control, uint32_t sale, struct summary_location position,
+/* A zeroed location removes the row. */
+void summaries_note(struct control *control, uint32_t sale, struct summary_location location,
                     struct undo *undo);

@@ -18,7 +18,7 @@ enum { ROW_SIZES = 16 };
 
 struct row_table {
     struct index index;
-    struct chunk_array rows; /* Of pointers. When one is removed, the last takes its place. */
+    struct chunk_array rows; /* Of pointers. When one is removed, the last takes its position. */
     pthread_mutex_t *lock;   /* Held for each swap, if other threads look rows up. Or NULL. */
     size_t bytes;            /* Of all its rows. */
 

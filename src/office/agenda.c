@@ -26,7 +26,7 @@ static void settle(struct agenda *agenda, struct appointment *appointment, size_
     put(agenda, appointment, slot);
 }
 
-static size_t add_place(struct agenda *agenda)
+static size_t add_slot(struct agenda *agenda)
 {
     if (++agenda->count >= agenda->capacity) {
         agenda->capacity = (agenda->count + 1) * 2;
@@ -40,7 +40,7 @@ void agenda_set(struct agenda *agenda, struct appointment *appointment, int64_t 
     size_t slot = appointment->slot;
     appointment->time_ms = time_ms;
     if (time_ms != TIME_NEVER) {
-        settle(agenda, appointment, slot != 0 ? slot : add_place(agenda));
+        settle(agenda, appointment, slot != 0 ? slot : add_slot(agenda));
     } else if (slot != 0) {
         struct appointment *last = agenda->heap[agenda->count--];
         if (last != appointment)

@@ -1,6 +1,6 @@
 /* archive.h - finished sales leave memory and start-up, and come back when they are asked for.
  *
- * Each node puts sales away for itself (eviction.h). Lists and pages are then answered from a
+ * Each node evicts sales for itself (eviction.h). Lists and pages are then answered from a
  * summary (summary_stream.h), and anything else has the sale read back. A bookmark (bookmark.h) and
  * a snapshot (snapshot.h) spare a start what is over. */
 #pragma once

@@ -19,7 +19,7 @@ enum {
     TRIM_BYTES = 16 * 1024 * 1024,
 };
 
-static struct resident_sale evict; /* Stands in a sale's slot. */
+static struct resident_sale evicted; /* Its address marks the slot of an evicted sale. */
 
 void catalog_open(struct catalog *catalog, struct board *board)
 {
@@ -50,7 +50,7 @@ struct resident_sale *catalog_find(const struct catalog *catalog, uint32_t numbe
 
 bool catalog_is_evicted(const struct catalog *catalog, uint32_t number)
 {
-    return in_slot(catalog, number) == &evict && is_given(catalog, number);
+    return in_slot(catalog, number) == &evicted && is_given(catalog, number);
 }
 
 void catalog_evict_up_to(struct catalog *catalog, uint32_t last_number)
@@ -59,7 +59,7 @@ void catalog_evict_up_to(struct catalog *catalog, uint32_t last_number)
     for (uint32_t i = 0; i < control_count(&catalog->control, TABLE_SALE_NAMES); i++) {
         uint32_t number = names_number_at(&catalog->control, i);
         if (number <= last_number)
-            slots_set(&catalog->slots, serial_of_sale(number), &evict);
+            slots_set(&catalog->slots, serial_of_sale(number), &evicted);
     }
 }
 
@@ -87,8 +87,8 @@ void catalog_touch(struct catalog *catalog, struct resident_sale *resident)
 
 void catalog_touch_all(struct catalog *catalog)
 {
-    for (size_t position = 1; position <= catalog->agenda.count; position++)
-        catalog_touch(catalog, (struct resident_sale *)catalog->agenda.heap[position]);
+    for (size_t slot = 1; slot <= catalog->agenda.count; slot++)
+        catalog_touch(catalog, (struct resident_sale *)catalog->agenda.heap[slot]);
 }
 
 static void *shred(void *sale)
@@ -136,7 +136,7 @@ static void drop(struct catalog *catalog, struct resident_sale *resident, void *
 
 void catalog_evict(struct catalog *catalog, struct resident_sale *resident)
 {
-    drop(catalog, resident, &evict);
+    drop(catalog, resident, &evicted);
 }
 
 void catalog_close(struct catalog *catalog)
@@ -305,7 +305,7 @@ static void publish(struct catalog *catalog, struct resident_sale *resident,
         return;
     resident->is_touched = false;
 
-    /* One that is overdue keeps its place, and one that has just been seen to goes behind those
+    /* One that is overdue keeps its time, and one that has just been seen to goes behind those
      * that are waiting, so that a mass expiry cannot hold up another sale's opening. */
     bool is_waiting =
         resident->appointment.slot != 0 && resident->appointment.time_ms <= context->now_ms;

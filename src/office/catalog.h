@@ -71,10 +71,9 @@ struct catalog {
     struct slots slots;
     struct resident_sale *first_resident;
     size_t resident_count;
-    size_t most_residents; /* Since memory was last given back. */
-    size_t freed_bytes;    /* Of large sales, since then. */
-    struct resident_sale
-        *touched; /* Those that have been looked at since they were last published. */
+    size_t most_residents;         /* Since memory was last given back. */
+    size_t freed_bytes;            /* Of large sales, since then. */
+    struct resident_sale *touched; /* Since they were last published. */
     struct agenda agenda;
     struct board *board;
     int64_t latest_ms; /* The time of the last entry. */
@@ -128,7 +127,7 @@ void catalog_evict(struct catalog *catalog, struct resident_sale *resident);
 /* For a start: of the sales up to this one, those that still have names are evicted. */
 void catalog_evict_up_to(struct catalog *catalog, uint32_t last_number);
 
-/* Call it before anything that may change the resident sale's sale. */
+/* Call it before anything that may change the sale. */
 void catalog_touch(struct catalog *catalog, struct resident_sale *resident);
 
 /* All those with an appointment, so that it is set again. */

@@ -72,7 +72,7 @@ void eviction_cancel(struct catalog *catalog, struct resident_sale *resident)
 }
 
 /* A list needs only the title, and must not fill the cache with pictures. */
-static void cache_without_state(struct catalog *catalog, const struct resident_sale *resident)
+static void cache_without_posting(struct catalog *catalog, const struct resident_sale *resident)
 {
     struct buffer packed = {0};
     struct summary summary;
@@ -90,7 +90,7 @@ static void evict(struct catalog *catalog, struct resident_sale *resident)
     const struct sale *sale = resident->sale;
     struct sale_state state = sale_state_of(sale);
     if (resident->need == NEED_SUMMARY)
-        cache_without_state(catalog, resident);
+        cache_without_posting(catalog, resident);
     else
         summary_cache_add(&catalog->summaries, sale->name, &state, true);
     if (resident->lacks_summary ||

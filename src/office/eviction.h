@@ -9,7 +9,7 @@ bool resident_is_finished(const struct resident_sale *resident, const struct rul
 /* When a finished sale is to close, or TIME_NEVER. */
 int64_t finished_sale_closes_ms(const struct sale *sale);
 
-/* A resident sale that is being published is finished. Returns when it should next be looked at, or
+/* For a finished sale that is being published. Returns when it should next be looked at, or
  * TIME_NEVER if it has been evicted now. */
 int64_t eviction_rest(struct catalog *catalog, struct resident_sale *resident, int64_t now_ms);
 
@@ -17,5 +17,5 @@ int64_t eviction_rest(struct catalog *catalog, struct resident_sale *resident, i
 void eviction_cancel(struct catalog *catalog, struct resident_sale *resident);
 
 /* Evicts those that have gone longest unused, while too many are resting. Call it only once the
- * commands that they were read back for have been decided, and with no resident sale out. */
+ * commands that they were read back for have been decided, and while no sale is touched. */
 void eviction_make_room(struct catalog *catalog, int64_t now_ms);

@@ -14,8 +14,7 @@ enum {
     REPLAY_STEP_BYTES = 4 * 1024 * 1024,
     HEARTBEAT_MS = 500,
     SHARED_HEARTBEAT_MS = 100, /* How stale the board can be, with other nodes selling. */
-    RIVAL_MS =
-        1000, /* A node that has seen no other write for this long acts as if it were alone. */
+    RIVAL_MS = 1000,           /* A node that sees no other write for this long acts as if alone. */
 };
 
 struct sequencer *sequencer_new(struct journal *journal, struct board *board, const uint8_t *seed)
@@ -94,8 +93,8 @@ static bool replay(void *context, const struct journal_entry *entry, struct erro
         if (journal_doubt(sequencer->journal) == DOUBT_HALTED)
             return error_set(err, "the journal is halted");
         tail_add(&sequencer->tail, entry);
-        sequencer->resumes =
-            journal_resumes(sequencer->journal); /* The read's next step may not end well. */
+        /* The read's next step may not end well. */
+        sequencer->resumes = journal_resumes(sequencer->journal);
         sequencer->rival_seen_ms = sequencer->context.now_ms;
     }
     outage_note_entry(&sequencer->outage, entry, &sequencer->context);

@@ -59,12 +59,10 @@ void sequencer_record_jump(struct sequencer *sequencer);
 /* Whether the time is to be changed to the wall clock's. Call it once the check has passed. */
 bool sequencer_has_correction(const struct sequencer *sequencer);
 
-/* Moves the rules' time to the wall clock's time, and records the facts that go with that. */
+/* Moves the rules' time to the wall clock's, and records the facts that go with that. */
 void sequencer_record_correction(struct sequencer *sequencer);
 
-/* sequencer.c. Applies one step of what the journal holds beyond our head. True if that was all of
- * it.
- */
+/* sequencer.c. Applies one step of what the journal holds beyond our head. True if that was all. */
 bool sequencer_catch_up(struct sequencer *sequencer);
 
 /* Appends `entries` and remembers them. */

@@ -9,8 +9,7 @@
 
 enum {
     STEP_GAP_MS = 10,
-    RESERVATION_MS =
-        10 * 1000, /* A node that has taken no step for this long has given its one up. */
+    RESERVATION_MS = 10 * 1000, /* It lapses if its node takes no step for this long. */
     SAVING_FOR_A_BYTE = 2,
 };
 

@@ -10,7 +10,7 @@
 
 struct catalog;
 
-/* The place in the control stream after which a snapshot begins. */
+/* The position in the control stream after which a snapshot begins. */
 struct snapshot_start {
     uint64_t entry;
     uint64_t control_entries; /* Up to it. */

@@ -13,7 +13,7 @@ struct cached_summary {
     TAILQ_ENTRY(cached_summary) in_cache;
     struct slice name;
     struct sale_state state;
-    bool is_posted; /* Its definition is whole, and the board has its posted state. */
+    bool is_posted; /* Its definition is whole, and its state is on the board. */
 };
 
 struct summary_cache {

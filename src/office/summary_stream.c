@@ -68,7 +68,7 @@ void summary_stream_write(struct catalog *catalog, uint64_t head, struct undo *u
         memmove(queue->data, kept.data, queue->size = kept.size);
 }
 
-/* A look at the first entry of a stream after some place. */
+/* A look at the first entry of a stream after some position. */
 struct look {
     struct journal *journal;
     struct error *err;
@@ -150,10 +150,10 @@ enum summary_result summary_stream_read(struct catalog *catalog, struct journal 
                                         uint32_t number, bool needs_state, size_t *bytes,
                                         struct error *err)
 {
-    struct summary_location position = summaries_find(&catalog->control, number);
+    struct summary_location location = summaries_find(&catalog->control, number);
     struct look look = {.journal = journal, .err = err};
-    bool is_cached = position.entry != 0 && look_after(&look, number, position.last_entry) == 0 &&
-                     look_at(&look, STREAM_SUMMARIES, position.entry) &&
+    bool is_cached = location.entry != 0 && look_after(&look, number, location.last_entry) == 0 &&
+                     look_at(&look, STREAM_SUMMARIES, location.entry) &&
                      cache_summary(catalog, &look, number, needs_state);
     *bytes += look.bytes;
     buffer_free(&look.body);

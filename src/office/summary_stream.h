@@ -8,8 +8,7 @@
 
 #include "office/catalog.h"
 
-/* Packs the summary of a resident sale's sale, which is finished and has nothing waiting to be
- * durable. */
+/* Packs the summary of a sale that is finished, and has nothing waiting to be durable. */
 void summary_stream_pack(struct buffer *out, const struct resident_sale *resident);
 
 /* Has that summary written in a later turn, unless the sale is too small to need one. */
@@ -25,7 +24,7 @@ enum summary_result {
     SUMMARY_CACHED,
 };
 
-/* Reads a sale's summary into the catalog's cache, and posts its posted state if it `needs_state`.
+/* Reads a sale's summary into the catalog's cache, and posts its state if it `needs_state`.
  * Adds what that cost to `bytes`. */
 enum summary_result summary_stream_read(struct catalog *catalog, struct journal *journal,
                                         uint32_t number, bool needs_state, size_t *bytes,

@@ -81,7 +81,7 @@ const struct definition *definition_unpack(struct slice packed);
 const struct definition *definition_share(const struct definition *definition);
 void definition_release(const struct definition *definition); /* Accepts NULL. */
 
-/* The place in `items` or in `presales`, or -1. */
+/* The position in `items` or in `presales`, or -1. */
 int definition_find_presale(const struct definition *definition, struct slice id);
 int definition_find_item(const struct definition *definition, struct slice id);
 

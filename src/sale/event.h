@@ -1,10 +1,10 @@
-/* event.h - a fact as the shop hears of it, and a place among such facts. */
+/* event.h - a fact as the shop hears of it, and a position among such facts. */
 #pragma once
 
 #include "sale/fact.h"
 
-/* Zeroed, it is the place before the first event. The checksums name a history, so a cursor from a
- * journal that has been lost is never taken for a place in another. */
+/* Zeroed, it is the position before the first event. The checksums name a history, so a cursor from
+ * a journal that has been lost is never taken for a position in another. */
 struct cursor {
     uint64_t entry; /* All entries up to this one have been passed, */
     uint64_t checksum;

@@ -91,7 +91,7 @@ struct fact {
     struct slice want;       /* PLACE_TAKEN and PLACE_CHANGED: packed */
     struct slice promise;    /* PLACE_PROMISED, and PLACE_ADMITTED, where it may be empty: packed */
     uint64_t node;           /* LISTENER_REPORTED */
-    int64_t listened_ms; /* LISTENER_REPORTED: how long ago its buyers' turns last started afresh */
+    int64_t listened_ms; /* LISTENER_REPORTED: how long ago its admissions last started afresh */
     uint32_t place;      /* Later PLACE_*. ROOM_DRAWN: how many it covers */
     uint8_t listener;    /* LISTENER_REPORTED, and PLACE_TAKEN, _PRESENT and _ABSENT */
     bool is_missed;      /* PLACE_RETURNED: its buyer was not there, and is absent */

@@ -44,14 +44,14 @@ static int64_t roll_below(struct rng *rng, int64_t count)
     }
 }
 
-/* Cutting the amount at shares - 1 distinct places makes every split as likely as any other, so no
+/* Cutting the amount at shares - 1 distinct points makes every split as likely as any other, so no
  * position is favoured in any way. This share ends at the first cut. Floyd's sampling picks the
- * cuts; it replaces a repeated one with a higher one, which cannot change the least. */
+ * cuts; it repoints a repeated one with a higher one, which cannot change the least. */
 static int64_t draw_first_cut(int64_t amount, int64_t shares, struct rng *rng)
 {
     int64_t least = amount;
-    for (int64_t places = amount - shares + 1; places < amount; places++) {
-        int64_t cut = 1 + roll_below(rng, places);
+    for (int64_t points = amount - shares + 1; points < amount; points++) {
+        int64_t cut = 1 + roll_below(rng, points);
         least = cut < least ? cut : least;
     }
     return least;

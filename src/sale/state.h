@@ -1,5 +1,4 @@
-/* state.h - where a sale stands, apart from its orders. Small enough to copy for other threads.
- */
+/* state.h - where a sale stands, apart from its orders. Small enough to copy for other threads. */
 #pragma once
 
 #include "base/sha256.h"

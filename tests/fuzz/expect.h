@@ -11,7 +11,7 @@ void expect_json(struct slice text);
 /* The same for what has just been written to `out`, which it frees. */
 void expect_json_in(struct buffer *out);
 
-/* There are mistakes exactly if the reading failed, and they can be sent as JSON. */
+/* There are field errors exactly if the reading failed, and they can be sent as JSON. */
 void expect_explained(bool is_read, const struct field_errors *errors);
 
 /* A definition that was read from a file unpacks, packs to the same bytes, and has a document that

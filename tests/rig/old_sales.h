@@ -23,7 +23,7 @@ void earn_bookmark(void);
 
 bool store_mentions(const char *text);
 
-/* Of the entries in that stream: how many, and the place of the last among the store's rows. */
+/* Of the entries in that stream: how many, and the position of the last among the store's rows. */
 size_t count_entries(uint32_t stream);
 size_t last_row_of(uint32_t stream);
 

@@ -46,8 +46,8 @@ int weighted(const int *weights, int count)
     int total = 0;
     for (int i = 0; i < count; i++)
         total += weights[i];
-    int place = 0;
-    for (int roll = below(total); place < count - 1 && roll >= weights[place]; place++)
-        roll -= weights[place];
-    return place;
+    int position = 0;
+    for (int roll = below(total); position < count - 1 && roll >= weights[position]; position++)
+        roll -= weights[position];
+    return position;
 }

@@ -15,5 +15,5 @@ int below(int64_t count);
 int64_t between(int64_t least, int64_t most);
 bool one_in(int count); /* Never, for 0. */
 
-/* A place in `weights`, of which at least one is above 0. */
+/* A position in `weights`, of which at least one is above 0. */
 int weighted(const int *weights, int count);

@@ -48,9 +48,9 @@ static void note_service(void)
         if (nodes[i].sequencer != NULL && world.now_ms - clocks.readers[i].read_ms <= OUTAGE_MS)
             ended_ms = MIN(ended_ms, clocks.readers[i].back_ms);
     if (clocks.served_ms != 0 && ended_ms > clocks.served_ms) {
-        size_t place = clocks.outage_count++ % OUTAGES_KEPT;
-        clocks.outages[place].ended_ms = ended_ms;
-        clocks.outages[place].length_ms = ended_ms - clocks.served_ms;
+        size_t position = clocks.outage_count++ % OUTAGES_KEPT;
+        clocks.outages[position].ended_ms = ended_ms;
+        clocks.outages[position].length_ms = ended_ms - clocks.served_ms;
     }
     clocks.served_ms = world.now_ms;
 }

@@ -57,8 +57,8 @@ void crowd_come_back(void)
 
 void crowd_miss(const struct request *request)
 {
-    int place = crowd.retry_count < RETRIES_MAX ? crowd.retry_count++ : below(RETRIES_MAX);
-    crowd.retries[place] = *request;
+    int slot = crowd.retry_count < RETRIES_MAX ? crowd.retry_count++ : below(RETRIES_MAX);
+    crowd.retries[slot] = *request;
 }
 
 static void fill_basket(struct request *request, const struct terms *terms)

@@ -184,10 +184,10 @@ void node_post(struct node *node, const struct request *request)
 
 static void forget(struct node *node, struct call *call)
 {
-    size_t place = 0;
-    while (node->calls[place] != call)
-        place++;
-    node->calls[place] = node->calls[--node->call_count];
+    size_t position = 0;
+    while (node->calls[position] != call)
+        position++;
+    node->calls[position] = node->calls[--node->call_count];
     free(call);
 }
 

@@ -18,7 +18,7 @@ struct draft {
     struct decision decisions[TURN_DECISIONS_MAX];
 };
 
-/* A change that the shop must hear of, and the place in the journal that is its id. */
+/* A change that the shop must hear of, and the position in the journal that is its id. */
 struct news {
     struct change change;
     struct journal_head entry;

@@ -78,16 +78,16 @@ struct request {
     struct terms terms;    /* DEFINE */
     int64_t until_ms;      /* EXTEND, EXTEND_ALL, BAN */
     int64_t amount;        /* PAY */
-    int text;              /* The key of a Purchase, the id of a PAY, the address of an EDIT */
-    int address;           /* Purchase */
-    int quantities[ITEMS]; /* Purchase */
-    unsigned invitations;  /* Purchase: a bit for each presale */
-    unsigned codes;        /* Purchase: those of the invitations that are by a code */
-    bool is_barred;        /* Purchase, JOIN, PAY */
+    int text;              /* The key of a PURCHASE, the id of a PAY, the address of an EDIT */
+    int address;           /* PURCHASE */
+    int quantities[ITEMS]; /* PURCHASE */
+    unsigned invitations;  /* PURCHASE: a bit for each presale */
+    unsigned codes;        /* PURCHASE: those of the invitations that are by a code */
+    bool is_barred;        /* PURCHASE, JOIN, PAY */
     bool is_for_good;      /* CANCEL: by an operator */
     struct desire desire;  /* JOIN */
     bool keeps_items;      /* JOIN */
-    bool has_secret;       /* Purchase */
+    bool has_secret;       /* PURCHASE */
     struct url_secret secret;
     bool restocks;        /* REFUND */
     int version;          /* EDIT */
@@ -103,9 +103,9 @@ struct answer {
     enum verdict verdict;
     bool has_order;
     struct ticket order;
-    int64_t available; /* With `may_return`, for a Purchase that is short of stock. */
+    int64_t available; /* With `may_return`, for a PURCHASE that is short of stock. */
     bool may_return;
-    int64_t retry_ms;        /* For a Purchase that is too soon. */
+    int64_t retry_ms;        /* For a PURCHASE that is too soon. */
     enum place_status place; /* With `position`, for a POLL. */
     int64_t position;
     bool is_read_only; /* The node could record nothing. */

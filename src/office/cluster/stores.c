@@ -17,8 +17,7 @@ static bool open_one(struct stores *stores, uint32_t shard, enum journal_access 
     return true;
 }
 
-/* A relative path means another file in another resident sale, so a server says which one it has.
- */
+/* A relative path means another file in another folder, so a server says which one it has. */
 static void announce(const struct journal *journal, enum journal_access access)
 {
     const char *path = journal_path(journal);

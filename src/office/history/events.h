@@ -10,7 +10,7 @@ typedef bool event_visitor(void *context, const struct event *event);
 
 /* Visits the events after `cursor` in order, and moves it past those that were accepted. Gives MORE
  * if it stopped at the visitor's word or after about `most_bytes`, and DAMAGED also if the cursor
- * is not a place in this journal. */
+ * is not a position in this journal. */
 enum journal_read_result events_read(struct journal *journal, struct cursor *cursor,
                                      size_t most_bytes, event_visitor *visit, void *context,
                                      struct error *err);

@@ -44,14 +44,14 @@ int64_t retention_next_ms(const struct retention *retention)
     return retention->period_ms > 0 ? retention->rest_until_ms : TIME_NEVER;
 }
 
-static struct journal_head saved_place(struct turn *turn)
+static struct journal_head saved_position(struct turn *turn)
 {
     struct unpacker in = {.rest = control_get(turn_control(turn), TABLE_COUNTERS, POSITION)};
     uint64_t number = unpack_number(&in, UINT64_MAX);
     return (struct journal_head){number, unpack_word(&in)};
 }
 
-static void save_place(struct turn *turn, struct journal_head position)
+static void save_position(struct turn *turn, struct journal_head position)
 {
     struct buffer row = {0};
     pack_number(&row, position.number);
@@ -151,7 +151,7 @@ static bool settle(struct step *step, struct due *due)
 void retention_step(struct retention *retention, struct journal *journal, struct turn *turn)
 {
     struct step step = {retention, journal, turn, .looks = 0};
-    struct journal_head saved = saved_place(turn);
+    struct journal_head saved = saved_position(turn);
     if (saved.number > retention->read.number)
         retention->read = saved;
     retention->passed = MAX(retention->passed, saved.number);
@@ -176,7 +176,7 @@ void retention_step(struct retention *retention, struct journal *journal, struct
     if (!step.has_deleted)
         retention->passed = MAX(retention->passed, reached.number);
     if (reached.number > saved.number + (step.has_deleted ? 0 : UNSAVED_ENTRIES))
-        save_place(turn, reached);
+        save_position(turn, reached);
     if (step.is_caught_up && is_settled && i == count)
         rest(&step, WAIT_MS);
 }

@@ -196,8 +196,7 @@ int64_t admission_ends_ms(const struct sale *sale, const struct place *place,
            terms_of(sale)->admission_seconds * 1000;
 }
 
-/* A spare cannot be blamed for not ordering. They get a real admission if there is stock for one.
- */
+/* A spare cannot be blamed for not ordering. They get a real admission if the stock allows. */
 static void end_spare_admission(struct sale *sale, uint32_t number, struct slice presale_id,
                                 const struct rule_context *context)
 {

@@ -69,7 +69,7 @@ const struct known_want *room_index_want(struct room_index *index, struct slice 
 /* Brings `definitions` up to date. The next two do that themselves. */
 void room_index_follow(struct room_index *index, const struct definition *definition);
 
-/* By a place in the definition's `items` or `presales`. A presale of -1 is the general sale. */
+/* By a position in the definition's `items` or `presales`. A presale of -1 is the general sale. */
 const struct room_item *room_index_item(struct room_index *index,
                                         const struct definition *definition, size_t item);
 const struct room_line *room_index_line(struct room_index *index,

@@ -72,8 +72,7 @@ static void admit_now(struct sale *sale, uint32_t number, const struct rule_cont
         presence_confirm(sale, number, context);
 }
 
-/* The stock of an admission that has run out goes to the next buyer before this one can ask again.
- */
+/* When an admission has run out, its stock goes to the next buyer before this one can ask again. */
 static void note_request(struct sale *sale, uint32_t number, const struct rule_context *context)
 {
     struct place *place = room_place(sale->room, number);

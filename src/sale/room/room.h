@@ -22,7 +22,7 @@ struct place {
     const struct known_want *want;
     int64_t seen_ms;    /* When this node last heard from the buyer. No fact depends on it. */
     uint32_t listeners; /* A bit for each that says the buyer is present. */
-    uint32_t admission; /* Its place in `admissions`, while admitted. */
+    uint32_t admission; /* Its position in `admissions`, while admitted. */
     uint8_t buyer_bytes;
     uint8_t status;
     uint8_t earlier_places;

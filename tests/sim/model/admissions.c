@@ -119,7 +119,7 @@ static void follow_absence(const struct scene *scene)
             "buyer %d is taken to be away too soon", place->buyer);
 }
 
-static void require_in_admission(const struct scene *scene)
+static void require_in_rank_order(const struct scene *scene)
 {
     const struct model_sale *sale = scene->sale;
     const struct model_place *place = scene->place;
@@ -129,7 +129,7 @@ static void require_in_admission(const struct scene *scene)
                 pace_allows(sale, now_ms),
             "buyer %d was admitted while away, before the draw or too fast", place->buyer);
     REQUIRE(first_to_be_served(sale, now_ms) == (offer->is_spare ? NULL : place),
-            "buyer %d was admitted out of turn", place->buyer);
+            "buyer %d was admitted out of rank order", place->buyer);
     REQUIRE(!offer->is_spare || sale->terms.queue.spare_buyers > 0, "a spare was admitted");
     REQUIRE(now_ms >= scene->model->banned_until_ms[place->buyer], "a banned buyer was admitted");
 }
@@ -166,7 +166,7 @@ static void follow_promise(const struct scene *scene)
     }
     REQUIRE(place->status == PLACE_ADMITTED && offer->units <= allowed &&
                 (!grows || first_to_be_served(scene->sale, scene->change->time_ms) == place),
-            "buyer %d was promised more out of turn", place->buyer);
+            "buyer %d was promised more out of rank order", place->buyer);
     require_whole_or_short(scene);
     place->offer = *offer;
     REQUIRE(!grows || !is_overpromised(scene->sale, offer), "more was promised than there is");
@@ -193,7 +193,7 @@ static void follow_admission(const struct scene *scene)
     REQUIRE(is_line_open(sale, offer->presale, scene->change->time_ms),
             "the waiting room moved while there was nothing to order");
     if (place->status == PLACE_WAITING)
-        require_in_admission(scene);
+        require_in_rank_order(scene);
     else
         REQUIRE(place->offer.is_spare && !offer->is_spare && has_admission_run_out(scene),
                 "buyer %d was admitted twice", place->buyer);
@@ -218,9 +218,10 @@ static void follow_return(const struct scene *scene)
 {
     struct model_place *place = scene->place;
     const struct offer *offer = &place->offer;
-    REQUIRE(place->status == PLACE_ADMITTED, "a turn was taken from a buyer who had none");
+    REQUIRE(place->status == PLACE_ADMITTED, "an admission was taken from a buyer who had none");
     if (scene->change->is_missed) {
-        REQUIRE(has_missed_admission(scene), "buyer %d lost their turn too soon", place->buyer);
+        REQUIRE(has_missed_admission(scene), "buyer %d lost their admission too soon",
+                place->buyer);
         tally_incident(ADMISSION_IS_MISSED);
         place->missed_admissions++;
         place->listeners = 0;

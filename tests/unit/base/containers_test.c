@@ -10,7 +10,7 @@
 
 static const uint8_t seed[RNG_SEED_BYTES] = {7};
 
-TEST(items_on_a_chunk_array_never_move)
+TEST(items_in_a_chunk_array_never_move)
 {
     enum { COUNT = 300000 };
     struct chunk_array array = {.item_bytes = sizeof(uint32_t)};
@@ -125,7 +125,7 @@ TEST(a_number_above_its_limit_is_refused)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(items_on_a_chunk_array_never_move),
+        cmocka_unit_test(items_in_a_chunk_array_never_move),
         cmocka_unit_test(a_map_agrees_with_an_array_through_splits_and_removals),
         cmocka_unit_test(an_arena_rewinds_to_its_mark),
         cmocka_unit_test(records_of_every_width_come_back_and_cut_ones_fail),

@@ -9,7 +9,7 @@ static struct currency currency(const char *code)
     return found;
 }
 
-TEST(currencies_have_their_own_places)
+TEST(currencies_have_their_own_decimals)
 {
     assert_int_equal(currency("JPY").decimals, 0);
     assert_int_equal(currency("TWD").decimals, 2);
@@ -83,7 +83,7 @@ TEST(nothing_is_rounded_or_guessed)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(currencies_have_their_own_places),
+        cmocka_unit_test(currencies_have_their_own_decimals),
         cmocka_unit_test(amounts_are_read_and_written_exactly),
         cmocka_unit_test(nothing_is_rounded_or_guessed),
     };

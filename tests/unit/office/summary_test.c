@@ -241,7 +241,7 @@ TEST(a_summary_that_is_cut_short_anywhere_is_refused)
     buffer_free(&packed);
 }
 
-TEST(notices_of_sales_that_have_left_memory_are_bounded_in_bytes)
+TEST(posted_states_of_sales_that_have_left_memory_are_bounded_in_bytes)
 {
     enum { SALES = 48, KEPT = 32 };
     for (int i = 0; i < SALES; i++)
@@ -268,7 +268,7 @@ int main(void)
         RIG_TEST(a_summary_that_is_missing_is_made_again),
         RIG_TEST(a_summary_in_another_versions_form_is_made_again),
         RIG_TEST(a_summary_that_is_cut_short_anywhere_is_refused),
-        RIG_TEST(notices_of_sales_that_have_left_memory_are_bounded_in_bytes),
+        RIG_TEST(posted_states_of_sales_that_have_left_memory_are_bounded_in_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

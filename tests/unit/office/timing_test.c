@@ -120,7 +120,7 @@ TEST(a_start_does_not_mix_one_historys_names_with_anothers_sales)
     assert_non_null(strstr(sequencer_trouble(node.sequencer)->message, "while it was being read"));
 }
 
-static void put_the_sale_away(void)
+static void evict_the_sale(void)
 {
     DO(CLOSE);
     wait_ms(61000);
@@ -129,7 +129,7 @@ static void put_the_sale_away(void)
 
 TEST(a_request_that_waits_for_a_finished_sale_outlasts_a_resume)
 {
-    put_the_sale_away();
+    evict_the_sale();
     earlier = store;
     RIVAL(DEFINE, .sale = "other", ITEM("ga", 1));
     struct act waiter = {.operation = CLOSE};
@@ -160,7 +160,7 @@ static enum journal_read_result find_no_journal(struct store *shared, uint32_t s
 
 TEST(a_finished_sale_is_not_blamed_for_a_journal_that_was_briefly_missing)
 {
-    put_the_sale_away();
+    evict_the_sale();
     usual = store.type;
     store.type.read_stream = find_no_journal;
     assert_int_equal(DO(CLOSE).command.outcome, COMMAND_UNAVAILABLE);

@@ -41,7 +41,7 @@ TEST(nor_after_a_restart_outside_the_load_balancer)
     expect_every_place_kept(500);
 }
 
-TEST(a_turn_does_not_run_out_while_the_whole_room_is_silent)
+TEST(an_admission_does_not_run_out_while_the_whole_room_is_silent)
 {
     DO(DEFINE, ITEM("ga", 1), BY_ARRIVAL());
     join(0, 2);
@@ -67,7 +67,7 @@ TEST(the_absent_are_passed_over_at_once_and_have_their_rank_on_return)
     assert_int_equal(look(1002).position, 1001);
 }
 
-TEST(one_who_left_just_before_their_turn_is_not_waited_for_long)
+TEST(one_who_left_just_before_their_admission_is_not_waited_for_long)
 {
     DO(DEFINE, ITEM("ga", 1), BY_ARRIVAL());
     join(0, 1000);
@@ -86,7 +86,7 @@ TEST(a_lone_buyer_who_polls_slowly_still_gets_past_those_who_left)
         assert_true(++polls < 5);
 }
 
-TEST(one_who_knows_of_their_turn_keeps_it_while_away_and_then_their_rank)
+TEST(one_who_knows_of_their_admission_keeps_it_while_away_and_then_their_rank)
 {
     DO(DEFINE, ITEM("ga", 1), BY_ARRIVAL());
     join(0, 3);
@@ -102,13 +102,13 @@ TEST(two_accounts_cannot_keep_a_unit_for_ever_by_going_quiet_in_turn)
 {
     hold_the_only_unit(4);
     DO(CANCEL);
-    int turns = 0;
-    for (; look(3).status != PLACE_ADMITTED; turns++) {
-        assert_true(turns <= 2 * PLACE_MISSED_ADMISSIONS_MAX);
+    int admissions = 0;
+    for (; look(3).status != PLACE_ADMITTED; admissions++) {
+        assert_true(admissions <= 2 * PLACE_MISSED_ADMISSIONS_MAX);
         wait_while_polling(28, 3, 4);
-        look(2 - turns % 2);
+        look(2 - admissions % 2);
     }
-    assert_true(turns > PLACE_MISSED_ADMISSIONS_MAX);
+    assert_true(admissions > PLACE_MISSED_ADMISSIONS_MAX);
 }
 
 static struct sighting look_at_rival(int number)
@@ -116,7 +116,7 @@ static struct sighting look_at_rival(int number)
     return RIVAL(POLL, .buyer = buyer(number)).sighting;
 }
 
-TEST(nodes_know_who_is_at_the_others_before_any_turn_comes)
+TEST(nodes_know_who_is_at_the_others_before_any_admission_comes)
 {
     hold_the_only_unit(300);
     for (int second = 0; second < 60; second++) {
@@ -205,13 +205,13 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RIG_TEST(nobody_loses_a_place_while_no_request_reaches_the_node),
         RIG_TEST(nor_after_a_restart_outside_the_load_balancer),
-        RIG_TEST(a_turn_does_not_run_out_while_the_whole_room_is_silent),
+        RIG_TEST(an_admission_does_not_run_out_while_the_whole_room_is_silent),
         RIG_TEST(the_absent_are_passed_over_at_once_and_have_their_rank_on_return),
-        RIG_TEST(one_who_left_just_before_their_turn_is_not_waited_for_long),
+        RIG_TEST(one_who_left_just_before_their_admission_is_not_waited_for_long),
         RIG_TEST(a_lone_buyer_who_polls_slowly_still_gets_past_those_who_left),
-        RIG_TEST(one_who_knows_of_their_turn_keeps_it_while_away_and_then_their_rank),
+        RIG_TEST(one_who_knows_of_their_admission_keeps_it_while_away_and_then_their_rank),
         RIG_TEST(two_accounts_cannot_keep_a_unit_for_ever_by_going_quiet_in_turn),
-        RIVAL_TEST(nodes_know_who_is_at_the_others_before_any_turn_comes),
+        RIVAL_TEST(nodes_know_who_is_at_the_others_before_any_admission_comes),
         RIVAL_TEST(nodes_that_stall_across_the_opening_cost_their_buyers_nothing),
         RIVAL_TEST(nodes_keep_to_the_deadline_that_a_buyers_own_node_shows),
         RIVAL_TEST(nodes_pass_over_the_buyers_of_one_that_has_died_and_keep_their_ranks),

@@ -38,7 +38,7 @@ TEST(those_who_find_their_item_gone_wait_for_it_and_block_nobody)
     EXPECT(DONE, PURCHASE, .buyer = buyer(3));
 }
 
-TEST(changing_the_item_keeps_the_rank_and_hands_on_a_turn)
+TEST(changing_the_item_keeps_the_rank_and_hands_on_an_admission)
 {
     DO(DEFINE, GA_AND_VIP(1, 0), BY_ARRIVAL());
     join_for("ga", 0, 3);
@@ -99,7 +99,7 @@ TEST(promises_follow_the_limit)
     assert_int_equal(look(1).promise.units, 1);
 }
 
-TEST(cutting_the_stock_takes_back_the_latest_turns_and_no_place)
+TEST(cutting_the_stock_takes_back_the_latest_admissions_and_no_place)
 {
     DO(DEFINE, GA_AND_VIP(3, 1), BY_ARRIVAL());
     join_for("ga", 0, 4);
@@ -143,7 +143,7 @@ TEST(twenty_five_are_let_in_for_twenty_units_and_the_spares_get_what_is_let_go)
     EXPECT(NOT_ADMITTED, PURCHASE, .buyer = buyer(0), .text = "again");
 }
 
-TEST(a_spare_keeps_their_place_until_they_have_had_a_real_turn)
+TEST(a_spare_keeps_their_place_until_they_have_had_a_real_admission)
 {
     DO(DEFINE, ITEM("ga", 1), BY_ARRIVAL(.spare_buyers = 1));
     join(0, 3);
@@ -173,7 +173,7 @@ TEST(an_admission_lapses_on_time_and_joining_again_is_at_the_back)
     assert_int_equal(look(0).position, 3);
 }
 
-TEST(a_turn_does_not_run_out_during_a_pause)
+TEST(an_admission_does_not_run_out_during_a_pause)
 {
     DO(DEFINE, ITEM("ga", 1), BY_ARRIVAL());
     join(0, 2);
@@ -242,16 +242,16 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RIG_TEST(each_item_goes_to_the_first_who_waits_for_it),
         RIG_TEST(those_who_find_their_item_gone_wait_for_it_and_block_nobody),
-        RIG_TEST(changing_the_item_keeps_the_rank_and_hands_on_a_turn),
+        RIG_TEST(changing_the_item_keeps_the_rank_and_hands_on_an_admission),
         RIG_TEST(what_is_promised_is_kept_from_other_buyers_and_from_late_payments),
         RIG_TEST(a_first_choice_that_comes_back_goes_to_the_admitted_buyer_who_is_ahead),
         RIG_TEST(promises_follow_the_limit),
-        RIG_TEST(cutting_the_stock_takes_back_the_latest_turns_and_no_place),
+        RIG_TEST(cutting_the_stock_takes_back_the_latest_admissions_and_no_place),
         RIG_TEST(a_buyer_is_not_let_in_for_an_item_that_they_may_have_no_more_of),
         RIG_TEST(twenty_five_are_let_in_for_twenty_units_and_the_spares_get_what_is_let_go),
-        RIG_TEST(a_spare_keeps_their_place_until_they_have_had_a_real_turn),
+        RIG_TEST(a_spare_keeps_their_place_until_they_have_had_a_real_admission),
         RIG_TEST(an_admission_lapses_on_time_and_joining_again_is_at_the_back),
-        RIG_TEST(a_turn_does_not_run_out_during_a_pause),
+        RIG_TEST(an_admission_does_not_run_out_during_a_pause),
         RIG_TEST(no_more_are_admitted_in_a_second_than_allowed),
         RIG_TEST(the_pace_does_not_let_a_later_buyer_take_what_an_earlier_one_waits_for),
         RIG_TEST(positions_are_exact_as_buyers_leave_and_join_again),

@@ -42,7 +42,7 @@ TEST(only_a_shuffled_room_fills_early_and_latecomers_go_behind)
         assert_int_equal(look(i).position, draw_rank_of(&draw, (uint32_t)i) + 1);
 }
 
-TEST(the_first_drawn_has_the_only_unit_for_the_whole_of_their_turn)
+TEST(the_first_drawn_has_the_only_unit_for_the_whole_of_their_admission)
 {
     DO(DEFINE, ITEM("ga", 1), SHUFFLED_AT(NOON_MS + 1000));
     join(0, 3);
@@ -211,7 +211,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         RIG_TEST(only_a_shuffled_room_fills_early_and_latecomers_go_behind),
-        RIG_TEST(the_first_drawn_has_the_only_unit_for_the_whole_of_their_turn),
+        RIG_TEST(the_first_drawn_has_the_only_unit_for_the_whole_of_their_admission),
         RIG_TEST(people_join_while_all_is_sold_and_a_later_release_is_shuffled_afresh),
         RIG_TEST(a_shuffle_that_is_set_in_advance_holds_back_only_stock_that_is_added),
         RIG_TEST(a_presale_through_the_room_has_its_own_draw_and_quota),
