@@ -47,17 +47,12 @@ bool bans_lift(struct control *control, struct slice buyer, int64_t now_ms, stru
 uint32_t bans_sweep(struct control *control, uint32_t from, uint32_t count, int64_t now_ms,
                     struct undo *undo)
 {
-    struct buffer buyer = {0}; /* The ban's own goes with its row. */
     for (; count > 0 && from < control_count(control, TABLE_BANS); count--) {
         struct ban ban = bans_at(control, from);
-        if (now_ms < ban.until_ms) {
+        if (now_ms < ban.until_ms)
             from++;
-            continue;
-        }
-        buyer.size = 0;
-        buffer_add(&buyer, ban.buyer);
-        control_put(control, TABLE_BANS, buffer_slice(&buyer), (struct slice){0}, undo);
+        else
+            control_put(control, TABLE_BANS, ban.buyer, (struct slice){0}, undo);
     }
-    buffer_free(&buyer);
     return from < control_count(control, TABLE_BANS) ? from : 0;
 }

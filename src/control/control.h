@@ -45,7 +45,7 @@ void control_free(struct control *control);
 /* Empty if the key has no value. It lasts until the turn ends. */
 struct slice control_get(const struct control *control, enum control_table table, struct slice key);
 
-/* Records and applies a fact. An empty value removes the key. */
+/* Records and applies a fact. An empty value removes the key, which may be the row's own. */
 void control_put(struct control *control, enum control_table table, struct slice key,
                  struct slice value, struct undo *undo);
 

@@ -26,10 +26,7 @@ static void put_list(struct control *control, const struct buyer_list *list, str
         pack_number(&value, list->coming);
         pack_number(&value, (uint64_t)list->coming_until_ms);
     }
-    struct buffer name = {0}; /* The list's own goes with its row. */
-    buffer_add(&name, list->name);
-    control_put(control, TABLE_LISTS, buffer_slice(&name), buffer_slice(&value), undo);
-    buffer_free(&name);
+    control_put(control, TABLE_LISTS, list->name, buffer_slice(&value), undo);
     buffer_free(&value);
 }
 
@@ -160,17 +157,15 @@ uint32_t lists_sweep(struct control *control, uint32_t from, uint32_t count, str
     uint64_t last_seen = 0; /* Neighbours mostly share a generation. */
     bool keeps = false;
     for (; count > 0 && from < control_count(control, TABLE_LIST_MEMBERS); count--) {
-        struct unpacker key = {.rest = control_row_at(control, TABLE_LIST_MEMBERS, from).key};
-        uint64_t generation = unpack_word(&key);
+        struct slice key = control_row_at(control, TABLE_LIST_MEMBERS, from).key;
+        uint64_t generation = unpack_word(&(struct unpacker){.rest = key});
         if (generation != last_seen)
             keeps = is_named(control, generation);
         last_seen = generation;
-        struct member_key room;
         if (keeps)
             from++;
         else
-            control_put(control, TABLE_LIST_MEMBERS, member_key(&room, generation, key.rest),
-                        (struct slice){0}, undo);
+            control_put(control, TABLE_LIST_MEMBERS, key, (struct slice){0}, undo);
     }
     return from;
 }
