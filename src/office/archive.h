@@ -11,11 +11,6 @@
  * Returns its resident sale, or NULL if there is no such sale. */
 struct resident_sale *archive_ask(struct catalog *catalog, uint32_t number, enum need need);
 
-static inline struct resident_sale *archive_fetch(struct catalog *catalog, uint32_t number)
-{
-    return archive_ask(catalog, number, NEED_SALE);
-}
-
 /* As archive_ask, unless what strangers have asked for lately has cost too much. */
 bool archive_ask_for_stranger(struct catalog *catalog, uint32_t number, enum need need,
                               int64_t now_ms);

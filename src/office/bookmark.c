@@ -3,7 +3,7 @@
 #include "control/names.h"
 #include "office/archive.h"
 #include "office/archive_limits.h"
-#include "office/eviction.h"
+#include "sale/schedule.h"
 
 #include <inttypes.h>
 #include <sys/param.h>
@@ -37,8 +37,7 @@ static void pack_closings(struct buffer *mark, const struct catalog *catalog)
 {
     for (const struct resident_sale *resident = catalog->first_resident; resident != NULL;
          resident = resident->next) {
-        int64_t closes_ms =
-            resident->is_resting ? finished_sale_closes_ms(resident->sale) : TIME_NEVER;
+        int64_t closes_ms = resident->is_resting ? sale_closing_ms(resident->sale) : TIME_NEVER;
         if (closes_ms != TIME_NEVER)
             pack_pair(mark, resident->number, (uint64_t)closes_ms);
     }
@@ -111,7 +110,7 @@ static void unpack_sales(struct catalog *catalog, struct unpacker *in)
         uint32_t entries = (uint32_t)unpack_number(in, UINT32_MAX);
         if (!catalog_is_evicted(catalog, number))
             continue;
-        struct resident_sale *resident = archive_fetch(catalog, number);
+        struct resident_sale *resident = archive_ask(catalog, number, NEED_SALE);
         archive_expect_change(catalog, resident);
         resident->marked_entries = entries;
     }

@@ -231,7 +231,7 @@ static bool replay_into_sale(struct catalog *catalog, const struct journal_entry
         return true;
     /* The entry may have reopened it, and reading it back will come to this one too. */
     if (catalog_is_evicted(catalog, entry->stream))
-        resident = archive_fetch(catalog, entry->stream);
+        resident = archive_ask(catalog, entry->stream, NEED_SALE);
     if (resident == NULL)
         resident = catalog_new_resident(catalog, entry->stream);
     if (resident->is_fetching)

@@ -6,6 +6,7 @@
 #include "office/summary.h"
 #include "office/summary_stream.h"
 #include "sale/room/queue.h"
+#include "sale/schedule.h"
 
 #include <sys/param.h>
 
@@ -28,11 +29,6 @@ bool resident_is_finished(const struct resident_sale *resident, const struct rul
     /* A room that has just been read has its hints to rebuild, which showing it does not need. */
     return sale_state_phase(state, context->now_ms) == PHASE_SOLD_OUT &&
            (resident->need < NEED_SALE || queue_next_ms(resident->sale, context) == TIME_NEVER);
-}
-
-int64_t finished_sale_closes_ms(const struct sale *sale)
-{
-    return sale->state.closed ? TIME_NEVER : sale_state_closes_ms(&sale->state);
 }
 
 /* Who is present in a room is known only in memory. */
@@ -99,7 +95,7 @@ static void evict(struct catalog *catalog, struct resident_sale *resident)
     /* One entry after the bookmark has a start read the whole sale. */
     if (resident->last_entry > catalog->marked_entry)
         catalog->finished_bytes += resident->bytes;
-    alarms_set(&catalog->alarms, resident->number, finished_sale_closes_ms(sale));
+    alarms_set(&catalog->alarms, resident->number, sale_closing_ms(sale));
     catalog_evict(catalog, resident);
 }
 
@@ -136,7 +132,7 @@ int64_t eviction_rest(struct catalog *catalog, struct resident_sale *resident, i
 
     int64_t leaves_ms = resident->used_ms + rest_ms(resident->sale);
     if (resident->need >= NEED_SALE && now_ms < leaves_ms)
-        return MIN(leaves_ms, finished_sale_closes_ms(resident->sale));
+        return MIN(leaves_ms, sale_closing_ms(resident->sale));
     evict(catalog, resident);
     return TIME_NEVER;
 }

@@ -6,9 +6,6 @@
 /* Its sale has no holds, and is closed, or is sold out with nothing due before its closing. */
 bool resident_is_finished(const struct resident_sale *resident, const struct rule_context *context);
 
-/* When a finished sale is to close, or TIME_NEVER. */
-int64_t finished_sale_closes_ms(const struct sale *sale);
-
 /* For a finished sale that is being published. Returns when it should next be looked at, or
  * TIME_NEVER if it has been evicted now. */
 int64_t eviction_rest(struct catalog *catalog, struct resident_sale *resident, int64_t now_ms);

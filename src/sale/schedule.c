@@ -21,7 +21,7 @@ static int64_t opening_ms(const struct sale *sale)
     return waits ? sale_definition(sale)->opens_ms : TIME_NEVER;
 }
 
-static int64_t closing_ms(const struct sale *sale)
+int64_t sale_closing_ms(const struct sale *sale)
 {
     return sale->state.closed ? TIME_NEVER : sale_state_closes_ms(&sale->state);
 }
@@ -62,7 +62,7 @@ static void shut(struct sale *sale, bool by_operator, const struct rule_context 
 
 static void keep_time(struct sale *sale, const struct rule_context *context)
 {
-    if (context->now_ms >= closing_ms(sale))
+    if (context->now_ms >= sale_closing_ms(sale))
         shut(sale, false, context);
     if (context->now_ms >= opening_ms(sale)) {
         /* Drawn only now, so that nobody, with any access, can have known the URL before. */
@@ -188,7 +188,7 @@ int64_t sale_next_tick_ms(const struct sale *sale, const struct rule_context *co
 {
     if (sale->state.deleted)
         return TIME_NEVER;
-    int64_t schedule_ms = MIN(opening_ms(sale), closing_ms(sale));
+    int64_t schedule_ms = MIN(opening_ms(sale), sale_closing_ms(sale));
     int64_t holds_ms = holds_next_ms(sale, context);
     int64_t queue_ms = queue_next_ms(sale, context);
     return MIN(schedule_ms, MIN(holds_ms, queue_ms));

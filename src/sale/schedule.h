@@ -22,6 +22,9 @@ enum verdict sale_delete(struct sale *sale, const struct rule_context *context);
 /* Closes a red packet whose last share has just gone. */
 void sale_close_if_shared_out(struct sale *sale, const struct rule_context *context);
 
+/* When the clock is to close it, or TIME_NEVER. */
+int64_t sale_closing_ms(const struct sale *sale);
+
 /* When there will next be something for sale_tick to do, or TIME_NEVER. It may be too early. */
 int64_t sale_next_tick_ms(const struct sale *sale, const struct rule_context *context);
 

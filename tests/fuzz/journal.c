@@ -108,7 +108,8 @@ static void feed(struct journal *journal)
 {
     struct cursor cursor = {0};
     struct error err = {0};
-    CHECK(events_read(journal, &cursor, SIZE_MAX, show_event, NULL, &err) == JOURNAL_READ_END ||
+    struct event_scan scan = {EVENTS_TO_HEAD, .visit = show_event};
+    CHECK(events_scan(journal, &cursor, SIZE_MAX, &scan, &err) == JOURNAL_READ_END ||
           err.message[0] != '\0');
 }
 

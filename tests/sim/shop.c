@@ -93,8 +93,8 @@ static void read_events(int64_t most_events)
         round.next_news++;
 
     struct error err;
-    enum journal_read_result result =
-        events_read(journal, &cursor, SIZE_MAX, take_event, &round, &err);
+    struct event_scan scan = {EVENTS_TO_HEAD, .visit = take_event, .context = &round};
+    enum journal_read_result result = events_scan(journal, &cursor, SIZE_MAX, &scan, &err);
     rollbacks = world.rollbacks;
     if (was_lost) {
         REQUIRE(result == JOURNAL_READ_DAMAGED, "promise 6: a lost history's cursor was accepted");
@@ -146,6 +146,7 @@ static bool pass_if_clean(void *context, const struct event *event)
 
 bool shop_finds_remains(void)
 {
-    return events_read(journal, &(struct cursor){0}, SIZE_MAX, pass_if_clean, NULL,
-                       &(struct error){0}) != JOURNAL_READ_END;
+    struct event_scan scan = {EVENTS_TO_HEAD, .visit = pass_if_clean};
+    return events_scan(journal, &(struct cursor){0}, SIZE_MAX, &scan, &(struct error){0}) !=
+           JOURNAL_READ_END;
 }

@@ -111,14 +111,6 @@ enum journal_read_result events_scan(struct journal *journal, struct cursor *cur
     return events_scan_sale(journal, 0, cursor, most_bytes, scan, err);
 }
 
-enum journal_read_result events_read(struct journal *journal, struct cursor *cursor,
-                                     size_t most_bytes, event_visitor *visit, void *context,
-                                     struct error *err)
-{
-    struct event_scan scan = {EVENTS_TO_HEAD, NULL, visit, context};
-    return events_scan(journal, cursor, most_bytes, &scan, err);
-}
-
 bool entry_is_of_sale(const struct journal_entry *entry, struct slice name)
 {
     struct unpacker in = {.rest = entry->body};

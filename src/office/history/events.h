@@ -8,13 +8,6 @@
 /* The event is borrowed for the call. Returning false stops the read before this event. */
 typedef bool event_visitor(void *context, const struct event *event);
 
-/* Visits the events after `cursor` in order, and moves it past those that were accepted. Gives MORE
- * if it stopped at the visitor's word or after about `most_bytes`, and DAMAGED also if the cursor
- * is not a position in this journal. */
-enum journal_read_result events_read(struct journal *journal, struct cursor *cursor,
-                                     size_t most_bytes, event_visitor *visit, void *context,
-                                     struct error *err);
-
 #define EVENTS_TO_HEAD UINT64_MAX
 
 /* A read of this much is brief enough to take turns with others. */
@@ -29,7 +22,9 @@ struct event_scan {
     void *context;
 };
 
-/* events_read, for a part of the journal. */
+/* Visits the events after `cursor` in order, and moves it past those that were accepted. Gives MORE
+ * if it stopped at the visitor's word or after about `most_bytes`, and DAMAGED also if the cursor
+ * is not a position in this journal. */
 enum journal_read_result events_scan(struct journal *journal, struct cursor *cursor,
                                      size_t most_bytes, const struct event_scan *scan,
                                      struct error *err);

@@ -119,7 +119,7 @@ static bool fetch_if_last(struct step *step, struct due *due)
     }
     due->is_last = after == due->head.number;
     if (due->is_last)
-        archive_fetch(step->turn->catalog, due->sale);
+        archive_ask(step->turn->catalog, due->sale, NEED_SALE);
     return due->is_last;
 }
 
