@@ -24,11 +24,6 @@ static void pack_definition(struct buffer *out, const struct definition *whole)
     buffer_free(&packed);
 }
 
-static void unpack_bytes(struct unpacker *in, void *to, size_t size)
-{
-    slice_copy(unpack_text(in, size), to);
-}
-
 static void pack_stock(struct buffer *out, const struct stock *stock)
 {
     for (size_t i = 0; i < stock->definition->item_count; i++)
@@ -66,8 +61,8 @@ static void unpack_room(struct unpacker *in, struct room_state *room)
     room->drawn_count = (uint32_t)unpack_number(in, UINT32_MAX);
     room->is_drawn = unpack_number(in, 1);
     room->is_sealed = unpack_number(in, 1);
-    unpack_bytes(in, &room->commitment, sizeof room->commitment);
-    unpack_bytes(in, room->seed, sizeof room->seed);
+    slice_copy(unpack_exactly(in, sizeof room->commitment), (char *)&room->commitment);
+    slice_copy(unpack_exactly(in, sizeof room->seed), room->seed);
 }
 
 /* The holds' clock is left out, since there are no holds. */
@@ -90,7 +85,7 @@ static void unpack_state(struct unpacker *in, struct sale_state *state)
     state->closed = unpack_number(in, 1);
     state->closed_by_operator = unpack_number(in, 1);
     state->opened_ms = (int64_t)unpack_number(in, TIME_MAX_MS);
-    unpack_bytes(in, state->url_secret, URL_SECRET_BYTES);
+    slice_copy(unpack_exactly(in, URL_SECRET_BYTES), state->url_secret);
     unpack_stock(in, &state->stock);
     unpack_room(in, &state->room);
 }
