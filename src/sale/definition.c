@@ -285,7 +285,8 @@ const struct definition *definition_unpack(struct slice packed)
 
 const struct definition *definition_share(const struct definition *definition)
 {
-    atomic_fetch_add(&((struct shared *)definition)->shares, 1);
+    if (definition != NULL)
+        atomic_fetch_add(&((struct shared *)definition)->shares, 1);
     return definition;
 }
 

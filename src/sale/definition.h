@@ -76,10 +76,11 @@ static inline bool definition_is_packet(const struct definition *definition)
 void definition_pack(struct buffer *out, const struct definition *definition);
 
 /* A copy that never changes and borrows nothing, or NULL if the bytes are not a definition.
- * Threads may share it: each share is released once, and the last release frees it. */
+ * Threads may share it: each share is released once, and the last release frees it. NULL
+ * can be shared and released too. */
 const struct definition *definition_unpack(struct slice packed);
 const struct definition *definition_share(const struct definition *definition);
-void definition_release(const struct definition *definition); /* Accepts NULL. */
+void definition_release(const struct definition *definition);
 
 /* The position in `items` or in `presales`, or -1. */
 int definition_find_presale(const struct definition *definition, struct slice id);

@@ -3,7 +3,6 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "sale/apply.h"
-#include "sale/plausible.h"
 
 #include <stdlib.h>
 
@@ -88,13 +87,4 @@ void sale_record_change(struct sale *sale, enum fact_type type, struct order *or
 {
     order->version++;
     sale_record(sale, &(struct fact){.type = type, .order = *order}, context);
-}
-
-bool sale_replay(struct sale *sale, struct slice body, int64_t time_ms)
-{
-    struct unpacker in = {.rest = body};
-    for (struct fact fact; fact_next(&in, sale->number, &fact);)
-        if (!fact_is_plausible(sale, &fact) || !apply_fact(sale, &fact, time_ms, NULL))
-            return false;
-    return !in.failed && sale_definition(sale) != NULL;
 }

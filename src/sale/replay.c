@@ -1,4 +1,9 @@
-#include "sale/plausible.h"
+/* replay.c - applies the facts that were read from a journal, if they can have happened.
+ *
+ * A checksum shows that an entry is as it was written, not that what wrote it was right. The rules
+ * take some things for granted, so a fact that would break one is refused. These checks cover what
+ * apply_fact does not check for itself. */
+#include "sale/apply.h"
 
 /* Tallies follow their ids from one definition to the next. */
 static bool has_distinct_ids(const struct definition *definition)
@@ -13,21 +18,23 @@ static bool has_distinct_ids(const struct definition *definition)
 }
 
 /* Each share that is left must still be worth something. */
-static bool can_replace(const struct sale *sale, const struct definition *next)
+static bool can_replace(const struct sale *sale, const struct definition *earlier)
 {
-    const struct definition *present = sale_definition(sale);
+    const struct definition *next = sale_definition(sale);
     if (book_count(&sale->book) == 0)
         return true;
-    return next->packet.amount == present->packet.amount &&
-           (!definition_is_packet(next) || next->items[0].stock == present->items[0].stock);
+    return next->packet.amount == earlier->packet.amount &&
+           (!definition_is_packet(next) || next->items[0].stock == earlier->items[0].stock);
 }
 
-static bool can_define(const struct sale *sale, struct slice packed)
+/* It is checked after it is applied, so that it is unpacked only once. */
+static bool replay_definition(struct sale *sale, const struct fact *fact, int64_t time_ms)
 {
-    const struct definition *next = definition_unpack(packed);
-    bool is_plausible = next != NULL && has_distinct_ids(next) && can_replace(sale, next);
-    definition_release(next);
-    return is_plausible;
+    const struct definition *earlier = definition_share(sale_definition(sale));
+    bool is_sound = apply_fact(sale, fact, time_ms, NULL) &&
+                    has_distinct_ids(sale_definition(sale)) && can_replace(sale, earlier);
+    definition_release(earlier);
+    return is_sound;
 }
 
 static bool has_distinct_items(struct slice lines)
@@ -54,13 +61,24 @@ static bool can_place_or_change(const struct sale *sale, const struct order *ord
            (order_has_payment(order) && slice_equal(before.payment_id, order->payment_id));
 }
 
-bool fact_is_plausible(const struct sale *sale, const struct fact *fact)
+static bool is_plausible(const struct sale *sale, const struct fact *fact)
 {
-    if (fact->type == FACT_DEFINED)
-        return can_define(sale, fact->definition);
     if (fact->type == FACT_RESUMED) /* It must leave room for the pauses to come. */
         return sale->state.hold_clock_lag_ms + fact->paused_ms <= TIME_MAX_MS / 2;
     if (!fact_has_order(fact->type) || fact->type == FACT_PAYMENT_REFUSED)
         return true;
     return sale_definition(sale) != NULL && can_place_or_change(sale, &fact->order);
+}
+
+bool sale_replay(struct sale *sale, struct slice body, int64_t time_ms)
+{
+    struct unpacker in = {.rest = body};
+    for (struct fact fact; fact_next(&in, sale->number, &fact);) {
+        bool is_applied = fact.type == FACT_DEFINED
+                              ? replay_definition(sale, &fact, time_ms)
+                              : is_plausible(sale, &fact) && apply_fact(sale, &fact, time_ms, NULL);
+        if (!is_applied)
+            return false;
+    }
+    return !in.failed && sale_definition(sale) != NULL;
 }
