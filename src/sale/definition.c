@@ -44,7 +44,6 @@ static int64_t unpack_bound(struct unpacker *in, int64_t most, int64_t endless)
 
 static void pack_terms(struct buffer *out, const struct definition *definition)
 {
-    size_t start = pack_record_start(out, PART_TERMS);
     pack_number(out, (uint64_t)definition->opens_ms);
     pack_bound(out, definition->closes_ms, TIME_NEVER);
     currency_pack(out, definition->currency);
@@ -55,7 +54,6 @@ static void pack_terms(struct buffer *out, const struct definition *definition)
     pack_number(out, (definition->secret_url ? FLAG_SECRET_URL : 0U) |
                          (definition->cache_state ? FLAG_CACHE_STATE : 0U) |
                          (definition->rehearsal ? FLAG_REHEARSAL : 0U));
-    pack_record_end(out, start);
 }
 
 static void unpack_terms(struct unpacker *in, struct definition *definition)
@@ -75,12 +73,10 @@ static void unpack_terms(struct unpacker *in, struct definition *definition)
 
 static void pack_item(struct buffer *out, const struct item *item)
 {
-    size_t start = pack_record_start(out, PART_ITEM);
     pack_text(out, item->id);
     pack_number(out, (uint64_t)item->stock);
     pack_number(out, (uint64_t)item->price);
     pack_number(out, (uint64_t)item->limit_per_buyer);
-    pack_record_end(out, start);
 }
 
 static void unpack_item(struct unpacker *in, struct item *item)
@@ -93,13 +89,12 @@ static void unpack_item(struct unpacker *in, struct item *item)
 
 static void pack_presale(struct buffer *out, const struct presale *presale)
 {
-    size_t start = pack_record_start(out, PART_PRESALE);
     pack_text(out, presale->id);
     pack_number(out, (uint64_t)presale->opens_ms);
     pack_bound(out, presale->closes_ms, TIME_NEVER);
     pack_bound(out, presale->quota, CAPACITY_UNLIMITED);
-    invitation_pack(out, &presale->invitation);
-    pack_record_end(out, start);
+    required_claim_pack(out, &presale->invitation.claim);
+    pack_text(out, presale->invitation.code);
 }
 
 static void unpack_presale(struct unpacker *in, struct presale *presale)
@@ -108,18 +103,17 @@ static void unpack_presale(struct unpacker *in, struct presale *presale)
     presale->opens_ms = (int64_t)unpack_number(in, TIME_MAX_MS);
     presale->closes_ms = unpack_bound(in, TIME_MAX_MS, TIME_NEVER);
     presale->quota = unpack_bound(in, STOCK_MAX, CAPACITY_UNLIMITED);
-    invitation_unpack(in, &presale->invitation);
+    required_claim_unpack(in, &presale->invitation.claim);
+    presale->invitation.code = unpack_text(in, ACCESS_CODE_BYTES);
 }
 
 static void pack_queue(struct buffer *out, const struct queue_terms *queue)
 {
-    size_t start = pack_record_start(out, PART_QUEUE);
     pack_number(out, queue->method);
     pack_number(out, (uint64_t)queue->spare_buyers);
     pack_number(out, (uint64_t)queue->admission_seconds);
     pack_number(out, (uint64_t)queue->admit_per_second);
     pack_number(out, (uint64_t)queue->away_seconds);
-    pack_record_end(out, start);
 }
 
 static void unpack_queue(struct unpacker *in, struct queue_terms *queue)
@@ -143,10 +137,8 @@ static unsigned presales_with_queue(const struct definition *definition)
 
 static void pack_draws(struct buffer *out, const struct definition *definition)
 {
-    size_t start = pack_record_start(out, PART_DRAWS);
     pack_number(out, (uint64_t)definition->queue.shuffle_ms);
     pack_number(out, presales_with_queue(definition));
-    pack_record_end(out, start);
 }
 
 /* It comes after the presales and the queue. */
@@ -160,38 +152,37 @@ static void unpack_draws(struct unpacker *in, struct definition *definition)
         unpack_fail(in);
 }
 
-static void pack_screening(struct buffer *out, const struct screening *screening)
-{
-    size_t start = pack_record_start(out, PART_SCREENING);
-    screening_pack(out, screening);
-    pack_record_end(out, start);
-}
+struct parts {
+    struct buffer *out;
+    size_t start; /* Of the one in hand. */
+};
 
-static void pack_packet(struct buffer *out, const struct packet_terms *packet)
+/* Ends the part in hand and starts another. Returns where to pack its fields. */
+static struct buffer *next_part(struct parts *parts, enum part part)
 {
-    size_t start = pack_record_start(out, PART_PACKET);
-    packet_pack(out, packet);
-    pack_record_end(out, start);
+    pack_record_end(parts->out, parts->start);
+    parts->start = pack_record_start(parts->out, (uint8_t)part);
+    return parts->out;
 }
 
 void definition_pack(struct buffer *out, const struct definition *definition)
 {
+    struct parts parts = {out, pack_record_start(out, PART_TERMS)};
     pack_terms(out, definition);
     for (size_t i = 0; i < definition->item_count; i++)
-        pack_item(out, &definition->items[i]);
+        pack_item(next_part(&parts, PART_ITEM), &definition->items[i]);
     for (size_t i = 0; i < definition->presale_count; i++)
-        pack_presale(out, &definition->presales[i]);
+        pack_presale(next_part(&parts, PART_PRESALE), &definition->presales[i]);
     if (definition->queue.method != QUEUE_NONE)
-        pack_queue(out, &definition->queue);
+        pack_queue(next_part(&parts, PART_QUEUE), &definition->queue);
     if (definition->queue.shuffle_ms != 0 || presales_with_queue(definition) != 0)
-        pack_draws(out, definition);
+        pack_draws(next_part(&parts, PART_DRAWS), definition);
     if (!screening_is_empty(&definition->screening))
-        pack_screening(out, &definition->screening);
+        screening_pack(next_part(&parts, PART_SCREENING), &definition->screening);
     if (definition_is_packet(definition))
-        pack_packet(out, &definition->packet);
-    size_t start = pack_record_start(out, PART_DOCUMENT);
-    pack_text(out, definition->document);
-    pack_record_end(out, start);
+        packet_pack(next_part(&parts, PART_PACKET), &definition->packet);
+    pack_text(next_part(&parts, PART_DOCUMENT), definition->document);
+    pack_record_end(out, parts.start);
 }
 
 struct census {
@@ -206,7 +197,7 @@ static struct census count_parts(struct slice packed)
         uint8_t part = unpack_record(&in, &fields);
         census.items += part == PART_ITEM;
         census.presales += part == PART_PRESALE;
-        census.claims += part == PART_SCREENING ? screening_count_claims(fields) : 0;
+        census.claims = part == PART_SCREENING ? REQUIRED_CLAIMS_MAX : census.claims;
     }
     return census;
 }

@@ -41,11 +41,6 @@ void screening_pack(struct buffer *out, const struct screening *screening)
     pack_number(out, screening->guests);
 }
 
-size_t screening_count_claims(struct unpacker in)
-{
-    return unpack_number(&in, REQUIRED_CLAIMS_MAX);
-}
-
 void screening_unpack(struct unpacker *in, struct screening *screening)
 {
     struct eligibility *eligibility = &screening->eligibility;
@@ -61,18 +56,6 @@ void screening_unpack(struct unpacker *in, struct screening *screening)
     screening->challenge.bits = (int64_t)unpack_number(in, WORK_BITS_MAX);
     screening->challenge.site_key = unpack_text(in, SITE_KEY_BYTES);
     screening->guests = unpack_number(in, 1) != 0;
-}
-
-void invitation_pack(struct buffer *out, const struct invitation *invitation)
-{
-    required_claim_pack(out, &invitation->claim);
-    pack_text(out, invitation->code);
-}
-
-void invitation_unpack(struct unpacker *in, struct invitation *invitation)
-{
-    required_claim_unpack(in, &invitation->claim);
-    invitation->code = unpack_text(in, ACCESS_CODE_BYTES);
 }
 
 size_t access_code_letters(struct slice code)

@@ -56,14 +56,11 @@ bool screening_is_empty(const struct screening *screening);
 
 void screening_pack(struct buffer *out, const struct screening *screening);
 
-/* Set `eligibility.claims` first, to room for as many as screening_count_claims says. */
+/* Set `eligibility.claims` first, to room for REQUIRED_CLAIMS_MAX. */
 void screening_unpack(struct unpacker *in, struct screening *screening);
-size_t screening_count_claims(struct unpacker in);
 
 void required_claim_pack(struct buffer *out, const struct required_claim *claim);
 void required_claim_unpack(struct unpacker *in, struct required_claim *claim);
-void invitation_pack(struct buffer *out, const struct invitation *invitation);
-void invitation_unpack(struct unpacker *in, struct invitation *invitation);
 
 /* Both pass over spaces. The digest also ignores the case of ASCII letters, and hides a code's
  * length from whoever times a comparison. */
