@@ -8,6 +8,13 @@
 
 enum { RANKS_A_STEP = 8192 };
 
+/* Leaves a note of that type for `step`. A replay has no undo log. */
+#define NOTE(undo, step, type, ...)                                             \
+    do {                                                                        \
+        if ((undo) != NULL)                                                     \
+            *(type *)undo_note(undo, step, sizeof(type)) = (type){__VA_ARGS__}; \
+    } while (0)
+
 struct room *room_new(void)
 {
     struct room *room = memory_zeroed(sizeof *room);
@@ -144,9 +151,7 @@ static void undo_change(void *saved, bool kept)
 
 static void change_place(struct room *room, uint32_t number, struct place next, struct undo *undo)
 {
-    if (undo != NULL)
-        *(struct place_note *)undo_note(undo, undo_change, sizeof(struct place_note)) =
-            (struct place_note){room, number, *room_place(room, number)};
+    NOTE(undo, undo_change, struct place_note, room, number, *room_place(room, number));
     replace_place(room, number, next);
 }
 
@@ -156,13 +161,6 @@ struct addition_note {
     struct arena texts;
     uint32_t earlier; /* The buyer's place before this one. */
 };
-
-static void note_addition(struct room *room, undo_step *step, uint32_t earlier, struct undo *undo)
-{
-    if (undo != NULL)
-        *(struct addition_note *)undo_note(undo, step, sizeof(struct addition_note)) =
-            (struct addition_note){room, room->texts, earlier};
-}
 
 static void undo_join(void *saved, bool kept)
 {
@@ -187,7 +185,7 @@ static bool join(struct room *room, const struct fact *fact, int64_t time_ms, st
     const struct place *before = earlier == NO_PLACE ? NULL : room_place(room, earlier);
     if (before != NULL && place_stands(before))
         return false;
-    note_addition(room, undo_join, earlier, undo);
+    NOTE(undo, undo_join, struct addition_note, room, room->texts, earlier);
     index_move(&room->latest_by_buyer, index_hash(fact->buyer), earlier, number);
     struct place *place = chunk_array_add(&room->places);
     *place = (struct place){
@@ -231,7 +229,7 @@ static struct slice keep_promise(struct room *room, struct slice packed, int64_t
 static uint32_t add_admission(struct room *room, const struct fact *fact, int64_t limit,
                               int64_t time_ms, struct undo *undo)
 {
-    note_addition(room, undo_admission, NO_PLACE, undo);
+    NOTE(undo, undo_admission, struct addition_note, room, room->texts, NO_PLACE);
     struct slice promise = keep_promise(room, fact->promise, limit);
     *(struct admission *)chunk_array_add(&room->admissions) =
         (struct admission){time_ms, promise.data, (uint32_t)promise.size, fact->place};
@@ -276,9 +274,7 @@ static bool change_promise(struct room *room, const struct fact *fact, struct un
     if (place->status != PLACE_ADMITTED)
         return false;
     struct admission next = *room_admission(room, place->admission);
-    if (undo != NULL)
-        *(struct promise_note *)undo_note(undo, undo_promise, sizeof(struct promise_note)) =
-            (struct promise_note){room, room->texts, next};
+    NOTE(undo, undo_promise, struct promise_note, room, room->texts, next);
     next.promise = arena_copy(&room->texts, fact->promise).data;
     next.promise_bytes = (uint32_t)fact->promise.size;
     replace_admission(room, next);
@@ -357,9 +353,7 @@ static bool seal_or_draw(struct room *room, const struct fact *fact, int64_t tim
     if (draws ? !next.is_sealed || fact->place != room->places.count
               : next.is_sealed && room->places.count > 0)
         return false;
-    if (undo != NULL)
-        *(struct shuffle_note *)undo_note(undo, undo_shuffle, sizeof(struct shuffle_note)) =
-            (struct shuffle_note){room, next, draws};
+    NOTE(undo, undo_shuffle, struct shuffle_note, room, next, draws);
     next.is_sealed = !draws;
     if (draws) {
         memcpy(next.drawn_seed, next.sealed_seed, DRAW_SEED_BYTES);
@@ -394,9 +388,7 @@ static void take_report(struct room *room, const struct fact *fact, int64_t time
                         struct undo *undo)
 {
     struct listener *listener = &room->listeners[fact->listener];
-    if (undo != NULL)
-        *(struct report_note *)undo_note(undo, undo_report, sizeof(struct report_note)) =
-            (struct report_note){room, listener, *listener, room->reported_ms};
+    NOTE(undo, undo_report, struct report_note, room, listener, *listener, room->reported_ms);
     listener->node = fact->node;
     listener->listened_ms = fact->listened_ms;
     listener->reported_ms = room->reported_ms = time_ms;
