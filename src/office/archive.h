@@ -31,12 +31,3 @@ void archive_begin_turn(struct catalog *catalog, struct journal_head head,
 
 /* When that next has something to do, or TIME_NEVER. */
 int64_t archive_next_ms(const struct catalog *catalog);
-
-/* For each entry that a start replays, up to `control_read_until`. False if the control entries
- * that were read ahead turn out to be from another history. */
-bool archive_match(struct catalog *catalog, const struct journal_entry *entry, struct error *err);
-
-/* One step of a start. END once the rest is to be replayed in order from `head`, which it has set.
- */
-enum journal_read_result archive_skip_ahead(struct catalog *catalog, struct journal *journal,
-                                            struct journal_head *head, struct error *err);

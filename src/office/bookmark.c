@@ -52,12 +52,12 @@ void bookmark_write(struct catalog *catalog, struct journal_head head, bool is_n
 {
     struct control *control = &catalog->control;
     uint64_t marked = control_get_number(control, TABLE_COUNTERS, BOOKMARK);
-    if (marked != catalog->marked_entry)
-        catalog->finished_bytes = 0;
-    catalog->marked_entry = marked;
+    if (marked != catalog->bookmark.entry)
+        catalog->bookmark.finished_bytes = 0;
+    catalog->bookmark.entry = marked;
     size_t sales = catalog->resident_count + alarms_count(&catalog->alarms);
-    if (!is_needed &&
-        catalog->finished_bytes < MAX(archive_limits.bookmark_bytes, sales * MARK_BYTES_PER_SALE))
+    if (!is_needed && catalog->bookmark.finished_bytes <
+                          MAX(archive_limits.bookmark_bytes, sales * MARK_BYTES_PER_SALE))
         return;
 
     struct buffer mark = {0};
@@ -76,29 +76,30 @@ void bookmark_write(struct catalog *catalog, struct journal_head head, bool is_n
 static bool read_control_entry(void *context, const struct journal_entry *entry, struct error *err)
 {
     struct catalog *catalog = context;
-    pack_number(&catalog->control_heads, entry->head.number);
-    pack_word(&catalog->control_heads, entry->head.checksum);
+    pack_number(&catalog->bookmark.control_heads, entry->head.number);
+    pack_word(&catalog->bookmark.control_heads, entry->head.checksum);
     return catalog_replay_control(catalog, entry, err);
 }
 
 /* Counts the control entries up to `last`, and leaves the rest to be matched. */
-static uint64_t pass_control_up_to(struct catalog *catalog, uint64_t last)
+static uint64_t pass_control_up_to(struct bookmark *bookmark, uint64_t last)
 {
     uint64_t count = 0;
-    for (struct unpacker in = {.rest = buffer_slice(&catalog->control_heads)}; in.rest.size > 0;) {
+    for (struct unpacker in = {.rest = buffer_slice(&bookmark->control_heads)}; in.rest.size > 0;) {
         bool is_passed = unpack_number(&in, UINT64_MAX) <= last;
         uint64_t checksum = unpack_word(&in);
         count += is_passed;
-        catalog->unmatched_checksums ^= is_passed ? 0 : checksum;
+        bookmark->unmatched_checksums ^= is_passed ? 0 : checksum;
     }
     return count;
 }
 
-bool archive_match(struct catalog *catalog, const struct journal_entry *entry, struct error *err)
+bool bookmark_match(struct bookmark *bookmark, const struct journal_entry *entry, struct error *err)
 {
     if (entry->stream == JOURNAL_CONTROL_STREAM)
-        catalog->unmatched_checksums ^= entry->head.checksum;
-    return entry->head.number < catalog->control_read_until || catalog->unmatched_checksums == 0 ||
+        bookmark->unmatched_checksums ^= entry->head.checksum;
+    return entry->head.number < bookmark->control_read_until ||
+           bookmark->unmatched_checksums == 0 ||
            error_set(err, "the journal lost history while it was being read");
 }
 
@@ -124,14 +125,15 @@ static void unpack_sales(struct catalog *catalog, struct unpacker *in)
 
 static bool open_at_bookmark(struct catalog *catalog, struct journal_head *head, struct error *err)
 {
-    const struct snapshot_start *start = &catalog->last_snapshot.start;
+    const struct snapshot_start *start = &catalog->bookmark.last_snapshot.start;
     struct unpacker in = {.rest = control_get(&catalog->control, TABLE_COUNTERS, BOOKMARK)};
     bool has_bookmark = in.rest.size > 0;
-    catalog->marked_entry = head->number = has_bookmark ? unpack_number(&in, UINT64_MAX) : 0;
-    uint64_t control_entries = start->control_entries + pass_control_up_to(catalog, head->number);
+    catalog->bookmark.entry = head->number = has_bookmark ? unpack_number(&in, UINT64_MAX) : 0;
+    uint64_t control_entries =
+        start->control_entries + pass_control_up_to(&catalog->bookmark, head->number);
     /* A snapshot's last control entry has a bookmark, at the entry before it. */
     if (head->number < start->entry)
-        return error_set(err, MISSING_BEFORE, catalog->last_snapshot.marker.number);
+        return error_set(err, MISSING_BEFORE, catalog->bookmark.last_snapshot.marker.number);
     if (!has_bookmark)
         return true;
     head->checksum = unpack_word(&in);
@@ -148,30 +150,30 @@ static bool open_at_bookmark(struct catalog *catalog, struct journal_head *head,
 static enum journal_read_result read_control(struct catalog *catalog, struct journal *journal,
                                              struct error *err)
 {
-    struct snapshot_search *snapshot = &catalog->last_snapshot;
+    struct snapshot_search *snapshot = &catalog->bookmark.last_snapshot;
     if (!snapshot->is_done) {
         enum journal_read_result result = snapshot_find(snapshot, journal, err);
         if (result != JOURNAL_READ_END)
             return result;
-        catalog->control_read_until = snapshot->start.entry;
+        catalog->bookmark.control_read_until = snapshot->start.entry;
         catalog->control_entries = snapshot->start.control_entries;
     }
     enum journal_read_result result =
-        journal_read_stream(journal, JOURNAL_CONTROL_STREAM, &catalog->control_read_until,
+        journal_read_stream(journal, JOURNAL_CONTROL_STREAM, &catalog->bookmark.control_read_until,
                             CONTROL_STEP_BYTES, read_control_entry, catalog, err);
     return result == JOURNAL_READ_END ? snapshot_confirm(snapshot, journal, err) : result;
 }
 
-enum journal_read_result archive_skip_ahead(struct catalog *catalog, struct journal *journal,
-                                            struct journal_head *head, struct error *err)
+enum journal_read_result bookmark_skip_ahead(struct catalog *catalog, struct journal *journal,
+                                             struct journal_head *head, struct error *err)
 {
-    if (!catalog->has_read_control) {
+    if (!catalog->bookmark.has_read_control) {
         enum journal_read_result result = read_control(catalog, journal, err);
         if (result != JOURNAL_READ_END)
             return result;
-        catalog->has_read_control = true;
+        catalog->bookmark.has_read_control = true;
         bool is_open = open_at_bookmark(catalog, head, err);
-        buffer_free(&catalog->control_heads);
+        buffer_free(&catalog->bookmark.control_heads);
         if (!is_open)
             return JOURNAL_READ_DAMAGED;
         /* Ending the step has the sequencer note the resumes that go with its new head. Otherwise

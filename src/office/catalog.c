@@ -24,7 +24,7 @@ static struct resident_sale evicted; /* Its address marks the slot of an evicted
 void catalog_open(struct catalog *catalog, struct board *board)
 {
     *catalog = (struct catalog){.board = board};
-    TAILQ_INIT(&catalog->resting);
+    TAILQ_INIT(&catalog->resting.sales);
     summary_cache_open(&catalog->summaries, board);
     board_share_names(board, &catalog->control);
 }
@@ -148,7 +148,7 @@ void catalog_close(struct catalog *catalog)
     summary_cache_close(&catalog->summaries);
     buffer_free(&catalog->queued_summaries);
     buffer_free(&catalog->extra_entries);
-    buffer_free(&catalog->control_heads);
+    buffer_free(&catalog->bookmark.control_heads);
     slots_free(&catalog->slots);
     board_share_names(catalog->board, NULL);
     agenda_free(&catalog->agenda);
@@ -248,8 +248,9 @@ bool catalog_replay_control(struct catalog *catalog, const struct journal_entry 
 {
     uint32_t given = serial_of_sale(names_last_number(&catalog->control));
     /* A snapshot tells of all the earlier sales at once, and each of those has had an entry. */
-    uint64_t known =
-        given > 0 || catalog->last_snapshot.marker.number == 0 ? given : entry->head.number;
+    uint64_t known = given > 0 || catalog->bookmark.last_snapshot.marker.number == 0
+                         ? given
+                         : entry->head.number;
     catalog->control_entries++;
     note_control_entry(catalog, entry);
     if (!control_replay(&catalog->control, entry->body, TABLES_ALL))
@@ -263,14 +264,14 @@ bool catalog_replay(void *context, const struct journal_entry *entry, struct err
 {
     struct catalog *catalog = context;
     catalog->latest_ms = entry->time_ms;
-    if (entry->head.number <= catalog->control_read_until && !archive_match(catalog, entry, err))
+    bool is_read_ahead = entry->head.number <= catalog->bookmark.control_read_until;
+    if (is_read_ahead && !bookmark_match(&catalog->bookmark, entry, err))
         return false;
     if (stream_is_sale(entry->stream))
         return replay_into_sale(catalog, entry, err);
     if (entry->stream == STREAM_SNAPSHOTS)
         snapshot_note_marker(catalog);
-    return entry->stream != JOURNAL_CONTROL_STREAM ||
-           entry->head.number <= catalog->control_read_until ||
+    return entry->stream != JOURNAL_CONTROL_STREAM || is_read_ahead ||
            catalog_replay_control(catalog, entry, err);
 }
 
@@ -278,7 +279,7 @@ static void throw_away(struct catalog *catalog, struct resident_sale *resident, 
 {
     if (resident->sale != NULL)
         board_take_down(catalog->board, resident->sale->name, resident->number);
-    catalog->finished_bytes += resident->unmarked_bytes;
+    catalog->bookmark.finished_bytes += resident->unmarked_bytes;
     drop(catalog, resident, mark);
 }
 

@@ -7,6 +7,7 @@
 #include "office/agenda.h"
 #include "office/alarms.h"
 #include "office/board.h"
+#include "office/bookmark.h"
 #include "office/slots.h"
 #include "office/snapshot.h"
 #include "office/summary_cache.h"
@@ -66,6 +67,14 @@ static inline const struct sale *resident_whole_sale(const struct resident_sale 
     return is_whole && !resident->sale->state.deleted ? resident->sale : NULL;
 }
 
+/* For eviction.h: the resting sales that may be pushed out, the longest unused first. */
+struct resting_list {
+    TAILQ_HEAD(, resident_sale) sales;
+    size_t count;
+    size_t bytes;
+    bool has_newcomer;
+};
+
 struct catalog {
     struct control control;
     struct slots slots;
@@ -93,22 +102,9 @@ struct catalog {
     struct summary_cache summaries;
     struct buffer queued_summaries;
 
-    /* For bookmark.h and snapshot.h. */
-    bool has_read_control;
-    uint64_t control_read_until;  /* At the start, ahead of the rest. */
-    struct buffer control_heads;  /* Of those entries, until the bookmark is known. */
-    uint64_t unmatched_checksums; /* The XOR of those that the replay has yet to come to. */
-    uint64_t marked_entry;
-    size_t finished_bytes; /* What a new bookmark would save a start from reading. */
-    struct snapshot_search last_snapshot;
+    struct bookmark bookmark;
     struct snapshot_writer snapshot;
-
-    /* For eviction.h. */
-    TAILQ_HEAD(, resident_sale)
-    resting; /* Those that may be pushed out, the longest unused first. */
-    size_t resting_count;
-    size_t resting_bytes;
-    bool has_new_rester;
+    struct resting_list resting;
 };
 
 void catalog_open(struct catalog *catalog, struct board *board);

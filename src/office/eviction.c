@@ -43,26 +43,26 @@ static int64_t rest_ms(const struct sale *sale)
                                : REST_MS;
 }
 
-static void leave_line(struct catalog *catalog, struct resident_sale *resident)
+static void leave_line(struct resting_list *resting, struct resident_sale *resident)
 {
     if (resident->resting_bytes == 0)
         return;
-    TAILQ_REMOVE(&catalog->resting, resident, in_resting);
-    catalog->resting_count--;
-    catalog->resting_bytes -= resident->resting_bytes;
+    TAILQ_REMOVE(&resting->sales, resident, in_resting);
+    resting->count--;
+    resting->bytes -= resident->resting_bytes;
     resident->resting_bytes = 0;
 }
 
-static void join_line(struct catalog *catalog, struct resident_sale *resident)
+static void join_line(struct resting_list *resting, struct resident_sale *resident)
 {
-    TAILQ_INSERT_TAIL(&catalog->resting, resident, in_resting);
-    catalog->resting_count++;
-    catalog->resting_bytes += resident->resting_bytes = resident->bytes;
+    TAILQ_INSERT_TAIL(&resting->sales, resident, in_resting);
+    resting->count++;
+    resting->bytes += resident->resting_bytes = resident->bytes;
 }
 
 void eviction_cancel(struct catalog *catalog, struct resident_sale *resident)
 {
-    leave_line(catalog, resident);
+    leave_line(&catalog->resting, resident);
     resident->is_resting = false;
     resident->need = NEED_SALE;
 }
@@ -93,8 +93,8 @@ static void evict(struct catalog *catalog, struct resident_sale *resident)
         summaries_find(&catalog->control, resident->number).last_entry < resident->last_entry)
         summary_stream_queue(catalog, resident);
     /* One entry after the bookmark has a start read the whole sale. */
-    if (resident->last_entry > catalog->marked_entry)
-        catalog->finished_bytes += resident->bytes;
+    if (resident->last_entry > catalog->bookmark.entry)
+        catalog->bookmark.finished_bytes += resident->bytes;
     alarms_set(&catalog->alarms, resident->number, sale_closing_ms(sale));
     catalog_evict(catalog, resident);
 }
@@ -111,7 +111,7 @@ static void note_use(struct resident_sale *resident, int64_t now_ms)
  * leaves, or a run of refunds would write one each. */
 static void begin_rest(struct catalog *catalog, struct resident_sale *resident)
 {
-    resident->is_resting = resident->is_used = catalog->has_new_rester = true;
+    resident->is_resting = resident->is_used = catalog->resting.has_newcomer = true;
     if (resident->need >= NEED_SALE &&
         summaries_find(&catalog->control, resident->number).entry == 0)
         summary_stream_queue(catalog, resident);
@@ -123,11 +123,11 @@ int64_t eviction_rest(struct catalog *catalog, struct resident_sale *resident, i
         begin_rest(catalog, resident);
     if (resident->is_used) {
         note_use(resident, now_ms);
-        leave_line(catalog, resident);
+        leave_line(&catalog->resting, resident);
         if (!resident->has_buyers || !has_open_room(resident->sale))
-            join_line(catalog, resident);
+            join_line(&catalog->resting, resident);
     }
-    catalog->finished_bytes += resident->unmarked_bytes;
+    catalog->bookmark.finished_bytes += resident->unmarked_bytes;
     resident->unmarked_bytes = 0;
 
     int64_t leaves_ms = resident->used_ms + rest_ms(resident->sale);
@@ -143,11 +143,11 @@ static bool is_busy(const struct resident_sale *resident, int64_t now_ms)
 }
 
 /* The largest is not counted, or it would be pushed out by any other, and read back again. */
-static size_t most_resting_bytes(const struct catalog *catalog)
+static size_t most_resting_bytes(const struct resting_list *resting)
 {
     size_t largest = 0;
-    if (catalog->resting_bytes > archive_limits.resting_bytes)
-        for (struct resident_sale *resident = TAILQ_FIRST(&catalog->resting); resident != NULL;
+    if (resting->bytes > archive_limits.resting_bytes)
+        for (struct resident_sale *resident = TAILQ_FIRST(&resting->sales); resident != NULL;
              resident = TAILQ_NEXT(resident, in_resting))
             largest = MAX(largest, resident->resting_bytes);
     return archive_limits.resting_bytes + largest;
@@ -155,17 +155,17 @@ static size_t most_resting_bytes(const struct catalog *catalog)
 
 void eviction_make_room(struct catalog *catalog, int64_t now_ms)
 {
-    if (!catalog->has_new_rester)
+    if (!catalog->resting.has_newcomer)
         return;
-    catalog->has_new_rester = false;
-    size_t most_bytes = most_resting_bytes(catalog);
+    catalog->resting.has_newcomer = false;
+    size_t most_bytes = most_resting_bytes(&catalog->resting);
     struct resident_sale *next = NULL;
-    for (struct resident_sale *resident = TAILQ_FIRST(&catalog->resting); resident != NULL;
+    for (struct resident_sale *resident = TAILQ_FIRST(&catalog->resting.sales); resident != NULL;
          resident = next) {
         next = TAILQ_NEXT(resident, in_resting);
         /* The latest stays, since its caller is likely to ask again. */
         if (next == NULL ||
-            (catalog->resting_count <= RESTING_SALES_MAX && catalog->resting_bytes <= most_bytes))
+            (catalog->resting.count <= RESTING_SALES_MAX && catalog->resting.bytes <= most_bytes))
             return;
         if (!is_busy(resident, now_ms))
             evict(catalog, resident);

@@ -107,7 +107,7 @@ static enum journal_read_result read_on(struct sequencer *sequencer)
     enum journal_read_result result = JOURNAL_READ_END;
     if (!sequencer->has_skipped_ahead)
         result =
-            archive_skip_ahead(catalog, sequencer->journal, &sequencer->head, &sequencer->trouble);
+            bookmark_skip_ahead(catalog, sequencer->journal, &sequencer->head, &sequencer->trouble);
     if (result != JOURNAL_READ_END)
         return result;
     if (!sequencer->has_skipped_ahead) {
@@ -118,9 +118,10 @@ static enum journal_read_result read_on(struct sequencer *sequencer)
 
     result = journal_read(sequencer->journal, &sequencer->head, REPLAY_STEP_BYTES, replay,
                           sequencer, &sequencer->trouble);
-    if (result == JOURNAL_READ_END && sequencer->head.number < catalog->control_read_until) {
+    if (result == JOURNAL_READ_END &&
+        sequencer->head.number < catalog->bookmark.control_read_until) {
         error_set(&sequencer->trouble, "journal entry %" PRIu64 " lies beyond the journal's head",
-                  catalog->control_read_until);
+                  catalog->bookmark.control_read_until);
         return JOURNAL_READ_DAMAGED;
     }
     return result;

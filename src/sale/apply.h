@@ -1,4 +1,4 @@
-/* apply.h - what each fact does to a sale, and how that is taken back. For sale.c alone. */
+/* apply.h - what each fact does to a sale, and how that is taken back. For recording and replay. */
 #pragma once
 
 #include "sale/sale.h"
