@@ -235,6 +235,7 @@ void sequencer_take_turn(struct sequencer *sequencer, struct command_list waitin
     sequencer->figures.turns++;
     bool may_try = sequencer->service != SERVICE_SELLING && !sequencer->has_given_up &&
                    sequencer_ms_until_retry(sequencer) <= 0;
+    /* A catch-up that fails goes on to the later branches, and may just have given up. */
     if (may_try && sequencer->service == SERVICE_REPLAYING && sequencer_catch_up(sequencer))
         sequencer->service = SERVICE_SELLING;
     else if (may_try && sequencer->service == SERVICE_INTERRUPTED)
