@@ -1,6 +1,6 @@
 /* archive.h - finished sales leave memory and start-up, and come back when they are asked for.
  *
- * Each node puts sales away for itself (eviction.h). Lists and pages are then answered from a
+ * Each node evicts sales for itself (eviction.h). Lists and pages are then answered from a
  * summary (summary_stream.h), and anything else has the sale read back. A bookmark (bookmark.h) and
  * a snapshot (snapshot.h) spare a start what is over. */
 #pragma once
@@ -10,11 +10,6 @@
 /* Queues a sale that is evicted to be read, or adds to what is needed of one that is being read.
  * Returns its resident sale, or NULL if there is no such sale. */
 struct resident_sale *archive_ask(struct catalog *catalog, uint32_t number, enum need need);
-
-static inline struct resident_sale *archive_fetch(struct catalog *catalog, uint32_t number)
-{
-    return archive_ask(catalog, number, NEED_SALE);
-}
 
 /* As archive_ask, unless what strangers have asked for lately has cost too much. */
 bool archive_ask_for_stranger(struct catalog *catalog, uint32_t number, enum need need,
@@ -36,12 +31,3 @@ void archive_begin_turn(struct catalog *catalog, struct journal_head head,
 
 /* When that next has something to do, or TIME_NEVER. */
 int64_t archive_next_ms(const struct catalog *catalog);
-
-/* For each entry that a start replays, up to `control_read_until`. False if the control entries
- * that were read ahead turn out to be from another history. */
-bool archive_match(struct catalog *catalog, const struct journal_entry *entry, struct error *err);
-
-/* One step of a start. END once the rest is to be replayed in order from `head`, which it has set.
- */
-enum journal_read_result archive_skip_ahead(struct catalog *catalog, struct journal *journal,
-                                            struct journal_head *head, struct error *err);

@@ -19,12 +19,12 @@ enum {
     TRIM_BYTES = 16 * 1024 * 1024,
 };
 
-static struct resident_sale evict; /* Stands in a sale's slot. */
+static struct resident_sale evicted; /* Its address marks the slot of an evicted sale. */
 
 void catalog_open(struct catalog *catalog, struct board *board)
 {
     *catalog = (struct catalog){.board = board};
-    TAILQ_INIT(&catalog->resting);
+    TAILQ_INIT(&catalog->resting.sales);
     summary_cache_open(&catalog->summaries, board);
     board_share_names(board, &catalog->control);
 }
@@ -50,7 +50,7 @@ struct resident_sale *catalog_find(const struct catalog *catalog, uint32_t numbe
 
 bool catalog_is_evicted(const struct catalog *catalog, uint32_t number)
 {
-    return in_slot(catalog, number) == &evict && is_given(catalog, number);
+    return in_slot(catalog, number) == &evicted && is_given(catalog, number);
 }
 
 void catalog_evict_up_to(struct catalog *catalog, uint32_t last_number)
@@ -59,7 +59,7 @@ void catalog_evict_up_to(struct catalog *catalog, uint32_t last_number)
     for (uint32_t i = 0; i < control_count(&catalog->control, TABLE_SALE_NAMES); i++) {
         uint32_t number = names_number_at(&catalog->control, i);
         if (number <= last_number)
-            slots_set(&catalog->slots, serial_of_sale(number), &evict);
+            slots_set(&catalog->slots, serial_of_sale(number), &evicted);
     }
 }
 
@@ -87,8 +87,8 @@ void catalog_touch(struct catalog *catalog, struct resident_sale *resident)
 
 void catalog_touch_all(struct catalog *catalog)
 {
-    for (size_t position = 1; position <= catalog->agenda.count; position++)
-        catalog_touch(catalog, (struct resident_sale *)catalog->agenda.heap[position]);
+    for (size_t slot = 1; slot <= catalog->agenda.count; slot++)
+        catalog_touch(catalog, (struct resident_sale *)catalog->agenda.heap[slot]);
 }
 
 static void *shred(void *sale)
@@ -136,7 +136,7 @@ static void drop(struct catalog *catalog, struct resident_sale *resident, void *
 
 void catalog_evict(struct catalog *catalog, struct resident_sale *resident)
 {
-    drop(catalog, resident, &evict);
+    drop(catalog, resident, &evicted);
 }
 
 void catalog_close(struct catalog *catalog)
@@ -148,7 +148,7 @@ void catalog_close(struct catalog *catalog)
     summary_cache_close(&catalog->summaries);
     buffer_free(&catalog->queued_summaries);
     buffer_free(&catalog->extra_entries);
-    buffer_free(&catalog->control_heads);
+    buffer_free(&catalog->bookmark.control_heads);
     slots_free(&catalog->slots);
     board_share_names(catalog->board, NULL);
     agenda_free(&catalog->agenda);
@@ -231,7 +231,7 @@ static bool replay_into_sale(struct catalog *catalog, const struct journal_entry
         return true;
     /* The entry may have reopened it, and reading it back will come to this one too. */
     if (catalog_is_evicted(catalog, entry->stream))
-        resident = archive_fetch(catalog, entry->stream);
+        resident = archive_ask(catalog, entry->stream, NEED_SALE);
     if (resident == NULL)
         resident = catalog_new_resident(catalog, entry->stream);
     if (resident->is_fetching)
@@ -248,8 +248,9 @@ bool catalog_replay_control(struct catalog *catalog, const struct journal_entry 
 {
     uint32_t given = serial_of_sale(names_last_number(&catalog->control));
     /* A snapshot tells of all the earlier sales at once, and each of those has had an entry. */
-    uint64_t known =
-        given > 0 || catalog->last_snapshot.marker.number == 0 ? given : entry->head.number;
+    uint64_t known = given > 0 || catalog->bookmark.last_snapshot.marker.number == 0
+                         ? given
+                         : entry->head.number;
     catalog->control_entries++;
     note_control_entry(catalog, entry);
     if (!control_replay(&catalog->control, entry->body, TABLES_ALL))
@@ -263,14 +264,14 @@ bool catalog_replay(void *context, const struct journal_entry *entry, struct err
 {
     struct catalog *catalog = context;
     catalog->latest_ms = entry->time_ms;
-    if (entry->head.number <= catalog->control_read_until && !archive_match(catalog, entry, err))
+    bool is_read_ahead = entry->head.number <= catalog->bookmark.control_read_until;
+    if (is_read_ahead && !bookmark_match(&catalog->bookmark, entry, err))
         return false;
     if (stream_is_sale(entry->stream))
         return replay_into_sale(catalog, entry, err);
     if (entry->stream == STREAM_SNAPSHOTS)
         snapshot_note_marker(catalog);
-    return entry->stream != JOURNAL_CONTROL_STREAM ||
-           entry->head.number <= catalog->control_read_until ||
+    return entry->stream != JOURNAL_CONTROL_STREAM || is_read_ahead ||
            catalog_replay_control(catalog, entry, err);
 }
 
@@ -278,7 +279,7 @@ static void throw_away(struct catalog *catalog, struct resident_sale *resident, 
 {
     if (resident->sale != NULL)
         board_take_down(catalog->board, resident->sale->name, resident->number);
-    catalog->finished_bytes += resident->unmarked_bytes;
+    catalog->bookmark.finished_bytes += resident->unmarked_bytes;
     drop(catalog, resident, mark);
 }
 
@@ -305,7 +306,7 @@ static void publish(struct catalog *catalog, struct resident_sale *resident,
         return;
     resident->is_touched = false;
 
-    /* One that is overdue keeps its place, and one that has just been seen to goes behind those
+    /* One that is overdue keeps its time, and one that has just been seen to goes behind those
      * that are waiting, so that a mass expiry cannot hold up another sale's opening. */
     bool is_waiting =
         resident->appointment.slot != 0 && resident->appointment.time_ms <= context->now_ms;

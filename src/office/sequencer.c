@@ -14,8 +14,7 @@ enum {
     REPLAY_STEP_BYTES = 4 * 1024 * 1024,
     HEARTBEAT_MS = 500,
     SHARED_HEARTBEAT_MS = 100, /* How stale the board can be, with other nodes selling. */
-    RIVAL_MS =
-        1000, /* A node that has seen no other write for this long acts as if it were alone. */
+    RIVAL_MS = 1000,           /* A node that sees no other write for this long acts as if alone. */
 };
 
 struct sequencer *sequencer_new(struct journal *journal, struct board *board, const uint8_t *seed)
@@ -94,8 +93,8 @@ static bool replay(void *context, const struct journal_entry *entry, struct erro
         if (journal_doubt(sequencer->journal) == DOUBT_HALTED)
             return error_set(err, "the journal is halted");
         tail_add(&sequencer->tail, entry);
-        sequencer->resumes =
-            journal_resumes(sequencer->journal); /* The read's next step may not end well. */
+        /* The read's next step may not end well. */
+        sequencer->resumes = journal_resumes(sequencer->journal);
         sequencer->rival_seen_ms = sequencer->context.now_ms;
     }
     outage_note_entry(&sequencer->outage, entry, &sequencer->context);
@@ -108,7 +107,7 @@ static enum journal_read_result read_on(struct sequencer *sequencer)
     enum journal_read_result result = JOURNAL_READ_END;
     if (!sequencer->has_skipped_ahead)
         result =
-            archive_skip_ahead(catalog, sequencer->journal, &sequencer->head, &sequencer->trouble);
+            bookmark_skip_ahead(catalog, sequencer->journal, &sequencer->head, &sequencer->trouble);
     if (result != JOURNAL_READ_END)
         return result;
     if (!sequencer->has_skipped_ahead) {
@@ -119,9 +118,10 @@ static enum journal_read_result read_on(struct sequencer *sequencer)
 
     result = journal_read(sequencer->journal, &sequencer->head, REPLAY_STEP_BYTES, replay,
                           sequencer, &sequencer->trouble);
-    if (result == JOURNAL_READ_END && sequencer->head.number < catalog->control_read_until) {
+    if (result == JOURNAL_READ_END &&
+        sequencer->head.number < catalog->bookmark.control_read_until) {
         error_set(&sequencer->trouble, "journal entry %" PRIu64 " lies beyond the journal's head",
-                  catalog->control_read_until);
+                  catalog->bookmark.control_read_until);
         return JOURNAL_READ_DAMAGED;
     }
     return result;
@@ -235,6 +235,7 @@ void sequencer_take_turn(struct sequencer *sequencer, struct command_list waitin
     sequencer->figures.turns++;
     bool may_try = sequencer->service != SERVICE_SELLING && !sequencer->has_given_up &&
                    sequencer_ms_until_retry(sequencer) <= 0;
+    /* A catch-up that fails goes on to the later branches, and may just have given up. */
     if (may_try && sequencer->service == SERVICE_REPLAYING && sequencer_catch_up(sequencer))
         sequencer->service = SERVICE_SELLING;
     else if (may_try && sequencer->service == SERVICE_INTERRUPTED)

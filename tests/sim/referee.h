@@ -5,7 +5,7 @@
 #pragma once
 
 #include "journal/store.h"
-#include "model.h"
+#include "model/model.h"
 
 enum { TURN_DECISIONS_MAX = 32 };
 
@@ -18,7 +18,7 @@ struct draft {
     struct decision decisions[TURN_DECISIONS_MAX];
 };
 
-/* A change that the shop must hear of, and the place in the journal that is its id. */
+/* A change that the shop must hear of, and the position in the journal that is its id. */
 struct news {
     struct change change;
     struct journal_head entry;

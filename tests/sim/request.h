@@ -2,10 +2,10 @@
  * names of verdicts, facts and statuses, so the model can use it and still share no rule. */
 #pragma once
 
+#include "rig/operation.h"
 #include "sale/definition.h"
 #include "sale/event.h"
 #include "sale/room/room.h"
-#include "sale/verdict.h"
 
 /* Few of everything, so that requests collide. */
 enum { NAMES = 3, BUYERS = 8, ITEMS = 3, PRESALES = 2 };
@@ -69,44 +69,6 @@ struct offer {
     bool is_short, is_short_of[ITEMS];
 };
 
-enum operation {
-    /* The operator's, */
-    DEFINE,
-    PAUSE,
-    RESUME,
-    CLOSE,
-    EXTEND_ALL,
-    DELETE,
-    BAN,
-    LIFT_BAN,
-    ERASE,
-    /* the shop's, */
-    SAVE_CURSOR,
-    COUNT_STOCK,
-    PAY,
-    REFUND,
-    EXTEND,
-    /* and from here on the buyers'. */
-    CANCEL,
-    EDIT,
-    LOOK,
-    PURCHASE,
-    JOIN,
-    LEAVE,
-    POLL,
-    OPERATION_COUNT
-};
-
-static inline bool operation_is_buyers(enum operation operation)
-{
-    return operation >= CANCEL;
-}
-
-static inline bool operation_is_on_order(enum operation operation)
-{
-    return operation >= PAY && operation <= LOOK;
-}
-
 /* Each member is for the operations named beside it. */
 struct request {
     enum operation operation;
@@ -116,25 +78,22 @@ struct request {
     struct terms terms;    /* DEFINE */
     int64_t until_ms;      /* EXTEND, EXTEND_ALL, BAN */
     int64_t amount;        /* PAY */
-    int text;              /* The key of a Purchase, the id of a PAY, the address of an EDIT */
-    int address;           /* Purchase */
-    int quantities[ITEMS]; /* Purchase */
-    unsigned invitations;  /* Purchase: a bit for each presale */
-    unsigned codes;        /* Purchase: those of the invitations that are by a code */
-    bool is_barred;        /* Purchase, JOIN, PAY */
+    int text;              /* The key of a PURCHASE, the id of a PAY, the address of an EDIT */
+    int address;           /* PURCHASE */
+    int quantities[ITEMS]; /* PURCHASE */
+    unsigned invitations;  /* PURCHASE: a bit for each presale */
+    unsigned codes;        /* PURCHASE: those of the invitations that are by a code */
+    bool is_barred;        /* PURCHASE, JOIN, PAY */
     bool is_for_good;      /* CANCEL: by an operator */
     struct desire desire;  /* JOIN */
     bool keeps_items;      /* JOIN */
-    bool has_secret;       /* Purchase */
+    bool has_secret;       /* PURCHASE */
     struct url_secret secret;
     bool restocks;        /* REFUND */
     int version;          /* EDIT */
     struct cursor cursor; /* SAVE_CURSOR */
     int rollbacks;        /* SAVE_CURSOR: how many there had been when it was read */
 };
-
-/* There is no such sale, order or place. */
-#define VERDICT_NOT_FOUND VERDICT_COUNT
 
 struct stock_count {
     int64_t stock, available, held, paid;
@@ -144,9 +103,9 @@ struct answer {
     enum verdict verdict;
     bool has_order;
     struct ticket order;
-    int64_t available; /* With `may_return`, for a Purchase that is short of stock. */
+    int64_t available; /* With `may_return`, for a PURCHASE that is short of stock. */
     bool may_return;
-    int64_t retry_ms;        /* For a Purchase that is too soon. */
+    int64_t retry_ms;        /* For a PURCHASE that is too soon. */
     enum place_status place; /* With `position`, for a POLL. */
     int64_t position;
     bool is_read_only; /* The node could record nothing. */

@@ -1,0 +1,170 @@
+/* model.h - what the manual says a sale does, written again as simply as can be. It calls nothing
+ * in src/, keeps no totals or indexes, and undoes nothing: a state is one value, which is copied.
+ *
+ * For a request, the model works out the answer and the fact, and requires that the real ones are
+ * the same. Where the real rules have a choice (what time brings, a secret, a share), it requires
+ * that their fact was allowed, and follows it. */
+#pragma once
+
+#include "request.h"
+
+struct model_order {
+    struct ticket ticket;
+    int64_t lapsed_ms; /* When it was cancelled, or expired. */
+    int edits;
+    int erased_version; /* No earlier version may keep its address. */
+    bool is_personal;
+    bool is_revoked, was_refund_due;
+    bool is_untold; /* Its deadline has moved, and the shop has yet to hear. */
+};
+
+struct refusal {
+    int32_t order, payment;
+    int64_t amount;
+};
+
+struct model_place {
+    int buyer, rank, changes, missed_admissions;
+    enum place_status status;
+    struct desire desire;
+    uint32_t listeners;
+    bool is_told; /* This and what follows are of its latest admission. */
+    struct offer offer;
+    int64_t admitted_ms;
+};
+
+/* Any faster pace is never reached. */
+enum { PACE_MAX = 2 };
+
+struct model_sale {
+    uint32_t number; /* 0 if the name is free. */
+    struct terms terms;
+    bool is_opened, is_paused, is_closed, is_closed_for_good;
+    struct url_secret secret;
+    int64_t opened_ms, paused_ms, changed_ms;
+    int64_t least_expiry_ms;
+    int64_t defined_ms, corrected_ms, outage_seen_ms;
+    bool is_sealed;
+    struct seed seed;
+    int64_t drawn_ms, admitted_ms[PACE_MAX]; /* The latest is first. */
+    int order_count, place_count, refusal_count;
+    struct model_order orders[ORDERS_MAX];
+    struct model_place places[PLACES_MAX];
+    struct refusal refusals[REFUSALS_MAX];
+};
+
+/* Zeroed, it is an empty journal's. */
+struct model {
+    struct model_sale sales[NAMES];
+    uint32_t last_number;
+    int64_t latest_ms, recorded_jump_ms;
+    int64_t banned_until_ms[BUYERS];
+    struct cursor saved_cursor;
+};
+
+/* What the model knows of the node whose turn it is. */
+struct shift {
+    int64_t down_ms; /* It was out of service at least until then, */
+    int64_t calm_ms; /* and has surely been in service since then. */
+    int64_t jump_ms; /* How wrong the wall clock was, when it last read it. */
+    bool has_jump_settled;
+    int64_t retention_ms;
+};
+
+/* A decision that is being checked, with those of its facts that are not yet accounted for. */
+struct hearing {
+    struct model *model;
+    struct model_sale *sale;
+    const struct request *request;
+    const struct answer *answer;
+    int64_t now_ms;
+    const struct change *changes;
+    size_t change_count;
+    const struct shift *shift;
+};
+
+/* model.c */
+struct model_sale *model_find(const struct model *model, uint32_t number);
+void model_hear(struct model *model, const struct decision *decision, const struct change *changes,
+                size_t change_count, const struct shift *shift);
+const struct change *expect_fact(struct hearing *hearing, enum fact_type type);
+void expect_order_fact(struct hearing *hearing, enum fact_type type, struct model_order *order);
+void require_same_order(const struct ticket *real, const struct ticket *modelled);
+
+/* stock.c. ANY stands for every item, buyer or presale. */
+enum { ANY = -2 };
+int64_t units_out(const struct model_sale *sale, int item, int buyer, int presale);
+int64_t units_held(const struct model_sale *sale, int item);
+int64_t units_free(const struct model_sale *sale);
+int64_t amount_won(const struct model_sale *sale);
+int orders_with_status(const struct model_sale *sale, enum order_status status);
+bool terms_have_room(const struct model_sale *sale, const struct terms *terms);
+bool counts_are_true(const struct model_sale *sale, const struct stock_count counts[ITEMS]);
+
+/* purchases.c */
+enum verdict hear_purchase(struct hearing *hearing);
+bool could_be_had_again(const struct model_sale *sale, const struct ticket *ticket);
+
+/* renewals.c. TOO_SOON, or DONE with `end_ms` set if the wish would be a renewal. */
+enum verdict judge_renewal(const struct hearing *hearing, const struct ticket *wish,
+                           int64_t *end_ms);
+
+/* orders.c */
+bool has_lapsed(const struct ticket *ticket);
+enum verdict hear_of_order(struct hearing *hearing);
+enum verdict hear_erasure(struct hearing *hearing);
+
+/* operator.c */
+enum verdict hear_operator(struct hearing *hearing);
+bool can_be_deleted(const struct model_sale *sale);
+
+/* room.c */
+enum verdict hear_of_place(struct hearing *hearing);
+struct model_place *place_of(struct model_sale *sale, int buyer);
+bool is_live(const struct model_place *place); /* Accepts NULL. */
+int64_t allowance_of(const struct model_sale *sale, int buyer, int item);
+bool narrow_desire(const struct model_sale *sale, int buyer, struct desire *desire);
+void wait_for_sold_out(struct hearing *hearing, int item);
+
+/* Follows the room's facts that come next in a buyer's request, up to one of the request's own. */
+void follow_room_facts(struct hearing *hearing);
+
+/* admissions.c. `asker` is the buyer whose request is being decided, or ANY. */
+bool is_line_open(const struct model_sale *sale, int presale, int64_t now_ms);
+void follow_room(const struct model *model, struct model_sale *sale, const struct change *change,
+                 const struct shift *shift, int asker);
+void require_room_tended(const struct model_sale *sale, int64_t now_ms);
+
+/* promises.c */
+struct leftovers {
+    int64_t items[ITEMS], quotas[PRESALES], capacity;
+    int64_t unnamed; /* Promised, of no item in particular. */
+};
+struct leftovers leftovers_of(const struct model_sale *sale, bool counts_spares);
+struct leftovers leftovers_for(const struct model_sale *sale, int buyer, int presale);
+int64_t left_of(const struct leftovers *left, int item, int presale);
+bool is_overpromised(const struct model_sale *sale, const struct offer *offer);
+bool is_ready_in(const struct model_place *place, int presale);
+bool names_item(const struct desire *desire, int item);
+void require_promise_kept(const struct model_sale *sale, const struct ticket *refused);
+
+/* time.c */
+bool is_selling(const struct model_sale *sale, int64_t now_ms);
+bool is_over(const struct model_sale *sale, int64_t now_ms);
+bool is_shared_out(const struct model_sale *sale);
+void restart_holds(struct model_sale *sale, const struct change *resumed);
+void extend_holds(struct model_sale *sale, const struct change *extended);
+
+/* The deadline that a pause, if there is one, will turn into `until_ms` and what is left of it. */
+int64_t deadline_for(const struct model_sale *sale, int64_t until_ms, int64_t now_ms);
+
+/* For a fact that nobody asked for. */
+void model_follow(struct model *model, const struct change *change, const struct shift *shift);
+
+/* Requires that all that time has brought due has been done. */
+void require_on_schedule(const struct model_sale *sale, int64_t now_ms);
+void require_holds_tended(const struct model_sale *sale, int64_t now_ms, const struct shift *shift);
+void require_holds_corrected(const struct model *model, int64_t now_ms, const struct shift *shift);
+
+/* What must still happen if everyone goes home, or NULL. */
+const char *model_awaits(const struct model *model, int64_t now_ms, int64_t retention_ms);
