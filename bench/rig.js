@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFile, execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { Daemon } from "../tests/support/daemon.js";
@@ -75,6 +75,15 @@ export function expectOnly(report, ...statuses) {
 export function residentBytes(server) {
   const status = readFileSync(`/proc/${server.command.child.pid}/status`, "utf8");
   return Number(/VmRSS:\s*(\d+)/.exec(status)[1]) * 1024;
+}
+
+/** The CPU time so far, the kernel's included, of the server's threads that have this name. */
+export function threadSeconds(server, name) {
+  const tasks = `/proc/${server.command.child.pid}/task`;
+  const read = (task, file) => readFileSync(join(tasks, task, file), "utf8");
+  return readdirSync(tasks)
+    .filter((task) => read(task, "comm").trim() === name)
+    .reduce((sum, task) => sum + parseInt(read(task, "schedstat")) / 1e9, 0);
 }
 
 export async function seconds(work) {
