@@ -110,7 +110,7 @@ foreach(source ${tests})
   add_test(NAME ${subject}_${name} COMMAND ${subject}_${name})
   add_dependencies(unit_tests ${subject}_${name})
 
-  file(STRINGS ${source} starts_threads REGEX "pthread_create|uv_thread_create")
+  file(STRINGS ${source} starts_threads REGEX "pthread_create|uv_thread_create|periodic_start")
   if(starts_threads OR subject IN_LIST threaded_folders)
     add_dependencies(threaded_tests ${subject}_${name})
     set_tests_properties(${subject}_${name} PROPERTIES LABELS threaded)

@@ -1,10 +1,9 @@
 #include "gate/keyring.h"
 
-#include "base/check.h"
-#include "base/clock.h"
 #include "base/index.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "base/periodic.h"
 #include "gate/key_source.h"
 
 #include <pthread.h>
@@ -27,18 +26,15 @@ struct keyring {
     const char *source;
     int64_t refresh_ms;
     struct token_cache *cache;
-    pthread_t thread;
-    bool has_thread;
+    struct periodic *thread; /* NULL until it is started. */
 
     /* The thread's own. */
     struct buffer text; /* Of the current set. */
     bool is_failing;
 
     pthread_mutex_t lock; /* For the rest. `set` may be compared without it. */
-    pthread_cond_t changed;
     struct key_set *_Atomic set;
     uint64_t readings_begun, last_good_reading;
-    bool is_wanted, is_closing;
     struct miss misses[MISSES];
 };
 
@@ -87,43 +83,24 @@ static void refresh(struct keyring *ring)
     ring->is_failing = !good;
 }
 
-static int64_t pause_ms(const struct keyring *ring)
+static int64_t early_pause_ms(const struct keyring *ring)
 {
-    if (ring->set == NULL)
-        return FIRST_KEYS_RETRY_MS;
-    bool is_urgent = ring->is_wanted || ring->is_failing;
-    return is_urgent ? MIN(EARLY_REFRESH_MS, ring->refresh_ms) : ring->refresh_ms;
+    return MIN(EARLY_REFRESH_MS, ring->refresh_ms);
 }
 
-/* Called with the lock. */
-static void wait_for_next_reading(struct keyring *ring)
-{
-    int64_t start_us = clock_steady_us();
-    while (!ring->is_closing) {
-        int64_t due_us = start_us + pause_ms(ring) * 1000;
-        if (clock_steady_us() >= due_us)
-            return;
-        const struct timespec due = {due_us / 1000000, due_us % 1000000 * 1000};
-        pthread_cond_timedwait(&ring->changed, &ring->lock, &due);
-    }
-}
-
-static void *keep_fresh(void *context)
+static int64_t keep_fresh(void *context)
 {
     struct keyring *ring = context;
     pthread_mutex_lock(&ring->lock);
-    while (!ring->is_closing) {
-        uint64_t reading = ++ring->readings_begun;
-        ring->is_wanted = false;
-        pthread_mutex_unlock(&ring->lock);
-        refresh(ring);
-        pthread_mutex_lock(&ring->lock);
-        if (!ring->is_failing)
-            ring->last_good_reading = reading;
-        wait_for_next_reading(ring);
-    }
+    uint64_t reading = ++ring->readings_begun;
     pthread_mutex_unlock(&ring->lock);
-    return NULL;
+    refresh(ring);
+    if (ring->is_failing)
+        return ring->set == NULL ? FIRST_KEYS_RETRY_MS : early_pause_ms(ring);
+    pthread_mutex_lock(&ring->lock);
+    ring->last_good_reading = reading;
+    pthread_mutex_unlock(&ring->lock);
+    return ring->refresh_ms;
 }
 
 static bool check_source(struct keyring *ring, struct error *err)
@@ -143,12 +120,6 @@ struct keyring *keyring_open(const char *source, int64_t refresh_ms, struct erro
     ring->refresh_ms = refresh_ms;
     ring->cache = token_cache_new(TOKEN_CACHE_BUCKETS);
     pthread_mutex_init(&ring->lock, NULL);
-    pthread_condattr_t steady;
-    pthread_condattr_init(&steady);
-    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
-    pthread_cond_init(&ring->changed, &steady);
-    pthread_condattr_destroy(&steady);
-
     if (check_source(ring, err))
         return ring;
     error_set(err, "cannot use the JWKS: %s", err->message);
@@ -158,24 +129,17 @@ struct keyring *keyring_open(const char *source, int64_t refresh_ms, struct erro
 
 void keyring_start(struct keyring *ring)
 {
-    CHECK(pthread_create(&ring->thread, NULL, keep_fresh, ring) == 0);
-    ring->has_thread = true;
+    ring->thread = periodic_start((struct periodic_task){.step = keep_fresh}, ring);
 }
 
 void keyring_close(struct keyring *ring)
 {
     if (ring == NULL)
         return;
-    pthread_mutex_lock(&ring->lock);
-    ring->is_closing = true;
-    pthread_cond_signal(&ring->changed);
-    pthread_mutex_unlock(&ring->lock);
-    if (ring->has_thread)
-        pthread_join(ring->thread, NULL);
+    periodic_stop(ring->thread);
     key_set_release(ring->set);
     token_cache_free(ring->cache);
     buffer_free(&ring->text);
-    pthread_cond_destroy(&ring->changed);
     pthread_mutex_destroy(&ring->lock);
     free(ring);
 }
@@ -201,10 +165,8 @@ bool keyring_confirm_missing(struct keyring *ring, const struct key_set *searche
     if (miss->settled_by == 0 || miss->name_hash != hash)
         *miss = (struct miss){hash, ring->readings_begun + 1};
     bool is_confirmed = ring->last_good_reading >= miss->settled_by && ring->set == searched;
-    if (!ring->is_wanted)
-        pthread_cond_signal(&ring->changed);
-    ring->is_wanted = true;
     pthread_mutex_unlock(&ring->lock);
+    periodic_hurry(ring->thread, early_pause_ms(ring));
     return is_confirmed;
 }
 

@@ -11,6 +11,7 @@ struct keyring;
  * the thread, so that a provider's outage cannot keep a server from starting. */
 struct keyring *keyring_open(const char *source, int64_t refresh_ms, struct error *err);
 
+/* Call it before any other thread uses the keyring. */
 void keyring_start(struct keyring *ring);
 
 /* Waits for a fetch that is under way. Accepts NULL. */

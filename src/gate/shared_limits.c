@@ -5,11 +5,11 @@
 #include "base/hex.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "base/periodic.h"
 #include "base/sha256.h"
 #include "db/redis_link.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
 enum {
@@ -51,8 +51,7 @@ struct batch {
 struct shared_limits {
     struct member members[LIMITERS_MAX];
     size_t member_count;
-    pthread_t thread;
-    atomic_bool is_stopping;
+    struct periodic *thread;
 
     pthread_mutex_t lock; /* For `filling`, and the batch that it points to. */
     struct batch *filling;
@@ -149,11 +148,12 @@ static bool exchange(struct shared_limits *shared, const struct batch *batch, st
     return true;
 }
 
-static void run_round(struct shared_limits *shared)
+static int64_t run_round(void *context)
 {
+    struct shared_limits *shared = context;
     const struct batch *batch = take_batch(shared);
     if (clock_steady_us() < shared->reconnect_us)
-        return;
+        return ROUND_MS;
 
     struct error err;
     if ((shared->link != NULL || open_link(shared, &err)) && exchange(shared, batch, &err)) {
@@ -162,7 +162,7 @@ static void run_round(struct shared_limits *shared)
             log_info("rate limits are shared again");
             shared->has_warned = false;
         }
-        return;
+        return ROUND_MS;
     }
     if (!shared->has_warned)
         log_warning("rate limits are counted by this node alone for now: %s", err.message);
@@ -170,17 +170,7 @@ static void run_round(struct shared_limits *shared)
     redis_link_close(shared->link);
     shared->link = NULL;
     shared->reconnect_us = clock_steady_us() + RECONNECT_US;
-}
-
-static void *run(void *context)
-{
-    struct shared_limits *shared = context;
-    pthread_setname_np(pthread_self(), "limits");
-    while (!shared->is_stopping) {
-        run_round(shared);
-        nanosleep(&(struct timespec){.tv_nsec = ROUND_MS * 1000L * 1000}, NULL);
-    }
-    return NULL;
+    return ROUND_MS;
 }
 
 struct shared_limits *shared_limits_start(const struct redis_address *address)
@@ -189,7 +179,7 @@ struct shared_limits *shared_limits_start(const struct redis_address *address)
     shared->address = *address;
     shared->filling = &shared->batches[0];
     pthread_mutex_init(&shared->lock, NULL);
-    CHECK(pthread_create(&shared->thread, NULL, run, shared) == 0);
+    shared->thread = periodic_start((struct periodic_task){"limits", .step = run_round}, shared);
     return shared;
 }
 
@@ -205,8 +195,7 @@ void shared_limits_stop(struct shared_limits *shared)
 {
     if (shared == NULL)
         return;
-    shared->is_stopping = true;
-    pthread_join(shared->thread, NULL);
+    periodic_stop(shared->thread);
     pthread_mutex_destroy(&shared->lock);
     redis_link_close(shared->link);
     buffer_free(&shared->script_id);

@@ -1,16 +1,12 @@
 #include "sinks/sinks.h"
 
-#include "base/check.h"
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "base/periodic.h"
 #include "sinks/worker.h"
 
-#include <poll.h>
-#include <pthread.h>
 #include <stdlib.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
 
 enum { LOOK_MS = 100, LEASE_MS = 3000, RENEW_US = 1000 * 1000, ASK_US = 250 * 1000 };
 
@@ -21,8 +17,7 @@ struct sinks {
     uint32_t shard;
     struct office *office;
     const char *store;
-    pthread_t thread;
-    int stop_signal;
+    struct periodic *thread;
     struct sink_worker *workers[SINKS_MAX];
     size_t count;
     uint64_t erasures_seen; /* The table's changes. */
@@ -132,26 +127,27 @@ static bool should_feed(struct sinks *sinks)
     return has_sinks && hold_lease(sinks);
 }
 
-static void *run(void *context)
+static int64_t look(void *context)
 {
     struct sinks *sinks = context;
-    pthread_setname_np(pthread_self(), "sinks");
-    struct pollfd stop = {.fd = sinks->stop_signal, .events = POLLIN};
-    while (poll(&stop, 1, LOOK_MS) <= 0) {
-        uint64_t clearings = board_clearings(office_board(sinks->office));
-        if (clearings != sinks->clearings || !should_feed(sinks)) {
-            stop_all(sinks);
-            sinks->clearings = clearings;
-            continue;
-        }
+    uint64_t clearings = board_clearings(office_board(sinks->office));
+    if (clearings != sinks->clearings || !should_feed(sinks)) {
+        stop_all(sinks);
+        sinks->clearings = clearings;
+    } else {
         stop_outdated(sinks);
         start_missing(sinks);
     }
+    return LOOK_MS;
+}
+
+static void finish(void *context)
+{
+    struct sinks *sinks = context;
     stop_all(sinks);
     if (sinks->has_lease)
         journal_lease(sinks->journal, LEASE_NAME, 0);
     journal_close(sinks->journal);
-    return NULL;
 }
 
 struct sinks *sinks_start(const struct shards *shards, uint32_t shard)
@@ -161,16 +157,12 @@ struct sinks *sinks_start(const struct shards *shards, uint32_t shard)
     sinks->shard = shard;
     sinks->office = shards_office(shards, shard);
     sinks->store = shards_store(shards, shard);
-    sinks->stop_signal = eventfd(0, EFD_CLOEXEC);
-    CHECK(sinks->stop_signal >= 0);
-    CHECK(pthread_create(&sinks->thread, NULL, run, sinks) == 0);
+    sinks->thread = periodic_start((struct periodic_task){"sinks", LOOK_MS, look, finish}, sinks);
     return sinks;
 }
 
 void sinks_stop(struct sinks *sinks)
 {
-    CHECK(eventfd_write(sinks->stop_signal, 1) == 0);
-    pthread_join(sinks->thread, NULL);
-    close(sinks->stop_signal);
+    periodic_stop(sinks->thread);
     free(sinks);
 }

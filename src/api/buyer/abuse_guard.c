@@ -1,9 +1,9 @@
 #include "api/buyer/abuse_guard.h"
 
-#include "base/check.h"
 #include "base/clock.h"
 #include "base/map.h"
 #include "base/memory.h"
+#include "base/periodic.h"
 #include "control/bans.h"
 #include "control/lists.h"
 #include "office/office.h"
@@ -15,6 +15,7 @@
 enum {
     REPORTED_BYTES = 32 * 1024, /* A script whose report does not fit will earn another. */
     ROWS_A_ROUND = 1024,
+    IDLE_MS = 1000,
 };
 
 struct progress {
@@ -38,13 +39,12 @@ struct abuse_guard {
     struct limiter *buyers;                /* Or NULL. */
     struct limiter *addresses[COST_COUNT]; /* The same. */
     struct shared_limits *shared;          /* The same. */
-    pthread_t thread;
+    struct periodic *thread;
+    struct progress progress; /* The thread's own. */
 
     pthread_mutex_t lock; /* For all that follows. */
-    pthread_cond_t has_work;
     struct buffer reported;
     struct map checked; /* Only its keys matter. */
-    bool stopping;
 };
 
 static void decide_round(struct command *command, struct turn *turn)
@@ -68,38 +68,22 @@ static void decide_round(struct command *command, struct turn *turn)
     turn_add_work(turn, ROWS_A_ROUND);
 }
 
-/* Waits for a second, unless there is work. False when it should stop. */
-static bool prepare_round(struct abuse_guard *guard, struct round *round)
-{
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_sec++;
-    buffer_free(&round->buyers);
-    pthread_mutex_lock(&guard->lock);
-    if (guard->reported.size == 0 && !round->from.is_sweeping_members && !guard->stopping)
-        pthread_cond_clockwait(&guard->has_work, &guard->lock, CLOCK_MONOTONIC, &until);
-    bool goes_on = !guard->stopping;
-    if (goes_on) {
-        round->buyers = guard->reported;
-        guard->reported = (struct buffer){0};
-    }
-    pthread_mutex_unlock(&guard->lock);
-    return goes_on;
-}
-
-static void *run(void *context)
+static int64_t run_round(void *context)
 {
     struct abuse_guard *guard = context;
-    pthread_setname_np(pthread_self(), "warden");
     struct round round = {.command.decide = decide_round,
-                          .ban_ms = guard->rules.ban_seconds * 1000};
-    while (prepare_round(guard, &round)) {
-        if (office_call(guard->office, &round.command) == COMMAND_DECIDED)
-            round.from = round.reached;
-        else
-            round.from.is_sweeping_members = false;
-    }
-    return NULL;
+                          .ban_ms = guard->rules.ban_seconds * 1000,
+                          .from = guard->progress};
+    pthread_mutex_lock(&guard->lock);
+    round.buyers = guard->reported;
+    guard->reported = (struct buffer){0};
+    pthread_mutex_unlock(&guard->lock);
+
+    bool is_decided = office_call(guard->office, &round.command) == COMMAND_DECIDED;
+    buffer_free(&round.buyers);
+    if (is_decided)
+        guard->progress = round.reached;
+    return is_decided && round.reached.is_sweeping_members ? 0 : IDLE_MS;
 }
 
 static struct limiter *limiter_if_on(struct abuse_guard *guard, const struct limiter_rules *rules,
@@ -122,20 +106,14 @@ struct abuse_guard *abuse_guard_start(struct office *office, const struct abuse_
     guard->addresses[COST_SIGN_UP] = limiter_if_on(guard, &rules->addresses, "sign-up");
     guard->addresses[COST_WASTED_CHECK] = limiter_if_on(guard, &rules->addresses, "wasted-check");
     pthread_mutex_init(&guard->lock, NULL);
-    pthread_cond_init(&guard->has_work, NULL);
-    CHECK(pthread_create(&guard->thread, NULL, run, guard) == 0);
+    guard->thread =
+        periodic_start((struct periodic_task){"warden", IDLE_MS, .step = run_round}, guard);
     return guard;
 }
 
 void abuse_guard_stop(struct abuse_guard *guard)
 {
-    pthread_mutex_lock(&guard->lock);
-    guard->stopping = true;
-    pthread_cond_signal(&guard->has_work);
-    pthread_mutex_unlock(&guard->lock);
-    pthread_join(guard->thread, NULL);
-
-    pthread_cond_destroy(&guard->has_work);
+    periodic_stop(guard->thread);
     pthread_mutex_destroy(&guard->lock);
     buffer_free(&guard->reported);
     map_free(&guard->checked, NULL);
@@ -151,8 +129,8 @@ static void report(struct abuse_guard *guard, struct slice buyer)
     pthread_mutex_lock(&guard->lock);
     if (guard->reported.size < REPORTED_BYTES)
         pack_text(&guard->reported, buyer);
-    pthread_cond_signal(&guard->has_work);
     pthread_mutex_unlock(&guard->lock);
+    periodic_hurry(guard->thread, 0);
 }
 
 enum treatment abuse_guard_count_buyer(struct abuse_guard *guard, struct slice buyer)
@@ -201,22 +179,14 @@ struct address abuse_guard_address(const struct abuse_guard *guard,
     return address_of_client(request, &guard->rules.proxies);
 }
 
-bool abuse_guard_count_address(struct abuse_guard *guard, const struct http_request *request,
-                               enum address_cost cost)
+bool abuse_guard_allows_address(struct abuse_guard *guard, const struct http_request *request,
+                                enum address_cost cost, enum address_use use)
 {
-    if (guard->addresses[cost] == NULL)
+    struct limiter *limiter = guard->addresses[cost];
+    if (limiter == NULL)
         return true;
     struct address address = abuse_guard_address(guard, request);
-    return limiter_count(guard->addresses[cost], address_subscriber(&address), clock_steady_us()) ==
-           RATE_WITHIN;
-}
-
-bool abuse_guard_address_has_room(struct abuse_guard *guard, const struct http_request *request,
-                                  enum address_cost cost)
-{
-    if (guard->addresses[cost] == NULL)
-        return true;
-    struct address address = abuse_guard_address(guard, request);
-    return limiter_has_room(guard->addresses[cost], address_subscriber(&address),
-                            clock_steady_us());
+    struct slice who = address_subscriber(&address);
+    return use == ADDRESS_COUNT ? limiter_count(limiter, who, clock_steady_us()) == RATE_WITHIN
+                                : limiter_has_room(limiter, who, clock_steady_us());
 }

@@ -46,10 +46,9 @@ struct address abuse_guard_address(const struct abuse_guard *guard,
 /* Each has an allowance of its own, so that bad tokens cannot shut guests out. */
 enum address_cost { COST_BAD_TOKEN, COST_SIGN_UP, COST_WASTED_CHECK, COST_COUNT };
 
-/* False if the request's address is over its limit. */
-bool abuse_guard_count_address(struct abuse_guard *guard, const struct http_request *request,
-                               enum address_cost cost);
+/* Whether the request is counted against the allowance, or only asks if it would fit. */
+enum address_use { ADDRESS_COUNT, ADDRESS_PEEK };
 
-/* The same, but counts nothing. */
-bool abuse_guard_address_has_room(struct abuse_guard *guard, const struct http_request *request,
-                                  enum address_cost cost);
+/* False if the request's address is over its limit. */
+bool abuse_guard_allows_address(struct abuse_guard *guard, const struct http_request *request,
+                                enum address_cost cost, enum address_use use);

@@ -45,7 +45,7 @@ static void refuse_token(const struct http_request *request, const char *fault)
     else if (fault == token_unchecked)
         refuse_excess(request, fault);
     else if (fault == token_expired ||
-             abuse_guard_count_address(abuse_guard, request, COST_BAD_TOKEN))
+             abuse_guard_allows_address(abuse_guard, request, COST_BAD_TOKEN, ADDRESS_COUNT))
         http_refuse(request->exchange, 401, "unauthorized", fault);
     else
         refuse_excess(request, "Too many bad tokens have come from this address.");
@@ -64,8 +64,8 @@ static bool permit_check(void *context)
     struct api *api = api_of(check->request);
     int64_t now_us = clock_steady_us();
     if (!cpu_budget_has_room(&api->wasted_checks, now_us) &&
-        !abuse_guard_address_has_room(api->settings->abuse_guard, check->request,
-                                      COST_WASTED_CHECK))
+        !abuse_guard_allows_address(api->settings->abuse_guard, check->request, COST_WASTED_CHECK,
+                                    ADDRESS_PEEK))
         return false;
     check->started_us = now_us;
     return true;
@@ -80,7 +80,8 @@ static const char *check_token(const struct http_request *request)
                                  &api->identity, permit_check, &check);
     if (fault != NULL && check.started_us != 0) {
         cpu_budget_spend(&api->wasted_checks, check.started_us, clock_steady_us());
-        abuse_guard_count_address(api->settings->abuse_guard, request, COST_WASTED_CHECK);
+        abuse_guard_allows_address(api->settings->abuse_guard, request, COST_WASTED_CHECK,
+                                   ADDRESS_COUNT);
     }
     return fault;
 }
@@ -175,7 +176,7 @@ bool need_any_key(const struct http_request *request)
 bool limit_sign_ups(const struct http_request *request)
 {
     return request->awaits_body ||
-           abuse_guard_count_address(api_of(request)->settings->abuse_guard, request,
-                                     COST_SIGN_UP) ||
+           abuse_guard_allows_address(api_of(request)->settings->abuse_guard, request, COST_SIGN_UP,
+                                      ADDRESS_COUNT) ||
            refuse_excess(request, "Too many sign-ups have come from this address.");
 }

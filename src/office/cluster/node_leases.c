@@ -1,17 +1,14 @@
 #include "office/cluster/node_leases.h"
 
-#include "base/check.h"
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/periodic.h"
 #include "office/turn.h"
 
 #include <inttypes.h>
-#include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
 
 enum { LEASE_MS = 6000, LOOK_MS = 2000, EAGER_LOOK_MS = 5 };
 
@@ -23,8 +20,7 @@ struct node_leases {
     struct journal *journal; /* For leases. NULL until it has been opened. */
     bool has_arrived;
     int64_t looked_ms;
-    pthread_t thread;
-    int stop_signal;
+    struct periodic *thread; /* NULL unless the store is shared. */
 
     pthread_mutex_t lock; /* The thread needs it only to write. */
     struct peers others;
@@ -121,8 +117,9 @@ static bool note(struct node_leases *leases, void (*decide)(struct command *, st
 }
 
 /* Returns how long to wait before the next look. */
-static int look(struct node_leases *leases)
+static int64_t look(void *context)
 {
+    struct node_leases *leases = context;
     if (!is_selling(leases))
         return leases->has_arrived ? LOOK_MS : EAGER_LOOK_MS;
     struct peers others;
@@ -138,17 +135,12 @@ static int look(struct node_leases *leases)
     return EAGER_LOOK_MS;
 }
 
-static void *run(void *context)
+static void depart(void *context)
 {
     struct node_leases *leases = context;
-    pthread_setname_np(pthread_self(), "presence");
-    struct pollfd stop = {.fd = leases->stop_signal, .events = POLLIN};
-    while (poll(&stop, 1, look(leases)) <= 0)
-        continue;
     if (leases->journal != NULL && is_selling(leases) && note(leases, decide_departure))
         take_lease(leases, &leases->self, 0);
     journal_close(leases->journal);
-    return NULL;
 }
 
 struct node_leases *node_leases_start(const struct shards *shards, const struct node_run *self)
@@ -160,20 +152,15 @@ struct node_leases *node_leases_start(const struct shards *shards, const struct 
     pthread_mutex_init(&leases->lock, NULL);
     if (office_is_shared(leases->office)) {
         reach_store(leases); /* Now, so that it is listed as soon as it sells. */
-        leases->stop_signal = eventfd(0, EFD_CLOEXEC);
-        CHECK(leases->stop_signal >= 0);
-        CHECK(pthread_create(&leases->thread, NULL, run, leases) == 0);
+        leases->thread =
+            periodic_start((struct periodic_task){"presence", 0, look, depart}, leases);
     }
     return leases;
 }
 
 void node_leases_stop(struct node_leases *leases)
 {
-    if (office_is_shared(leases->office)) {
-        CHECK(eventfd_write(leases->stop_signal, 1) == 0);
-        pthread_join(leases->thread, NULL);
-        close(leases->stop_signal);
-    }
+    periodic_stop(leases->thread);
     pthread_mutex_destroy(&leases->lock);
     free(leases);
 }

@@ -1,16 +1,12 @@
 #include "office/cluster/shards.h"
 
-#include "base/check.h"
 #include "base/memory.h"
+#include "base/periodic.h"
 #include "office/cluster/enrolment.h"
 
-#include <poll.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/eventfd.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 enum { LOOK_MS = 200, EAGER_LOOK_MS = 5 };
 
@@ -23,8 +19,7 @@ struct shards {
     _Atomic uint64_t proofs[SHARDS_MAX];
     atomic_bool is_refused;
     struct error refusal; /* Set once, before `is_refused`. */
-    pthread_t prover;
-    int stop_signal;
+    struct periodic *prover;
 };
 
 static uint64_t proof_for(const struct shards *shards, uint32_t shard)
@@ -84,24 +79,17 @@ static bool prove(struct shards *shards)
     return is_sound;
 }
 
-static int rest_ms(const struct shards *shards)
+static int64_t look(void *context)
 {
+    struct shards *shards = context;
+    if (!prove(shards)) {
+        shards->is_refused = true;
+        return PERIODIC_DONE;
+    }
     for (uint32_t shard = 0; shard < shards->stores.count; shard++)
         if (!is_proved(shards, shard) && office_service(shards->offices[shard]) != SERVICE_HALTED)
             return EAGER_LOOK_MS;
     return LOOK_MS;
-}
-
-static void *run(void *context)
-{
-    struct shards *shards = context;
-    pthread_setname_np(pthread_self(), "shards");
-    struct pollfd stop = {.fd = shards->stop_signal, .events = POLLIN};
-    while (prove(shards))
-        if (poll(&stop, 1, rest_ms(shards)) > 0)
-            return NULL;
-    shards->is_refused = true;
-    return NULL;
 }
 
 struct shards *shards_start(const struct stores *stores, const struct office_rules *rules)
@@ -116,17 +104,13 @@ struct shards *shards_start(const struct stores *stores, const struct office_rul
     for (uint32_t shard = 0; shard < stores->count; shard++)
         shards->offices[shard] =
             office_start(stores->journals[shard], shards->boards[shard], rules);
-    shards->stop_signal = eventfd(0, EFD_CLOEXEC);
-    CHECK(shards->stop_signal >= 0);
-    CHECK(pthread_create(&shards->prover, NULL, run, shards) == 0);
+    shards->prover = periodic_start((struct periodic_task){"shards", .step = look}, shards);
     return shards;
 }
 
 void shards_stop(struct shards *shards)
 {
-    CHECK(eventfd_write(shards->stop_signal, 1) == 0);
-    pthread_join(shards->prover, NULL);
-    close(shards->stop_signal);
+    periodic_stop(shards->prover);
     /* The first goes last, since the others read its board. */
     for (uint32_t shard = shards->stores.count; shard-- > 0;) {
         office_stop(shards->offices[shard]);
