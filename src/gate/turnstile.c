@@ -7,7 +7,6 @@
 #include "base/memory.h"
 #include "base/sha256.h"
 #include "gate/json_member.h"
-#include "http/client.h"
 #include "http/worker.h"
 
 #include <stdlib.h>
@@ -19,7 +18,7 @@
 #define TEST_SECRET_END "x0000000000000000000000000000000AA"
 #define TEST_TOKEN "XXXX.DUMMY.TOKEN.XXXX"
 
-enum { CALLS_MAX = 128, TIMEOUT_MS = 5000, COMPLAINT_GAP_MS = 10000 };
+enum { CALLS_MAX = 128, TIMEOUT_MS = 5000, REPLY_BYTES = 16 * 1024, COMPLAINT_GAP_MS = 10000 };
 
 struct turnstile {
     uv_loop_t *loop;
@@ -30,7 +29,8 @@ struct turnstile {
 };
 
 struct call {
-    struct http_post post; /* First, so that one leads to the other. */
+    struct http_job job; /* First, so that one leads to the other. */
+    struct buffer body;
     struct turnstile *turnstile;
     struct turnstile_question question;
 };
@@ -142,23 +142,24 @@ static enum turnstile_verdict judge_success(const struct call *call, const json_
 
 static enum turnstile_verdict judge(struct call *call)
 {
-    if (call->post.status == 0)
-        return unavailable(call->turnstile, call->post.trouble);
-    json_t *reply = json_loads(buffer_text(&call->post.reply), JSON_REJECT_DUPLICATES, NULL);
-    bool is_success = call->post.status == 200 && json_is_true(json_object_get(reply, "success"));
+    if (call->job.outcome.status == 0)
+        return unavailable(call->turnstile, call->job.outcome.trouble);
+    json_t *reply = json_loads(buffer_text(&call->job.reply), JSON_REJECT_DUPLICATES, NULL);
+    bool is_success =
+        call->job.outcome.status == 200 && json_is_true(json_object_get(reply, "success"));
     enum turnstile_verdict verdict =
         is_success ? judge_success(call, reply) : judge_failure(call, reply);
     json_decref(reply);
     return verdict;
 }
 
-static void on_done(struct http_post *post)
+static void on_done(struct http_job *job)
 {
-    struct call *call = (struct call *)post;
+    struct call *call = (struct call *)job;
     call->turnstile->calls--;
     call->question.done(call->question.context, judge(call));
-    buffer_free(&post->body);
-    buffer_free(&post->reply);
+    buffer_free(&call->body);
+    buffer_free(&job->reply);
     free(call);
 }
 
@@ -191,12 +192,20 @@ static void write_request(struct buffer *out, struct slice token)
 static void start(struct turnstile *turnstile, const struct turnstile_question *question)
 {
     struct call *call = memory_new(sizeof *call);
-    *call = (struct call){{.on_done = on_done}, turnstile, *question};
-    write_request(&call->post.body, question->token);
+    *call = (struct call){.job.on_done = on_done, .turnstile = turnstile, .question = *question};
+    write_request(&call->body, question->token);
+    /* To wait for one call's name lookup would keep the others waiting. */
+    call->job.call = (struct http_call){.method = "POST",
+                                        .url = url(),
+                                        .content_type = "application/json",
+                                        .body = buffer_slice(&call->body),
+                                        .timeout_ms = TIMEOUT_MS,
+                                        .reply_bytes = REPLY_BYTES,
+                                        .abandons_lookup = true};
     if (turnstile->worker == NULL)
-        turnstile->worker = http_worker_start(turnstile->loop, url(), TIMEOUT_MS);
+        turnstile->worker = http_worker_start(turnstile->loop, CALLS_MAX);
     turnstile->calls++;
-    http_worker_post(turnstile->worker, &call->post);
+    http_worker_send(turnstile->worker, &call->job);
 }
 
 /* NULL if nothing is in the way of a call. */

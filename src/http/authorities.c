@@ -3,7 +3,6 @@
 #include "base/check.h"
 
 #include <openssl/ssl.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -15,7 +14,7 @@ static bool curl_shares_our_openssl(void)
     return theirs != NULL && strncmp(theirs, ours, (size_t)size) == 0;
 }
 
-X509_STORE *http_authorities_read(void)
+static X509_STORE *read_store(void)
 {
     if (!curl_shares_our_openssl())
         return NULL;
@@ -33,12 +32,14 @@ static CURLcode on_new_context(CURL *curl, void *context, void *authorities)
                                                                      : CURLE_SSL_CACERT_BADFILE;
 }
 
-void http_authorities_use(X509_STORE *authorities, CURL *curl)
+void http_authorities_use(struct http_authorities *authorities, CURL *curl)
 {
-    if (authorities == NULL ||
+    if (!authorities->are_read)
+        *authorities = (struct http_authorities){true, read_store()};
+    if (authorities->store == NULL ||
         curl_easy_setopt(curl, CURLOPT_SSL_CTX_FUNCTION, on_new_context) != CURLE_OK)
         return;
-    curl_easy_setopt(curl, CURLOPT_SSL_CTX_DATA, authorities);
+    curl_easy_setopt(curl, CURLOPT_SSL_CTX_DATA, authorities->store);
     curl_easy_setopt(curl, CURLOPT_CAINFO, NULL);
     curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
 }

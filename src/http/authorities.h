@@ -4,10 +4,14 @@
 
 #include <curl/curl.h>
 #include <openssl/x509.h>
+#include <stdbool.h>
 
-/* Blocks. Reads the system's authorities, and those of SSL_CERT_FILE. The caller frees the result,
- * which is NULL if libcurl uses another TLS library than this program does. */
-X509_STORE *http_authorities_read(void);
+/* Zero it, and free `store` once no call is out. */
+struct http_authorities {
+    bool are_read;
+    X509_STORE *store; /* NULL if libcurl uses another TLS library than this program does. */
+};
 
-/* Has the handle trust `authorities`, which must outlive its call. NULL changes nothing. */
-void http_authorities_use(X509_STORE *authorities, CURL *curl);
+/* Has the handle trust the system's authorities, and those of SSL_CERT_FILE. Blocks the first time,
+ * to read them. */
+void http_authorities_use(struct http_authorities *authorities, CURL *curl);

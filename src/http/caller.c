@@ -2,44 +2,34 @@
 
 #include "base/check.h"
 #include "base/memory.h"
-#include "http/client.h"
+#include "http/authorities.h"
 
-#include <curl/curl.h>
 #include <stdlib.h>
 
-struct call {
-    CURL *curl;
-    struct curl_slist *headers;
+struct slot {
+    struct http_client client;
     void *tag;
-    struct call *next_spare;
+    struct slot *next_spare;
 };
 
 struct http_caller {
     CURLM *multi;
-    struct call *spare;
+    struct http_authorities authorities;
+    struct slot *spare;
     size_t busy;
     size_t concurrency;
-    struct call calls[];
+    struct slot slots[];
 };
 
-static size_t discard(const char *bytes, size_t one, size_t size, void *context)
+struct http_caller *http_caller_new(size_t concurrency)
 {
-    (void)bytes;
-    (void)context;
-    return one * size;
-}
-
-struct http_caller *http_caller_new(const char *url, size_t concurrency, int64_t timeout_ms)
-{
-    struct http_caller *caller = memory_zeroed(sizeof *caller + concurrency * sizeof(struct call));
+    struct http_caller *caller = memory_zeroed(sizeof *caller + concurrency * sizeof(struct slot));
     caller->concurrency = concurrency;
-    for (struct call *call = caller->calls; call < caller->calls + concurrency; call++) {
-        call->curl = http_handle_new(url, timeout_ms);
-        curl_easy_setopt(call->curl, CURLOPT_WRITEFUNCTION, discard);
-        curl_easy_setopt(call->curl, CURLOPT_PRIVATE, call);
-        call->next_spare = caller->spare;
-        caller->spare = call;
+    for (struct slot *slot = caller->slots; slot < caller->slots + concurrency; slot++) {
+        slot->next_spare = caller->spare;
+        caller->spare = slot;
     }
+    http_start_curl();
     caller->multi = curl_multi_init();
     CHECK(caller->multi != NULL);
     curl_multi_setopt(caller->multi, CURLMOPT_MAXCONNECTS, (long)concurrency);
@@ -48,12 +38,12 @@ struct http_caller *http_caller_new(const char *url, size_t concurrency, int64_t
 
 void http_caller_free(struct http_caller *caller)
 {
-    for (struct call *call = caller->calls; call < caller->calls + caller->concurrency; call++) {
-        curl_multi_remove_handle(caller->multi, call->curl);
-        curl_easy_cleanup(call->curl);
-        curl_slist_free_all(call->headers);
+    for (struct slot *slot = caller->slots; slot < caller->slots + caller->concurrency; slot++) {
+        curl_multi_remove_handle(caller->multi, slot->client.curl);
+        http_client_free(&slot->client);
     }
     curl_multi_cleanup(caller->multi);
+    X509_STORE_free(caller->authorities.store);
     free(caller);
 }
 
@@ -62,32 +52,32 @@ size_t http_caller_busy(const struct http_caller *caller)
     return caller->busy;
 }
 
-void http_caller_post(struct http_caller *caller, const char *const *headers, struct slice body,
-                      void *tag)
+void http_caller_start(struct http_caller *caller, const struct http_call *call,
+                       struct buffer *reply, void *tag)
 {
-    struct call *call = caller->spare;
-    CHECK(call != NULL);
-    caller->spare = call->next_spare;
+    struct slot *slot = caller->spare;
+    CHECK(slot != NULL);
+    caller->spare = slot->next_spare;
     caller->busy++;
-    call->tag = tag;
-    curl_slist_free_all(call->headers);
-    call->headers = NULL;
-    for (; *headers != NULL; headers++) {
-        call->headers = curl_slist_append(call->headers, *headers);
-        CHECK(call->headers != NULL);
-    }
-    curl_easy_setopt(call->curl, CURLOPT_HTTPHEADER, call->headers);
-    curl_easy_setopt(call->curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)body.size);
-    curl_easy_setopt(call->curl, CURLOPT_POSTFIELDS, body.data);
-    CHECK(curl_multi_add_handle(caller->multi, call->curl) == CURLM_OK);
+    slot->tag = tag;
+    http_client_prepare(&slot->client, call, reply);
+    if (slot->client.uses_tls)
+        http_authorities_use(&caller->authorities, slot->client.curl);
+    curl_easy_setopt(slot->client.curl, CURLOPT_PRIVATE, slot);
+    CHECK(curl_multi_add_handle(caller->multi, slot->client.curl) == CURLM_OK);
 }
 
-/* A call that has just been posted is due at once, which ends the wait. */
+/* A call that has just been started is due at once, which ends the wait. */
 void http_caller_work(struct http_caller *caller, int64_t timeout_ms)
 {
     int running = 0;
     curl_multi_poll(caller->multi, NULL, 0, (int)timeout_ms, NULL);
     curl_multi_perform(caller->multi, &running);
+}
+
+void http_caller_wake(struct http_caller *caller)
+{
+    curl_multi_wakeup(caller->multi);
 }
 
 bool http_caller_take(struct http_caller *caller, struct http_outcome *outcome)
@@ -97,23 +87,24 @@ bool http_caller_take(struct http_caller *caller, struct http_outcome *outcome)
     if (message == NULL)
         return false;
 
+    CURL *curl = message->easy_handle;
     char *private = NULL;
     long status = 0;
     long request_bytes = 0;
     curl_off_t retry_after_s = 0;
-    curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &private);
-    struct call *call = (void *)private;
-    curl_easy_getinfo(call->curl, CURLINFO_REQUEST_SIZE, &request_bytes);
+    curl_easy_getinfo(curl, CURLINFO_PRIVATE, &private);
+    struct slot *slot = (void *)private;
+    curl_easy_getinfo(curl, CURLINFO_REQUEST_SIZE, &request_bytes);
     if (message->data.result == CURLE_OK) {
-        curl_easy_getinfo(call->curl, CURLINFO_RESPONSE_CODE, &status);
-        curl_easy_getinfo(call->curl, CURLINFO_RETRY_AFTER, &retry_after_s);
+        curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
+        curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &retry_after_s);
     }
     *outcome =
-        (struct http_outcome){call->tag, (int)status, curl_easy_strerror(message->data.result),
+        (struct http_outcome){slot->tag, (int)status, curl_easy_strerror(message->data.result),
                               retry_after_s, request_bytes > 0};
-    curl_multi_remove_handle(caller->multi, call->curl);
-    call->next_spare = caller->spare;
-    caller->spare = call;
+    curl_multi_remove_handle(caller->multi, curl);
+    slot->next_spare = caller->spare;
+    caller->spare = slot;
     caller->busy--;
     return true;
 }

@@ -1,8 +1,8 @@
-/* caller.h - many POSTs to one URL at once, over connections that are kept alive. Redirects are not
- * followed, and replies' bodies are thrown away. It belongs to one thread. */
+/* caller.h - many calls at once, over connections that are kept alive. It belongs to one thread,
+ * which must not be a loop's: a TLS handshake takes milliseconds of CPU. */
 #pragma once
 
-#include "base/slice.h"
+#include "http/client.h"
 
 struct http_caller;
 
@@ -14,18 +14,22 @@ struct http_outcome {
     bool was_sent;         /* False if the request never left, as when nobody listens. */
 };
 
-struct http_caller *http_caller_new(const char *url, size_t concurrency, int64_t timeout_ms);
+struct http_caller *http_caller_new(size_t concurrency);
 void http_caller_free(struct http_caller *caller); /* Abandons the calls that are out. */
 
-/* How many calls are out. It must be below `concurrency` to post. */
+/* How many calls are out. It must be below `concurrency` to start one. */
 size_t http_caller_busy(const struct http_caller *caller);
 
-/* `headers` are lines with no ending, and then NULL. `body` must last until the outcome. */
-void http_caller_post(struct http_caller *caller, const char *const *headers, struct slice body,
-                      void *tag);
+/* The reply's body is added to `reply`, or thrown away if that is NULL. The first https call blocks
+ * while the certificate authorities are read. */
+void http_caller_start(struct http_caller *caller, const struct http_call *call,
+                       struct buffer *reply, void *tag);
 
 /* Makes progress, waiting up to `timeout_ms` if no call has ended. */
 void http_caller_work(struct http_caller *caller, int64_t timeout_ms);
+
+/* Ends that wait, or the next one. Any thread may call it. */
+void http_caller_wake(struct http_caller *caller);
 
 /* False if no more calls have ended. */
 bool http_caller_take(struct http_caller *caller, struct http_outcome *outcome);

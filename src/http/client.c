@@ -7,18 +7,12 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-struct download {
-    struct buffer *reply;
-    size_t room_bytes;
-    bool overflowed;
-};
-
 static void start_curl(void)
 {
     CHECK(curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK);
 }
 
-void http_client_start(void)
+void http_start_curl(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_curl);
@@ -27,26 +21,27 @@ void http_client_start(void)
 static size_t on_bytes(const char *bytes, size_t one, size_t size, void *context)
 {
     (void)one;
-    struct download *download = context;
-    download->overflowed = size > download->room_bytes;
-    if (download->overflowed)
+    struct http_client *client = context;
+    if (client->reply == NULL)
+        return size;
+    client->overflowed = size > client->room_bytes;
+    if (client->overflowed)
         return 0;
-    download->room_bytes -= size;
-    buffer_add(download->reply, (struct slice){bytes, size});
+    client->room_bytes -= size;
+    buffer_add(client->reply, (struct slice){bytes, size});
     return size;
 }
 
-static struct curl_slist *add_header(struct curl_slist *headers, const char *start,
-                                     const char *value)
+static void add_header(struct http_client *client, const char *start, const char *rest)
 {
-    if (value == NULL)
-        return headers;
+    if (rest == NULL)
+        return;
     struct buffer line = {0};
-    buffer_add_format(&line, "%s %s", start, value);
-    headers = curl_slist_append(headers, buffer_text(&line));
-    CHECK(headers != NULL);
+    buffer_add_text(&line, start);
+    buffer_add_text(&line, rest);
+    client->headers = curl_slist_append(client->headers, buffer_text(&line));
+    CHECK(client->headers != NULL);
     buffer_free(&line);
-    return headers;
 }
 
 struct route {
@@ -80,19 +75,15 @@ bool http_url_is_private(const char *url)
     return route.uses_tls || route.is_local;
 }
 
-void *http_handle_new(const char *url, int64_t timeout_ms)
+static void set_destination(struct http_client *client, const char *url)
 {
-    http_client_start();
-    CURL *curl = curl_easy_init();
-    CHECK(curl != NULL);
+    CURL *curl = client->curl;
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
-    curl_easy_setopt(curl, CURLOPT_USERAGENT, "onsale/" ONSALE_VERSION);
-    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)timeout_ms);
-    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
 
     /* A proxy from the environment could read and change plain HTTP, and has its own loopback. */
     struct route route = route_of(url);
+    client->uses_tls = route.uses_tls;
     if (!route.uses_tls || route.is_local)
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
 
@@ -100,51 +91,86 @@ void *http_handle_new(const char *url, int64_t timeout_ms)
     const char *authorities = getenv("SSL_CERT_FILE");
     if (authorities != NULL && authorities[0] != '\0')
         curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
-    return curl;
 }
 
-static void describe(CURL *curl, const struct http_call *call)
+static void set_request(struct http_client *client, const struct http_call *call)
 {
+    CURL *curl = client->curl;
+    add_header(client, "Authorization: Bearer ", call->bearer);
+    for (const char *const *line = call->headers; line != NULL && *line != NULL; line++)
+        add_header(client, "", *line);
+    add_header(client, "Content-Type: ", call->content_type);
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, client->headers);
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "onsale/" ONSALE_VERSION);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, call->method);
     curl_easy_setopt(curl, CURLOPT_NOBODY, (long)(strcmp(call->method, "HEAD") == 0));
-    if (call->silence_seconds > 0) {
-        curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)call->silence_seconds);
-        curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)call->silence_seconds);
-        curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L); /* Bytes a second. */
-    }
     if (call->content_type != NULL) {
         curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)call->body.size);
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, call->body.size > 0 ? call->body.data : "");
     }
 }
 
-int http_call(const struct http_call *call, struct buffer *reply, struct error *err)
+static void set_timeouts(CURL *curl, const struct http_call *call)
+{
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)call->timeout_ms);
+    curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, (long)call->abandons_lookup);
+    if (call->silence_seconds > 0) {
+        curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)call->silence_seconds);
+        curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)call->silence_seconds);
+        curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L); /* Bytes a second. */
+    }
+}
+
+void http_client_prepare(struct http_client *client, const struct http_call *call,
+                         struct buffer *reply)
+{
+    http_start_curl();
+    CURL *curl = client->curl != NULL ? client->curl : curl_easy_init();
+    CHECK(curl != NULL);
+    curl_easy_reset(curl); /* Forgets the options, and keeps the connection. */
+    curl_slist_free_all(client->headers);
+    *client = (struct http_client){curl, .reply = reply, .room_bytes = call->reply_bytes};
+    set_destination(client, call->url);
+    set_request(client, call);
+    set_timeouts(curl, call);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_bytes);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, client);
+}
+
+void http_client_free(struct http_client *client)
+{
+    curl_easy_cleanup(client->curl);
+    curl_slist_free_all(client->headers);
+}
+
+int http_client_call(struct http_client *client, const struct http_call *call, struct buffer *reply,
+                     struct error *err)
 {
     if (call->bearer != NULL && strpbrk(call->bearer, "\r\n") != NULL) {
         error_set(err, "the token has a line break in it");
         return 0;
     }
-    CURL *curl = http_handle_new(call->url, call->timeout_ms);
-
+    http_client_prepare(client, call, reply);
     char reason[CURL_ERROR_SIZE] = "";
-    struct download download = {.reply = reply, .room_bytes = call->reply_bytes};
-    struct curl_slist *headers = add_header(NULL, "Authorization: Bearer", call->bearer);
-    headers = add_header(headers, "Content-Type:", call->content_type);
-    describe(curl, call);
-    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
-    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, reason);
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_bytes);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, &download);
+    curl_easy_setopt(client->curl, CURLOPT_ERRORBUFFER, reason);
+    CURLcode result = curl_easy_perform(client->curl);
+    curl_easy_setopt(client->curl, CURLOPT_ERRORBUFFER, NULL);
 
     long status = 0;
-    CURLcode result = curl_easy_perform(curl);
     if (result == CURLE_OK)
-        curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
-    else if (download.overflowed)
+        curl_easy_getinfo(client->curl, CURLINFO_RESPONSE_CODE, &status);
+    else if (client->overflowed)
         error_set(err, "the reply is longer than %zu bytes", call->reply_bytes);
     else
         error_set(err, "%s", reason[0] != '\0' ? reason : curl_easy_strerror(result));
-    curl_easy_cleanup(curl);
-    curl_slist_free_all(headers);
     return (int)status;
+}
+
+int http_call(const struct http_call *call, struct buffer *reply, struct error *err)
+{
+    struct http_client client = {0};
+    int status = http_client_call(&client, call, reply, err);
+    http_client_free(&client);
+    return status;
 }

@@ -19,6 +19,7 @@ struct webhook {
     struct window *window;
     struct http_caller *caller;
     struct hmac_sha256_ctx mac;
+    struct buffer url;
     struct buffer headers;
     struct dispatch dispatch;
     size_t calls_max; /* This shard's share of the sink's concurrency. */
@@ -33,11 +34,8 @@ static void *webhook_open(const struct sink_file *file, struct window *window)
     hook->calls_max = MAX((size_t)file->concurrency / window->shard_count, 1);
     dispatch_init(&hook->dispatch, window, hook->calls_max);
     hmac_sha256_set_key(&hook->mac, file->key.size, file->key.bytes);
-    struct buffer url = {0};
-    buffer_add(&url, file->url);
-    hook->caller =
-        http_caller_new(buffer_text(&url), hook->calls_max, file->timeout_seconds * 1000);
-    buffer_free(&url);
+    buffer_add(&hook->url, file->url);
+    hook->caller = http_caller_new(hook->calls_max);
     return hook;
 }
 
@@ -45,6 +43,7 @@ static void webhook_close(void *outlet)
 {
     struct webhook *hook = outlet;
     http_caller_free(hook->caller);
+    buffer_free(&hook->url);
     buffer_free(&hook->headers);
     dispatch_free(&hook->dispatch);
     free(hook);
@@ -93,9 +92,14 @@ static void post(struct webhook *hook, struct parcel *parcel)
     buffer_add(text, (struct slice){encoded, sizeof encoded});
 
     const char *id = buffer_text(text);
-    const char *headers[] = {id, id + timestamp, id + signature, "Content-Type: application/json",
-                             NULL};
-    http_caller_post(hook->caller, headers, buffer_slice(&parcel->body), parcel);
+    const char *headers[] = {id, id + timestamp, id + signature, NULL};
+    const struct http_call call = {.method = "POST",
+                                   .url = buffer_text(&hook->url),
+                                   .content_type = "application/json",
+                                   .headers = headers,
+                                   .body = buffer_slice(&parcel->body),
+                                   .timeout_ms = hook->file->timeout_seconds * 1000};
+    http_caller_start(hook->caller, &call, NULL, parcel);
 }
 
 static void post_what_is_due(struct webhook *hook, int64_t now_us)

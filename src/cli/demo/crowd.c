@@ -3,7 +3,7 @@
 #include "base/check.h"
 #include "base/clock.h"
 #include "base/memory.h"
-#include "cli/demo/visitor.h"
+#include "http/client.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <uv.h>
 
-enum { CROWD_THREADS = 8, NAP_MS = 20 };
+enum { CROWD_THREADS = 8, NAP_MS = 20, TIMEOUT_MS = 10 * 1000 };
 
 struct crowd {
     const struct node *node;
@@ -25,6 +25,24 @@ struct crowd {
     _Atomic int64_t failed_calls;
 };
 
+/* `status` is 0 if nothing answered. `body` is NULL if it was not JSON. */
+struct visitor_reply {
+    int status;
+    json_t *body;
+};
+
+static struct visitor_reply ask(struct http_client *visitor, struct http_call call)
+{
+    struct buffer text = {0};
+    struct error ignored;
+    call.timeout_ms = TIMEOUT_MS;
+    call.reply_bytes = SIZE_MAX;
+    int status = http_client_call(visitor, &call, &text, &ignored);
+    json_t *body = status != 0 ? json_loads(buffer_text(&text), 0, NULL) : NULL;
+    buffer_free(&text);
+    return (struct visitor_reply){status, body};
+}
+
 /* False if the crowd was stopped first. */
 static bool wait_until(const struct crowd *crowd, int64_t time_ms)
 {
@@ -34,12 +52,12 @@ static bool wait_until(const struct crowd *crowd, int64_t time_ms)
 }
 
 /* The opening is on disk before it is shown, so the first buyers may have to ask again. */
-static struct visitor_reply read_open_state(const struct crowd *crowd, struct visitor *visitor)
+static struct visitor_reply read_open_state(const struct crowd *crowd, struct http_client *visitor)
 {
     char url[2 * NODE_URL_BYTES];
     snprintf(url, sizeof url, "%s/v1/sales/" DEMO_SALE "/state", crowd->node->url);
     for (;;) {
-        struct visitor_reply state = visitor_get(visitor, url);
+        struct visitor_reply state = ask(visitor, (struct http_call){.method = "GET", .url = url});
         if (strcmp(admin_text(state.body, "phase"), "scheduled") != 0 ||
             !wait_until(crowd, clock_now_ms() + NAP_MS))
             return state;
@@ -47,7 +65,7 @@ static struct visitor_reply read_open_state(const struct crowd *crowd, struct vi
     }
 }
 
-static struct visitor_reply place_order(const struct node *node, struct visitor *visitor,
+static struct visitor_reply place_order(const struct node *node, struct http_client *visitor,
                                         int64_t buyer, const json_t *state)
 {
     const json_t *items = json_object_get(state, "items");
@@ -62,7 +80,15 @@ static struct visitor_reply place_order(const struct node *node, struct visitor 
 
     struct buffer token = {0};
     CHECK(node_sign_in(node, slice_of(name), &token));
-    struct visitor_reply order = visitor_order(visitor, url, buffer_text(&token), body);
+    /* A key is scoped to its buyer, and each buyer orders once. */
+    const char *headers[] = {"Idempotency-Key: first", NULL};
+    const struct http_call call = {.method = "POST",
+                                   .url = url,
+                                   .bearer = buffer_text(&token),
+                                   .content_type = "application/json",
+                                   .headers = headers,
+                                   .body = slice_of(body)};
+    struct visitor_reply order = ask(visitor, call);
     buffer_free(&token);
     return order;
 }
@@ -80,7 +106,7 @@ static void check_out(struct crowd *crowd, int64_t buyer, const char *order)
         crowd->failed_calls++;
 }
 
-static void visit(struct crowd *crowd, struct visitor *visitor, int64_t buyer)
+static void visit(struct crowd *crowd, struct http_client *visitor, int64_t buyer)
 {
     struct visitor_reply state = read_open_state(crowd, visitor);
     struct visitor_reply order = {0};
@@ -102,15 +128,15 @@ static void visit(struct crowd *crowd, struct visitor *visitor, int64_t buyer)
 static void *send_buyers(void *context)
 {
     struct crowd *crowd = context;
-    struct visitor *visitor = visitor_new();
+    struct http_client visitor = {0}; /* It stays connected, as a browser does. */
     for (;;) {
         int64_t buyer = crowd->next_buyer++;
         if (buyer >= crowd->timetable->crowd ||
             !wait_until(crowd, timetable_arrival_ms(crowd->timetable, buyer)))
             break;
-        visit(crowd, visitor, buyer);
+        visit(crowd, &visitor, buyer);
     }
-    visitor_free(visitor);
+    http_client_free(&visitor);
     return NULL;
 }
 

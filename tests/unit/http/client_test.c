@@ -36,6 +36,24 @@ TEST(a_call_carries_its_token_and_body)
     assert_int_equal(call("http", "/echo", (struct http_call){.method = "POST"}), 200);
 }
 
+TEST(a_client_forgets_one_call_before_the_next)
+{
+    char url[128];
+    (void)snprintf(url, sizeof url, "http://%s/upload", rig_address());
+    struct http_call post = {.method = "POST",
+                             .url = url,
+                             .bearer = "good",
+                             .content_type = "text/plain",
+                             .body = SLICE("a")};
+    struct http_client client = {0};
+    assert_int_equal(http_client_call(&client, &post, NULL, &err), 200);
+    post.bearer = NULL;
+    assert_int_equal(http_client_call(&client, &post, NULL, &err), 401);
+    post.headers = (const char *[]){"Authorization: Bearer good", NULL};
+    assert_int_equal(http_client_call(&client, &post, NULL, &err), 200);
+    http_client_free(&client);
+}
+
 TEST(a_failure_says_why)
 {
     assert_int_equal(call("http", "/big", (struct http_call){0}), 0);
@@ -66,6 +84,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_call_carries_its_token_and_body),
+        cmocka_unit_test(a_client_forgets_one_call_before_the_next),
         cmocka_unit_test(a_failure_says_why),
         cmocka_unit_test(a_call_gives_up_at_its_timeout),
         cmocka_unit_test(a_call_gives_up_after_a_silence),
