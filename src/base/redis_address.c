@@ -2,7 +2,7 @@
 
 #include "base/check.h"
 #include "base/hex.h"
-#include "base/network.h"
+#include "base/url.h"
 
 #include <ctype.h>
 
@@ -46,8 +46,7 @@ static bool read_number(struct slice text, uint64_t most, int *number)
 /* A lone word before the @ is a password, as it is to redis-cli. */
 static bool read_credentials(struct slice text, struct redis_address *address)
 {
-    if (text.size > 0 && memchr(text.data, ':', text.size) != NULL &&
-        !redis_part_read(slice_cut(&text, ':'), address->user))
+    if (slice_has_any(text, ":") && !redis_part_read(slice_cut(&text, ':'), address->user))
         return false;
     return redis_part_read(text, address->password);
 }

@@ -37,6 +37,14 @@ static inline bool slice_starts_with(struct slice slice, struct slice prefix)
            slice_equal((struct slice){slice.data, prefix.size}, prefix);
 }
 
+static inline bool slice_has_any(struct slice text, const char *symbols)
+{
+    for (; *symbols != '\0'; symbols++)
+        if (text.size > 0 && memchr(text.data, *symbols, text.size) != NULL)
+            return true;
+    return false;
+}
+
 /* What follows the first `count` bytes, which must be there. */
 static inline struct slice slice_after(struct slice slice, size_t count)
 {

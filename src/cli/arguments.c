@@ -1,18 +1,9 @@
 #include "cli/arguments.h"
 
 #include "base/memory.h"
+#include "base/url.h"
 
 #include <string.h>
-
-/* All after the scheme goes, since a password can be in several parts of it. */
-static void blank_url(char *argument)
-{
-    char *rest = strstr(argument, "://");
-    if (rest == NULL || (strchr(rest, '@') == NULL && strstr(rest, "password=") == NULL))
-        return;
-    rest += strlen("://");
-    memset(rest, '*', strlen(rest));
-}
 
 char **arguments_conceal(int argc, char **argv)
 {
@@ -21,7 +12,7 @@ char **arguments_conceal(int argc, char **argv)
     for (int i = 0; i < argc; i++) {
         size_t bytes = strlen(argv[i]) + 1;
         copy[i] = memcpy(memory_new(bytes), argv[i], bytes);
-        blank_url(argv[i]);
+        url_blank(argv[i]);
     }
     return copy;
 }

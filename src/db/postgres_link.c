@@ -2,7 +2,8 @@
 
 #include "base/check.h"
 #include "base/clock.h"
-#include "base/network.h"
+#include "base/url.h"
+#include "db/socket.h"
 
 #include <openssl/ssl.h>
 #include <poll.h>

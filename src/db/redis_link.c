@@ -3,8 +3,8 @@
 #include "base/check.h"
 #include "base/clock.h"
 #include "base/memory.h"
-#include "base/network.h"
 #include "db/redis_tls.h"
+#include "db/socket.h"
 
 #include <errno.h>
 #include <fcntl.h>

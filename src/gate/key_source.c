@@ -1,5 +1,6 @@
 #include "gate/key_source.h"
 
+#include "base/url.h"
 #include "gate/key_set.h"
 #include "http/client.h"
 
@@ -7,11 +8,6 @@
 #include <stdio.h>
 
 enum { FETCH_TIMEOUT_MS = 5000 };
-
-bool key_source_is_url(const char *source)
-{
-    return strstr(source, "://") != NULL;
-}
 
 bool key_source_check_url(const char *url, struct error *err)
 {
@@ -46,5 +42,5 @@ static bool read_file(const char *path, struct buffer *out, struct error *err)
 
 bool key_source_read(const char *source, struct buffer *out, struct error *err)
 {
-    return key_source_is_url(source) ? fetch(source, out, err) : read_file(source, out, err);
+    return is_url(source) ? fetch(source, out, err) : read_file(source, out, err);
 }

@@ -5,8 +5,6 @@
 #include "base/buffer.h"
 #include "base/error.h"
 
-bool key_source_is_url(const char *source);
-
 /* False if someone on the network could put their own keys in the reply. */
 bool key_source_check_url(const char *url, struct error *err);
 

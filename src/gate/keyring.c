@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/periodic.h"
+#include "base/url.h"
 #include "gate/key_source.h"
 
 #include <pthread.h>
@@ -105,7 +106,7 @@ static int64_t keep_fresh(void *context)
 
 static bool check_source(struct keyring *ring, struct error *err)
 {
-    if (key_source_is_url(ring->source))
+    if (is_url(ring->source))
         return key_source_check_url(ring->source, err);
     if (!read_source(ring, err))
         return false;

@@ -1,7 +1,7 @@
 #include "http/client.h"
 
 #include "base/check.h"
-#include "base/network.h"
+#include "base/url.h"
 
 #include <curl/curl.h>
 #include <pthread.h>

@@ -3,6 +3,7 @@
 #include "base/check.h"
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/url.h"
 #include "journal/frame.h"
 #include "journal/store.h"
 
@@ -50,10 +51,9 @@ struct journal *journal_over(struct store *store, enum journal_access access)
 
 const struct store_type *store_type_of(const char *address, struct error *err)
 {
-    const char *scheme_end = strstr(address, "://");
-    if (scheme_end == NULL)
+    if (!is_url(address))
         return &sqlite_store;
-    struct slice scheme = {address, (size_t)(scheme_end - address)};
+    struct slice scheme = url_scheme(slice_of(address));
     if (slice_is(scheme, "postgres") || slice_is(scheme, "postgresql"))
         return &postgres_store;
     if (slice_starts_with(scheme, SLICE("redis")) || slice_starts_with(scheme, SLICE("valkey")))

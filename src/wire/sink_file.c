@@ -4,6 +4,7 @@
 #include "base/check.h"
 #include "base/json_writer.h"
 #include "base/redis_address.h"
+#include "base/url.h"
 #include "wire/event_json.h"
 #include "wire/form.h"
 #include "wire/spelling.h"
@@ -11,46 +12,6 @@
 #include <jansson.h>
 
 enum { URL_BYTES = 2000, KEY_LEAST_BYTES = 24, IDENTIFIER_BYTES = 63 };
-
-#define HIDDEN "***"
-
-static bool has_any(struct slice text, const char *symbols)
-{
-    for (; *symbols != '\0'; symbols++)
-        if (text.size > 0 && memchr(text.data, *symbols, text.size) != NULL)
-            return true;
-    return false;
-}
-
-/* Leaves out all that comes before an @ or after a ?, and a webhook's path: each can hold a secret.
- */
-static void write_url(struct buffer *json, struct slice scheme, struct slice rest)
-{
-    struct buffer shown = {0};
-    buffer_add(&shown, scheme);
-    if (has_any(rest, "@")) {
-        slice_cut(&rest, '@');
-        buffer_add(&shown, SLICE(HIDDEN "@"));
-    }
-    struct slice target = slice_cut(&rest, '?');
-    bool hides_path = scheme.data[0] == 'h' || scheme.data[0] == 'H';
-    buffer_add(&shown, hides_path ? slice_cut(&target, '/') : target);
-    if (hides_path && target.size > 0)
-        buffer_add(&shown, SLICE("/" HIDDEN));
-    if (rest.size > 0)
-        buffer_add(&shown, SLICE("?" HIDDEN));
-    json_add_string(json, buffer_slice(&shown));
-    buffer_free(&shown);
-}
-
-/* If a password could be split in two ways, a piece of it might be shown as the host. */
-static bool is_ambiguous(struct slice rest)
-{
-    if (!has_any(rest, "@"))
-        return false;
-    struct slice credentials = slice_cut(&rest, '@');
-    return has_any(credentials, "/?#") || has_any(rest, "@");
-}
 
 /* The field's choices are the schemes. */
 static void field_url(struct form_reader *reader, const struct field *field,
@@ -68,17 +29,20 @@ static void field_url(struct form_reader *reader, const struct field *field,
     while (*scheme != NULL && !slice_starts_with(url, slice_of(*scheme)))
         scheme++;
     struct slice rest = *scheme != NULL ? slice_after(url, strlen(*scheme)) : (struct slice){0};
-    if (rest.size == 0 || has_any(rest, " \t\r\n"))
+    struct buffer shown = {0};
+    if (rest.size == 0 || slice_has_any(rest, " \t\r\n"))
         form_refuse(reader, value, "must be a URL that starts with %s, with no spaces",
                     field->choices[0]);
-    else if (is_ambiguous(rest))
+    else if (!url_redact(&shown, url))
         form_refuse(reader, value,
                     "can have only one @, before the host; write others as %%40, and a password's "
                     "/ ? # as %%2F %%3F %%23");
-    else if (memmem(rest.data, rest.size, HIDDEN, strlen(HIDDEN)) != NULL)
-        form_refuse(reader, value, "has " HIDDEN " where a secret was hidden; give the whole URL");
+    else if (memmem(rest.data, rest.size, URL_HIDDEN, strlen(URL_HIDDEN)) != NULL)
+        form_refuse(reader, value,
+                    "has " URL_HIDDEN " where a secret was hidden; give the whole URL");
     else
-        write_url(reader->json, slice_of(*scheme), rest);
+        json_add_string(reader->json, buffer_slice(&shown));
+    buffer_free(&shown);
 }
 
 static void field_redis_url(struct form_reader *reader, const struct field *field,
@@ -122,9 +86,9 @@ static void field_table(struct form_reader *reader, const struct field *field,
     if (value->kind != NODE_TEXT)
         return;
     struct slice table = value->text;
-    struct slice first = has_any(table, ".") ? slice_cut(&table, '.') : table;
+    struct slice first = slice_has_any(table, ".") ? slice_cut(&table, '.') : table;
     if (first.size == 0 || first.size > IDENTIFIER_BYTES || table.size == 0 ||
-        table.size > IDENTIFIER_BYTES || has_any(table, "."))
+        table.size > IDENTIFIER_BYTES || slice_has_any(table, "."))
         form_refuse(reader, value, "must be TABLE or SCHEMA.TABLE, each of 1 to %d bytes",
                     IDENTIFIER_BYTES);
 }

@@ -1,6 +1,7 @@
 #include "office/cluster/stores.h"
 
 #include "base/log.h"
+#include "base/url.h"
 
 enum { STEP_BYTES = 4 * 1024 * 1024 };
 
@@ -59,15 +60,12 @@ void stores_close(struct stores *stores)
     }
 }
 
-/* Of a URL only the scheme is shown, since a password can be in several parts of the rest. */
 bool stores_blame(const struct stores *stores, uint32_t shard, struct error *err)
 {
     if (stores->count == 1)
         return false;
-    const char *name = stores->names[shard];
-    const char *scheme_end = strstr(name, "://");
-    int shown = (int)(scheme_end != NULL ? (size_t)(scheme_end - name) : strlen(name));
-    return error_set(err, "store %u (%.*s): %s", shard + 1, shown, name, err->message);
+    struct slice shown = url_scheme(slice_of(stores->names[shard]));
+    return error_set(err, "store %u (%.*s): %s", shard + 1, SLICE_ARGS(shown), err->message);
 }
 
 static bool is_in_place(const struct stores *stores, const struct control *first, uint32_t shard,

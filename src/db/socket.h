@@ -1,12 +1,9 @@
-/* network.h - what the links to other servers share. Any thread. */
+/* socket.h - the wait that the links to PostgreSQL and Redis share. Any thread. */
 #pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
-
-/* Whether what is sent to `host` plainly stays on this machine. No name is looked up. */
-bool host_is_loopback(const char *host);
 
 /* Waits for poll's `events`. False at `deadline_us` on the steady clock, or soon after `stopping`,
  * which may be NULL, is set. It always looks once. */

@@ -1,22 +1,12 @@
-#include "base/network.h"
+#include "db/socket.h"
 
 #include "base/clock.h"
 
-#include <arpa/inet.h>
 #include <poll.h>
-#include <string.h>
+#include <stddef.h>
 #include <sys/param.h>
 
 enum { GLANCE_MS = 50 }; /* How often a wait looks at `stopping`. */
-
-bool host_is_loopback(const char *host)
-{
-    struct in_addr address;
-    if (inet_pton(AF_INET, host, &address) == 1)
-        return ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
-    return strcasecmp(host, "localhost") == 0 || strcmp(host, "::1") == 0 ||
-           strcmp(host, "[::1]") == 0;
-}
 
 bool socket_await(int socket, short events, int64_t deadline_us, const atomic_bool *stopping)
 {
