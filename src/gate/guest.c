@@ -27,11 +27,10 @@ void guest_write_token(struct buffer *out, struct slice secret, struct slice gue
                        int64_t expires_ms)
 {
     struct buffer claims = {0};
-    buffer_add(&claims, SLICE("{\"sub\":"));
-    json_add_string(&claims, guest);
-    buffer_add(&claims, SLICE(",\"exp\":"));
-    buffer_add_number(&claims, expires_ms / 1000);
-    buffer_add_byte(&claims, '}');
+    json_begin(&claims);
+    json_put_string(&claims, "sub", guest);
+    json_put_number(&claims, "exp", expires_ms / 1000);
+    json_close(&claims, '}');
     token_sign_under(out, GUEST_TOKEN_HEADER, secret, buffer_slice(&claims));
     buffer_free(&claims);
 }

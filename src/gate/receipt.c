@@ -1,6 +1,7 @@
 #include "gate/receipt.h"
 
 #include "base/check.h"
+#include "base/json_writer.h"
 #include "gate/base64url.h"
 
 #include <openssl/evp.h>
@@ -25,21 +26,25 @@ static EVP_PKEY *key_from_seed(struct receipt_signer *signer, struct slice seed)
     return signer->key;
 }
 
-/* Adds the first `bytes` of the public key. A key's id is its start, which is as good as random. */
-static void add_public_key(struct buffer *out, const EVP_PKEY *key, size_t bytes)
+/* The first `bytes` of the public key. A key's id is its start, which is as good as random. */
+static void put_public_key(struct buffer *out, const char *name, const EVP_PKEY *key, size_t bytes)
 {
     uint8_t raw[PUBLIC_KEY_BYTES];
     size_t size = sizeof raw;
     CHECK(EVP_PKEY_get_raw_public_key(key, raw, &size) == 1);
+    buffer_add_byte(json_key(out, name), '"');
     base64url_encode(out, (struct slice){(const char *)raw, bytes});
+    buffer_add_byte(out, '"');
 }
 
 static void add_header(struct buffer *out, const EVP_PKEY *key)
 {
     struct buffer header = {0};
-    buffer_add(&header, SLICE("{\"alg\":\"EdDSA\",\"typ\":\"onsale-receipt+jwt\",\"kid\":\""));
-    add_public_key(&header, key, KEY_ID_BYTES);
-    buffer_add(&header, SLICE("\"}"));
+    json_begin(&header);
+    json_put_text(&header, "alg", "EdDSA");
+    json_put_text(&header, "typ", "onsale-receipt+jwt");
+    put_public_key(&header, "kid", key, KEY_ID_BYTES);
+    json_close(&header, '}');
     base64url_encode(out, buffer_slice(&header));
     buffer_free(&header);
 }
@@ -68,10 +73,16 @@ void receipt_sign(struct receipt_signer *signer, struct buffer *out, struct slic
 void receipt_write_keys(struct receipt_signer *signer, struct buffer *out, struct slice seed)
 {
     EVP_PKEY *key = key_from_seed(signer, seed);
-    buffer_add(out, SLICE("{\"keys\":[{\"kty\":\"OKP\",\"crv\":\"Ed25519\",\"alg\":\"EdDSA\","
-                          "\"use\":\"sig\",\"kid\":\""));
-    add_public_key(out, key, KEY_ID_BYTES);
-    buffer_add(out, SLICE("\",\"x\":\""));
-    add_public_key(out, key, PUBLIC_KEY_BYTES);
-    buffer_add(out, SLICE("\"}]}"));
+    json_begin(out);
+    json_open(out, "keys", '[');
+    json_open(out, NULL, '{');
+    json_put_text(out, "kty", "OKP");
+    json_put_text(out, "crv", "Ed25519");
+    json_put_text(out, "alg", "EdDSA");
+    json_put_text(out, "use", "sig");
+    put_public_key(out, "kid", key, KEY_ID_BYTES);
+    put_public_key(out, "x", key, PUBLIC_KEY_BYTES);
+    json_close(out, '}');
+    json_close(out, ']');
+    json_close(out, '}');
 }

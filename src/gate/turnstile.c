@@ -163,30 +163,29 @@ static void on_done(struct http_job *job)
     free(call);
 }
 
-/* In the form of a random UUID (RFC 9562, 5.4). */
+/* A JSON string in the form of a random UUID (RFC 9562, 5.4). */
 static void add_uuid(struct buffer *out, struct sha256 digest)
 {
     static const size_t ends[] = {0, 4, 6, 8, 10, 16};
     digest.bytes[6] = (char)((digest.bytes[6] & 0x0f) | 0x40);
     digest.bytes[8] = (char)((digest.bytes[8] & 0x3f) | 0x80);
     for (size_t i = 1; i < COUNT_OF(ends); i++) {
-        buffer_add_text(out, i > 1 ? "-" : "");
+        buffer_add_byte(out, i > 1 ? '-' : '"');
         hex_write(out, (struct slice){digest.bytes + ends[i - 1], ends[i] - ends[i - 1]});
     }
+    buffer_add_byte(out, '"');
 }
 
 /* The key follows from the token, so a buyer's retry, on any node, is not taken for a second use.
  */
 static void write_request(struct buffer *out, struct slice token)
 {
-    buffer_add(out, SLICE("{\"secret\":"));
-    json_add_string(out, secret());
-    buffer_add(out, SLICE(",\"response\":"));
-    json_add_string(out, token);
+    json_begin(out);
+    json_put_string(out, "secret", secret());
+    json_put_string(out, "response", token);
     struct sha256 digest = sha256_of(buffer_slice(out));
-    buffer_add(out, SLICE(",\"idempotency_key\":\""));
-    add_uuid(out, digest);
-    buffer_add(out, SLICE("\"}"));
+    add_uuid(json_key(out, "idempotency_key"), digest);
+    json_close(out, '}');
 }
 
 static void start(struct turnstile *turnstile, const struct turnstile_question *question)
