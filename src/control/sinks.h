@@ -25,7 +25,7 @@ struct sink_position {
 
 struct sink {
     struct slice name;
-    /* Drawn afresh when it is defined or rewound, so that word from whoever was feeding it before
+    /* Drawn afresh when it is defined or rewound, so that a report from an earlier worker
      * can be told apart. */
     uint64_t generation;
     struct slice source; /* The definition as it was put, with its secrets. */
@@ -65,7 +65,7 @@ struct sink sinks_at(const struct control *control, uint32_t position);
 bool sinks_define(struct control *control, const struct sink *sink, struct sink_position start,
                   struct undo *undo);
 
-/* Writes the row of one that exists. With a new generation, its feed starts again. */
+/* Writes the row of one that exists. With a new generation, its worker starts again. */
 void sinks_put(struct control *control, const struct sink *sink, struct undo *undo);
 void sinks_delete(struct control *control, struct slice name, struct undo *undo);
 

@@ -194,11 +194,11 @@ size_t backlog_choose(struct backlog *backlog, uint64_t types, uint64_t *numbers
     return count;
 }
 
-struct position backlog_position(const struct backlog *backlog, uint64_t number)
+struct cursor backlog_position(const struct backlog *backlog, uint64_t number)
 {
     const struct backlog_item *item = item_at(backlog, number);
     uint32_t entries_since = (uint32_t)backlog->last_entry - item->entry;
-    return (struct position){backlog->last_entry - entries_since, item->events};
+    return (struct cursor){.entry = backlog->last_entry - entries_since, .events = item->events};
 }
 
 uint32_t backlog_sale(const struct backlog *backlog, uint64_t number)

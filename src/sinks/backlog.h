@@ -1,6 +1,6 @@
 /* backlog.h - an index of the events that a webhook has yet to take into its window: where each
  * lies in the journal, its type, and the one before it of the same order. It holds none of their
- * data, and does no I/O. It belongs to the sink's thread, and a zeroed one is empty.
+ * data, and does no I/O. It belongs to the sink's worker, and a zeroed one is empty.
  *
  * Events are numbered as they are added. An order's events can only be taken in that order. */
 #pragma once
@@ -49,7 +49,7 @@ void backlog_drop_order(struct backlog *backlog, struct order_id order);
  * that order; it is safe to stop at any. */
 size_t backlog_choose(struct backlog *backlog, uint64_t types, uint64_t *numbers, size_t most);
 
-struct position backlog_position(const struct backlog *backlog, uint64_t number);
+struct cursor backlog_position(const struct backlog *backlog, uint64_t number);
 uint32_t backlog_sale(const struct backlog *backlog, uint64_t number);
 
 /* `event` is the one with this number. True if no earlier one of its type is left waiting. */

@@ -20,37 +20,31 @@ static uint64_t filter_word(const struct sink_file *file)
     return unpack_word(&(struct unpacker){.rest = sha256_slice(&hash)});
 }
 
-static bool is_covered(const struct window *window, const struct parcel *parcel)
+static bool is_covered(const struct window *window, const struct message *message)
 {
-    for (; parcel != NULL; parcel = parcel->follower)
-        if (!parcel_is_replay(parcel) &&
-            position_is_before(position_of(parcel->before), window->marks[parcel->type]))
+    for (; message != NULL; message = message->follower)
+        if (!message_is_replay(message) &&
+            cursor_is_before(message->before, window->marks[message->type]))
             return true;
     return false;
 }
 
-static int compare_events(const void *a, const void *b)
-{
-    struct position first = ((const struct checkpoint_event *)a)->position;
-    struct position second = ((const struct checkpoint_event *)b)->position;
-    return position_is_before(second, first) - position_is_before(first, second);
-}
-
 static void pack_pending(struct buffer *out, const struct window *window)
 {
-    struct checkpoint_event pending[WINDOW_PARCELS_MAX];
+    struct checkpoint_event pending[WINDOW_MESSAGES_MAX];
     size_t count = 0;
     for (size_t i = 0; i < window->count; i++) {
-        const struct parcel *parcel = window->parcels[i];
-        if (parcel_is_pending(parcel) && !parcel_is_replay(parcel) && is_covered(window, parcel))
-            pending[count++] = (struct checkpoint_event){position_of(parcel->before), parcel->lane};
+        const struct message *message = window->messages[i];
+        if (message_is_pending(message) && !message_is_replay(message) &&
+            is_covered(window, message))
+            pending[count++] = (struct checkpoint_event){message->before, message->priority};
     }
-    qsort(pending, count, sizeof *pending, compare_events);
+    qsort(pending, count, sizeof *pending, cursor_compare);
     uint64_t entry = 0;
     for (size_t i = 0; i < count; entry = pending[i++].position.entry) {
         pack_number(out, pending[i].position.entry - entry);
         pack_number(out, pending[i].position.events);
-        pack_number(out, pending[i].lane);
+        pack_number(out, pending[i].priority);
     }
 }
 
@@ -59,7 +53,7 @@ void checkpoint_pack(struct buffer *out, const struct sink_file *file, const str
 {
     struct buffer marks = {0};
     for (unsigned type = 0; type < EVENT_TYPES; type++) {
-        if (position_is_before(position_of(cursor), window->marks[type])) {
+        if (cursor_is_before(cursor, window->marks[type])) {
             pack_number(&marks, type);
             pack_number(&marks, window->marks[type].entry);
             pack_number(&marks, window->marks[type].events);
@@ -77,10 +71,10 @@ static bool unpack_marks(struct slice packed, struct checkpoint *checkpoint)
 {
     struct unpacker in = {.rest = packed};
     while (in.rest.size > 0) {
-        struct position *mark = &checkpoint->marks[unpack_number(&in, EVENT_TYPES - 1)];
+        struct cursor *mark = &checkpoint->marks[unpack_number(&in, EVENT_TYPES - 1)];
         mark->entry = unpack_number(&in, INT64_MAX);
         mark->events = (uint32_t)unpack_number(&in, UINT32_MAX);
-        if (position_is_before(checkpoint->end, *mark))
+        if (cursor_is_before(checkpoint->end, *mark))
             checkpoint->end = *mark;
     }
     return !in.failed;
@@ -93,7 +87,7 @@ static bool unpack_pending(struct unpacker *in, struct checkpoint *checkpoint)
         struct checkpoint_event *event = &checkpoint->pending[checkpoint->count++];
         event->position.entry = entry += unpack_number(in, INT64_MAX);
         event->position.events = (uint32_t)unpack_number(in, UINT32_MAX);
-        event->lane = (enum window_lane)unpack_number(in, LANE_ORDINARY);
+        event->priority = (enum priority)unpack_number(in, PRIORITY_ORDINARY);
     }
     return unpack_finished(in);
 }

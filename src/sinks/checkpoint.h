@@ -1,5 +1,5 @@
 /* checkpoint.h - which events beyond its cursor a webhook has settled, in a few bytes, so that
- * whoever feeds it next need not send them again.
+ * its next worker need not send them again.
  *
  * Each type of event has a mark, and every event of that type before the mark has been taken into
  * the window. An order's events are taken in order, so the same holds for whatever comes before
@@ -11,15 +11,15 @@
 #include "wire/sink_file.h"
 
 struct checkpoint_event {
-    struct position position;
-    enum window_lane lane;
+    struct cursor position; /* First, for cursor_compare. */
+    enum priority priority;
 };
 
 struct checkpoint {
-    struct position marks[EVENT_TYPES];
-    struct position end; /* The furthest mark. */
+    struct cursor marks[EVENT_TYPES];
+    struct cursor end; /* The furthest mark. */
     size_t count;
-    struct checkpoint_event pending[WINDOW_PARCELS_MAX - LANE_REPLAYS_PARCELS]; /* Rising. */
+    struct checkpoint_event pending[WINDOW_MESSAGES_MAX - REPLAY_MESSAGES_MAX]; /* Rising. */
 };
 
 /* Writes nothing if `cursor` says it all. */

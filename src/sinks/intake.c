@@ -5,7 +5,7 @@
 enum {
     STEP_BYTES = 1024 * 1024,
     COUNTING_STEPS = 32,
-    PARCELS_MAX = WINDOW_PARCELS_MAX - LANE_REPLAYS_PARCELS,
+    MESSAGES_MAX = WINDOW_MESSAGES_MAX - REPLAY_MESSAGES_MAX,
     GATHER_US = 20 * 1000, /* So that a stampede is read in lots, not by commit. */
     TROUBLE_US = 1000 * 1000,
 };
@@ -35,12 +35,12 @@ enum journal_read_result intake_read(struct intake *intake, uint32_t sale, struc
     return result;
 }
 
-struct parcel *intake_add(struct intake *intake, const struct event *event, enum window_lane lane)
+struct message *intake_add(struct intake *intake, const struct event *event, enum priority priority)
 {
-    struct parcel *parcel = window_add(intake->window, event, lane);
-    intake->type->wrap(intake->outlet, parcel, event);
-    intake->window->lanes[lane].bytes += parcel->body.size;
-    return parcel;
+    struct message *message = window_add(intake->window, event, priority);
+    intake->driver->encode(intake->driver_state, message, event);
+    intake->window->shares[priority].bytes += message->body.size;
+    return message;
 }
 
 struct taker {
@@ -77,18 +77,18 @@ bool intake_read_on(struct intake *intake, event_visitor *take, void *context)
 static bool add_if_room(void *context, const struct event *event)
 {
     struct intake *intake = context;
-    const struct window_share *share = &intake->window->lanes[LANE_ORDINARY];
-    if (share->count >= PARCELS_MAX || share->bytes >= WINDOW_BYTES)
+    const struct window_share *share = &intake->window->shares[PRIORITY_ORDINARY];
+    if (share->count >= MESSAGES_MAX || share->bytes >= WINDOW_BYTES)
         return false;
-    intake_add(intake, event, LANE_ORDINARY);
+    intake_add(intake, event, PRIORITY_ORDINARY);
     return true;
 }
 
 /* It waits for the window to be half empty, since each read fetches a whole entry again. */
 bool intake_fill(struct intake *intake)
 {
-    const struct window_share *share = &intake->window->lanes[LANE_ORDINARY];
-    return share->count <= WINDOW_PARCELS_MAX / 2 && share->bytes <= WINDOW_BYTES / 2 &&
+    const struct window_share *share = &intake->window->shares[PRIORITY_ORDINARY];
+    return share->count <= WINDOW_MESSAGES_MAX / 2 && share->bytes <= WINDOW_BYTES / 2 &&
            intake_read_on(intake, add_if_room, intake);
 }
 

@@ -1,9 +1,9 @@
-/* intake.h - from the journal into one sink's window. It belongs to that sink's thread. */
+/* intake.h - from the journal into one sink's window. It belongs to that sink's worker. */
 #pragma once
 
 #include "office/history/events.h"
 #include "office/office.h"
-#include "sinks/outlet.h"
+#include "sinks/driver.h"
 
 /* A place in the journal, and how many wanted events lie between the start and there. */
 struct milestone {
@@ -15,8 +15,8 @@ struct intake {
     struct office *office;
     const char *store;
     const struct sink_file *file;
-    const struct outlet_type *type;
-    void *outlet;
+    const struct sink_driver *driver;
+    void *driver_state;
     struct window *window;
 
     struct journal *journal;  /* Opened when it is first needed. */
@@ -44,4 +44,5 @@ enum journal_read_result intake_read(struct intake *intake, uint32_t sale, struc
 void intake_note_trouble(struct intake *intake, const char *cause);
 
 /* The window must have room. */
-struct parcel *intake_add(struct intake *intake, const struct event *event, enum window_lane lane);
+struct message *intake_add(struct intake *intake, const struct event *event,
+                           enum priority priority);

@@ -1,34 +1,29 @@
-/* position.h - which event of a journal. Unlike a cursor, it does not name the history. */
+/* position.h - where an event lies in the journal, and whose it is. */
 #pragma once
 
-#include "sale/event.h"
+#include "wire/sink_json.h"
 
 /* The fact_type of every event is below this, so a set of types fits in a word. */
 enum { EVENT_TYPES = 64 };
 
-struct position {
-    uint64_t entry;  /* How many entries lie before the event's own, */
-    uint32_t events; /* and how many events of its own. */
-};
-
-static inline struct position position_of(struct cursor before)
+/* These ignore the checksums, so they also take a cursor that has none. Those in a backlog and in a
+ * checkpoint have none. */
+static inline bool cursor_is_before(struct cursor a, struct cursor b)
 {
-    return (struct position){before.entry, before.events};
+    return sink_position_is_before(sink_position_of(a), sink_position_of(b));
 }
 
-static inline bool position_is_before(struct position a, struct position b)
-{
-    return a.entry != b.entry ? a.entry < b.entry : a.events < b.events;
-}
-
-static inline bool position_equal(struct position a, struct position b)
+static inline bool cursor_is_at(struct cursor a, struct cursor b)
 {
     return a.entry == b.entry && a.events == b.events;
 }
 
-static inline bool cursor_is_before(struct cursor a, struct cursor b)
+/* For qsort, of cursors or of structs that start with one. */
+static inline int cursor_compare(const void *a, const void *b)
 {
-    return position_is_before(position_of(a), position_of(b));
+    const struct cursor *first = a;
+    const struct cursor *second = b;
+    return cursor_is_before(*second, *first) - cursor_is_before(*first, *second);
 }
 
 static inline uint64_t type_bit(unsigned type)

@@ -2,17 +2,17 @@
  * and repeating it changes nothing. */
 #include "base/memory.h"
 #include "db/postgres_link.h"
-#include "sinks/outlet.h"
+#include "sinks/driver.h"
 #include "sinks/postgres_rows.h"
 
 #include <stdlib.h>
 
 struct table {
-    const struct sink_file *file;
     struct window *window;
     struct postgres_link link;
     struct buffer name; /* Quoted. */
-    struct buffer upsert;
+    struct buffer url;
+    struct buffer set_timeout, create, upsert; /* Statements. */
     struct buffer arrays[ORDER_COLUMNS];
     size_t batch_max; /* It halves to find a row that is refused, and doubles back. */
 };
@@ -34,62 +34,48 @@ static void quote_name(struct buffer *out, struct slice name)
 static void *table_open(const struct sink_file *file, struct window *window)
 {
     struct table *table = memory_zeroed(sizeof *table);
-    table->file = file;
     table->window = window;
     /* The server gives a statement up first, and can say why. */
     table->link = (struct postgres_link){.connect_ms = file->timeout_seconds * 1000,
                                          .reply_ms = (file->timeout_seconds + 1) * 1000,
                                          .stopping = &window->stopping};
-    table->batch_max = WINDOW_PARCELS_MAX;
+    table->batch_max = WINDOW_MESSAGES_MAX;
     quote_name(&table->name, file->table);
+    buffer_add(&table->url, file->url);
+    /* Or statements that wait for a lock would pile up, one for each reconnection. */
+    buffer_add_text(&table->set_timeout, "SET statement_timeout = ");
+    buffer_add_number(&table->set_timeout, file->timeout_seconds * 1000);
+    rows_write_create(&table->create, buffer_text(&table->name));
     rows_write_upsert(&table->upsert, buffer_text(&table->name));
     return table;
 }
 
-static bool connect_to_shop(struct table *table, struct error *err)
+static bool execute(struct table *table, struct buffer *sql, struct error *err)
 {
-    struct buffer text = {0};
-    buffer_add(&text, table->file->url);
-    PGresult *result = NULL;
-    if (postgres_connect(&table->link, buffer_text(&text), err)) {
-        /* Or statements that wait for a lock would pile up, one for each reconnection. */
-        text.size = 0;
-        buffer_add(&text, SLICE("SET statement_timeout = "));
-        buffer_add_number(&text, table->file->timeout_seconds * 1000);
-        result = postgres_run(&table->link, buffer_text(&text), NULL, 0, err);
-    }
-    bool is_connected = postgres_succeeded(result, err);
+    PGresult *result = postgres_run(&table->link, buffer_text(sql), NULL, 0, err);
+    bool has_worked = postgres_succeeded(result, err);
     PQclear(result);
-    buffer_free(&text);
-    return is_connected;
+    return has_worked;
 }
 
-static void table_close(void *outlet)
+static void table_close(void *state)
 {
-    struct table *table = outlet;
+    struct table *table = state;
     postgres_hang_up(&table->link);
     buffer_free(&table->name);
+    buffer_free(&table->url);
+    buffer_free(&table->set_timeout);
+    buffer_free(&table->create);
     buffer_free(&table->upsert);
     for (size_t i = 0; i < ORDER_COLUMNS; i++)
         buffer_free(&table->arrays[i]);
     free(table);
 }
 
-static void table_wrap(void *outlet, struct parcel *parcel, const struct event *event)
+static void table_encode(void *state, struct message *message, const struct event *event)
 {
-    (void)outlet;
-    row_pack(&parcel->body, event->fact);
-}
-
-static bool create_table(struct table *table, struct error *err)
-{
-    struct buffer sql = {0};
-    rows_write_create(&sql, buffer_text(&table->name));
-    PGresult *result = postgres_run(&table->link, buffer_text(&sql), NULL, 0, err);
-    bool is_made = postgres_succeeded(result, err);
-    PQclear(result);
-    buffer_free(&sql);
-    return is_made;
+    (void)state;
+    row_pack(&message->body, event->fact);
 }
 
 static bool has_column(const PGresult *columns, const struct order_column *column)
@@ -120,9 +106,9 @@ static bool prepare_table(struct table *table, struct error *err)
                                      "SELECT attname, format_type(atttypid, atttypmod) FROM "
                                      "pg_attribute WHERE attrelid = to_regclass($1::text)",
                                      &table->name, 1, err);
-    bool is_ready =
-        postgres_succeeded(columns, err) &&
-        (PQntuples(columns) == 0 ? create_table(table, err) : check_shape(table, columns, err));
+    bool is_ready = postgres_succeeded(columns, err) &&
+                    (PQntuples(columns) == 0 ? execute(table, &table->create, err)
+                                             : check_shape(table, columns, err));
     PQclear(columns);
     return is_ready;
 }
@@ -146,11 +132,11 @@ static bool blames_a_row(const PGresult *result, struct error *err)
 static bool write_batch(struct table *table, struct error *err)
 {
     struct window *window = table->window;
-    struct parcel *batch[WINDOW_PARCELS_MAX];
+    struct message *batch[WINDOW_MESSAGES_MAX];
     size_t count = 0;
     for (size_t i = 0; i < window->count && count < table->batch_max; i++)
-        if (window->parcels[i]->state == PARCEL_WAITING)
-            batch[count++] = window->parcels[i];
+        if (window->messages[i]->state == MESSAGE_WAITING)
+            batch[count++] = window->messages[i];
     rows_start(table->arrays, count);
     for (size_t i = 0; i < count; i++)
         rows_add(table->arrays, buffer_slice(&batch[i]->body));
@@ -161,7 +147,7 @@ static bool write_batch(struct table *table, struct error *err)
     if (postgres_succeeded(result, err)) {
         for (size_t i = 0; i < count; i++)
             window_delivered(window, batch[i]);
-        if (table->batch_max < WINDOW_PARCELS_MAX)
+        if (table->batch_max < WINDOW_MESSAGES_MAX)
             table->batch_max *= 2;
     } else if (!blames_a_row(result, err)) {
         goes_on = false;
@@ -174,16 +160,17 @@ static bool write_batch(struct table *table, struct error *err)
     return goes_on;
 }
 
-static bool table_deliver(void *outlet, struct error *err)
+static bool table_deliver(void *state, struct error *err)
 {
-    struct table *table = outlet;
+    struct table *table = state;
     bool is_ready = table->link.connection != NULL ||
-                    (connect_to_shop(table, err) && prepare_table(table, err));
+                    (postgres_connect(&table->link, buffer_text(&table->url), err) &&
+                     execute(table, &table->set_timeout, err) && prepare_table(table, err));
     if (is_ready && write_batch(table, err))
         return true;
     postgres_hang_up(&table->link);
     return false;
 }
 
-const struct outlet_type postgres_outlet = {table_open, table_close, table_wrap, table_deliver,
+const struct sink_driver postgres_driver = {table_open, table_close, table_encode, table_deliver,
                                             false};

@@ -2,7 +2,7 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "db/redis_link.h"
-#include "sinks/outlet.h"
+#include "sinks/driver.h"
 #include "wire/event_json.h"
 
 #include <stdlib.h>
@@ -34,17 +34,17 @@ static void hang_up(struct stream *stream)
     stream->link = NULL;
 }
 
-static void stream_close(void *outlet)
+static void stream_close(void *state)
 {
-    struct stream *stream = outlet;
+    struct stream *stream = state;
     hang_up(stream);
     buffer_free(&stream->text);
     free(stream);
 }
 
-static void stream_wrap(void *outlet, struct parcel *parcel, const struct event *event)
+static void stream_encode(void *state, struct message *message, const struct event *event)
 {
-    struct stream *stream = outlet;
+    struct stream *stream = state;
     struct buffer *text = &stream->text;
     text->size = 0;
     event_id_write(text, event);
@@ -58,13 +58,13 @@ static void stream_wrap(void *outlet, struct parcel *parcel, const struct event 
         SLICE("id"),
         {text->data, id_bytes},
         SLICE("type"),
-        event_type_name(parcel->type),
+        event_type_name(message->type),
         SLICE("event"),
         slice_after(buffer_slice(text), id_bytes),
     };
-    buffer_add(&parcel->body, SLICE("*9\r\n"));
+    buffer_add(&message->body, SLICE("*9\r\n"));
     for (size_t i = 0; i < COUNT_OF(arguments); i++)
-        redis_add_argument(&parcel->body, arguments[i]);
+        redis_add_argument(&message->body, arguments[i]);
 }
 
 static bool take_reply(struct stream *stream, struct error *err)
@@ -89,24 +89,24 @@ static bool send_pipeline(struct stream *stream, struct error *err)
     struct window *window = stream->window;
     size_t count = window->count < PIPELINE_MAX ? window->count : PIPELINE_MAX;
     for (size_t i = 0; i < count; i++) {
-        const struct parcel *parcel = window->parcels[i];
-        if (parcel->state == PARCEL_WAITING)
-            redis_link_post(stream->link, buffer_slice(&parcel->body));
+        const struct message *message = window->messages[i];
+        if (message->state == MESSAGE_WAITING)
+            redis_link_post(stream->link, buffer_slice(&message->body));
     }
     redis_link_set_timeout(stream->link, stream->file->timeout_seconds * 1000, &window->stopping);
     for (size_t i = 0; i < count; i++) {
-        if (window->parcels[i]->state != PARCEL_WAITING)
+        if (window->messages[i]->state != MESSAGE_WAITING)
             continue;
         if (!take_reply(stream, err))
             return false;
-        window_delivered(window, window->parcels[i]);
+        window_delivered(window, window->messages[i]);
     }
     return true;
 }
 
-static bool stream_deliver(void *outlet, struct error *err)
+static bool stream_deliver(void *state, struct error *err)
 {
-    struct stream *stream = outlet;
+    struct stream *stream = state;
     if (stream->link == NULL)
         stream->link = redis_link_open(&stream->address, CONNECT_MS, err);
     if (stream->link != NULL && !send_pipeline(stream, err))
@@ -114,5 +114,5 @@ static bool stream_deliver(void *outlet, struct error *err)
     return stream->link != NULL;
 }
 
-const struct outlet_type redis_outlet = {stream_open, stream_close, stream_wrap, stream_deliver,
+const struct sink_driver redis_driver = {stream_open, stream_close, stream_encode, stream_deliver,
                                          false};

@@ -1,7 +1,6 @@
 #include "sinks/replays.h"
 
 #include "wire/event_json.h"
-#include "wire/sink_json.h"
 
 #include <stdlib.h>
 
@@ -9,29 +8,29 @@ enum { REPLAYS_BYTES = WINDOW_BYTES / 4 };
 
 static bool has_room(const struct window *window)
 {
-    const struct window_share *share = &window->lanes[LANE_REPLAYS];
-    return share->count < LANE_REPLAYS_PARCELS && share->bytes < REPLAYS_BYTES;
+    const struct window_share *share = &window->shares[PRIORITY_REPLAYS];
+    return share->count < REPLAY_MESSAGES_MAX && share->bytes < REPLAYS_BYTES;
 }
 
 struct listed_replay {
     struct intake *intake;
-    struct position position;
+    struct cursor position;
     bool found;
 };
 
 static bool take_listed(void *context, const struct event *event)
 {
     struct listed_replay *replay = context;
-    replay->found = position_equal(position_of(event->before), replay->position);
+    replay->found = cursor_is_at(event->before, replay->position);
     if (replay->found)
-        intake_add(replay->intake, event, LANE_REPLAYS);
+        intake_add(replay->intake, event, PRIORITY_REPLAYS);
     return false;
 }
 
-static bool holds(const struct window *window, struct position position)
+static bool holds(const struct window *window, struct cursor position)
 {
     for (size_t i = 0; i < window->count; i++)
-        if (position_equal(position_of(window->parcels[i]->before), position))
+        if (cursor_is_at(window->messages[i]->before, position))
             return true;
     return false;
 }
@@ -39,7 +38,7 @@ static bool holds(const struct window *window, struct position position)
 /* False if it has to be tried again. */
 static bool take_one(struct intake *intake, struct cursor cursor)
 {
-    struct listed_replay replay = {intake, position_of(cursor), false};
+    struct listed_replay replay = {intake, cursor, false};
     if (!has_room(intake->window) || holds(intake->window, replay.position) ||
         !journal_read_worked(intake_read(intake, 0, &cursor, 1, take_listed, &replay)))
         return false;
@@ -47,13 +46,6 @@ static bool take_one(struct intake *intake, struct cursor cursor)
         window_note_error(intake->window,
                           "a failure cannot be replayed, as its sale was deleted; discard it");
     return true;
-}
-
-static int compare_cursors(const void *a, const void *b)
-{
-    const struct cursor *first = a;
-    const struct cursor *second = b;
-    return cursor_is_before(*second, *first) - cursor_is_before(*first, *second);
 }
 
 /* The one that starts first goes first, which tends to keep each order's events in order. */
@@ -84,7 +76,7 @@ void replays_look(struct replays *replays, struct intake *intake, struct slice n
     }
     board_unlock_control(board);
 
-    qsort(cursors, count, sizeof *cursors, compare_cursors);
+    qsort(cursors, count, sizeof *cursors, cursor_compare);
     bool all_taken = true;
     for (size_t i = 0; i < count; i++)
         all_taken &= take_one(intake, cursors[i]);
@@ -106,7 +98,7 @@ static bool take_unlisted(void *context, const struct event *event)
     if (!cursor_is_before(event->before, read->end) || !has_room(read->intake->window))
         return false;
     if (event->fact->type == read->type && sink_wants(read->intake->file, event))
-        intake_add(read->intake, event, LANE_REPLAYS)->is_unlisted = true;
+        intake_add(read->intake, event, PRIORITY_REPLAYS)->is_unlisted = true;
     return true;
 }
 
@@ -116,7 +108,7 @@ bool replays_fill(struct replays *replays, struct intake *intake, struct cursor 
     struct unlisted_read read = {
         intake, unlisted->type, cursor_is_before(settled, unlisted->end) ? settled : unlisted->end};
     if (!unlisted->is_active || !cursor_is_before(unlisted->cursor, read.end) ||
-        intake->window->lanes[LANE_REPLAYS].count > LANE_REPLAYS_PARCELS / 2 ||
+        intake->window->shares[PRIORITY_REPLAYS].count > REPLAY_MESSAGES_MAX / 2 ||
         !has_room(intake->window))
         return false;
     return intake_read(intake, 0, &unlisted->cursor, EVENTS_STEP_BYTES, take_unlisted, &read) ==

@@ -1,5 +1,5 @@
 /* replays.h - brings back into a sink's window the failures that the operator has asked to have
- * sent again. It belongs to that sink's thread. */
+ * sent again. It belongs to that sink's worker. */
 #pragma once
 
 #include "control/sinks.h"

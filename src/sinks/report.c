@@ -3,14 +3,13 @@
 #include "office/turn.h"
 #include "wire/event_json.h"
 #include "wire/order_json.h"
-#include "wire/sink_json.h"
 
 struct report {
     struct command command;
     const struct board *board;
     const struct sink *sink;
     const struct sink_progress *progress;
-    const struct window *window; /* Its thread is waiting for the office. */
+    const struct window *window; /* Its worker is waiting for the office. */
     const struct unlisted_replay *unlisted;
     bool has_landed;
     bool has_ended_unlisted;
@@ -26,35 +25,35 @@ void progress_add_backlog(struct sink_progress *progress, uint64_t count,
         progress->position = sink_position_of(*floor);
 }
 
-static struct sink_failure failure_of(const struct turn *turn, const struct parcel *parcel)
+static struct sink_failure failure_of(const struct turn *turn, const struct message *message)
 {
     return (struct sink_failure){
-        .before = sink_position_of(parcel->before),
-        .end = sink_position_of(parcel->after),
+        .before = sink_position_of(message->before),
+        .end = sink_position_of(message->after),
         .failed_ms = turn->context.now_ms,
-        .type = event_type_name(parcel->type),
-        .reason = slice_of(parcel->reason),
+        .type = event_type_name(message->type),
+        .reason = slice_of(message->reason),
     };
 }
 
-/* Brings the parcel's row in the list up to date. False if it needs one, and there is no room. */
-static bool record_listed(struct turn *turn, struct slice name, const struct parcel *parcel,
+/* Brings the message's row in the list up to date. False if it needs one, and there is no room. */
+static bool record_listed(struct turn *turn, struct slice name, const struct message *message,
                           uint32_t *listed)
 {
     struct control *control = turn_control(turn);
     struct buffer event_id = {0};
     struct buffer order_id = {0};
-    parcel_write_id(&event_id, parcel);
-    if (fact_has_order(parcel->type))
-        order_id_write(&order_id, parcel->order);
+    message_write_id(&event_id, message);
+    if (fact_has_order(message->type))
+        order_id_write(&order_id, message->order);
     struct sink_failure failure;
     *listed -= sink_failures_find(control, name, buffer_slice(&event_id), &failure);
-    failure = failure_of(turn, parcel);
+    failure = failure_of(turn, message);
     failure.event_id = buffer_slice(&event_id);
     failure.order_id = buffer_slice(&order_id);
 
-    bool is_recorded = parcel->state != PARCEL_REFUSED || *listed < SINK_FAILURES_MAX;
-    if (parcel->state != PARCEL_REFUSED) {
+    bool is_recorded = message->state != MESSAGE_REFUSED || *listed < SINK_FAILURES_MAX;
+    if (message->state != MESSAGE_REFUSED) {
         sink_failure_remove(control, name, failure.event_id, turn->context.undo);
     } else if (is_recorded) {
         sink_failure_put(control, name, &failure, turn->context.undo);
@@ -72,13 +71,13 @@ static void record_failures(const struct report *report, struct turn *turn)
     struct sink_failure unlisted[EVENT_TYPES] = {0};
     uint32_t listed = sink_failures_listed(turn_control(turn), name);
     for (size_t i = 0; i < report->window->count; i++) {
-        const struct parcel *parcel = report->window->parcels[i];
-        if (!report_concerns(parcel) || record_listed(turn, name, parcel, &listed))
+        const struct message *message = report->window->messages[i];
+        if (!report_concerns(message) || record_listed(turn, name, message, &listed))
             continue;
-        struct sink_failure failure = failure_of(turn, parcel);
+        struct sink_failure failure = failure_of(turn, message);
         failure.unlisted = 1;
-        sink_unlisted_widen(&failure, &unlisted[parcel->type]);
-        unlisted[parcel->type] = failure;
+        sink_unlisted_widen(&failure, &unlisted[message->type]);
+        unlisted[message->type] = failure;
     }
     for (unsigned type = 0; type < EVENT_TYPES; type++)
         if (unlisted[type].unlisted > 0)
@@ -95,10 +94,10 @@ static bool record_unlisted_replay(const struct report *report, struct turn *tur
         return true;
     row.before = sink_position_of(report->unlisted->cursor);
     for (size_t i = report->window->count; i-- > 0;) {
-        const struct parcel *parcel = report->window->parcels[i];
-        if (parcel->is_unlisted && parcel_is_pending(parcel))
-            row.before = sink_position_of(parcel->before);
-        else if (parcel->is_unlisted && row.unlisted > 1)
+        const struct message *message = report->window->messages[i];
+        if (message->is_unlisted && message_is_pending(message))
+            row.before = sink_position_of(message->before);
+        else if (message->is_unlisted && row.unlisted > 1)
             row.unlisted--;
     }
     bool has_ended = !sink_position_is_before(row.before, row.end);
@@ -146,8 +145,8 @@ bool report_send(struct office *office, const struct sink *sink,
     if (office_call(office, &report.command) != COMMAND_DECIDED || !report.has_landed)
         return false;
     for (size_t i = 0; i < window->count; i++)
-        if (report_concerns(window->parcels[i]))
-            window->parcels[i]->state = PARCEL_FINISHED;
+        if (report_concerns(window->messages[i]))
+            window->messages[i]->state = MESSAGE_FINISHED;
     unlisted->is_active &= !report.has_ended_unlisted;
     return true;
 }

@@ -3,17 +3,17 @@
 
 #include "sinks/replays.h"
 
-/* Nothing lands unless the sink still has this generation. Marks the parcels whose rows among the
+/* Nothing lands unless the sink still has this generation. Marks the messages whose rows among the
  * failures are now right as finished, and ends `unlisted` once all of it has been settled. False if
  * it must be tried again. */
 bool report_send(struct office *office, const struct sink *sink,
                  const struct sink_progress *progress, struct window *window,
                  struct unlisted_replay *unlisted);
 
-static inline bool report_concerns(const struct parcel *parcel)
+static inline bool report_concerns(const struct message *message)
 {
-    return parcel->state == PARCEL_REFUSED ||
-           (parcel->state == PARCEL_DELIVERED && parcel_is_replay(parcel));
+    return message->state == MESSAGE_REFUSED ||
+           (message->state == MESSAGE_DELIVERED && message_is_replay(message));
 }
 
 /* Counts pending events, none of which is older than `oldest_ms` or lies before `floor`. For

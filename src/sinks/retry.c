@@ -31,16 +31,23 @@ static bool seems_down(const struct type_health *type)
     return type->failures >= OUTAGE_FAILURES;
 }
 
-static bool has_failed_for_long(const struct type_health *type, int64_t now_us)
+static bool is_failing(const struct retry *retry, enum fact_type type)
 {
-    return type->is_failing && now_us - type->failing_since_us >= TYPE_PATIENCE_US;
+    return (retry->failing & type_bit(type)) != 0;
+}
+
+static bool has_failed_for_long(const struct retry *retry, enum fact_type type, int64_t now_us)
+{
+    return is_failing(retry, type) &&
+           now_us - retry->types[type].failing_since_us >= TYPE_PATIENCE_US;
 }
 
 /* The receiver works, and takes no event of this type. Each then gets one try. */
-static bool is_rejected(const struct type_health *type, int64_t now_us)
+static bool is_rejected(const struct retry *retry, enum fact_type type, int64_t now_us)
 {
-    return type->failed_alone >= TYPE_FAILURES_ALONE_MAX &&
-           type->failed_events >= OUTAGE_FAILURES && has_failed_for_long(type, now_us);
+    const struct type_health *health = &retry->types[type];
+    return health->failed_alone >= TYPE_FAILURES_ALONE_MAX &&
+           health->failed_events >= OUTAGE_FAILURES && has_failed_for_long(retry, type, now_us);
 }
 
 /* A rejected type's calls may hang, so the others keep half of the calls. If there is only one,
@@ -54,12 +61,12 @@ static bool is_within_share(const struct retry *retry, enum fact_type type, int6
            now_us - health->failed_us >= health->failed_call_us;
 }
 
-bool retry_is_due(const struct retry *retry, const struct parcel *parcel, int64_t now_us)
+bool retry_is_due(const struct retry *retry, const struct message *message, int64_t now_us)
 {
-    const struct type_health *type = &retry->types[parcel->type];
-    if (is_rejected(type, now_us))
-        return is_within_share(retry, parcel->type, now_us);
-    return !seems_down(type) && parcel->attempts.due_us <= now_us;
+    const struct type_health *type = &retry->types[message->type];
+    if (is_rejected(retry, message->type, now_us))
+        return is_within_share(retry, message->type, now_us);
+    return !seems_down(type) && message->attempts.due_us <= now_us;
 }
 
 /* Another type's success cuts the rest short: the outage is over, or this type is to blame. */
@@ -68,27 +75,28 @@ bool retry_wants_probe(const struct retry *retry, enum fact_type type, int64_t n
     const struct type_health *health = &retry->types[type];
     bool has_news =
         retry->accepted > health->accepted_at_try && health->failed_alone < TYPE_FAILURES_ALONE_MAX;
-    return seems_down(health) && !is_rejected(health, now_us) && retry->calls[type] == 0 &&
+    return seems_down(health) && !is_rejected(retry, type, now_us) && retry->calls[type] == 0 &&
            (now_us >= health->rests_us || has_news);
 }
 
 /* The least tried goes, so that one bad event cannot pass for an outage. Every second probe is the
  * most tried, or a receiver that takes one call now and then would never get to it. */
-bool retry_is_better_probe(const struct retry *retry, const struct parcel *parcel,
-                           const struct parcel *than)
+bool retry_is_better_probe(const struct retry *retry, const struct message *message,
+                           const struct message *than)
 {
-    if (parcel->type != than->type)
-        return lane_of_type(parcel->type) < lane_of_type(than->type);
-    if ((retry->types[parcel->type].failures + retry->accepted) % 2 == 0)
-        return parcel->attempts.failed > than->attempts.failed;
-    return parcel->attempts.failed < than->attempts.failed;
+    if (message->type != than->type)
+        return priority_of_type(message->type) < priority_of_type(than->type);
+    if ((retry->types[message->type].failures + retry->accepted) % 2 == 0)
+        return message->attempts.failed > than->attempts.failed;
+    return message->attempts.failed < than->attempts.failed;
 }
 
-bool retry_needs_proof(const struct retry *retry, const struct parcel *parcel, int64_t now_us)
+bool retry_needs_proof(const struct retry *retry, const struct message *message, int64_t now_us)
 {
-    const struct type_health *type = &retry->types[parcel->type];
-    return (seems_down(type) || parcel->attempts.failed >= OUTAGE_FAILURES) &&
-           has_failed_for_long(type, now_us) && !is_rejected(type, now_us);
+    const struct type_health *type = &retry->types[message->type];
+    return (seems_down(type) || message->attempts.failed >= OUTAGE_FAILURES) &&
+           has_failed_for_long(retry, message->type, now_us) &&
+           !is_rejected(retry, message->type, now_us);
 }
 
 bool retry_hangs(const struct retry *retry, enum fact_type type)
@@ -100,7 +108,7 @@ bool retry_hangs(const struct retry *retry, enum fact_type type)
 bool retry_can_pass_over(const struct retry *retry, enum fact_type type, int64_t now_us)
 {
     const struct type_health *health = &retry->types[type];
-    return is_rejected(health, now_us) && health->failed_call_us >= SLOW_FAILURE_US &&
+    return is_rejected(retry, type, now_us) && health->failed_call_us >= SLOW_FAILURE_US &&
            now_us - health->failed_us < 2 * health->failed_call_us;
 }
 
@@ -113,26 +121,26 @@ bool retry_has_failing_type(const struct retry *retry)
 }
 
 /* A call that was made before the event failed, and answered after, may have beaten an outage. */
-void retry_note_try(struct retry *retry, struct parcel *parcel, int64_t now_us)
+void retry_note_try(struct retry *retry, struct message *message, int64_t now_us)
 {
-    parcel->attempts.others_passed =
-        parcel->attempts.failed > 0 && retry->newest_accepted > parcel->attempts.call;
-    parcel->attempts.call = ++retry->calls_made;
-    parcel->attempts.tried_us = now_us;
-    parcel->attempts.accepted_at_try = retry->accepted;
-    retry->types[parcel->type].accepted_at_try = retry->accepted;
-    retry->calls[parcel->type]++;
+    message->attempts.others_passed =
+        message->attempts.failed > 0 && retry->newest_accepted > message->attempts.call;
+    message->attempts.call = ++retry->calls_made;
+    message->attempts.tried_us = now_us;
+    message->attempts.accepted_at_try = retry->accepted;
+    retry->types[message->type].accepted_at_try = retry->accepted;
+    retry->calls[message->type]++;
 }
 
-void retry_note_accepted(struct retry *retry, const struct parcel *parcel)
+void retry_note_accepted(struct retry *retry, const struct message *message)
 {
-    retry->calls[parcel->type]--;
-    retry->were_retried = retry->were_retried << 1 | (parcel->attempts.failed > 0);
+    retry->calls[message->type]--;
+    retry->were_retried = retry->were_retried << 1 | (message->attempts.failed > 0);
     retry->accepted++;
-    retry->newest_accepted = MAX(retry->newest_accepted, parcel->attempts.call);
+    retry->newest_accepted = MAX(retry->newest_accepted, message->attempts.call);
     retry->has_new_failure = false;
-    retry->failing &= ~type_bit(parcel->type);
-    retry->types[parcel->type] = (struct type_health){.has_been_accepted = true};
+    retry->failing &= ~type_bit(message->type);
+    retry->types[message->type] = (struct type_health){.has_been_accepted = true};
 }
 
 /* Events pass after failing, so a failure says little about the event or its type. */
@@ -143,7 +151,7 @@ static bool is_overloaded(const struct retry *retry)
 
 void retry_note_failed_alone(struct retry *retry, enum fact_type type)
 {
-    retry->types[type].failed_alone += retry->types[type].is_failing && !is_overloaded(retry);
+    retry->types[type].failed_alone += is_failing(retry, type) && !is_overloaded(retry);
 }
 
 static void forgive(const struct retry *retry, struct type_health *type)
@@ -165,26 +173,25 @@ static void blame_receiver(struct retry *retry, int64_t now_us)
     }
 }
 
-static void blame_type(struct retry *retry, const struct parcel *parcel,
+static void blame_type(struct retry *retry, const struct message *message,
                        const struct http_outcome *outcome, int64_t now_us)
 {
-    struct type_health *type = &retry->types[parcel->type];
-    if (!type->is_failing) {
+    struct type_health *type = &retry->types[message->type];
+    if (!is_failing(retry, message->type)) {
         if (type->has_been_accepted)
             blame_receiver(retry, now_us);
-        type->is_failing = true;
         type->failing_since_us = now_us;
         type->accepted_at_blame = retry->accepted;
-        retry->failing |= type_bit(parcel->type);
+        retry->failing |= type_bit(message->type);
     }
-    type->failed_events += parcel->attempts.failed == 0;
+    type->failed_events += message->attempts.failed == 0;
     type->failed_tries++;
     type->failed_us = now_us;
-    type->failed_call_us = now_us - parcel->attempts.tried_us;
+    type->failed_call_us = now_us - message->attempts.tried_us;
     if (outcome_is_about_receiver(outcome)) {
         type->failed_call_us = 0;
         forgive(retry, type);
-    } else if (parcel->attempts.accepted_at_try > type->accepted_at_blame) {
+    } else if (message->attempts.accepted_at_try > type->accepted_at_blame) {
         type->failed_alone += !is_overloaded(retry);
         type->accepted_at_blame = retry->accepted;
     }
@@ -192,13 +199,13 @@ static void blame_type(struct retry *retry, const struct parcel *parcel,
 
 /* Calls that were out together, and fail together, lengthen the rest only once. One event that
  * fails by itself has its own back-off, and must not keep the next one waiting. */
-static void count_towards_outage(struct retry *retry, const struct parcel *parcel, int64_t now_us)
+static void count_towards_outage(struct retry *retry, const struct message *message, int64_t now_us)
 {
-    struct type_health *type = &retry->types[parcel->type];
-    bool is_same_event = &parcel->attempts == type->last_counted && parcel->attempts.failed > 1;
+    struct type_health *type = &retry->types[message->type];
+    bool is_same_event = &message->attempts == type->last_counted && message->attempts.failed > 1;
     if (now_us < type->rests_us || (is_same_event && !seems_down(type)))
         return;
-    type->last_counted = &parcel->attempts;
+    type->last_counted = &message->attempts;
     if (++type->failures >= OUTAGE_FAILURES)
         type->rests_us = now_us + backoff_us(retry->rng, type->failures - OUTAGE_FAILURES + 1);
 }
@@ -212,37 +219,37 @@ static bool is_bad_event(const struct retry *retry, const struct attempts *attem
 }
 
 /* Counts a failed try against the event or the receiver. True if the event is to be set aside. */
-static bool blame_event(struct retry *retry, struct parcel *parcel, int status, int64_t now_us)
+static bool blame_event(struct retry *retry, struct message *message, int status, int64_t now_us)
 {
-    struct attempts *attempts = &parcel->attempts;
+    struct attempts *attempts = &message->attempts;
     if (is_refusal(status))
         return ++attempts->refused >= REFUSALS_MAX;
-    bool is_probe = seems_down(&retry->types[parcel->type]);
+    bool is_probe = seems_down(&retry->types[message->type]);
     bool others_passed = attempts->others_passed;
     attempts->failed_alone += others_passed && attempts->tried_us >= attempts->due_us;
     bool is_quiet =
         attempts->failed_alone > 0 && !others_passed && !retry->has_new_failure && !is_probe;
     if (is_probe || !(others_passed || is_quiet))
-        count_towards_outage(retry, parcel, now_us);
+        count_towards_outage(retry, message, now_us);
     return is_bad_event(retry, attempts, is_quiet);
 }
 
-bool retry_note_failed(struct retry *retry, struct parcel *parcel,
+bool retry_note_failed(struct retry *retry, struct message *message,
                        const struct http_outcome *outcome, int64_t now_us)
 {
-    struct attempts *attempts = &parcel->attempts;
-    const struct type_health *type = &retry->types[parcel->type];
-    retry->calls[parcel->type]--;
+    struct attempts *attempts = &message->attempts;
+    const struct type_health *type = &retry->types[message->type];
+    retry->calls[message->type]--;
     retry->has_new_failure |= attempts->failed == 0;
-    blame_type(retry, parcel, outcome, now_us);
+    blame_type(retry, message, outcome, now_us);
     attempts->failed++;
 
     bool is_given_up = false;
     if (outcome_is_about_receiver(outcome))
-        count_towards_outage(retry, parcel, now_us);
+        count_towards_outage(retry, message, now_us);
     else
-        is_given_up =
-            is_rejected(type, now_us) || blame_event(retry, parcel, outcome->status, now_us);
+        is_given_up = is_rejected(retry, message->type, now_us) ||
+                      blame_event(retry, message, outcome->status, now_us);
 
     /* The probes of an outage must not keep their events waiting once it is over. */
     uint32_t failures = seems_down(type) ? attempts->failed_alone + 1 : attempts->failed;

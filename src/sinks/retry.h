@@ -15,7 +15,6 @@ enum { HANG_US = 3 * 1000 * 1000 };
 
 /* How one type has fared since an event of it was last accepted. */
 struct type_health {
-    bool is_failing;
     bool has_been_accepted;
     int64_t failing_since_us;
     int64_t failed_us;      /* When its latest failure ended, */
@@ -39,22 +38,22 @@ struct retry {
     uint64_t newest_accepted; /* The highest number of a call that was. */
     bool has_new_failure;     /* Since the last acceptance, some event has failed its first try. */
     uint32_t were_retried;    /* A bit for each of the latest that were accepted. */
-    uint64_t failing;         /* The set of types that are. */
+    uint64_t failing;         /* The set of types that have failed since they were last accepted. */
     int64_t rests_us;         /* The receiver has asked for no call before this. */
     size_t calls[EVENT_TYPES];
     struct type_health types[EVENT_TYPES];
 };
 
 /* Whether it may be sent as a matter of course. */
-bool retry_is_due(const struct retry *retry, const struct parcel *parcel, int64_t now_us);
+bool retry_is_due(const struct retry *retry, const struct message *message, int64_t now_us);
 
 /* Whether the type seems to be down, and it is time to try any one event of it. */
 bool retry_wants_probe(const struct retry *retry, enum fact_type type, int64_t now_us);
-bool retry_is_better_probe(const struct retry *retry, const struct parcel *parcel,
-                           const struct parcel *than);
+bool retry_is_better_probe(const struct retry *retry, const struct message *message,
+                           const struct message *than);
 
 /* Whether its type has failed for long, with no proof that the receiver takes anything else. */
-bool retry_needs_proof(const struct retry *retry, const struct parcel *parcel, int64_t now_us);
+bool retry_needs_proof(const struct retry *retry, const struct message *message, int64_t now_us);
 
 /* Whether the type's latest call took longer than HANG_US to fail. */
 bool retry_hangs(const struct retry *retry, enum fact_type type);
@@ -66,14 +65,14 @@ bool retry_can_pass_over(const struct retry *retry, enum fact_type type, int64_t
 /* Whether several events of some type have failed in a row. */
 bool retry_has_failing_type(const struct retry *retry);
 
-void retry_note_try(struct retry *retry, struct parcel *parcel, int64_t now_us);
-void retry_note_accepted(struct retry *retry, const struct parcel *parcel);
+void retry_note_try(struct retry *retry, struct message *message, int64_t now_us);
+void retry_note_accepted(struct retry *retry, const struct message *message);
 
 /* Another type was accepted during a call of this type, which then failed. */
 void retry_note_failed_alone(struct retry *retry, enum fact_type type);
 
 /* True if the event is to be set aside. */
-bool retry_note_failed(struct retry *retry, struct parcel *parcel,
+bool retry_note_failed(struct retry *retry, struct message *message,
                        const struct http_outcome *outcome, int64_t now_us);
 
 /* Whether the call never arrived, or was asked to come back later. That blames no event. */

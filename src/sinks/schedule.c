@@ -6,14 +6,14 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-/* One call in so many starts from a less urgent lane, so that a flood of payments stops nothing. */
+/* One call in so many starts at a less urgent queue, so that a flood of payments stops nothing. */
 enum { SHARED_TURN = 8 };
 
 void schedule_init(struct schedule *schedule, struct window *window)
 {
     *schedule = (struct schedule){.window = window};
-    for (size_t lane = 0; lane < WINDOW_LANES; lane++)
-        TAILQ_INIT(&schedule->queues[lane]);
+    for (size_t priority = 0; priority < PRIORITIES; priority++)
+        TAILQ_INIT(&schedule->queues[priority]);
 }
 
 void schedule_free(struct schedule *schedule)
@@ -21,77 +21,78 @@ void schedule_free(struct schedule *schedule)
     map_free(&schedule->chains, free);
 }
 
-static struct slice order_key(const struct parcel *parcel)
+static struct slice order_key(const struct message *message)
 {
-    return (struct slice){(const char *)&parcel->order, sizeof parcel->order};
+    return (struct slice){(const char *)&message->order, sizeof message->order};
 }
 
-static enum window_lane queue_of(const struct parcel *parcel)
+static enum priority queue_of(const struct message *message)
 {
-    return parcel_is_replay(parcel) ? LANE_REPLAYS : MIN(parcel->lane, lane_of_type(parcel->type));
+    return message_is_replay(message) ? PRIORITY_REPLAYS
+                                      : MIN(message->priority, priority_of_type(message->type));
 }
 
-void schedule_add(struct schedule *schedule, struct parcel *parcel)
+void schedule_add(struct schedule *schedule, struct message *message)
 {
-    struct chain *chain = map_get(&schedule->chains, order_key(parcel));
+    struct chain *chain = map_get(&schedule->chains, order_key(message));
     if (chain == NULL) {
         chain = memory_zeroed(sizeof *chain);
-        chain->first = parcel;
-        map_put(&schedule->chains, order_key(parcel), chain);
+        chain->first = message;
+        map_put(&schedule->chains, order_key(message), chain);
     } else {
-        chain->last->follower = parcel;
+        chain->last->follower = message;
     }
-    chain->last = parcel;
-    parcel->chain = chain;
-    TAILQ_INSERT_TAIL(&schedule->queues[queue_of(parcel)], parcel, link);
+    chain->last = message;
+    message->chain = chain;
+    TAILQ_INSERT_TAIL(&schedule->queues[queue_of(message)], message, link);
 }
 
-/* A mark must cover the parcel. That of the event for whose sake it was sent leaves the fewest
+/* A mark must cover the message. That of the event for whose sake it was sent leaves the fewest
  * pending events behind it, and so keeps the checkpoint short. */
-static void move_mark(struct window *window, const struct parcel *settled)
+static void move_mark(struct window *window, const struct message *settled)
 {
-    const struct parcel *best = NULL;
-    for (const struct parcel *parcel = settled; parcel != NULL; parcel = parcel->follower)
-        if (parcel->is_in_turn &&
-            (best == NULL || lane_of_type(parcel->type) < lane_of_type(best->type)))
-            best = parcel;
-    if (best != NULL && position_is_before(window->marks[best->type], position_of(best->after)))
-        window->marks[best->type] = position_of(best->after);
+    const struct message *best = NULL;
+    for (const struct message *message = settled; message != NULL; message = message->follower)
+        if (message->is_in_turn &&
+            (best == NULL || priority_of_type(message->type) < priority_of_type(best->type)))
+            best = message;
+    if (best != NULL && cursor_is_before(window->marks[best->type], best->after))
+        window->marks[best->type] = best->after;
 }
 
-void schedule_remove(struct schedule *schedule, struct parcel *parcel)
+void schedule_remove(struct schedule *schedule, struct message *message)
 {
-    CHECK(parcel->chain->first == parcel);
-    move_mark(schedule->window, parcel);
-    TAILQ_REMOVE(&schedule->queues[queue_of(parcel)], parcel, link);
-    parcel->chain->first = parcel->follower;
-    if (parcel->follower == NULL)
-        free(map_put(&schedule->chains, order_key(parcel), NULL));
-    parcel->chain = NULL;
+    CHECK(message->chain->first == message);
+    move_mark(schedule->window, message);
+    TAILQ_REMOVE(&schedule->queues[queue_of(message)], message, link);
+    message->chain->first = message->follower;
+    if (message->follower == NULL)
+        free(map_put(&schedule->chains, order_key(message), NULL));
+    message->chain = NULL;
 }
 
 /* Holds are read before the payments that they were read for. Going by the payments sends each
  * right after its own hold, and not after all the holds. */
-static bool was_read_for_follower(const struct parcel *parcel)
+static bool was_read_for_follower(const struct message *message)
 {
-    return parcel->follower != NULL && parcel->lane <= LANE_EXPIRIES &&
-           parcel->lane < lane_of_type(parcel->type);
+    return message->follower != NULL && message->priority <= PRIORITY_EXPIRIES &&
+           message->priority < priority_of_type(message->type);
 }
 
-struct parcel *schedule_next(struct schedule *schedule,
-                             bool (*is_due)(void *context, const struct parcel *parcel),
-                             void *context)
+struct message *schedule_next(struct schedule *schedule,
+                              bool (*is_due)(void *context, const struct message *message),
+                              void *context)
 {
     uint64_t turn = schedule->turns + 1;
-    uint64_t start = turn % SHARED_TURN != 0 ? 0 : 1 + turn / SHARED_TURN % (WINDOW_LANES - 1);
-    for (uint64_t lane = start; lane < start + WINDOW_LANES; lane++) {
-        for (const struct parcel *parcel = TAILQ_FIRST(&schedule->queues[lane % WINDOW_LANES]);
-             parcel != NULL; parcel = TAILQ_NEXT(parcel, link)) {
-            if (was_read_for_follower(parcel) || parcel->chain->is_busy ||
-                !is_due(context, parcel->chain->first))
+    uint64_t start = turn % SHARED_TURN != 0 ? 0 : 1 + turn / SHARED_TURN % (PRIORITIES - 1);
+    for (uint64_t priority = start; priority < start + PRIORITIES; priority++) {
+        for (const struct message *message = TAILQ_FIRST(&schedule->queues[priority % PRIORITIES]);
+             message != NULL; message = TAILQ_NEXT(message, link)) {
+            if (was_read_for_follower(message) || message->chain->is_busy ||
+                !is_due(context, message->chain->first))
                 continue;
             schedule->turns = turn;
-            return parcel->chain->first;
+            return message->chain->first;
         }
     }
     return NULL;

@@ -21,7 +21,7 @@ struct sinks {
     struct sink_worker *workers[SINKS_MAX];
     size_t count;
     uint64_t erasures_seen; /* The table's changes. */
-    uint64_t clearings;     /* The board's, when the feeds were started. */
+    uint64_t clearings;     /* The board's, when the workers were started. */
 
     struct journal *journal; /* For the lease. Opened when it is first needed. */
     bool has_lease;
@@ -34,7 +34,7 @@ static bool is_current(const struct control *control, const struct sink *sink)
     return sinks_find(control, sink->name, &current) && current.generation == sink->generation;
 }
 
-static bool is_fed(const struct sinks *sinks, struct slice name)
+static bool has_worker(const struct sinks *sinks, struct slice name)
 {
     for (size_t i = 0; i < sinks->count; i++)
         if (slice_equal(sink_worker_sink(sinks->workers[i])->name, name))
@@ -78,7 +78,7 @@ static void start_missing(struct sinks *sinks)
     const struct control *control = board_lock_control(office_board(sinks->office));
     for (uint32_t i = 0; i < control_count(control, TABLE_SINKS) && sinks->count < SINKS_MAX; i++) {
         struct sink sink = sinks_at(control, i);
-        if (is_fed(sinks, sink.name) || !is_current(control, &sink))
+        if (has_worker(sinks, sink.name) || !is_current(control, &sink))
             continue;
         struct sink_progress progress = sink_progress_get(control, sink.name);
         sinks->workers[sinks->count++] = sink_worker_new(sinks->office, sinks->store, &sink,
@@ -95,7 +95,7 @@ static void stop_all(struct sinks *sinks)
     sinks->count = 0;
 }
 
-/* The one place that says whether this node should be feeding the journal's sinks. */
+/* The one place that says whether this node should run the workers of the journal's sinks. */
 static bool hold_lease(struct sinks *sinks)
 {
     struct error err;
@@ -106,7 +106,7 @@ static bool hold_lease(struct sinks *sinks)
     if (sinks->journal == NULL)
         sinks->journal = journal_open(sinks->store, JOURNAL_READ, &err);
     bool had_lease = sinks->has_lease;
-    /* Catching up brings the last feeder's final report. */
+    /* Catching up brings the final reports of the node that had the lease before. */
     sinks->has_lease = sinks->journal != NULL &&
                        journal_lease(sinks->journal, LEASE_NAME, LEASE_MS) &&
                        (had_lease || office_catch_up(sinks->office));
@@ -116,7 +116,7 @@ static bool hold_lease(struct sinks *sinks)
     return sinks->has_lease;
 }
 
-static bool should_feed(struct sinks *sinks)
+static bool should_run_workers(struct sinks *sinks)
 {
     /* Until the replay ends, the board shows sinks and cursors as they once were. */
     if (!shards_can_read(sinks->shards, sinks->shard))
@@ -131,7 +131,7 @@ static int64_t look(void *context)
 {
     struct sinks *sinks = context;
     uint64_t clearings = board_clearings(office_board(sinks->office));
-    if (clearings != sinks->clearings || !should_feed(sinks)) {
+    if (clearings != sinks->clearings || !should_run_workers(sinks)) {
         stop_all(sinks);
         sinks->clearings = clearings;
     } else {

@@ -1,12 +1,12 @@
-/* sinks.h - feeds every sink that the operator has defined, from the journal and off the order
- * path. */
+/* sinks.h - runs a worker for every sink that the operator has defined. The workers read the
+ * journal, off the order path. */
 #pragma once
 
 #include "office/cluster/shards.h"
 
 struct sinks;
 
-/* For one shard's events. Of the nodes that share its journal, one at a time does the feeding. */
+/* For one shard's events. Of the nodes that share its journal, one at a time runs the workers. */
 struct sinks *sinks_start(const struct shards *shards, uint32_t shard);
 
 /* Saves how far each has got, and ends promptly even if a receiver hangs. The office still runs. */

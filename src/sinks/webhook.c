@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/sha256.h"
 #include "sinks/dispatch.h"
-#include "sinks/outlet.h"
+#include "sinks/driver.h"
 #include "wire/event_json.h"
 
 #include <nettle/base64.h>
@@ -39,9 +39,9 @@ static void *webhook_open(const struct sink_file *file, struct window *window)
     return hook;
 }
 
-static void webhook_close(void *outlet)
+static void webhook_close(void *state)
 {
-    struct webhook *hook = outlet;
+    struct webhook *hook = state;
     http_caller_free(hook->caller);
     buffer_free(&hook->url);
     buffer_free(&hook->headers);
@@ -49,11 +49,11 @@ static void webhook_close(void *outlet)
     free(hook);
 }
 
-static void webhook_wrap(void *outlet, struct parcel *parcel, const struct event *event)
+static void webhook_encode(void *state, struct message *message, const struct event *event)
 {
-    struct webhook *hook = outlet;
-    event_write_json(&parcel->body, event);
-    schedule_add(&hook->dispatch.schedule, parcel);
+    struct webhook *hook = state;
+    event_write_json(&message->body, event);
+    schedule_add(&hook->dispatch.schedule, message);
 }
 
 static void sign_part(struct webhook *hook, struct slice part)
@@ -70,13 +70,13 @@ static size_t end_signed_header(struct webhook *hook, size_t start)
     return hook->headers.size;
 }
 
-static void post(struct webhook *hook, struct parcel *parcel)
+static void post(struct webhook *hook, struct message *message)
 {
     struct buffer *text = &hook->headers;
     text->size = 0;
     buffer_add(text, SLICE("webhook-id: "));
     size_t start = text->size;
-    parcel_write_id(text, parcel);
+    message_write_id(text, message);
     size_t timestamp = end_signed_header(hook, start);
 
     buffer_add(text, SLICE("webhook-timestamp: "));
@@ -84,7 +84,7 @@ static void post(struct webhook *hook, struct parcel *parcel)
     buffer_add_number(text, clock_now_ms() / 1000);
     size_t signature = end_signed_header(hook, start);
 
-    sign_part(hook, buffer_slice(&parcel->body));
+    sign_part(hook, buffer_slice(&message->body));
     struct sha256 tag = sha256_finish_hmac(&hook->mac);
     char encoded[BASE64_ENCODE_RAW_LENGTH(sizeof tag.bytes)];
     base64_encode_raw(encoded, sizeof tag.bytes, (const uint8_t *)tag.bytes);
@@ -97,9 +97,9 @@ static void post(struct webhook *hook, struct parcel *parcel)
                                    .url = buffer_text(&hook->url),
                                    .content_type = "application/json",
                                    .headers = headers,
-                                   .body = buffer_slice(&parcel->body),
+                                   .body = buffer_slice(&message->body),
                                    .timeout_ms = hook->file->timeout_seconds * 1000};
-    http_caller_start(hook->caller, &call, NULL, parcel);
+    http_caller_start(hook->caller, &call, NULL, message);
 }
 
 static void post_what_is_due(struct webhook *hook, int64_t now_us)
@@ -108,20 +108,20 @@ static void post_what_is_due(struct webhook *hook, int64_t now_us)
     if (hook->paced_us < now_us - SPELL_US)
         hook->paced_us = now_us - SPELL_US;
     while (now_us >= hook->paced_us && http_caller_busy(hook->caller) < hook->calls_max) {
-        struct parcel *parcel = dispatch_next(&hook->dispatch, now_us);
-        if (parcel == NULL)
+        struct message *message = dispatch_next(&hook->dispatch, now_us);
+        if (message == NULL)
             return;
-        post(hook, parcel);
+        post(hook, message);
         if (per_second > 0)
             hook->paced_us +=
                 ((int64_t)hook->window->shard_count * 1000000 + per_second - 1) / per_second;
     }
 }
 
-static bool webhook_deliver(void *outlet, struct error *err)
+static bool webhook_deliver(void *state, struct error *err)
 {
     (void)err;
-    struct webhook *hook = outlet;
+    struct webhook *hook = state;
     int64_t now_us = clock_steady_us();
     int64_t end_us = now_us + SPELL_US;
     while (now_us < end_us && !schedule_is_empty(&hook->dispatch.schedule)) {
@@ -135,5 +135,5 @@ static bool webhook_deliver(void *outlet, struct error *err)
     return true;
 }
 
-const struct outlet_type webhook_outlet = {webhook_open, webhook_close, webhook_wrap,
+const struct sink_driver webhook_driver = {webhook_open, webhook_close, webhook_encode,
                                            webhook_deliver, true};

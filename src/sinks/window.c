@@ -14,40 +14,40 @@ enum {
     LAST_BACKOFF_US = 30 * 1000 * 1000,
 };
 
-struct parcel *window_add(struct window *window, const struct event *event, enum window_lane lane)
+struct message *window_add(struct window *window, const struct event *event, enum priority priority)
 {
-    CHECK(window->count < WINDOW_PARCELS_MAX);
-    struct parcel **slot = &window->parcels[window->count++];
+    CHECK(window->count < WINDOW_MESSAGES_MAX);
+    struct message **slot = &window->messages[window->count++];
     if (*slot == NULL)
         *slot = memory_zeroed(sizeof **slot);
-    struct parcel *parcel = *slot;
-    window->lanes[lane].count++;
-    *parcel = (struct parcel){
-        .lane = lane,
+    struct message *message = *slot;
+    window->shares[priority].count++;
+    *message = (struct message){
+        .priority = priority,
         .type = event->fact->type,
         .order = order_of_event(event),
         .before = event->before,
         .after = event->after,
         .time_ms = event->time_ms,
-        .body = {parcel->body.data, 0, parcel->body.capacity},
+        .body = {message->body.data, 0, message->body.capacity},
     };
-    return parcel;
+    return message;
 }
 
 void window_sweep(struct window *window)
 {
     size_t kept = 0;
     for (size_t i = 0; i < window->count; i++) {
-        struct parcel *parcel = window->parcels[i];
-        if (parcel->state == PARCEL_FINISHED ||
-            (parcel->state == PARCEL_DELIVERED && !parcel_is_replay(parcel))) {
-            window->lanes[parcel->lane].count--;
-            window->lanes[parcel->lane].bytes -= parcel->body.size;
-            if (parcel->body.capacity > SPARE_BODY_BYTES)
-                buffer_free(&parcel->body);
+        struct message *message = window->messages[i];
+        if (message->state == MESSAGE_FINISHED ||
+            (message->state == MESSAGE_DELIVERED && !message_is_replay(message))) {
+            window->shares[message->priority].count--;
+            window->shares[message->priority].bytes -= message->body.size;
+            if (message->body.capacity > SPARE_BODY_BYTES)
+                buffer_free(&message->body);
         } else {
-            window->parcels[i] = window->parcels[kept];
-            window->parcels[kept++] = parcel;
+            window->messages[i] = window->messages[kept];
+            window->messages[kept++] = message;
         }
     }
     window->count = kept;
@@ -55,16 +55,16 @@ void window_sweep(struct window *window)
 
 void window_free(struct window *window)
 {
-    for (size_t i = 0; i < WINDOW_PARCELS_MAX && window->parcels[i] != NULL; i++) {
-        buffer_free(&window->parcels[i]->body);
-        free(window->parcels[i]);
+    for (size_t i = 0; i < WINDOW_MESSAGES_MAX && window->messages[i] != NULL; i++) {
+        buffer_free(&window->messages[i]->body);
+        free(window->messages[i]);
     }
     rng_free(window->rng);
 }
 
-void window_delivered(struct window *window, struct parcel *parcel)
+void window_delivered(struct window *window, struct message *message)
 {
-    parcel->state = PARCEL_DELIVERED;
+    message->state = MESSAGE_DELIVERED;
     window->settled++;
     window->failing = false;
 }
@@ -77,20 +77,20 @@ static void keep_printable(char *text)
             *text = '?';
 }
 
-void window_refused(struct window *window, struct parcel *parcel, const char *reason)
+void window_refused(struct window *window, struct message *message, const char *reason)
 {
-    parcel->state = PARCEL_REFUSED;
+    message->state = MESSAGE_REFUSED;
     window->settled++;
-    snprintf(parcel->reason, sizeof parcel->reason, "%.*s", REASON_BYTES - 1, reason);
-    keep_printable(parcel->reason);
+    snprintf(message->reason, sizeof message->reason, "%.*s", REASON_BYTES - 1, reason);
+    keep_printable(message->reason);
     window_note_error(window, reason);
 }
 
 /* The same error again changes nothing, so that an outage is not written down at every probe. */
-void window_note_error(struct window *window, const char *message)
+void window_note_error(struct window *window, const char *text)
 {
     struct error error;
-    error_set(&error, "%.*s", (int)strcspn(message, "\n"), message);
+    error_set(&error, "%.*s", (int)strcspn(text, "\n"), text);
     keep_printable(error.message);
     if (!window->failing || strcmp(error.message, window->error.message) != 0) {
         window->error = error;
@@ -109,7 +109,7 @@ int64_t backoff_us(struct rng *rng, uint32_t failures)
     return most_us - (int64_t)(rng_below(rng) % (uint64_t)(most_us / 2));
 }
 
-void parcel_write_id(struct buffer *out, const struct parcel *parcel)
+void message_write_id(struct buffer *out, const struct message *message)
 {
-    event_id_write(out, &(struct event){.before = parcel->before, .after = parcel->after});
+    event_id_write(out, &(struct event){.before = message->before, .after = message->after});
 }

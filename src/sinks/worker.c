@@ -6,9 +6,8 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "sinks/checkpoint.h"
-#include "sinks/lanes.h"
+#include "sinks/lookahead.h"
 #include "sinks/report.h"
-#include "wire/sink_json.h"
 
 #include <poll.h>
 #include <pthread.h>
@@ -26,10 +25,10 @@ enum {
     NICENESS = 10,
 };
 
-static const struct outlet_type *const outlet_types[] = {
-    [SINK_WEBHOOK] = &webhook_outlet,
-    [SINK_REDIS] = &redis_outlet,
-    [SINK_POSTGRES] = &postgres_outlet,
+static const struct sink_driver *const drivers[] = {
+    [SINK_WEBHOOK] = &webhook_driver,
+    [SINK_REDIS] = &redis_driver,
+    [SINK_POSTGRES] = &postgres_driver,
 };
 
 struct sink_worker {
@@ -39,7 +38,7 @@ struct sink_worker {
     struct sink_file file;
     struct window window;
     struct intake intake;
-    struct lanes *lanes; /* NULL if it takes events in the journal's order. */
+    struct lookahead *lookahead; /* NULL if it takes events in the journal's order. */
     struct replays replays;
     uint32_t failures_in_a_row;
     int64_t retry_us;
@@ -78,7 +77,7 @@ struct sink_worker *sink_worker_new(struct office *office, const char *store,
 
 static bool is_restoring(const struct sink_worker *worker)
 {
-    return worker->lanes != NULL && lanes_are_restoring(worker->lanes);
+    return worker->lookahead != NULL && lookahead_is_restoring(worker->lookahead);
 }
 
 /* Refused events count as done, since the same report puts them among the failures. */
@@ -87,15 +86,15 @@ static struct sink_progress measure(struct sink_worker *worker)
     struct window *window = &worker->window;
     struct sink_progress progress = {.position = sink_position_of(worker->intake.taken.cursor)};
     for (size_t i = 0; i < window->count; i++) {
-        const struct parcel *parcel = window->parcels[i];
-        if (!parcel_is_pending(parcel))
+        const struct message *message = window->messages[i];
+        if (!message_is_pending(message))
             continue;
-        progress_add_backlog(&progress, 1, parcel_is_replay(parcel) ? NULL : &parcel->before,
-                             parcel->time_ms);
-        progress.failing |= parcel->attempts.failed >= FAILING_TRIES;
+        progress_add_backlog(&progress, 1, message_is_replay(message) ? NULL : &message->before,
+                             message->time_ms);
+        progress.failing |= message->attempts.failed >= FAILING_TRIES;
     }
-    if (worker->lanes != NULL)
-        lanes_measure(worker->lanes, &progress);
+    if (worker->lookahead != NULL)
+        lookahead_measure(worker->lookahead, &progress);
     if (progress.backlog > 0)
         progress.backlog += intake_count_ahead(&worker->intake);
     worker->checkpoint.size = 0;
@@ -141,7 +140,7 @@ static void report(struct sink_worker *worker)
 
 static bool is_report_due(const struct sink_worker *worker)
 {
-    bool is_early = worker->lanes != NULL &&
+    bool is_early = worker->lookahead != NULL &&
                     worker->window.settled - worker->reported_settled >= EARLY_REPORT_EVENTS;
     return clock_steady_us() - worker->reported_us >= (is_early ? EARLY_REPORT_US : REPORT_US);
 }
@@ -151,7 +150,7 @@ static bool can_deliver(const struct sink_worker *worker)
     if (worker->file.paused || is_restoring(worker) || clock_steady_us() < worker->retry_us)
         return false;
     for (size_t i = 0; i < worker->window.count; i++)
-        if (parcel_is_pending(worker->window.parcels[i]))
+        if (message_is_pending(worker->window.messages[i]))
             return true;
     return false;
 }
@@ -159,7 +158,7 @@ static bool can_deliver(const struct sink_worker *worker)
 static void deliver(struct sink_worker *worker)
 {
     struct error err;
-    if (worker->intake.type->deliver(worker->intake.outlet, &err)) {
+    if (worker->intake.driver->deliver(worker->intake.driver_state, &err)) {
         worker->failures_in_a_row = 0;
     } else if (!worker->window.stopping) {
         window_note_error(&worker->window, err.message);
@@ -180,8 +179,8 @@ static void rest(struct sink_worker *worker)
 static void serve(struct sink_worker *worker)
 {
     while (!worker->window.stopping) {
-        bool has_more =
-            worker->lanes != NULL ? lanes_fill(worker->lanes) : intake_fill(&worker->intake);
+        bool has_more = worker->lookahead != NULL ? lookahead_fill(worker->lookahead)
+                                                  : intake_fill(&worker->intake);
         has_more |= replays_fill(&worker->replays, &worker->intake,
                                  sink_cursor_of(worker->reported.position));
         if (is_report_due(worker)) {
@@ -205,12 +204,12 @@ static void *run(void *context)
     worker->window.rng = rng_new(NULL);
 
     if (sink_file_read_stored(worker->sink.source, worker->sink.shown, &worker->file)) {
-        intake->type = outlet_types[worker->file.type];
-        intake->outlet = intake->type->open(&worker->file, &worker->window);
-        if (intake->type->can_overtake)
-            worker->lanes = lanes_new(intake, buffer_slice(&worker->checkpoint));
+        intake->driver = drivers[worker->file.type];
+        intake->driver_state = intake->driver->open(&worker->file, &worker->window);
+        if (intake->driver->can_overtake)
+            worker->lookahead = lookahead_new(intake, buffer_slice(&worker->checkpoint));
         serve(worker);
-        intake->type->close(intake->outlet);
+        intake->driver->close(intake->driver_state);
     } else {
         window_note_error(&worker->window, "this version cannot read its definition; put it again");
     }
@@ -239,7 +238,7 @@ void sink_worker_free(struct sink_worker *worker)
 {
     sink_worker_ask_to_stop(worker);
     pthread_join(worker->thread, NULL);
-    lanes_free(worker->lanes);
+    lookahead_free(worker->lookahead);
     buffer_free(&worker->checkpoint);
     window_free(&worker->window);
     sink_file_free(&worker->file);

@@ -1,4 +1,4 @@
-/* worker.h - the thread that feeds one generation of one sink. */
+/* worker.h - the thread that delivers the events of one generation of one sink. */
 #pragma once
 
 #include "control/sinks.h"

@@ -22,7 +22,7 @@ static void add(struct backlog *backlog, enum fact_type type, uint32_t order)
 static bool take(struct backlog *backlog, uint64_t number)
 {
     struct event event = event_at(number, NULL);
-    assert_true(position_equal(backlog_position(backlog, number), position_of(event.before)));
+    assert_true(cursor_is_at(backlog_position(backlog, number), event.before));
     return backlog_take(backlog, number, &event);
 }
 

@@ -12,7 +12,7 @@ enum { CALLS = 4, CALL_US = 5 * 1000, SECOND_US = 1000 * 1000, NO_ANSWER = 0, UN
 enum { TIMEOUT_US = 15 * SECOND_US, TICK_US = 50 * 1000 };
 
 struct call {
-    struct parcel *parcel;
+    struct message *message;
     int status;
     int64_t end_us;
 };
@@ -20,8 +20,8 @@ struct call {
 static struct run {
     struct window window;
     struct dispatch dispatch;
-    int (*shop)(const struct parcel *parcel); /* Gives a status. */
-    int status;                               /* The one with which it fails. */
+    int (*shop)(const struct message *message); /* Gives a status. */
+    int status;                                 /* The one with which it fails. */
     int64_t now_us;
     int64_t next_token_us;
     int64_t timeout_us;
@@ -30,10 +30,10 @@ static struct run {
     size_t out_count;
     size_t calls;
     size_t accepted[EVENT_TYPES];
-    uint64_t last_accepted[WINDOW_PARCELS_MAX]; /* Of each order. */
+    uint64_t last_accepted[WINDOW_MESSAGES_MAX]; /* Of each order. */
 } * run;
 
-static void start(int (*shop)(const struct parcel *), int status)
+static void start(int (*shop)(const struct message *), int status)
 {
     run = memory_zeroed(sizeof *run);
     run->shop = shop;
@@ -57,34 +57,35 @@ static void add(enum fact_type type, uint32_t first, uint32_t count)
     for (uint32_t order = first; order < first + count; order++) {
         struct fact fact = {.type = type, .order.id = {1, order, 0}};
         struct event event = {.before.entry = run->window.count + 1, .fact = &fact};
-        schedule_add(&run->dispatch.schedule, window_add(&run->window, &event, lane_of_type(type)));
+        schedule_add(&run->dispatch.schedule,
+                     window_add(&run->window, &event, priority_of_type(type)));
     }
 }
 
-static void answer_with(struct parcel *parcel, int status)
+static void answer_with(struct message *message, int status)
 {
     run->calls++;
     if (status == 200) {
-        assert_true(run->last_accepted[parcel->order.number] < parcel->before.entry);
-        run->last_accepted[parcel->order.number] = parcel->before.entry;
-        run->accepted[parcel->type]++;
+        assert_true(run->last_accepted[message->order.number] < message->before.entry);
+        run->last_accepted[message->order.number] = message->before.entry;
+        run->accepted[message->type]++;
     }
-    struct http_outcome outcome = {.tag = parcel,
+    struct http_outcome outcome = {.tag = message,
                                    .status = status > 0 ? status : 0,
                                    .trouble = "trouble",
                                    .was_sent = status != UNREACHABLE};
     dispatch_settle(&run->dispatch, &outcome, run->now_us);
 }
 
-static void answer(struct parcel *parcel)
+static void answer(struct message *message)
 {
-    answer_with(parcel, run->shop(parcel));
+    answer_with(message, run->shop(message));
 }
 
 /* Sends what is due, and answers it. When nothing is, more time passes, to keep the tests quick. */
 static void step(void)
 {
-    struct parcel *out[CALLS];
+    struct message *out[CALLS];
     size_t count = 0;
     while (count < CALLS && (out[count] = dispatch_next(&run->dispatch, run->now_us)) != NULL)
         count++;
@@ -101,21 +102,21 @@ static void pass_seconds(int64_t seconds)
     run->now_us = end_us;
 }
 
-static void start_call(struct parcel *parcel)
+static void start_call(struct message *message)
 {
-    struct call call = {parcel, run->shop(parcel), MAX(run->now_us, run->frozen_until_us)};
+    struct call call = {message, run->shop(message), MAX(run->now_us, run->frozen_until_us)};
     if (call.status == NO_ANSWER || call.end_us > run->now_us + run->timeout_us)
-        call = (struct call){parcel, NO_ANSWER, run->now_us + run->timeout_us};
+        call = (struct call){message, NO_ANSWER, run->now_us + run->timeout_us};
     run->out[run->out_count++] = call;
 }
 
 static void start_calls(void)
 {
     while (run->out_count < run->dispatch.retry.calls_max) {
-        struct parcel *parcel = dispatch_next(&run->dispatch, run->now_us);
-        if (parcel == NULL)
+        struct message *message = dispatch_next(&run->dispatch, run->now_us);
+        if (message == NULL)
             return;
-        start_call(parcel);
+        start_call(message);
     }
 }
 
@@ -124,7 +125,7 @@ static void end_calls(void)
     size_t kept = 0;
     for (size_t i = 0; i < run->out_count; i++) {
         if (run->out[i].end_us <= run->now_us)
-            answer_with(run->out[i].parcel, run->out[i].status);
+            answer_with(run->out[i].message, run->out[i].status);
         else
             run->out[kept++] = run->out[i];
     }
@@ -145,54 +146,54 @@ static size_t count_set_aside(void)
 {
     size_t count = 0;
     for (size_t i = 0; i < run->window.count; i++)
-        count += run->window.parcels[i]->state == PARCEL_REFUSED;
+        count += run->window.messages[i]->state == MESSAGE_REFUSED;
     return count;
 }
 
-static int takes_all(const struct parcel *parcel)
+static int takes_all(const struct message *message)
 {
-    (void)parcel;
+    (void)message;
     return 200;
 }
 
-static int fails_all(const struct parcel *parcel)
+static int fails_all(const struct message *message)
 {
-    (void)parcel;
+    (void)message;
     return run->status;
 }
 
-static int fails_extensions(const struct parcel *parcel)
+static int fails_extensions(const struct message *message)
 {
-    return parcel->type == FACT_ORDER_EXTENDED ? run->status : 200;
+    return message->type == FACT_ORDER_EXTENDED ? run->status : 200;
 }
 
-static int takes_only_payments(const struct parcel *parcel)
+static int takes_only_payments(const struct message *message)
 {
-    return parcel->type == FACT_ORDER_PAID ? 200 : run->status;
+    return message->type == FACT_ORDER_PAID ? 200 : run->status;
 }
 
-static int fails_order_zero(const struct parcel *parcel)
+static int fails_order_zero(const struct message *message)
 {
-    return parcel->order.number == 0 ? run->status : 200;
+    return message->order.number == 0 ? run->status : 200;
 }
 
-static int fails_one_order_in_ten(const struct parcel *parcel)
+static int fails_one_order_in_ten(const struct message *message)
 {
-    return parcel->order.number % 10 == 0 ? run->status : 200;
+    return message->order.number % 10 == 0 ? run->status : 200;
 }
 
-static int takes_ten_a_second(const struct parcel *parcel)
+static int takes_ten_a_second(const struct message *message)
 {
-    (void)parcel;
+    (void)message;
     if (run->now_us < run->next_token_us)
         return run->status;
     run->next_token_us = run->now_us + SECOND_US / 10;
     return 200;
 }
 
-static int fails_half_by_chance(const struct parcel *parcel)
+static int fails_half_by_chance(const struct message *message)
 {
-    (void)parcel;
+    (void)message;
     return rng_below(run->window.rng) % 2 == 0 ? run->status : 200;
 }
 
@@ -334,7 +335,7 @@ TEST(an_outage_that_hangs_sets_nothing_aside_while_a_payment_waits_for_no_other_
         assert_int_equal(outlast_hang(length_s, false, 1) + outlast_hang(length_s, true, 1), 0);
 }
 
-TEST(otherwise_it_costs_one_event_only_if_it_ends_between_the_calls_of_a_trial)
+TEST(otherwise_it_costs_one_event_only_if_it_ends_between_the_calls_of_a_bypass)
 {
     size_t unlucky = 0;
     for (int64_t i = 0; i < 400; i++) {
@@ -375,7 +376,7 @@ TEST(an_answer_that_comes_as_an_outage_begins_proves_nothing)
     start(fails_order_zero, 502);
     add(FACT_ORDER_HELD, 1, 1);
     add(FACT_ORDER_HELD, 0, 1);
-    struct parcel *slow = dispatch_next(&run->dispatch, run->now_us);
+    struct message *slow = dispatch_next(&run->dispatch, run->now_us);
     step();
     answer(slow);
     pass_seconds(600);
@@ -435,7 +436,8 @@ int main(void)
         cmocka_unit_test(an_old_hang_passes_nothing_over),
         cmocka_unit_test(
             an_outage_that_hangs_sets_nothing_aside_while_a_payment_waits_for_no_other_event),
-        cmocka_unit_test(otherwise_it_costs_one_event_only_if_it_ends_between_the_calls_of_a_trial),
+        cmocka_unit_test(
+            otherwise_it_costs_one_event_only_if_it_ends_between_the_calls_of_a_bypass),
         cmocka_unit_test(an_outage_of_any_length_sets_nothing_aside_and_gets_few_calls),
         cmocka_unit_test(an_answer_that_comes_as_an_outage_begins_proves_nothing),
         cmocka_unit_test(events_that_always_fail_while_others_pass_are_set_aside),

@@ -1,0 +1,25 @@
+/* driver.h - what differs between types of sink. Called by the sink's worker. */
+#pragma once
+
+#include "sinks/window.h"
+#include "wire/sink_file.h"
+
+struct sink_driver {
+    /* Returns the state that the others take, unconnected. Both arguments outlive it. */
+    void *(*open)(const struct sink_file *file, struct window *window);
+    void (*close)(void *state);
+
+    /* Writes the body of a message that has just joined the window. */
+    void (*encode)(void *state, struct message *message, const struct event *event);
+
+    /* Does some of the window's work, and ends soon once it is stopping. False, with `err` set, to
+     * be called again only after a back-off. */
+    bool (*deliver)(void *state, struct error *err);
+
+    /* It settles each message by itself, so urgent events can overtake a backlog. */
+    bool can_overtake;
+};
+
+extern const struct sink_driver webhook_driver;
+extern const struct sink_driver redis_driver;
+extern const struct sink_driver postgres_driver;
