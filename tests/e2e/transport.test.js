@@ -68,6 +68,27 @@ describe("a call over HTTP", { concurrency: 3 }, () => {
     }
   });
 
+  it("sends a webhook over https only to a trusted certificate for its host", async (t) => {
+    const [right, other] = ["IP:127.0.0.1", "DNS:shop.example"].map((names) =>
+      makeCertificate(temporaryFolder(t), names),
+    );
+    const { definition } = await startReceiver(t);
+    const start = async (certificate, trusted) => {
+      const shop = await startProvider(t, [], { certificate });
+      const server = await startServer(t, { env: { SSL_CERT_FILE: trusted?.certFile } });
+      const sink = await addSink(server, { ...definition, url: shop.url });
+      await server.openSale();
+      return { shop, sink };
+    };
+
+    const { shop } = await start(right, right);
+    await until(() => shop.fetches > 0);
+    for (const { shop, sink } of [await start(right), await start(other, other)]) {
+      await sink.untilError(/certificate/);
+      assert.equal(shop.fetches, 0);
+    }
+  });
+
   it("follows no redirect to a key set", async (t) => {
     const [provider, elsewhere] = await atOnce(2, () => startProvider(t, [key.jwk]));
     Object.assign(provider, { status: 302, headers: { location: elsewhere.url } });
