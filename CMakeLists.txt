@@ -119,7 +119,7 @@ foreach(source ${tests})
   add_dependencies(unit_tests ${name})
 
   # The rig runs an office, which frees a large sale on another thread.
-  file(STRINGS ${source} starts_threads REGEX "pthread_create|uv_thread_create|#include \"rig/")
+  file(STRINGS ${source} starts_threads REGEX "pthread_create|uv_thread_create|periodic_start|#include \"rig/")
   if(starts_threads OR subject IN_LIST threaded_folders)
     add_dependencies(threaded_tests ${name})
     set_tests_properties(${name} PROPERTIES LABELS threaded)

@@ -1,16 +1,12 @@
 #include "sinks/sinks.h"
 
-#include "base/check.h"
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "base/periodic.h"
 #include "sinks/worker.h"
 
-#include <poll.h>
-#include <pthread.h>
 #include <stdlib.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
 
 enum { LOOK_MS = 100, LEASE_MS = 3000, RENEW_US = 1000 * 1000, ASK_US = 250 * 1000 };
 
@@ -21,12 +17,11 @@ struct sinks {
     uint32_t shard;
     struct office *office;
     const char *store;
-    pthread_t thread;
-    int stop_signal;
+    struct periodic *thread;
     struct sink_worker *workers[SINKS_MAX];
     size_t count;
     uint64_t erasures_seen; /* The table's changes. */
-    uint64_t clearings;     /* The board's, when the feeds were started. */
+    uint64_t clearings;     /* The board's, when the workers were started. */
 
     struct journal *journal; /* For the lease. Opened when it is first needed. */
     bool has_lease;
@@ -39,7 +34,7 @@ static bool is_current(const struct control *control, const struct sink *sink)
     return sinks_find(control, sink->name, &current) && current.generation == sink->generation;
 }
 
-static bool is_fed(const struct sinks *sinks, struct slice name)
+static bool has_worker(const struct sinks *sinks, struct slice name)
 {
     for (size_t i = 0; i < sinks->count; i++)
         if (slice_equal(sink_worker_sink(sinks->workers[i])->name, name))
@@ -83,7 +78,7 @@ static void start_missing(struct sinks *sinks)
     const struct control *control = board_lock_control(office_board(sinks->office));
     for (uint32_t i = 0; i < control_count(control, TABLE_SINKS) && sinks->count < SINKS_MAX; i++) {
         struct sink sink = sinks_at(control, i);
-        if (is_fed(sinks, sink.name) || !is_current(control, &sink))
+        if (has_worker(sinks, sink.name) || !is_current(control, &sink))
             continue;
         struct sink_progress progress = sink_progress_get(control, sink.name);
         sinks->workers[sinks->count++] = sink_worker_new(sinks->office, sinks->store, &sink,
@@ -100,7 +95,7 @@ static void stop_all(struct sinks *sinks)
     sinks->count = 0;
 }
 
-/* The one place that says whether this node should be feeding the journal's sinks. */
+/* The one place that says whether this node should run the workers of the journal's sinks. */
 static bool hold_lease(struct sinks *sinks)
 {
     struct error err;
@@ -111,7 +106,7 @@ static bool hold_lease(struct sinks *sinks)
     if (sinks->journal == NULL)
         sinks->journal = journal_open(sinks->store, JOURNAL_READ, &err);
     bool had_lease = sinks->has_lease;
-    /* Catching up brings the last feeder's final report. */
+    /* Catching up brings the final reports of the node that had the lease before. */
     sinks->has_lease = sinks->journal != NULL &&
                        journal_lease(sinks->journal, LEASE_NAME, LEASE_MS) &&
                        (had_lease || office_catch_up(sinks->office));
@@ -121,7 +116,7 @@ static bool hold_lease(struct sinks *sinks)
     return sinks->has_lease;
 }
 
-static bool should_feed(struct sinks *sinks)
+static bool should_run_workers(struct sinks *sinks)
 {
     /* Until the replay ends, the board shows sinks and cursors as they once were. */
     if (!shards_can_read(sinks->shards, sinks->shard))
@@ -132,26 +127,27 @@ static bool should_feed(struct sinks *sinks)
     return has_sinks && hold_lease(sinks);
 }
 
-static void *run(void *context)
+static int64_t look(void *context)
 {
     struct sinks *sinks = context;
-    pthread_setname_np(pthread_self(), "sinks");
-    struct pollfd stop = {.fd = sinks->stop_signal, .events = POLLIN};
-    while (poll(&stop, 1, LOOK_MS) <= 0) {
-        uint64_t clearings = board_clearings(office_board(sinks->office));
-        if (clearings != sinks->clearings || !should_feed(sinks)) {
-            stop_all(sinks);
-            sinks->clearings = clearings;
-            continue;
-        }
+    uint64_t clearings = board_clearings(office_board(sinks->office));
+    if (clearings != sinks->clearings || !should_run_workers(sinks)) {
+        stop_all(sinks);
+        sinks->clearings = clearings;
+    } else {
         stop_outdated(sinks);
         start_missing(sinks);
     }
+    return LOOK_MS;
+}
+
+static void finish(void *context)
+{
+    struct sinks *sinks = context;
     stop_all(sinks);
     if (sinks->has_lease)
         journal_lease(sinks->journal, LEASE_NAME, 0);
     journal_close(sinks->journal);
-    return NULL;
 }
 
 struct sinks *sinks_start(const struct shards *shards, uint32_t shard)
@@ -161,16 +157,12 @@ struct sinks *sinks_start(const struct shards *shards, uint32_t shard)
     sinks->shard = shard;
     sinks->office = shards_office(shards, shard);
     sinks->store = shards_store(shards, shard);
-    sinks->stop_signal = eventfd(0, EFD_CLOEXEC);
-    CHECK(sinks->stop_signal >= 0);
-    CHECK(pthread_create(&sinks->thread, NULL, run, sinks) == 0);
+    sinks->thread = periodic_start((struct periodic_task){"sinks", LOOK_MS, look, finish}, sinks);
     return sinks;
 }
 
 void sinks_stop(struct sinks *sinks)
 {
-    CHECK(eventfd_write(sinks->stop_signal, 1) == 0);
-    pthread_join(sinks->thread, NULL);
-    close(sinks->stop_signal);
+    periodic_stop(sinks->thread);
     free(sinks);
 }

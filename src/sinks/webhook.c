@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/sha256.h"
 #include "sinks/dispatch.h"
-#include "sinks/outlet.h"
+#include "sinks/driver.h"
 #include "wire/event_json.h"
 
 #include <nettle/base64.h>
@@ -19,6 +19,7 @@ struct webhook {
     struct window *window;
     struct http_caller *caller;
     struct hmac_sha256_ctx mac;
+    struct buffer url;
     struct buffer headers;
     struct dispatch dispatch;
     size_t calls_max; /* This shard's share of the sink's concurrency. */
@@ -33,28 +34,26 @@ static void *webhook_open(const struct sink_file *file, struct window *window)
     hook->calls_max = MAX((size_t)file->concurrency / window->shard_count, 1);
     dispatch_init(&hook->dispatch, window, hook->calls_max);
     hmac_sha256_set_key(&hook->mac, file->key.size, file->key.bytes);
-    struct buffer url = {0};
-    buffer_add(&url, file->url);
-    hook->caller =
-        http_caller_new(buffer_text(&url), hook->calls_max, file->timeout_seconds * 1000);
-    buffer_free(&url);
+    buffer_add(&hook->url, file->url);
+    hook->caller = http_caller_new(hook->calls_max);
     return hook;
 }
 
-static void webhook_close(void *outlet)
+static void webhook_close(void *state)
 {
-    struct webhook *hook = outlet;
+    struct webhook *hook = state;
     http_caller_free(hook->caller);
+    buffer_free(&hook->url);
     buffer_free(&hook->headers);
     dispatch_free(&hook->dispatch);
     free(hook);
 }
 
-static void webhook_wrap(void *outlet, struct parcel *parcel, const struct event *event)
+static void webhook_encode(void *state, struct message *message, const struct event *event)
 {
-    struct webhook *hook = outlet;
-    event_write_json(&parcel->body, event);
-    schedule_add(&hook->dispatch.schedule, parcel);
+    struct webhook *hook = state;
+    event_write_json(&message->body, event);
+    schedule_add(&hook->dispatch.schedule, message);
 }
 
 static void sign_part(struct webhook *hook, struct slice part)
@@ -71,13 +70,13 @@ static size_t end_signed_header(struct webhook *hook, size_t start)
     return hook->headers.size;
 }
 
-static void post(struct webhook *hook, struct parcel *parcel)
+static void post(struct webhook *hook, struct message *message)
 {
     struct buffer *text = &hook->headers;
     text->size = 0;
     buffer_add(text, SLICE("webhook-id: "));
     size_t start = text->size;
-    parcel_write_id(text, parcel);
+    message_write_id(text, message);
     size_t timestamp = end_signed_header(hook, start);
 
     buffer_add(text, SLICE("webhook-timestamp: "));
@@ -85,7 +84,7 @@ static void post(struct webhook *hook, struct parcel *parcel)
     buffer_add_number(text, clock_now_ms() / 1000);
     size_t signature = end_signed_header(hook, start);
 
-    sign_part(hook, buffer_slice(&parcel->body));
+    sign_part(hook, buffer_slice(&message->body));
     struct sha256 tag = sha256_finish_hmac(&hook->mac);
     char encoded[BASE64_ENCODE_RAW_LENGTH(sizeof tag.bytes)];
     base64_encode_raw(encoded, sizeof tag.bytes, (const uint8_t *)tag.bytes);
@@ -93,9 +92,14 @@ static void post(struct webhook *hook, struct parcel *parcel)
     buffer_add(text, (struct slice){encoded, sizeof encoded});
 
     const char *id = buffer_text(text);
-    const char *headers[] = {id, id + timestamp, id + signature, "Content-Type: application/json",
-                             NULL};
-    http_caller_post(hook->caller, headers, buffer_slice(&parcel->body), parcel);
+    const char *headers[] = {id, id + timestamp, id + signature, NULL};
+    const struct http_call call = {.method = "POST",
+                                   .url = buffer_text(&hook->url),
+                                   .content_type = "application/json",
+                                   .headers = headers,
+                                   .body = buffer_slice(&message->body),
+                                   .timeout_ms = hook->file->timeout_seconds * 1000};
+    http_caller_start(hook->caller, &call, NULL, message);
 }
 
 static void post_what_is_due(struct webhook *hook, int64_t now_us)
@@ -104,20 +108,20 @@ static void post_what_is_due(struct webhook *hook, int64_t now_us)
     if (hook->paced_us < now_us - SPELL_US)
         hook->paced_us = now_us - SPELL_US;
     while (now_us >= hook->paced_us && http_caller_busy(hook->caller) < hook->calls_max) {
-        struct parcel *parcel = dispatch_next(&hook->dispatch, now_us);
-        if (parcel == NULL)
+        struct message *message = dispatch_next(&hook->dispatch, now_us);
+        if (message == NULL)
             return;
-        post(hook, parcel);
+        post(hook, message);
         if (per_second > 0)
             hook->paced_us +=
                 ((int64_t)hook->window->shard_count * 1000000 + per_second - 1) / per_second;
     }
 }
 
-static bool webhook_deliver(void *outlet, struct error *err)
+static bool webhook_deliver(void *state, struct error *err)
 {
     (void)err;
-    struct webhook *hook = outlet;
+    struct webhook *hook = state;
     int64_t now_us = clock_steady_us();
     int64_t end_us = now_us + SPELL_US;
     while (now_us < end_us && !schedule_is_empty(&hook->dispatch.schedule)) {
@@ -131,5 +135,5 @@ static bool webhook_deliver(void *outlet, struct error *err)
     return true;
 }
 
-const struct outlet_type webhook_outlet = {webhook_open, webhook_close, webhook_wrap,
+const struct sink_driver webhook_driver = {webhook_open, webhook_close, webhook_encode,
                                            webhook_deliver, true};
