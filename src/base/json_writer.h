@@ -51,8 +51,8 @@ static inline void json_add_plain(struct buffer *out, struct slice text)
 /* Adds the members of `object`, a JSON text, to the object that is open. */
 void json_put_members(struct buffer *out, struct slice object);
 
-/* These are macros so that a literal key is copied with no call of strlen. A `bracket` is a byte.
- */
+/* A `bracket` is { or [, and its match. It is " for a string that the caller adds piece by piece,
+ * and that needs no escaping. */
 #define json_open(out, key, bracket) buffer_add_byte(json_key(out, key), bracket)
 #define json_close(out, bracket) buffer_add_byte(out, bracket)
 #define json_put_string(out, key, text) json_add_string(json_key(out, key), text)

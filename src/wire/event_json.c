@@ -112,9 +112,9 @@ void event_write_json(struct buffer *out, const struct event *event)
 {
     const struct fact *fact = event->fact;
     json_begin(out);
-    json_put_raw(out, "id", SLICE("\""));
+    json_open(out, "id", '"');
     event_id_write(out, event);
-    buffer_add_byte(out, '"');
+    json_close(out, '"');
     json_put_plain(out, "type", event_type_name(fact->type));
     json_put_time(out, "timestamp", event->time_ms);
     if (fact->heading.rehearsal)

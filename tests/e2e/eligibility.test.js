@@ -1,8 +1,17 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { decodeJwt } from "jose";
+import { startServerOnFaultyDisk } from "../support/disk.js";
 import { readFeed } from "../support/events.js";
-import { atOnce, definition, expectMistake, expectReply, startServer } from "../support/index.js";
+import {
+  atOnce,
+  definition,
+  expectMistake,
+  expectReply,
+  SQLITE_ONLY,
+  startServer,
+  until,
+} from "../support/index.js";
 import { jwksFlags, SigningKey, startProvider } from "../support/provider.js";
 import { orderWith } from "../support/screening.js";
 
@@ -42,6 +51,29 @@ describe("eligibility", () => {
     }
     const refusal = expectReply(await access(server.buyer("bo"), sale), 403);
     assert.deepEqual([refusal.code, refusal.verify_url], ["verification_required", verify_url]);
+  });
+
+  it("judges a request by an edit that overtook it", SQLITE_ONLY, async (t) => {
+    const { server, disk } = await startServerOnFaultyDisk(t);
+    const needing = (value) => ({ eligibility: { claims: [{ name: "tier", value }] } });
+    const [ann, bo] = [server.buyer("ann", { tier: "old" }), server.buyer("bo", { tier: "new" })];
+    const waiting = async () => (await server.admin.read("/v1/stats")).waiting_commands;
+    for (const [terms, ask] of [
+      [{}, (buyer, sale) => buyer.order(sale)],
+      [{ queue: {} }, (buyer, sale) => buyer.askToJoin(sale)],
+    ]) {
+      const sale = await server.openSale({ ...terms, ...needing("old") });
+      disk.begin("stalled");
+      const editing = sale.put(needing("new"));
+      await disk.untilSyncWaits();
+      const replies = Promise.all([ask(ann, sale), ask(bo, sale)]);
+      await until(async () => (await waiting()) >= 3, "both requests to reach the office");
+      disk.end("stalled");
+      await editing;
+      const [refused, granted] = await replies;
+      expectReply(refused, 403, "verification_required");
+      expectReply(granted, 201);
+    }
   });
 
   it("reads an account's age in seconds, milliseconds or RFC 3339", async (t) => {

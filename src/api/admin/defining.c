@@ -48,7 +48,7 @@ static const char *find_unknown_list(const struct eligibility *terms, struct tur
     return field;
 }
 
-/* Each in turn, passing over those that cannot take a sale now. */
+/* One after another, passing over those that cannot take a sale now. */
 static uint32_t choose_home(const struct shards *shards, const struct control *first)
 {
     uint32_t home = homes_placed(first) % shards_count(shards);

@@ -83,7 +83,7 @@ static enum reading_next refuse_cursor(struct reading *reading)
 }
 
 /* A read fails alike from a foreign cursor and at a damaged entry, but only the first may tell the
- * shop to give up its place. So the cursor is blamed once the journal proves sound up to there. */
+ * shop to give up its cursor. So the cursor is blamed once the journal proves sound up to there. */
 static enum reading_next judge_cursor(struct reading *reading, const struct reader *reader)
 {
     struct feed *feed = (struct feed *)reading;

@@ -61,8 +61,7 @@ static bool find_candidates(const struct search *search, const struct book *book
     return n == NO_ORDER;
 }
 
-/* Adds the wanted orders from `next` on. Returns where it stopped, or NO_ORDER at the sale's end.
- */
+/* Adds the wanted orders from `next` on. Returns where it stopped, or NO_ORDER at the end. */
 static uint32_t search_sale(struct api_call *call, struct turn *turn, const struct sale *sale,
                             uint32_t next, size_t *looks)
 {

@@ -6,6 +6,7 @@
 #include "base/periodic.h"
 #include "control/bans.h"
 #include "control/lists.h"
+#include "office/continuation.h"
 #include "office/office.h"
 #include "office/turn.h"
 
@@ -18,29 +19,25 @@ enum {
     IDLE_MS = 1000,
 };
 
+/* How far the clearing away has got. */
 struct progress {
     uint32_t ban;
     uint32_t member;
     bool is_sweeping_members;
 };
 
-/* One visit to the office. */
-struct round {
-    struct command command;
-    struct buffer buyers; /* Packed texts. */
-    int64_t ban_ms;
-    struct progress from;
-    struct progress reached;
-};
-
 struct abuse_guard {
+    struct command command; /* First, so that a turn leads back here. */
     struct office *office;
     struct abuse_guard_rules rules;
     struct limiter *buyers;                /* Or NULL. */
     struct limiter *addresses[COST_COUNT]; /* The same. */
     struct shared_limits *shared;          /* The same. */
     struct periodic *thread;
-    struct progress progress; /* The thread's own. */
+
+    /* For the thread's trips to the office. */
+    struct continuation progress;
+    struct buffer to_ban; /* Packed texts. */
 
     pthread_mutex_t lock; /* For all that follows. */
     struct buffer reported;
@@ -49,41 +46,42 @@ struct abuse_guard {
 
 static void decide_round(struct command *command, struct turn *turn)
 {
-    struct round *round = (struct round *)command;
+    struct abuse_guard *guard = (struct abuse_guard *)command;
+    struct progress *progress = guard->progress.state;
     struct control *control = turn_control(turn);
     struct undo *undo = turn->context.undo;
     int64_t now_ms = turn->context.now_ms;
-    for (struct unpacker in = {.rest = buffer_slice(&round->buyers)}; in.rest.size > 0;) {
-        struct ban ban = {unpack_text(&in, SIZE_MAX), now_ms + round->ban_ms, now_ms, true,
-                          SLICE("Kept far over the rate limit")};
+    continuation_restore(&guard->progress);
+    for (struct unpacker in = {.rest = buffer_slice(&guard->to_ban)}; in.rest.size > 0;) {
+        struct ban ban = {unpack_text(&in, SIZE_MAX), now_ms + guard->rules.ban_seconds * 1000,
+                          now_ms, true, SLICE("Kept far over the rate limit")};
         bans_set(control, &ban, undo);
     }
-    round->reached =
-        (struct progress){.ban = bans_sweep(control, round->from.ban, ROWS_A_ROUND, now_ms, undo)};
-    if (!lists_tidy(control, now_ms, undo))
-        return;
-    uint32_t member = lists_sweep(control, round->from.member, ROWS_A_ROUND, undo);
-    round->reached.is_sweeping_members = member < control_count(control, TABLE_LIST_MEMBERS);
-    round->reached.member = round->reached.is_sweeping_members ? member : 0;
-    turn_add_work(turn, ROWS_A_ROUND);
+    progress->ban = bans_sweep(control, progress->ban, ROWS_A_ROUND, now_ms, undo);
+    progress->is_sweeping_members = lists_tidy(control, now_ms, undo);
+    if (progress->is_sweeping_members) {
+        progress->member = lists_sweep(control, progress->member, ROWS_A_ROUND, undo);
+        progress->is_sweeping_members =
+            progress->member < control_count(control, TABLE_LIST_MEMBERS);
+        turn_add_work(turn, ROWS_A_ROUND);
+    }
+    if (!progress->is_sweeping_members)
+        progress->member = 0;
 }
 
 static int64_t run_round(void *context)
 {
     struct abuse_guard *guard = context;
-    struct round round = {.command.decide = decide_round,
-                          .ban_ms = guard->rules.ban_seconds * 1000,
-                          .from = guard->progress};
+    const struct progress *progress = guard->progress.state;
     pthread_mutex_lock(&guard->lock);
-    round.buyers = guard->reported;
+    guard->to_ban = guard->reported;
     guard->reported = (struct buffer){0};
     pthread_mutex_unlock(&guard->lock);
 
-    bool is_decided = office_call(guard->office, &round.command) == COMMAND_DECIDED;
-    buffer_free(&round.buyers);
-    if (is_decided)
-        guard->progress = round.reached;
-    return is_decided && round.reached.is_sweeping_members ? 0 : IDLE_MS;
+    bool is_decided = office_call(guard->office, &guard->command) == COMMAND_DECIDED;
+    buffer_free(&guard->to_ban);
+    (is_decided ? continuation_save : continuation_restore)(&guard->progress);
+    return is_decided && progress->is_sweeping_members ? 0 : IDLE_MS;
 }
 
 static struct limiter *limiter_if_on(struct abuse_guard *guard, const struct limiter_rules *rules,
@@ -98,6 +96,8 @@ static struct limiter *limiter_if_on(struct abuse_guard *guard, const struct lim
 struct abuse_guard *abuse_guard_start(struct office *office, const struct abuse_guard_rules *rules)
 {
     struct abuse_guard *guard = memory_zeroed(sizeof *guard);
+    guard->command.decide = decide_round;
+    continuation_start(&guard->progress, sizeof(struct progress));
     guard->office = office;
     guard->rules = *rules;
     guard->shared = rules->redis != NULL ? shared_limits_start(rules->redis) : NULL;
@@ -115,6 +115,7 @@ void abuse_guard_stop(struct abuse_guard *guard)
 {
     periodic_stop(guard->thread);
     pthread_mutex_destroy(&guard->lock);
+    continuation_end(&guard->progress);
     buffer_free(&guard->reported);
     map_free(&guard->checked, NULL);
     shared_limits_stop(guard->shared);

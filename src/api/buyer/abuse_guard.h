@@ -1,6 +1,5 @@
 /* abuse_guard.h - what the loops share to keep order: the rate limits, and a thread that records
- * the bans that scripts earn and clears away ended bans and replaced lists. Any thread may call it.
- */
+ * the bans that scripts earn and clears away ended bans and replaced lists. Any thread. */
 #pragma once
 
 #include "gate/address.h"

@@ -11,7 +11,6 @@
 #include <openssl/rand.h>
 #include <sys/param.h>
 
-#define NO_CHALLENGE_DETAIL "The sale has no challenge."
 #define NO_GUESTS_DETAIL "The sale takes no guests. Send a token, as Authorization: Bearer TOKEN."
 
 /* The first counts from the opening, or from now if that is later. The others count from its end,
@@ -81,7 +80,7 @@ static struct next set_for_buyer(struct api_call *call, struct turn *turn, const
                                  struct next next)
 {
     if (sale_definition(sale)->screening.challenge.type == CHALLENGE_NONE)
-        return next_refusal(404, "not_found", NO_CHALLENGE_DETAIL);
+        return next_refusal(404, "not_found", "The sale has no challenge.");
     next.result = keep_setting(
         call, turn, sale, slip_terms_of_buyer(SLIP_CHALLENGE, sale, call->principal.buyer, turn));
     return next;
@@ -170,7 +169,7 @@ static struct next ask_turnstile(struct api_call *call, bool is_rehearsal)
     if (call->principal.is_delayed ||
         !abuse_guard_start_check(call->api->settings->abuse_guard, proof->claimant))
         return take_verdict(call, TURNSTILE_UNAVAILABLE);
-    turnstile_verify(screening_cache_turnstile(call->api->screening),
+    turnstile_verify(call->api->turnstile,
                      &(struct turnstile_question){proof->solution, proof->challenge, is_rehearsal,
                                                   on_verified, call});
     return (struct next){.kind = NEXT_WAIT};

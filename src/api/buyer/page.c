@@ -5,13 +5,11 @@
 
 #include <stdlib.h>
 
-/* Past either, the page with the least right to stay goes, and is baked again when next asked for.
- */
+/* Past either, the page that is first to go is dropped, and baked again when next asked for. */
 enum { CACHE_PAGES_MAX = 256, CACHE_BYTES_MAX = 32 * 1024 * 1024 };
 
 /* Each use lets a page outlast this many more requests for others, up to a ceiling. So thousands of
- * pages that are each opened by a few push out one another, and not one that a crowd has asked for.
- */
+ * pages that are each opened by a few push out one another, and not one that a crowd wants. */
 enum { CREDIT_A_USE = 64, CREDIT_MAX = 256 * 1024 };
 
 struct cached_page {

@@ -12,7 +12,6 @@ struct screening_cache {
     struct shards *shards;
     struct token_checker *tokens;
     uv_loop_t *loop;
-    struct turnstile *turnstile;
     uint64_t clearings; /* Of the first shard's board, since when the secret has been kept. */
     uint64_t forgets_ms;
     bool has_secret;
@@ -59,25 +58,18 @@ void screening_cache_refresh(struct screening_cache *cache)
     token_checker_accept_guests(cache->tokens, find_guest_secret, cache);
 }
 
-struct screening_cache *screening_cache_new(struct api *api, uv_loop_t *loop)
+struct screening_cache *screening_cache_new(struct api *api)
 {
     struct screening_cache *cache = memory_zeroed(sizeof *cache);
     cache->shards = shards_of(api);
     cache->tokens = api->tokens;
-    cache->loop = loop;
-    cache->turnstile = turnstile_new(loop);
+    cache->loop = api->loop;
     token_checker_accept_guests(api->tokens, find_guest_secret, cache);
     return cache;
 }
 
-void screening_cache_close(struct screening_cache *cache)
-{
-    turnstile_close(cache->turnstile);
-}
-
 void screening_cache_free(struct screening_cache *cache)
 {
-    turnstile_free(cache->turnstile);
     board_release(cache->last.state);
     free(cache);
 }
@@ -111,9 +103,4 @@ bool screening_cache_may_ask(struct screening_cache *cache, struct slice sale,
     }
     *state = cache->last.state;
     return (*state)->stock.definition->screens_buyers;
-}
-
-struct turnstile *screening_cache_turnstile(const struct screening_cache *cache)
-{
-    return cache->turnstile;
 }

@@ -1,7 +1,6 @@
 #include "api/core/api.h"
 
 #include "api/core/handlers.h"
-#include "api/core/unread.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -28,7 +27,8 @@ struct api *api_new(uv_loop_t *loop, enum port port, const struct api_settings *
         api->purchases = purchase_reader_new();
         api->pages = page_cache_new();
         api->streams = streams_new(api, loop);
-        api->screening = screening_cache_new(api, loop);
+        api->screening = screening_cache_new(api);
+        api->turnstile = turnstile_new(loop);
     }
     command_channel_start(&api->channel, loop, settings->shards,
                           port == PORT_ADMIN ? LANE_SHOP : LANE_BUYERS, api_call_receive);
@@ -64,7 +64,7 @@ void api_close(struct api *api)
 {
     if (api->port == PORT_BUYERS) {
         streams_close(api->streams);
-        screening_cache_close(api->screening);
+        turnstile_close(api->turnstile);
     }
     command_channel_close(&api->channel);
 }
@@ -77,6 +77,7 @@ void api_free(struct api *api)
         shape_cache_free(&api->join_shapes);
         streams_free(api->streams);
         screening_cache_free(api->screening);
+        turnstile_free(api->turnstile);
         page_cache_free(api->pages);
     }
     api_calls_free(&api->spare_calls);

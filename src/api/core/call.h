@@ -99,8 +99,7 @@ const char *api_call_keep_message(struct api_call *call, struct buffer *message)
 /* The reply whose body is the call's `found`. */
 struct next api_call_reply_found(struct api_call *call, int status);
 
-/* A trip to the next shard, or `last` if there is none. One that is down ends the call with a 503.
- */
+/* A trip to the next shard, or `last` if there is none. One that is down gives a 503. */
 struct next api_call_next_shard_or(const struct api_call *call, struct next last);
 
 /* The number before the first sale of a shard. */

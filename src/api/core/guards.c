@@ -1,7 +1,7 @@
-/* guards.c - who may call a route. */
+/* guards.c - who may call a route, and with what. */
 #include "api/core/handlers.h"
-#include "api/core/unread.h"
 #include "base/clock.h"
+#include "wire/body.h"
 #include "wire/key_json.h"
 
 #include <sys/param.h>
@@ -10,12 +10,38 @@ _Static_assert((int)TOKEN_BUYER_BYTES <= BUYER_BYTES && (int)TOKEN_ADDRESS_BYTES
                    (int)TOKEN_PAYMENT_METHOD_BYTES <= PAYMENT_METHOD_BYTES,
                "an order must have room for whatever a token can give it");
 
+/* Clients often send {} with a request that has nothing to say. */
+static void check_body_is_empty(struct slice text, struct field_errors *errors)
+{
+    static const char *const no_fields[] = {NULL};
+    struct body body = body_open(text, no_fields, NULL, errors);
+    if (!json_is_object(body.object)) {
+        *errors = (struct field_errors){0};
+        field_errors_add(errors, 0, "", "this request takes no body; send none, or {}");
+    }
+    body_close(&body);
+}
+
+/* A request that changes something is refused for input that its handler would not read, since
+ * `refund?quantity=1` must not pass for a refund of the whole order. */
+static bool is_all_read(const struct http_route *route, const struct http_request *request)
+{
+    struct field_errors errors = {0};
+    if (route->body_bytes == 0)
+        check_body_is_empty(request->body, &errors);
+    query_check_names(request, route_parameters(route), &errors);
+    if (errors.count > 0)
+        api_refuse_fields(request, &errors);
+    return errors.count == 0;
+}
+
 bool guard_route(const struct http_route *route, const struct http_request *request)
 {
     api_of(request)->principal = (struct principal){PRINCIPAL_NOBODY};
     if (route->guard != NULL && !route->guard(request))
         return false;
-    return !unread_is_possible(route, request) || unread_check(route, request);
+    bool has_more = request->query.size > 0 || (route->body_bytes == 0 && request->body.size > 0);
+    return route->method == METHOD_GET || !has_more || is_all_read(route, request);
 }
 
 static bool refuse_excess(const struct http_request *request, const char *detail)

@@ -12,6 +12,7 @@
 #include "base/json_writer.h"
 #include "gate/cpu_budget.h"
 #include "gate/receipt.h"
+#include "gate/turnstile.h"
 #include "wire/purchase_request.h"
 
 /* Under overload, requests about an existing order keep room. */
@@ -43,6 +44,7 @@ struct api {
     struct page_cache *pages;
     struct streams *streams;
     struct screening_cache *screening;
+    struct turnstile *turnstile;
 };
 
 static inline struct api *api_of(const struct http_request *request)
@@ -72,6 +74,9 @@ const char *const *route_parameters(const struct http_route *route);
 
 /* guards.c. Each sets the principal, or returns false once it has refused the request. */
 typedef bool api_guard(const struct http_request *request);
+
+/* A body that no handler reads is let in up to this size, so that its refusal can name a field. */
+enum { UNREAD_BODY_BYTES = 4096 };
 
 bool guard_route(const struct http_route *route, const struct http_request *request);
 api_guard need_root, need_operator, need_support, need_payments, need_any_key;

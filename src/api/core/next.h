@@ -78,5 +78,5 @@ static inline struct next next_on_loop(int status, loop_step *step, const void *
     return (struct next){NEXT_ON_LOOP, status, .result = result, .step = step};
 }
 
-/* Adds the body of a reply. */
+/* Adds the body of a reply. In call.c. */
 void next_write_body(struct buffer *out, const struct next *reply);

@@ -5,8 +5,7 @@
 #include "api/core/call.h"
 #include "import/buyer_file.h"
 
-/* Runs on another thread, which has the call to itself. It leaves the rows in the call's `upload`.
- */
+/* Runs on another thread, which has the call to itself. It leaves the rows in `upload`. */
 typedef void upload_parser(struct api_call *call, struct slice bytes, struct field_errors *errors);
 
 /* Ends the handler's part. */

@@ -63,6 +63,41 @@ TEST(an_arena_rewinds_to_its_mark)
     arena_free(&arena);
 }
 
+TEST(an_arena_aligns_structs_among_texts_of_any_length)
+{
+    struct arena arena = {0};
+    for (size_t i = 0; i < 3000; i++) {
+        if (i % 500 == 0)
+            arena_clear(&arena);
+        char *text = memset(arena_take(&arena, i % 13 + 1), 't', i % 13 + 1);
+        size_t *kept = arena_keep(&arena, &i, sizeof i);
+        assert_int_equal((uintptr_t)kept % sizeof *kept, 0);
+        assert_int_equal(*kept, i);
+        assert_int_equal(text[i % 13], 't');
+    }
+    arena_free(&arena);
+}
+
+TEST(the_json_writer_puts_commas_between_members_and_elements_only)
+{
+    struct buffer out = {0};
+    buffer_add_text(&out, "data: ");
+    json_begin(&out);
+    json_put_members(&out, SLICE("{}"));
+    json_put_text(&out, "ends_as_if_open", "[{");
+    json_open(&out, "list", '[');
+    json_open(&out, NULL, '{');
+    json_close(&out, '}');
+    json_put_number_or_null(&out, NULL, 0);
+    json_close(&out, ']');
+    json_put_members(&out, SLICE("{\"a\":1}"));
+    buffer_add_number(json_text_key(&out, SLICE("\"")), 2);
+    json_close(&out, '}');
+    assert_string_equal(buffer_text(&out),
+                        "data: {\"ends_as_if_open\":\"[{\",\"list\":[{},null],\"a\":1,\"\\\"\":2}");
+    buffer_free(&out);
+}
+
 TEST(records_of_every_width_come_back_and_cut_ones_fail)
 {
     static const size_t sizes[] = {0, 1, 110, 127, 128, 16383, 16384, 3000000};
@@ -128,6 +163,8 @@ int main(void)
         cmocka_unit_test(items_in_a_chunk_array_never_move),
         cmocka_unit_test(a_map_agrees_with_an_array_through_splits_and_removals),
         cmocka_unit_test(an_arena_rewinds_to_its_mark),
+        cmocka_unit_test(an_arena_aligns_structs_among_texts_of_any_length),
+        cmocka_unit_test(the_json_writer_puts_commas_between_members_and_elements_only),
         cmocka_unit_test(records_of_every_width_come_back_and_cut_ones_fail),
         cmocka_unit_test(only_lower_case_digits_are_hexadecimal),
         cmocka_unit_test(numbers_and_strings_are_written_as_json_needs),
