@@ -39,7 +39,7 @@ void rng_free(struct rng *rng)
     free(rng);
 }
 
-uint64_t rng_below(struct rng *rng)
+uint64_t rng_word(struct rng *rng)
 {
     if (rng->next == ROLLS_AT_ONCE) {
         uint8_t *bytes = memset(rng->rolls, 0, sizeof rng->rolls);
@@ -53,5 +53,5 @@ uint64_t rng_below(struct rng *rng)
 void rng_fill(struct rng *rng, char *bytes, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        bytes[i] = (char)rng_below(rng);
+        bytes[i] = (char)rng_word(rng);
 }

@@ -13,5 +13,5 @@ struct rng;
 struct rng *rng_new(const uint8_t *seed);
 void rng_free(struct rng *rng);
 
-uint64_t rng_below(struct rng *rng);
+uint64_t rng_word(struct rng *rng);
 void rng_fill(struct rng *rng, char *bytes, size_t count);

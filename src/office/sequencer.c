@@ -23,7 +23,7 @@ struct sequencer *sequencer_new(struct journal *journal, struct board *board, co
     sequencer->journal = journal;
     sequencer->context = (struct rule_context){
         .rng = rng_new(seed), .undo = &sequencer->undo, .is_shared = journal_is_shared(journal)};
-    sequencer->context.node = rng_below(sequencer->context.rng) | 1;
+    sequencer->context.node = rng_word(sequencer->context.rng) | 1;
     sequencer->context.is_banned = catalog_has_ban;
     sequencer->context.bans = &sequencer->catalog;
     catalog_open(&sequencer->catalog, board);

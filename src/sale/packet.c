@@ -37,7 +37,7 @@ bool packet_lists(const struct packet_terms *packet, struct slice buyer)
 static int64_t roll_below(struct rng *rng, int64_t count)
 {
     for (;;) {
-        uint64_t roll = rng_below(rng);
+        uint64_t roll = rng_word(rng);
         uint64_t number = roll % (uint64_t)count;
         if (roll - number <= UINT64_MAX - (uint64_t)count + 1)
             return (int64_t)number;

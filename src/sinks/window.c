@@ -106,7 +106,7 @@ int64_t backoff_us(struct rng *rng, uint32_t failures)
         most_us *= 2;
     if (most_us > LAST_BACKOFF_US)
         most_us = LAST_BACKOFF_US;
-    return most_us - (int64_t)(rng_below(rng) % (uint64_t)(most_us / 2));
+    return most_us - (int64_t)(rng_word(rng) % (uint64_t)(most_us / 2));
 }
 
 void message_write_id(struct buffer *out, const struct message *message)

@@ -109,7 +109,7 @@ static struct next decide_put(struct api_call *call, struct turn *turn)
     struct sink_call *state = api_call_state(call);
     struct sink earlier;
     bool is_new = !sinks_find(turn_control(turn), call->subject, &earlier);
-    state->wanted.generation = rng_below(turn->context.rng);
+    state->wanted.generation = rng_word(turn->context.rng);
     if (!sinks_define(turn_control(turn), &state->wanted, state->starts[call->command.shard],
                       turn->context.undo))
         return next_refusal(409, "too_many_sinks", "There can be at most 16 sinks.");
@@ -222,7 +222,7 @@ static bool replay_failures(struct turn *turn, struct sink sink,
     }
     /* The sink's worker may be part of the way through a row that has just changed. */
     if (has_unlisted) {
-        sink.generation = rng_below(turn->context.rng);
+        sink.generation = rng_word(turn->context.rng);
         sinks_put(control, &sink, turn->context.undo);
     }
     return found;
@@ -236,7 +236,7 @@ static struct next decide_replay(struct api_call *call, struct turn *turn)
     if (!sinks_find(turn_control(turn), call->subject, &sink))
         return refuse_no_sink();
     if (replay->failure.size == 0) {
-        sink.generation = rng_below(turn->context.rng);
+        sink.generation = rng_word(turn->context.rng);
         sinks_rewind(turn_control(turn), &sink,
                      sink_position_of(replay->from.of[call->command.shard]), turn->context.undo);
         return after_visit(call, 200);

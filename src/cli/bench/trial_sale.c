@@ -14,7 +14,7 @@ enum { OPENING_SECONDS = 60, SPREAD_SECONDS = 3, EXPIRY_SECONDS = 120, POLL_US =
 static void name_run(struct trial_sale *trial, const char *sale)
 {
     struct rng *rng = rng_new(NULL);
-    snprintf(trial->run, sizeof trial->run, "rehearsal-%016" PRIx64, rng_below(rng));
+    snprintf(trial->run, sizeof trial->run, "rehearsal-%016" PRIx64, rng_word(rng));
     rng_free(rng);
     buffer_add_format(&trial->path, "/v1/sales/%s", sale != NULL ? sale : trial->run);
 }

@@ -34,8 +34,8 @@ TEST(a_map_agrees_with_an_array_through_splits_and_removals)
     struct map map = {0};
     uint32_t count = 0;
     for (size_t step = 0; step < STEPS; step++) {
-        uint64_t key = rng_below(rng) % KEYS;
-        char *value = rng_below(rng) % 3 == 0 ? NULL : &values[step];
+        uint64_t key = rng_word(rng) % KEYS;
+        char *value = rng_word(rng) % 3 == 0 ? NULL : &values[step];
         assert_ptr_equal(map_put(&map, (struct slice){(char *)&key, sizeof key}, value),
                          model[key]);
         count += (value != NULL) - (model[key] != NULL);

@@ -25,7 +25,7 @@ TEST(an_amount_keeps_its_value_in_every_style)
     struct rng *rng = rng_new(seed);
     for (int round = 0; round < ROUNDS; round++) {
         const char *const *style = styles[round % 5];
-        unsigned whole = (unsigned)(rng_below(rng) >> (34 + rng_below(rng) % 30));
+        unsigned whole = (unsigned)(rng_word(rng) >> (34 + rng_word(rng) % 30));
         struct buffer cell = {0};
         struct buffer plain = {0};
         struct buffer read = {0};
@@ -53,11 +53,11 @@ TEST(a_damaged_file_gives_whole_sales_or_a_field_error)
     struct rng *rng = rng_new(seed);
     size_t accepted = 0;
     for (int round = 0; round < ROUNDS; round++) {
-        size_t size = strlen(files[round % 2]) - (round % 7 == 0 ? rng_below(rng) % 90 : 0);
+        size_t size = strlen(files[round % 2]) - (round % 7 == 0 ? rng_word(rng) % 90 : 0);
         char *bytes = malloc(size); /* With no room to spare, so that an overrun is seen. */
         assert_non_null(bytes);
         slice_copy((struct slice){files[round % 2], size}, bytes);
-        bytes[rng_below(rng) % size] = damage[rng_below(rng) % (sizeof damage - 1)];
+        bytes[rng_word(rng) % size] = damage[rng_word(rng) % (sizeof damage - 1)];
 
         struct sale_batch batch = {0};
         struct field_errors errors = {0};

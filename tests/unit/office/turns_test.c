@@ -160,12 +160,12 @@ static void play(uint8_t seed)
             acts[i] = random_act(rng);
             node_post(&node, &acts[i]);
         }
-        uint64_t luck = rng_below(rng) % 6;
+        uint64_t luck = rng_word(rng) % 6;
         store.fault = luck <= FAULT_LOSES_REPLY ? (enum fault)luck : FAULT_NONE;
         store.now_ms += 100;
         node_settle(&node);
         store.fault = FAULT_NONE;
-        wait_ms(200 + (int64_t)(rng_below(rng) % 1500));
+        wait_ms(200 + (int64_t)(rng_word(rng) % 1500));
     }
     rng_free(rng);
 }

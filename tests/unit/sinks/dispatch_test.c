@@ -194,7 +194,7 @@ static int takes_ten_a_second(const struct message *message)
 static int fails_half_by_chance(const struct message *message)
 {
     (void)message;
-    return rng_below(run->window.rng) % 2 == 0 ? run->status : 200;
+    return rng_word(run->window.rng) % 2 == 0 ? run->status : 200;
 }
 
 TEST(payments_go_first_then_expiries_and_the_rest_still_move)

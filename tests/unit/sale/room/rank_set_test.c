@@ -11,10 +11,10 @@ TEST(a_rank_set_agrees_with_an_array_as_it_grows_and_empties)
     struct rng *rng = rng_new(seed);
     struct rank_set set = {0};
     for (uint32_t step = 1; step < 2 * RANKS; step++) {
-        uint32_t rank = step < RANKS ? (uint32_t)(rng_below(rng) % step) : step - RANKS;
+        uint32_t rank = step < RANKS ? (uint32_t)(rng_word(rng) % step) : step - RANKS;
         if (step < RANKS || members[rank])
             rank_set_put(&set, rank, members[rank] = !members[rank]);
-        uint32_t bound = (uint32_t)(rng_below(rng) % (UINT64_C(2) * RANKS));
+        uint32_t bound = (uint32_t)(rng_word(rng) % (UINT64_C(2) * RANKS));
         uint32_t below = 0;
         uint32_t first = RANK_NONE;
         for (uint32_t i = RANKS; i-- > 0;) {
