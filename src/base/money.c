@@ -49,11 +49,6 @@ static bool is_digits(struct slice text)
     return true;
 }
 
-static bool has_byte(struct slice text, char byte)
-{
-    return text.size > 0 && memchr(text.data, byte, text.size) != NULL;
-}
-
 static bool add_digit(int64_t *amount, int digit)
 {
     if (*amount > (MONEY_MAX - digit) / 10)
@@ -77,11 +72,11 @@ static bool to_smallest_units(struct slice whole, struct slice fraction, size_t 
 
 bool money_read(struct slice text, struct currency currency, int64_t *amount, struct error *err)
 {
-    struct slice shown = {text.data, text.size < QUOTED_BYTES ? text.size : QUOTED_BYTES};
+    struct slice shown = slice_first(text, QUOTED_BYTES);
     struct slice fraction = text;
     struct slice whole = slice_cut(&fraction, '.');
 
-    if (has_byte(text, ','))
+    if (slice_has_any(text, ","))
         return error_set(err,
                          "\"%.*s\" has a comma, which marks thousands in some countries and "
                          "decimals in others; write it like 1234.50",

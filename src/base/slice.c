@@ -12,6 +12,22 @@ struct slice slice_cut(struct slice *rest, char separator)
     return first;
 }
 
+bool slice_take_word(struct slice *rest, const char *word)
+{
+    size_t size = strlen(word);
+    if (rest->size < size || strncasecmp(rest->data, word, size) != 0)
+        return false;
+    *rest = slice_after(*rest, size);
+    return true;
+}
+
+bool slice_take_any(struct slice *rest, const char *const *words)
+{
+    while (*words != NULL && !slice_take_word(rest, *words))
+        words++;
+    return *words != NULL;
+}
+
 bool slice_to_number(struct slice text, uint64_t most, uint64_t *number)
 {
     uint64_t sum = 0;

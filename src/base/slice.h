@@ -51,6 +51,12 @@ static inline struct slice slice_after(struct slice slice, size_t count)
     return count == 0 ? slice : (struct slice){slice.data + count, slice.size - count};
 }
 
+/* The first `most` bytes, or all if there are fewer. */
+static inline struct slice slice_first(struct slice slice, size_t most)
+{
+    return (struct slice){slice.data, slice.size < most ? slice.size : most};
+}
+
 /* Less the UTF-8 byte order mark that some editors put first. */
 static inline struct slice slice_without_mark(struct slice text)
 {
@@ -69,6 +75,12 @@ static inline struct slice slice_copy(struct slice slice, char *room)
 /* Returns what comes before the first `separator` (everything, if there is none), and leaves what
  * comes after it in `rest`. */
 struct slice slice_cut(struct slice *rest, char separator);
+
+/* Moves `rest` past `word` if it starts with it, in any letter case. */
+bool slice_take_word(struct slice *rest, const char *word);
+
+/* The same for the first that fits of `words`, which ends with NULL. */
+bool slice_take_any(struct slice *rest, const char *const *words);
 
 /* Reads plain decimal digits. False for anything else, or a number above `most`. */
 bool slice_to_number(struct slice text, uint64_t most, uint64_t *number);

@@ -3,7 +3,6 @@
 #include "base/check.h"
 
 #include <ctype.h>
-#include <strings.h>
 #include <time.h>
 
 enum { DAY_MS = 24 * 3600 * 1000, QUOTED_BYTES = 48 };
@@ -16,15 +15,6 @@ static bool take(struct slice *rest, const char *choices)
     if (rest->size == 0 || rest->data[0] == '\0' || strchr(choices, rest->data[0]) == NULL)
         return false;
     *rest = slice_after(*rest, 1);
-    return true;
-}
-
-static bool take_word(struct slice *rest, const char *word)
-{
-    size_t size = strlen(word);
-    if (rest->size < size || strncasecmp(rest->data, word, size) != 0)
-        return false;
-    *rest = slice_after(*rest, size);
     return true;
 }
 
@@ -82,7 +72,7 @@ static bool read_zone(struct slice rest, int *east_minutes)
     *east_minutes = 0;
     if (take(&rest, "Zz"))
         return rest.size == 0;
-    if ((take_word(&rest, "UTC") || take_word(&rest, "GMT")) && rest.size == 0)
+    if ((slice_take_word(&rest, "UTC") || slice_take_word(&rest, "GMT")) && rest.size == 0)
         return true;
 
     bool west = take(&rest, "-");
@@ -124,7 +114,7 @@ static const char *read_instant(struct slice rest, int64_t *time_ms)
     if (!wall_seconds(&wall, &seconds))
         return "is not a date and time that exists";
     take_spaces(&rest);
-    if (take_word(&rest, "AM") || take_word(&rest, "PM"))
+    if (slice_take_word(&rest, "AM") || slice_take_word(&rest, "PM"))
         return "must use the 24-hour clock";
     if (rest.size == 0)
         return "has no time zone, so it could mean many instants: add Z or the offset from UTC";
@@ -141,7 +131,7 @@ bool timestamp_read(struct slice text, int64_t *time_ms, struct error *err)
     const char *fault = read_instant(text, time_ms);
     if (fault == NULL)
         return true;
-    text.size = text.size < QUOTED_BYTES ? text.size : QUOTED_BYTES;
+    text = slice_first(text, QUOTED_BYTES);
     return error_set(err, "\"%.*s\" %s; write it like %s", SLICE_ARGS(text), fault, example);
 }
 

@@ -10,7 +10,7 @@
 
 #include <ctype.h>
 
-enum { BAN_SECONDS_MAX = 10 * 366 * 24 * 3600 };
+enum { BAN_SECONDS_MAX = 10 * 366 * 24 * 3600, QUOTED_BYTES = 40 };
 
 static const struct sheet_column columns[] = {
     {.headings = WORDS("buyer", "buyers", "buyer_id", "sub", "user", "user_id", "customer",
@@ -43,26 +43,18 @@ static bool is_rounded_number(struct slice text)
         at++;
     struct slice rest = slice_after(text, at);
     uint64_t exponent = 0;
-    return at > 0 &&
-           (slice_starts_with(rest, SLICE("E+")) || slice_starts_with(rest, SLICE("e+"))) &&
-           slice_to_number(slice_after(rest, 2), UINT16_MAX, &exponent);
-}
-
-static const char *cell_fault(struct slice buyer)
-{
-    if (is_rounded_number(buyer))
-        return "has been rounded by a spreadsheet; export it again with the column as text";
-    return buyer_id_fault(buyer);
+    return at > 0 && slice_take_word(&rest, "E+") && slice_to_number(rest, UINT16_MAX, &exponent);
 }
 
 static bool add_buyer(struct buyer_file *file, struct slice buyer, size_t most, int line,
                       struct field_errors *errors)
 {
-    const char *fault = cell_fault(buyer);
+    const char *fault = buyer_id_fault(buyer);
+    if (is_rounded_number(buyer))
+        fault = "has been rounded by a spreadsheet; export it again with the column as text";
     if (fault != NULL)
         return field_errors_add(errors, line, "buyer", "\"%.*s\" %s",
-                                (int)(buyer.size < 40 ? buyer.size : 40),
-                                buyer.size > 0 ? buyer.data : "", fault);
+                                SLICE_ARGS(slice_first(buyer, QUOTED_BYTES)), fault);
     if (file->count == most)
         return field_errors_add(errors, line, "", "the file can have at most %zu buyers", most);
     pack_text(&file->rows, buyer);

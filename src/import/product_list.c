@@ -110,7 +110,7 @@ static void link_rows(struct list *list)
 static bool refuse_cell(struct list *list, int line, enum product_column column, struct slice cell,
                         const char *fault)
 {
-    cell.size = cell.size < QUOTED_BYTES ? cell.size : QUOTED_BYTES;
+    cell = slice_first(cell, QUOTED_BYTES);
     list->has_given_up |= line == 0;
     return field_errors_add(list->errors, line, name_of(column), "\"%.*s\" %s", SLICE_ARGS(cell),
                             fault);

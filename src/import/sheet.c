@@ -7,7 +7,6 @@
 
 #include <csv.h>
 #include <ctype.h>
-#include <strings.h>
 
 enum { HEADER_LINES_MAX = 30, LINE_BYTES_MAX = 64 * 1024, NO_CELL = -1 };
 
@@ -83,7 +82,7 @@ static void on_cell(void *bytes, size_t size, void *context)
     }
     if (!sheet->has_header && !is_known && text.size > 0) {
         pack_text(&sheet->unknown, text);
-        sheet->has_space |= memchr(text.data, ' ', text.size) != NULL;
+        sheet->has_space |= slice_has_any(text, " ");
     }
     sheet->width++;
     if (text.size > 0)
@@ -165,10 +164,9 @@ static bool has_hint(struct slice heading, const struct sheet_column *column)
         const unsigned char *letter = (const unsigned char *)heading.data + at;
         if (at > 0 && isalpha(letter[-1]) && islower(letter[0]))
             continue;
-        for (const char *const *hint = column->hints; *hint != NULL; hint++)
-            if (strlen(*hint) <= heading.size - at &&
-                strncasecmp(heading.data + at, *hint, strlen(*hint)) == 0)
-                return true;
+        struct slice rest = slice_after(heading, at);
+        if (slice_take_any(&rest, column->hints))
+            return true;
     }
     return spelling_distance(heading, column->headings[0]) != SPELLING_FAR;
 }
@@ -328,9 +326,9 @@ static bool read_text(struct tree *tree, struct slice text)
 {
     struct sheet *sheet = (struct sheet *)tree;
     struct slice choices = slice_of(separators);
-    if (text.size > 4 && strncasecmp(text.data, "sep=", 4) == 0) {
-        choices = (struct slice){text.data + 4, 1};
-        text = slice_after(text, 5);
+    if (text.size > 4 && slice_take_word(&text, "sep=")) {
+        choices = slice_first(text, 1);
+        text = slice_after(text, 1);
     }
     char separator = find_separator(sheet, text, choices);
     if (separator == 0 && sheet->form->needs_header)

@@ -21,21 +21,9 @@ struct part {
     size_t digits; /* 0 for a month's name. */
 };
 
-static bool take_any(struct slice *rest, const char *const *words)
-{
-    for (; *words != NULL; words++) {
-        size_t size = strlen(*words);
-        if (rest->size >= size && strncasecmp(rest->data, *words, size) == 0) {
-            *rest = slice_after(*rest, size);
-            return true;
-        }
-    }
-    return false;
-}
-
 static void skip(struct slice *rest, const char *const *words)
 {
-    while (take_any(rest, words))
+    while (slice_take_any(rest, words))
         continue;
 }
 
@@ -122,9 +110,9 @@ static int take_half(struct slice *rest, int otherwise)
 {
     skip(rest, spaces);
     int start = otherwise;
-    if (take_any(rest, mornings))
+    if (slice_take_any(rest, mornings))
         start = 0;
-    else if (take_any(rest, afternoons))
+    else if (slice_take_any(rest, afternoons))
         start = NOON;
     skip(rest, spaces);
     return start;
@@ -132,7 +120,7 @@ static int take_half(struct slice *rest, int otherwise)
 
 static const char *add_time(struct buffer *out, struct slice *rest)
 {
-    take_any(rest, (const char *const[]){"T", NULL});
+    slice_take_word(rest, "T");
     int half = take_half(rest, -1);
     struct part hour = take_digits(rest);
     struct slice minutes = {rest->data, 0};

@@ -7,7 +7,7 @@
 
 enum { GROUP_DIGITS = 3, CODE_BYTES = 3 };
 
-static const char *const blanks[] = {" ", "\u00a0", "\u202f", "\u2009", "'", "\u2019"};
+static const char *const blanks[] = {" ", "\u00a0", "\u202f", "\u2009", "'", "\u2019", NULL};
 
 /* clang-format off */
 static const struct {
@@ -29,14 +29,6 @@ static bool is_digit(char byte)
     return isdigit((unsigned char)byte);
 }
 
-static size_t blank_bytes(struct slice text)
-{
-    for (size_t i = 0; i < COUNT_OF(blanks); i++)
-        if (slice_starts_with(text, slice_of(blanks[i])))
-            return strlen(blanks[i]);
-    return 0;
-}
-
 /* From the first digit to the last, with a decimal mark that comes just before. */
 static struct slice figures_of(struct slice cell)
 {
@@ -55,10 +47,10 @@ static bool is_sign_of(struct slice text, struct slice currency)
 {
     char sign[16] = "";
     for (size_t size = 0; text.size > 0 && size < sizeof sign - 1;) {
-        size_t blank = blank_bytes(text);
-        if (blank == 0)
-            sign[size++] = text.data[0];
-        text = slice_after(text, blank > 0 ? blank : 1);
+        if (slice_take_any(&text, blanks))
+            continue;
+        sign[size++] = text.data[0];
+        text = slice_after(text, 1);
     }
     if (sign[0] == '\0')
         return true;
@@ -76,24 +68,24 @@ static bool is_sign_of(struct slice text, struct slice currency)
 /* Whether it is a number when `decimal` is the decimal mark. `out` may be NULL. */
 static bool read_figures(struct slice rest, char decimal, struct buffer *out)
 {
-    char grouping = decimal == '.' ? ',' : '.';
+    const char *grouping = decimal == '.' ? "," : ".";
     bool starts_with_zero = slice_starts_with(rest, SLICE("0"));
     bool is_grouped = false;
     size_t run = 0;
     while (rest.size > 0 && rest.data[0] != decimal) {
-        size_t gap = rest.data[0] == grouping ? 1 : blank_bytes(rest);
-        if (gap > 0) {
-            /* India groups by twos, before the last three. */
-            if (starts_with_zero || run < 1U + is_grouped || run > GROUP_DIGITS)
-                return false;
-            is_grouped = true;
-        } else if (!is_digit(rest.data[0])) {
-            return false;
-        } else if (out != NULL) {
-            buffer_add_byte(out, (uint8_t)rest.data[0]);
+        if (is_digit(rest.data[0])) {
+            if (out != NULL)
+                buffer_add_byte(out, (uint8_t)rest.data[0]);
+            rest = slice_after(rest, 1);
+            run++;
+            continue;
         }
-        run = gap > 0 ? 0 : run + 1;
-        rest = slice_after(rest, gap > 0 ? gap : 1);
+        bool is_gap = slice_take_word(&rest, grouping) || slice_take_any(&rest, blanks);
+        /* India groups by twos, before the last three. */
+        if (!is_gap || starts_with_zero || run < 1U + is_grouped || run > GROUP_DIGITS)
+            return false;
+        is_grouped = true;
+        run = 0;
     }
     for (size_t i = 0; i < rest.size; i++) {
         if (i > 0 && !is_digit(rest.data[i]))
@@ -142,8 +134,7 @@ const char *sheet_number_respell(struct buffer *out, struct slice cell, unsigned
         possible &= marks;
     if (possible == 0)
         return "does not have the decimal mark that was given as `decimal`; mend one of them";
-    if (!is_known(possible) && (memchr(figures.data, '.', figures.size) != NULL ||
-                                memchr(figures.data, ',', figures.size) != NULL))
+    if (!is_known(possible) && slice_has_any(figures, ".,"))
         return "could have thousands or decimals; say which mark is the decimal one, with "
                "--decimal (or ?decimal=) point or comma";
     read_figures(figures, possible == DECIMAL_COMMA ? ',' : '.', out);

@@ -7,13 +7,11 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <strings.h>
 
 enum { QUOTED_BYTES = 40 };
 
 /* The arguments of a "%.*s" that shows the start of a value. */
-#define QUOTED(value) \
-    ((value)->text.size < QUOTED_BYTES ? (int)(value)->text.size : QUOTED_BYTES), (value)->text.data
+#define QUOTED(value) SLICE_ARGS(slice_first((value)->text, QUOTED_BYTES))
 
 static bool is_single(struct form_reader *reader, const struct node *value)
 {
@@ -60,15 +58,6 @@ void field_name(struct form_reader *reader, const struct field *field, const str
                     QUOTED(value));
 }
 
-static bool take_prefix(struct slice *rest, const char *prefix)
-{
-    size_t size = strlen(prefix);
-    if (rest->size < size || strncasecmp(rest->data, prefix, size) != 0)
-        return false;
-    *rest = slice_after(*rest, size);
-    return true;
-}
-
 /* Browsers drop tabs and read \ as /, which would turn some paths into links to another site. */
 static bool is_link(struct slice text)
 {
@@ -77,9 +66,9 @@ static bool is_link(struct slice text)
         if (byte == ' ' || byte == '\\' || iscntrl(byte))
             return false;
     }
-    if (take_prefix(&text, "https://") || take_prefix(&text, "http://"))
+    if (slice_take_word(&text, "https://") || slice_take_word(&text, "http://"))
         return text.size > 0 && strchr("/?#:", text.data[0]) == NULL;
-    return take_prefix(&text, "/") && !take_prefix(&text, "/");
+    return slice_take_word(&text, "/") && !slice_take_word(&text, "/");
 }
 
 void field_link(struct form_reader *reader, const struct field *field, const struct node *value,
@@ -102,8 +91,8 @@ static bool is_made_of(struct slice text, const char *symbols)
 
 static bool is_inline_image(struct slice text)
 {
-    return take_prefix(&text, "data:image/") && is_made_of(slice_cut(&text, ';'), "+-.") &&
-           take_prefix(&text, "base64,") && is_made_of(text, "+/=");
+    return slice_take_word(&text, "data:image/") && is_made_of(slice_cut(&text, ';'), "+-.") &&
+           slice_take_word(&text, "base64,") && is_made_of(text, "+/=");
 }
 
 void field_image(struct form_reader *reader, const struct field *field, const struct node *value,

@@ -7,34 +7,21 @@
 /* Excel keeps this many digits of a number. */
 enum { EXACT_DIGITS = 15, ID_BYTES = 32 };
 
-/* The size of the first of `starts` that the text has, or 0. */
-static size_t match(struct slice text, const char *const *starts, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (slice_starts_with(text, slice_of(starts[i])))
-            return strlen(starts[i]);
-    return 0;
-}
-
-static size_t leading_blank(struct slice text)
-{
-    static const char *const blanks[] = {"\u00a0", "\u3000", "\u200b", "\ufeff"};
-    if (text.size > 0 && (uint8_t)text.data[0] <= ' ')
-        return 1;
-    return match(text, blanks, COUNT_OF(blanks));
-}
-
 static bool could_be_formula(struct slice text)
 {
-    static const char *const signs[] = {"=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20"};
+    static const char *const blanks[] = {"\u00a0", "\u3000", "\u200b", "\ufeff", NULL};
+    static const char *const signs[] = {"=",      "+",      "-",      "@", "\uff1d",
+                                        "\uff0b", "\uff0d", "\uff20", NULL};
     char first = text.data[0];
     if ((first >= '0' && first <= '9') || (first >= 'A' && first <= 'z'))
         return false;
     if (first == '\t' || first == '\r' || first == '\n')
         return true;
-    for (size_t blank; (blank = leading_blank(text)) > 0;)
-        text = slice_after(text, blank);
-    return match(text, signs, COUNT_OF(signs)) > 0;
+    do {
+        while (text.size > 0 && (uint8_t)text.data[0] <= ' ')
+            text = slice_after(text, 1);
+    } while (slice_take_any(&text, blanks));
+    return slice_take_any(&text, signs);
 }
 
 static size_t leading_digits(struct slice text)
