@@ -13,7 +13,7 @@ const char *const batch_option_names[] = {
 
 /* A JSON file is only split into sales here. The sale file's reader judges each. */
 struct splitter {
-    struct tree tree; /* First, since its decoder calls back with it. */
+    struct field_errors *errors;
     struct sale_batch *batch;
     struct slice rest;
     int line;
@@ -102,10 +102,11 @@ static struct slice take_object(struct splitter *splitter)
 /* False if there is no use in going on. */
 static bool take_sale(struct splitter *splitter)
 {
-    struct field_errors *errors = splitter->tree.errors;
+    struct field_errors *errors = splitter->errors;
     if (!comes_next(splitter, "{"))
-        return tree_refuse(&splitter->tree, splitter->line,
-                           "a sale in { } should come here; look for a comment or a stray comma");
+        return field_errors_malformed(
+            errors, splitter->line,
+            "a sale in { } should come here; look for a comment or a stray comma");
     int line = splitter->line;
     struct field_errors found;
     sale_batch_add(splitter->batch, take_object(splitter), line, &found);
@@ -121,10 +122,8 @@ static bool take_sale(struct splitter *splitter)
 
 static bool expect(struct splitter *splitter, bool is_met, const char *what)
 {
-    if (is_met)
-        return true;
-    splitter->tree.errors->malformed = true;
-    return field_errors_add(splitter->tree.errors, splitter->line, "", "%s should come here", what);
+    return is_met ||
+           field_errors_malformed(splitter->errors, splitter->line, "%s should come here", what);
 }
 
 static bool take_array(struct splitter *splitter)
@@ -166,29 +165,29 @@ static bool is_json(struct splitter ahead)
     return take(&ahead, "[") ? take(&ahead, "{") || take(&ahead, "]") : take(&ahead, "{");
 }
 
-static bool read_text(struct tree *tree, struct slice text)
+static bool read_text(struct splitter *splitter)
 {
-    struct splitter *splitter = (struct splitter *)tree;
-    splitter->rest = text;
     if (!is_json(*splitter)) {
-        product_list_read(splitter->batch, text, tree->errors);
+        product_list_read(splitter->batch, splitter->rest, splitter->errors);
         return true;
     }
     for (size_t i = 0; i < BATCH_OPTION_COUNT; i++)
         if (splitter->batch->options[i].size > 0)
             return field_errors_add(
-                tree->errors, 0, batch_option_names[i],
+                splitter->errors, 0, batch_option_names[i],
                 "is only for a product list; in JSON each sale has all its fields");
     return read_json(splitter);
 }
 
 void sale_batch_read(struct sale_batch *batch, struct slice bytes, struct field_errors *errors)
 {
-    struct splitter splitter = {.tree.errors = errors, .batch = batch, .line = 1};
+    struct splitter splitter = {.errors = errors, .batch = batch, .rest = bytes, .line = 1};
+    struct buffer room = {0};
     if (bytes.size > BATCH_FILE_BYTES)
         field_errors_add(errors, 0, "", "the file is over 64 MB; split it");
-    else
-        tree_parse(&splitter.tree, bytes, read_text);
+    else if (text_decode(&splitter.rest, &room, errors))
+        read_text(&splitter);
+    buffer_free(&room);
     if (batch->count == 0 && errors->count == 0)
         field_errors_add(errors, 0, "", "the file has no sales");
     field_errors_sort(errors);

@@ -13,7 +13,7 @@ enum { HEADER_LINES_MAX = 30, LINE_BYTES_MAX = 64 * 1024, NO_CELL = -1 };
 static const char separators[] = ",;\t|";
 
 struct sheet {
-    struct tree tree; /* First, since its decoder calls back with it. */
+    struct field_errors *errors;
     const struct sheet_form *form;
     void *context;
     bool is_probing; /* Then it only looks for the header. */
@@ -116,7 +116,7 @@ static bool repeats_header(struct sheet *sheet)
 static void hand_over_row(struct sheet *sheet)
 {
     const struct sheet_form *form = sheet->form;
-    struct field_errors *errors = sheet->tree.errors;
+    struct field_errors *errors = sheet->errors;
     struct slice cells[SHEET_COLUMNS_MAX] = {0};
     if (sheet->header_width == 0 && sheet->filled > 1) {
         field_errors_add(errors, sheet->line, "",
@@ -175,14 +175,14 @@ static void check_unknown_heading(struct sheet *sheet, struct slice heading)
 {
     const struct sheet_form *form = sheet->form;
     if (!is_text(heading)) {
-        field_errors_add(sheet->tree.errors, sheet->line, "",
+        field_errors_add(sheet->errors, sheet->line, "",
                          "a heading is not UTF-8; save the file as CSV UTF-8");
         return;
     }
     for (size_t i = 0; i < form->column_count; i++) {
         const struct sheet_column *column = &form->columns[i];
         if (sheet->positions[i] == NO_CELL && column->hints != NULL && has_hint(heading, column)) {
-            field_errors_add(sheet->tree.errors, sheet->line, column->headings[0],
+            field_errors_add(sheet->errors, sheet->line, column->headings[0],
                              "the column \"%.*s\" could be this one; head it \"%s\" if so, and "
                              "otherwise remove it",
                              SLICE_ARGS(heading), column->headings[0]);
@@ -197,11 +197,11 @@ static void check_header(struct sheet *sheet)
 {
     buffer_add(&sheet->first_heading, buffer_slice(&sheet->cells[0]));
     if (sheet->repeated != NULL)
-        field_errors_add(sheet->tree.errors, sheet->line, sheet->repeated,
+        field_errors_add(sheet->errors, sheet->line, sheet->repeated,
                          "two columns could be this one; remove or rename the other");
     if (sheet->bare_width >= (sheet->separator == '|' ? 1 : sheet->filled))
         field_errors_add(
-            sheet->tree.errors, sheet->line, "",
+            sheet->errors, sheet->line, "",
             "\"%s\" could be a heading, but line %d above it looks like a value; make the "
             "header the first line",
             buffer_text(&sheet->first_heading), sheet->bare_line);
@@ -269,7 +269,7 @@ static void parse(struct sheet *sheet, struct slice text, char separator)
     csv_set_space_func(&parser, is_space);
     bool is_sound = true;
     for (sheet->line = 0; is_sound && text.size > 0;) {
-        if (sheet->tree.errors->count == FIELD_ERRORS_MAX ||
+        if (sheet->errors->count == FIELD_ERRORS_MAX ||
             (sheet->is_probing && (sheet->has_header || sheet->line == HEADER_LINES_MAX)))
             break;
         struct slice line = take_line(&text);
@@ -279,7 +279,7 @@ static void parse(struct sheet *sheet, struct slice text, char separator)
     }
     is_sound = is_sound && (text.size > 0 || csv_fini(&parser, on_cell, on_row, sheet) == 0);
     if (!is_sound && !sheet->is_probing)
-        field_errors_add(sheet->tree.errors, sheet->line, "",
+        field_errors_add(sheet->errors, sheet->line, "",
                          "a quote is stray or never closed, or the line is over 64 KB");
     csv_free(&parser);
 }
@@ -322,9 +322,8 @@ static char first_separator(struct slice text)
     return ',';
 }
 
-static bool read_text(struct tree *tree, struct slice text)
+static bool read_text(struct sheet *sheet, struct slice text)
 {
-    struct sheet *sheet = (struct sheet *)tree;
     struct slice choices = slice_of(separators);
     if (text.size > 4 && slice_take_word(&text, "sep=")) {
         choices = slice_first(text, 1);
@@ -333,7 +332,7 @@ static bool read_text(struct tree *tree, struct slice text)
     char separator = find_separator(sheet, text, choices);
     if (separator == 0 && sheet->form->needs_header)
         return field_errors_add(
-            tree->errors, 0, "",
+            sheet->errors, 0, "",
             "there is no header row with a column \"%s\" in the first %d lines; "
             "add or rename it, and save the file as CSV UTF-8",
             sheet->form->columns[0].headings[0], HEADER_LINES_MAX);
@@ -349,8 +348,11 @@ static bool read_text(struct tree *tree, struct slice text)
 void sheet_read(const struct sheet_form *form, struct slice bytes, void *context,
                 struct field_errors *errors)
 {
-    struct sheet sheet = {.tree.errors = errors, .form = form, .context = context};
-    tree_parse(&sheet.tree, bytes, read_text);
+    struct sheet sheet = {.errors = errors, .form = form, .context = context};
+    struct buffer room = {0};
+    if (text_decode(&bytes, &room, errors))
+        read_text(&sheet, bytes);
+    buffer_free(&room);
     for (size_t i = 0; i < form->column_count; i++)
         buffer_free(&sheet.cells[i]);
     buffer_free(&sheet.first_heading);

@@ -19,11 +19,14 @@ struct field_errors {
     struct field_error list[FIELD_ERRORS_MAX];
 };
 
-/* Always false, so that `return field_errors_add(...)` reports a failure. Keeps the first
- * FIELD_ERRORS_MAX.
- */
+/* Always false, so that `return field_errors_add(...)` reports a failure. Once the list is full,
+ * it adds nothing. */
 bool field_errors_add(struct field_errors *errors, int line, const char *field, const char *format,
                       ...) __attribute__((format(printf, 4, 5)));
+
+/* The same for a text that cannot be parsed any further. */
+#define field_errors_malformed(errors, line, ...) \
+    ((errors)->malformed = true, field_errors_add(errors, line, "", __VA_ARGS__))
 
 /* Puts them in the order of their lines. */
 void field_errors_sort(struct field_errors *errors);

@@ -279,9 +279,8 @@ bool sale_file_read(struct slice text, enum sale_file_format format, struct sale
                                 SALE_FILE_BYTES);
 
     struct tree tree = {0};
-    bool parsed = format == SALE_FILE_JSON ? tree_read_json(&tree, text, errors)
-                                           : tree_read_yaml(&tree, text, errors);
-    bool read = parsed && read_sale(tree.root, file, errors);
+    bool read = tree_read(&tree, format == SALE_FILE_JSON ? tree_json : tree_yaml, text, errors) &&
+                read_sale(tree.root, file, errors);
     tree_free(&tree);
     return read;
 }

@@ -212,7 +212,7 @@ static const struct form forms[] = {
 bool sink_file_read(struct slice json, struct sink_file *file, struct field_errors *errors)
 {
     *file = (struct sink_file){0};
-    if (!tree_read_json(&file->tree, json, errors)) {
+    if (!tree_read(&file->tree, tree_json, json, errors)) {
         /* The parser's own words quote the text, which may be a secret. */
         int line = errors->list[0].line;
         errors->count = 0;

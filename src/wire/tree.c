@@ -1,22 +1,7 @@
 #include "wire/tree.h"
 
-#include "base/memory.h"
-
 #include <ctype.h>
 #include <iconv.h>
-#include <stdlib.h>
-
-struct tree_cell {
-    struct tree_cell *older;
-    struct node node;
-    char text[];
-};
-
-bool tree_refuse(struct tree *tree, int line, const char *detail)
-{
-    tree->errors->malformed = true;
-    return field_errors_add(tree->errors, line, "", "%s", detail);
-}
 
 static bool add_utf16(struct buffer *out, struct slice bytes)
 {
@@ -32,17 +17,25 @@ static bool add_utf16(struct buffer *out, struct slice bytes)
     return converted;
 }
 
-bool tree_parse(struct tree *tree, struct slice bytes, bool (*parse)(struct tree *, struct slice))
+bool text_decode(struct slice *text, struct buffer *room, struct field_errors *errors)
 {
-    if (!slice_starts_with(bytes, SLICE("\xff\xfe")) &&
-        !slice_starts_with(bytes, SLICE("\xfe\xff")))
-        return parse(tree, bytes.size > 0 ? slice_without_mark(bytes) : SLICE(""));
+    if (!slice_starts_with(*text, SLICE("\xff\xfe")) &&
+        !slice_starts_with(*text, SLICE("\xfe\xff")))
+        *text = text->size > 0 ? slice_without_mark(*text) : SLICE("");
+    else if (add_utf16(room, *text))
+        *text = buffer_slice(room);
+    else
+        return field_errors_malformed(errors, 0, "the text is not valid UTF-16; save it as UTF-8");
+    return true;
+}
 
-    struct buffer text = {0};
-    bool parsed = add_utf16(&text, bytes)
-                      ? parse(tree, buffer_slice(&text))
-                      : tree_refuse(tree, 0, "the text is not valid UTF-16; save it as UTF-8");
-    buffer_free(&text);
+bool tree_read(struct tree *tree, tree_syntax *syntax, struct slice bytes,
+               struct field_errors *errors)
+{
+    struct buffer room = {0};
+    tree->errors = errors;
+    bool parsed = text_decode(&bytes, &room, errors) && syntax(tree, bytes);
+    buffer_free(&room);
     return parsed;
 }
 
@@ -59,31 +52,23 @@ struct node *tree_add(struct tree *tree, enum node_kind kind, struct slice text,
                       int depth)
 {
     if (depth > TREE_DEPTH_MAX || tree->node_count == TREE_NODES_MAX) {
-        tree->errors->malformed = true;
-        field_errors_add(tree->errors, line, "",
-                         "there can be at most %d keys and values, nested at most %d deep",
-                         TREE_NODES_MAX, TREE_DEPTH_MAX);
+        field_errors_malformed(tree->errors, line,
+                               "there can be at most %d keys and values, nested at most %d deep",
+                               TREE_NODES_MAX, TREE_DEPTH_MAX);
         return NULL;
     }
     text = trimmed(text);
-    struct tree_cell *cell = memory_new(sizeof *cell + text.size);
-    cell->older = tree->cells;
-    cell->node = (struct node){
+    struct node node = {
         .kind = kind == NODE_TEXT && text.size == 0 ? NODE_NOTHING : kind,
         .line = line,
-        .text = slice_copy(text, cell->text),
+        .text = arena_copy(&tree->memory, text),
     };
-    tree->cells = cell;
     tree->node_count++;
-    return &cell->node;
+    return arena_keep(&tree->memory, &node, sizeof node);
 }
 
 void tree_free(struct tree *tree)
 {
-    while (tree->cells != NULL) {
-        struct tree_cell *cell = tree->cells;
-        tree->cells = cell->older;
-        free(cell);
-    }
+    arena_free(&tree->memory);
     *tree = (struct tree){0};
 }

@@ -2,6 +2,7 @@
  * the text that was written, since only its field knows whether `no` or `010` is a word. */
 #pragma once
 
+#include "base/arena.h"
 #include "wire/field_errors.h"
 
 enum { TREE_DEPTH_MAX = 16, TREE_NODES_MAX = 20000, TREE_ANCHORS_MAX = 256 };
@@ -20,24 +21,24 @@ struct node {
 struct tree {
     const struct node *root;
     struct field_errors *errors;
-    struct tree_cell *cells;
+    struct arena memory;
     size_t node_count;
 };
 
-/* Both take UTF-8, or UTF-16 with a byte order mark. An alias shares its anchor's children, so walk
- * a tree only as deep and as far as some table says. */
-bool tree_read_json(struct tree *tree, struct slice bytes, struct field_errors *errors);
-bool tree_read_yaml(struct tree *tree, struct slice bytes, struct field_errors *errors);
+typedef bool tree_syntax(struct tree *tree, struct slice text);
+tree_syntax tree_json, tree_yaml;
+
+/* Takes what text_decode takes. An alias shares its anchor's children, so walk a tree only as deep
+ * and as far as some table says. */
+bool tree_read(struct tree *tree, tree_syntax *syntax, struct slice bytes,
+               struct field_errors *errors);
 void tree_free(struct tree *tree);
 
-/* For the two readers. */
+/* Makes `text` UTF-8 with no byte order mark. It may come as UTF-16 with such a mark, and is then
+ * converted into `room`, which the caller frees. */
+bool text_decode(struct slice *text, struct buffer *room, struct field_errors *errors);
 
-/* Adds a mistake that ends the reading. Always false. */
-bool tree_refuse(struct tree *tree, int line, const char *detail);
-
-/* Calls `parse` with the bytes as UTF-8 and no byte order mark. */
-bool tree_parse(struct tree *tree, struct slice bytes, bool (*parse)(struct tree *, struct slice));
-
-/* Copies `text`; a blank one makes a NODE_NOTHING. NULL, with a mistake, past a ceiling. */
+/* For each syntax. Copies `text`; a blank one makes a NODE_NOTHING. Past a ceiling, it adds a
+ * mistake and returns NULL. */
 struct node *tree_add(struct tree *tree, enum node_kind kind, struct slice text, int line,
                       int depth);

@@ -101,16 +101,16 @@ static bool refuse(struct tree *tree, const json_error_t *failure)
 {
     enum json_error_code code = json_error_code(failure);
     if (code == json_error_invalid_utf8)
-        return tree_refuse(tree, failure->line, "this is not UTF-8; save it again as UTF-8");
-    tree->errors->malformed = true;
-    return field_errors_add(
-        tree->errors, failure->line, "", "this is not JSON: %s%s", failure->text,
+        return field_errors_malformed(tree->errors, failure->line,
+                                      "this is not UTF-8; save it again as UTF-8");
+    return field_errors_malformed(
+        tree->errors, failure->line, "this is not JSON: %s%s", failure->text,
         code == json_error_invalid_syntax
             ? "; look for a comment, a curly quote, or a missing or trailing comma"
             : "");
 }
 
-static bool parse(struct tree *tree, struct slice text)
+bool tree_json(struct tree *tree, struct slice text)
 {
     json_error_t failure;
     json_t *checked = json_loadb(text.data, text.size, DECODING, &failure);
@@ -121,10 +121,4 @@ static bool parse(struct tree *tree, struct slice text)
     struct walk walk = {.tree = tree, .rest = text, .line = 1};
     tree->root = read_value(&walk, 1);
     return tree->root != NULL;
-}
-
-bool tree_read_json(struct tree *tree, struct slice bytes, struct field_errors *errors)
-{
-    tree->errors = errors;
-    return tree_parse(tree, bytes, parse);
 }

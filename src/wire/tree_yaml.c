@@ -82,14 +82,13 @@ static bool advance(struct walk *walk)
     if (parser->error == YAML_SCANNER_ERROR && strstr(parser->problem, "tab") == NULL &&
         parser->context != NULL)
         line = line_of(parser->context_mark);
-    walk->tree->errors->malformed = true;
-    return field_errors_add(walk->tree->errors, line, "", "this is not YAML: %s; %s",
-                            parser->problem, advice(walk, line));
+    return field_errors_malformed(walk->tree->errors, line, "this is not YAML: %s; %s",
+                                  parser->problem, advice(walk, line));
 }
 
 static struct node *refuse(struct walk *walk, const char *detail)
 {
-    tree_refuse(walk->tree, line_of(walk->event.start_mark), detail);
+    field_errors_malformed(walk->tree->errors, line_of(walk->event.start_mark), "%s", detail);
     return NULL;
 }
 
@@ -180,9 +179,8 @@ static struct node *read_value(struct walk *walk, int depth)
 
     /* An anchor is known only once its value has ended, so nothing can contain itself. */
     if (walk->anchor_count == TREE_ANCHORS_MAX) {
-        walk->tree->errors->malformed = true;
-        field_errors_add(walk->tree->errors, node->line, "", "there can be at most %d anchors",
-                         TREE_ANCHORS_MAX);
+        field_errors_malformed(walk->tree->errors, node->line, "there can be at most %d anchors",
+                               TREE_ANCHORS_MAX);
         return NULL;
     }
     walk->anchors[walk->anchor_count++] = (struct anchor){name->text, node};
@@ -195,7 +193,8 @@ static bool read_documents(struct walk *walk)
     struct tree *tree = walk->tree;
     while (advance(walk)) {
         if (walk->event.type == YAML_STREAM_END_EVENT)
-            return tree->root != NULL || tree_refuse(tree, 1, "there is nothing in it");
+            return tree->root != NULL ||
+                   field_errors_malformed(tree->errors, 1, "there is nothing in it");
         if (walk->event.type != YAML_DOCUMENT_START_EVENT)
             continue;
 
@@ -206,7 +205,8 @@ static bool read_documents(struct walk *walk)
         if (root->kind == NODE_NOTHING)
             continue;
         if (tree->root != NULL)
-            return tree_refuse(tree, line, "a second document starts here; keep one to a file");
+            return field_errors_malformed(tree->errors, line,
+                                          "a second document starts here; keep one to a file");
         tree->root = root;
     }
     return false;
@@ -223,10 +223,11 @@ static bool has_many_directives(struct slice rest)
     return count > DIRECTIVES_MAX;
 }
 
-static bool parse(struct tree *tree, struct slice text)
+bool tree_yaml(struct tree *tree, struct slice text)
 {
     if (has_many_directives(text))
-        return tree_refuse(tree, 1, "tags are not read; remove the %TAG directives");
+        return field_errors_malformed(tree->errors, 1,
+                                      "tags are not read; remove the %%TAG directives");
 
     struct walk walk = {.tree = tree, .text = text};
     CHECK(yaml_parser_initialize(&walk.parser));
@@ -235,10 +236,4 @@ static bool parse(struct tree *tree, struct slice text)
     yaml_event_delete(&walk.event);
     yaml_parser_delete(&walk.parser);
     return parsed;
-}
-
-bool tree_read_yaml(struct tree *tree, struct slice bytes, struct field_errors *errors)
-{
-    tree->errors = errors;
-    return tree_parse(tree, bytes, parse);
 }
