@@ -57,10 +57,7 @@ static struct slice trimmed(struct slice text)
 
 static bool is_heading(struct slice text, const char *const *headings)
 {
-    for (; *headings != NULL; headings++)
-        if (spelling_matches(text, *headings))
-            return true;
-    return false;
+    return spelling_find(text, headings) != SPELLING_FAR;
 }
 
 static void on_cell(void *bytes, size_t size, void *context)

@@ -1,21 +1,7 @@
 #include "wire/form.h"
 
-#include "base/check.h"
 #include "base/json_writer.h"
 #include "wire/spelling.h"
-
-#include <stdarg.h>
-#include <stdio.h>
-
-bool form_refuse(struct form_reader *reader, const struct node *value, const char *format, ...)
-{
-    char detail[sizeof reader->errors->list[0].detail];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(detail, sizeof detail, format, arguments);
-    va_end(arguments);
-    return field_errors_add(reader->errors, value->line, buffer_text(&reader->path), "%s", detail);
-}
 
 /* Aliases can repeat a large faulty value, so reading stops once no more can be reported. */
 static bool has_room(const struct form_reader *reader)
@@ -73,21 +59,20 @@ static void refuse_unknown(struct form_reader *reader, const struct form *form,
         form_refuse(reader, key, "there is no such field");
 }
 
-static bool applies(const struct form_reader *reader, const struct field *field)
+static bool applies(const struct form *form, const struct field *field)
 {
-    return field->only == 0 || field->only == reader->variant->number;
+    return field->only == 0 || field->only == form->variant;
 }
 
 /* Another variant's field is found only if this one has none of that name. */
-static size_t find_field(const struct form_reader *reader, const struct form *form,
-                         struct slice name)
+static size_t find_field(const struct form *form, struct slice name)
 {
     size_t found = form->field_count;
     for (size_t i = 0; i < form->field_count; i++) {
         if (!spelling_matches(name, form->fields[i].name))
             continue;
         found = i;
-        if (applies(reader, &form->fields[i]))
+        if (applies(form, &form->fields[i]))
             break;
     }
     return found;
@@ -98,12 +83,12 @@ static void match_keys(struct form_reader *reader, const struct form *form, cons
                        const struct node **keys)
 {
     for (const struct node *key = map->first; key && has_room(reader); key = key->next->next) {
-        size_t i = find_field(reader, form, key->text);
+        size_t i = find_field(form, key->text);
         size_t outside = enter(reader, key->text);
         if (i == form->field_count)
             refuse_unknown(reader, form, key);
-        else if (!applies(reader, &form->fields[i]) && unless_empty(key->next) != NULL)
-            form_refuse(reader, key, "%s", reader->variant->misplaced);
+        else if (!applies(form, &form->fields[i]) && unless_empty(key->next) != NULL)
+            form_refuse(reader, key, "%s", form->misplaced);
         else if (keys[i] != NULL)
             form_refuse(reader, key, "is given twice, here and on line %d", keys[i]->line);
         else
@@ -112,24 +97,15 @@ static void match_keys(struct form_reader *reader, const struct form *form, cons
     }
 }
 
-static void add_separator(struct buffer *json)
-{
-    char last = json->data[json->size - 1];
-    if (last != '{' && last != '[')
-        buffer_add_byte(json, ',');
-}
-
 static void read_member(struct form_reader *reader, const struct field *field,
                         const struct node *value, void *record)
 {
-    struct buffer *json = reader->json;
-    size_t start = json->size;
-    add_separator(json);
-    json_add_string(json, slice_of(field->name));
-    buffer_add_byte(json, ':');
-    field->read(reader, field, value, target_in(record, field->target));
+    size_t start = reader->json->size;
+    json_key(reader->json, field->name);
+    reader->field = field;
+    field->read(reader, value, target_in(record, field->target));
     if (field->unwritten)
-        json->size = start;
+        reader->json->size = start;
 }
 
 static size_t count_entries(const struct node *list, size_t most)
@@ -169,7 +145,7 @@ static void read_field(struct form_reader *reader, const struct field *field,
         value = &fallback;
     }
 
-    size_t field_errors_before = reader->errors->count;
+    size_t errors_before = reader->errors->count;
     size_t outside = enter(reader, slice_of(field->name));
     if (value != NULL)
         read_member(reader, field, value, record);
@@ -179,17 +155,16 @@ static void read_field(struct form_reader *reader, const struct field *field,
         form_refuse(reader, map, "is missing");
     reader->path.size = outside;
     if (is_borrowed) /* The other field reports its own. */
-        reader->errors->count = field_errors_before;
+        reader->errors->count = errors_before;
 
     size_t *count = target_in(record, field->count_target);
     if (count != NULL && value != NULL)
         *count = count_entries(value, (size_t)field->most);
 }
 
-void field_record(struct form_reader *reader, const struct field *field, const struct node *value,
-                  void *target)
+void form_read_record(struct form_reader *reader, const struct form *form, const struct node *value,
+                      void *target)
 {
-    const struct form *form = field->form;
     CHECK(form->field_count <= FORM_FIELDS_MAX);
     if (value->kind != NODE_MAP) {
         form_refuse(reader, value, "must be a set of named fields, not %s",
@@ -201,9 +176,14 @@ void field_record(struct form_reader *reader, const struct field *field, const s
 
     buffer_add_byte(reader->json, '{');
     for (size_t i = 0; i < form->field_count && has_room(reader); i++)
-        if (form->fields[i].read != NULL && applies(reader, &form->fields[i]))
+        if (form->fields[i].read != NULL && applies(form, &form->fields[i]))
             read_field(reader, &form->fields[i], value, keys[i], target);
     buffer_add_byte(reader->json, '}');
+}
+
+void field_record(struct form_reader *reader, const struct node *value, void *target)
+{
+    form_read_record(reader, reader->field->form, value, target);
 }
 
 /* Sets values[count] to the entry's unique value, if it has one, and compares it with the rest. */
@@ -226,7 +206,7 @@ static void check_unique(struct form_reader *reader, const struct form *form,
     }
 }
 
-static void read_entries(struct form_reader *reader, const struct field *field,
+static void read_entries(struct form_reader *reader, const struct form *form,
                          const struct node *list, char *records)
 {
     const struct node *unique_values[FORM_ENTRIES_MAX];
@@ -239,18 +219,17 @@ static void read_entries(struct form_reader *reader, const struct field *field,
         buffer_add_byte(&reader->path, '[');
         buffer_add_number(&reader->path, index);
         buffer_add_byte(&reader->path, ']');
-        add_separator(reader->json);
-        field_record(reader, field, entry,
-                     records != NULL ? records + count * field->form->record_bytes : NULL);
-        check_unique(reader, field->form, entry, unique_values, count++);
+        json_key(reader->json, NULL);
+        form_read_record(reader, form, entry,
+                         records != NULL ? records + count * form->record_bytes : NULL);
+        check_unique(reader, form, entry, unique_values, count++);
         reader->path.size = outside;
     }
 }
 
-void field_list(struct form_reader *reader, const struct field *field, const struct node *value,
-                void *target)
+void field_list(struct form_reader *reader, const struct node *value, void *target)
 {
-    size_t most = (size_t)field->most;
+    size_t most = (size_t)reader->field->most;
     CHECK(most <= FORM_ENTRIES_MAX);
     if (value->kind != NODE_LIST) {
         form_refuse(reader, value, "must be a list: in [ ], or in YAML with - before each entry");
@@ -258,7 +237,7 @@ void field_list(struct form_reader *reader, const struct field *field, const str
         form_refuse(reader, value, "can have at most %zu entries", most);
     } else {
         buffer_add_byte(reader->json, '[');
-        read_entries(reader, field, value, target);
+        read_entries(reader, reader->field->form, value, target);
         buffer_add_byte(reader->json, ']');
     }
 }
@@ -266,14 +245,7 @@ void field_list(struct form_reader *reader, const struct field *field, const str
 void form_read(const struct form *form, const struct node *root, void *record, struct buffer *json,
                struct field_errors *errors)
 {
-    form_read_variant(form, &(struct form_variant){0}, root, record, json, errors);
-}
-
-void form_read_variant(const struct form *form, const struct form_variant *variant,
-                       const struct node *root, void *record, struct buffer *json,
-                       struct field_errors *errors)
-{
-    struct form_reader reader = {.errors = errors, .json = json, .variant = variant};
-    field_record(&reader, &(struct field){.form = form}, root, record);
+    struct form_reader reader = {.errors = errors, .json = json};
+    form_read_record(&reader, form, root, record);
     buffer_free(&reader.path);
 }

@@ -2,6 +2,7 @@
  * writes it as JSON, in the table's order. It goes on after a mistake, to report them all. */
 #pragma once
 
+#include "base/check.h"
 #include "base/money.h"
 #include "wire/tree.h"
 
@@ -10,16 +11,13 @@ enum { FORM_FIELDS_MAX = 48, FORM_ENTRIES_MAX = 200, FORM_NAME_BYTES = 32 };
 struct form_reader {
     struct field_errors *errors;
     struct buffer *json;
-    struct currency currency; /* The last one read. Prices are in it, so its row comes first. */
-    const struct form_variant *variant;
-    struct buffer path; /* Of the value being read, such as items[0].price. */
+    struct currency currency;  /* The last one read. Prices are in it, so its row comes first. */
+    const struct field *field; /* The row that a field_reader is called for. */
+    struct buffer path;        /* Of the value being read, such as items[0].price. */
 };
 
-struct field;
-
 /* `value` is never a NODE_NOTHING. `target` is where to store it, or NULL. */
-typedef void field_reader(struct form_reader *reader, const struct field *field,
-                          const struct node *value, void *target);
+typedef void field_reader(struct form_reader *reader, const struct node *value, void *target);
 
 struct field {
     const char *name;
@@ -47,28 +45,29 @@ struct form {
     const struct field *fields;
     size_t field_count;
     size_t record_bytes; /* Of the struct, if a list of them is stored. */
+
+    /* A table may serve several variants of a document, numbered from 1. `misplaced` is what to say
+     * of a field that only another variant has. */
+    unsigned variant;
+    const char *misplaced;
 };
+
+#define FORM(table) .fields = (table), .field_count = COUNT_OF(table)
 
 /* Adds to `json` and `errors`. Stored slices borrow from the tree. */
 void form_read(const struct form *form, const struct node *root, void *record, struct buffer *json,
                struct field_errors *errors);
 
-/* The same for a table that serves several variants of a document, numbered from 1. `misplaced` is
- * what to say of a field that only another variant has. */
-struct form_variant {
-    unsigned number;
-    const char *misplaced;
-};
-void form_read_variant(const struct form *form, const struct form_variant *variant,
-                       const struct node *root, void *record, struct buffer *json,
-                       struct field_errors *errors);
+/* Reads a value inside the document by `form`. */
+void form_read_record(struct form_reader *reader, const struct form *form, const struct node *value,
+                      void *target);
 
 /* The value that a map gives to a field, or NULL if it is missing or empty. */
 const struct node *form_value(const struct node *map, const char *name);
 
 /* Adds a mistake in the value being read. Always false. */
-bool form_refuse(struct form_reader *reader, const struct node *value, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+#define form_refuse(reader, value, ...) \
+    field_errors_add((reader)->errors, (value)->line, buffer_text(&(reader)->path), __VA_ARGS__)
 
 /* The kinds of field, and what each stores. */
 field_reader field_record;   /* A struct. */

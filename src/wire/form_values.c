@@ -29,29 +29,26 @@ static void store(void *target, const void *value, size_t bytes)
         memcpy(target, value, bytes);
 }
 
-static bool read_text(struct form_reader *reader, const struct field *field,
-                      const struct node *value, void *target)
+static bool read_text(struct form_reader *reader, const struct node *value, void *target)
 {
     if (!is_single(reader, value))
         return false;
-    if (value->text.size > (size_t)field->most)
+    if (value->text.size > (size_t)reader->field->most)
         return form_refuse(reader, value, "is %zu bytes long, and can be at most %" PRId64,
-                           value->text.size, field->most);
+                           value->text.size, reader->field->most);
     json_add_string(reader->json, value->text);
     store(target, &value->text, sizeof value->text);
     return true;
 }
 
-void field_text(struct form_reader *reader, const struct field *field, const struct node *value,
-                void *target)
+void field_text(struct form_reader *reader, const struct node *value, void *target)
 {
-    read_text(reader, field, value, target);
+    read_text(reader, value, target);
 }
 
-void field_name(struct form_reader *reader, const struct field *field, const struct node *value,
-                void *target)
+void field_name(struct form_reader *reader, const struct node *value, void *target)
 {
-    if (read_text(reader, field, value, target) && !name_is_valid(value->text))
+    if (read_text(reader, value, target) && !name_is_valid(value->text))
         form_refuse(reader, value,
                     "\"%.*s\" can have only ASCII letters, digits, - and _, and must start with a "
                     "letter or digit",
@@ -71,10 +68,9 @@ static bool is_link(struct slice text)
     return slice_take_word(&text, "/") && !slice_take_word(&text, "/");
 }
 
-void field_link(struct form_reader *reader, const struct field *field, const struct node *value,
-                void *target)
+void field_link(struct form_reader *reader, const struct node *value, void *target)
 {
-    if (read_text(reader, field, value, target) && !is_link(value->text))
+    if (read_text(reader, value, target) && !is_link(value->text))
         form_refuse(reader, value,
                     "\"%.*s\" must be an https:// or http:// URL, or a /path, with no spaces or "
                     "backslashes",
@@ -95,38 +91,34 @@ static bool is_inline_image(struct slice text)
            slice_take_word(&text, "base64,") && is_made_of(text, "+/=");
 }
 
-void field_image(struct form_reader *reader, const struct field *field, const struct node *value,
-                 void *target)
+void field_image(struct form_reader *reader, const struct node *value, void *target)
 {
-    if (read_text(reader, field, value, target) && !is_link(value->text) &&
-        !is_inline_image(value->text))
+    if (read_text(reader, value, target) && !is_link(value->text) && !is_inline_image(value->text))
         form_refuse(reader, value,
                     "\"%.*s\" must be an https:// or http:// URL, a /path or "
                     "data:image/TYPE;base64,DATA, with no spaces or backslashes",
                     QUOTED(value));
 }
 
-void field_choice(struct form_reader *reader, const struct field *field, const struct node *value,
-                  void *target)
+void field_choice(struct form_reader *reader, const struct node *value, void *target)
 {
     if (!is_single(reader, value))
         return;
-    for (size_t i = 0; field->choices[i] != NULL; i++) {
-        if (spelling_matches(value->text, field->choices[i])) {
-            json_add_string(reader->json, slice_of(field->choices[i]));
-            store(target, &i, sizeof i);
-            return;
-        }
+    const char *const *words = reader->field->choices;
+    size_t found = spelling_find(value->text, words);
+    if (found != SPELLING_FAR) {
+        json_add_string(reader->json, slice_of(words[found]));
+        store(target, &found, sizeof found);
+        return;
     }
     struct buffer choices = {0};
-    for (size_t i = 0; field->choices[i] != NULL; i++)
-        buffer_add_format(&choices, "%s%s", i > 0 ? ", " : "", field->choices[i]);
+    for (size_t i = 0; words[i] != NULL; i++)
+        buffer_add_format(&choices, "%s%s", i > 0 ? ", " : "", words[i]);
     form_refuse(reader, value, "\"%.*s\" is not one of %s", QUOTED(value), buffer_text(&choices));
     buffer_free(&choices);
 }
 
-void field_number(struct form_reader *reader, const struct field *field, const struct node *value,
-                  void *target)
+void field_number(struct form_reader *reader, const struct node *value, void *target)
 {
     if (!is_single(reader, value))
         return;
@@ -136,40 +128,35 @@ void field_number(struct form_reader *reader, const struct field *field, const s
     bool whole = fraction.size == 0 || slice_is(fraction, "0") || slice_is(fraction, "00");
 
     uint64_t number = 0;
-    if (!whole || !slice_to_number(digits, (uint64_t)field->most, &number) ||
-        number < (uint64_t)field->least) {
+    if (!whole || !slice_to_number(digits, (uint64_t)reader->field->most, &number) ||
+        number < (uint64_t)reader->field->least) {
         form_refuse(reader, value,
                     "\"%.*s\" must be a whole number from %" PRId64 " to %" PRId64
                     ", in digits with no separator or unit",
-                    QUOTED(value), field->least, field->most);
+                    QUOTED(value), reader->field->least, reader->field->most);
         return;
     }
     buffer_add_number(reader->json, (int64_t)number);
     store(target, &number, sizeof number);
 }
 
-void field_switch(struct form_reader *reader, const struct field *field, const struct node *value,
-                  void *target)
+void field_switch(struct form_reader *reader, const struct node *value, void *target)
 {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
-    (void)field;
     if (!is_single(reader, value))
         return;
-    for (size_t i = 0; words[i] != NULL; i++) {
-        if (spelling_matches(value->text, words[i])) {
-            bool on = i % 2 == 1;
-            buffer_add_text(reader->json, words[on]);
-            store(target, &on, sizeof on);
-            return;
-        }
+    size_t found = spelling_find(value->text, words);
+    if (found == SPELLING_FAR) {
+        form_refuse(reader, value, "\"%.*s\" must be true or false", QUOTED(value));
+        return;
     }
-    form_refuse(reader, value, "\"%.*s\" must be true or false", QUOTED(value));
+    bool on = found % 2 == 1;
+    buffer_add_text(reader->json, words[on]);
+    store(target, &on, sizeof on);
 }
 
-void field_time(struct form_reader *reader, const struct field *field, const struct node *value,
-                void *target)
+void field_time(struct form_reader *reader, const struct node *value, void *target)
 {
-    (void)field;
     int64_t time_ms = 0;
     struct error err;
     if (!is_single(reader, value))
@@ -178,16 +165,12 @@ void field_time(struct form_reader *reader, const struct field *field, const str
         form_refuse(reader, value, "%s", err.message);
         return;
     }
-    buffer_add_byte(reader->json, '"');
-    timestamp_write(reader->json, time_ms);
-    buffer_add_byte(reader->json, '"');
+    json_add_time(reader->json, time_ms);
     store(target, &time_ms, sizeof time_ms);
 }
 
-void field_currency(struct form_reader *reader, const struct field *field, const struct node *value,
-                    void *target)
+void field_currency(struct form_reader *reader, const struct node *value, void *target)
 {
-    (void)field;
     if (!is_single(reader, value))
         return;
     if (!currency_find(value->text, &reader->currency)) {
@@ -199,8 +182,7 @@ void field_currency(struct form_reader *reader, const struct field *field, const
     store(target, &reader->currency, sizeof reader->currency);
 }
 
-void field_money(struct form_reader *reader, const struct field *field, const struct node *value,
-                 void *target)
+void field_money(struct form_reader *reader, const struct node *value, void *target)
 {
     /* With no currency, which is a mistake of its own, only the spelling can be judged. */
     bool known = reader->currency.code[0] != '\0';
@@ -214,15 +196,13 @@ void field_money(struct form_reader *reader, const struct field *field, const st
         form_refuse(reader, value, "%s", err.message);
         return;
     }
-    if (known && amount > field->most) {
+    if (known && amount > reader->field->most) {
         struct buffer most = {0};
-        money_write(&most, field->most, currency);
+        money_write(&most, reader->field->most, currency);
         form_refuse(reader, value, "can be at most %s", buffer_text(&most));
         buffer_free(&most);
         return;
     }
-    buffer_add_byte(reader->json, '"');
-    money_write(reader->json, amount, currency);
-    buffer_add_byte(reader->json, '"');
+    json_add_money(reader->json, amount, currency);
     store(target, &amount, sizeof amount);
 }

@@ -1,14 +1,12 @@
 #include "wire/packet_file.h"
 
-#include "base/check.h"
 #include "wire/screening_file.h"
 
 #include <inttypes.h>
 
 enum { WORDS_BYTES = 500 };
 
-static void field_buyers(struct form_reader *reader, const struct field *field,
-                         const struct node *value, void *target)
+static void field_buyers(struct form_reader *reader, const struct node *value, void *target)
 {
     if (value->kind != NODE_LIST) {
         form_refuse(reader, value, "must be a list of ids, such as [ann, bo]");
@@ -27,7 +25,7 @@ static void field_buyers(struct form_reader *reader, const struct field *field,
         if (count++ > 0)
             buffer_add_byte(reader->json, ',');
         struct slice buyer = {0};
-        field_text(reader, field, entry, &buyer);
+        field_text(reader, entry, &buyer);
         pack_text(target, buyer);
     }
     buffer_add_byte(reader->json, ']');
@@ -54,7 +52,7 @@ static const struct field packet_fields[] = {
 };
 /* clang-format on */
 
-const struct form packet_form = {packet_fields, COUNT_OF(packet_fields), 0};
+const struct form packet_form = {FORM(packet_fields)};
 
 static void check_packet(const struct definition *terms, const struct node *fields,
                          struct field_errors *errors)

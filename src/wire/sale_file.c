@@ -1,6 +1,5 @@
 #include "wire/sale_file.h"
 
-#include "base/check.h"
 #include "wire/form.h"
 #include "wire/packet_file.h"
 #include "wire/screening_file.h"
@@ -101,14 +100,13 @@ static const struct field payment_method_fields[] = {
     {"name", field_text, .most = LINE_BYTES, .same_as = "id"},
 };
 
-static const struct form item = {item_fields, COUNT_OF(item_fields), sizeof(struct item)};
-static const struct form presale = {presale_fields, COUNT_OF(presale_fields),
-                                    sizeof(struct presale)};
-static const struct form queue = {queue_fields, COUNT_OF(queue_fields), 0};
-static const struct form specification = {specification_fields, COUNT_OF(specification_fields), 0};
-static const struct form review = {review_fields, COUNT_OF(review_fields), 0};
-static const struct form past_sale = {past_sale_fields, COUNT_OF(past_sale_fields), 0};
-static const struct form payment = {payment_method_fields, COUNT_OF(payment_method_fields), 0};
+static const struct form item = {FORM(item_fields), sizeof(struct item)};
+static const struct form presale = {FORM(presale_fields), sizeof(struct presale)};
+static const struct form queue = {FORM(queue_fields)};
+static const struct form specification = {FORM(specification_fields)};
+static const struct form review = {FORM(review_fields)};
+static const struct form past_sale = {FORM(past_sale_fields)};
+static const struct form payment = {FORM(payment_method_fields)};
 
 static const char *const languages[] = {"en", "zh-Hant", "zh-Hans", NULL};
 
@@ -174,8 +172,6 @@ static const struct field sale_fields[] = {
 };
 /* clang-format on */
 
-static const struct form sale = {sale_fields, COUNT_OF(sale_fields), 0};
-
 static bool has_same_limits(const struct definition *stored, const struct definition *terms,
                             const struct item *limited)
 {
@@ -236,7 +232,8 @@ static void check_whole(const struct definition *terms, const struct node *root,
 static bool read_sale(const struct node *root, struct sale_file *file, struct field_errors *errors)
 {
     const struct node *packet = form_value(root, "red_packet");
-    struct form_variant variant = {packet != NULL ? PACKETS : SALES, "cannot go with red_packet"};
+    const struct form sale = {FORM(sale_fields), .variant = packet != NULL ? PACKETS : SALES,
+                              .misplaced = "cannot go with red_packet"};
     struct draft draft = {
         .terms = {.opens_ms = packet != NULL ? 0 : -1,
                   .closes_ms = TIME_NEVER,
@@ -246,7 +243,7 @@ static bool read_sale(const struct node *root, struct sale_file *file, struct fi
         draft.presales[i] =
             (struct presale){.opens_ms = -1, .closes_ms = TIME_NEVER, .quota = CAPACITY_UNLIMITED};
     struct buffer document = {0};
-    form_read_variant(&sale, &variant, root, &draft, &document, errors);
+    form_read(&sale, root, &draft, &document, errors);
     draft.terms.items = draft.items;
     draft.terms.presales = draft.presales;
     draft.terms.queue = draft.queue.terms;

@@ -1,6 +1,5 @@
 #include "wire/screening_file.h"
 
-#include "base/check.h"
 #include "wire/spelling.h"
 
 struct challenge_draft {
@@ -47,29 +46,24 @@ static const struct field turnstile_fields[] = {
 };
 /* clang-format on */
 
-const struct form required_claim_form = {claim_fields, COUNT_OF(claim_fields),
-                                         sizeof(struct required_claim)};
-const struct form eligibility_form = {eligibility_fields, COUNT_OF(eligibility_fields), 0};
+const struct form required_claim_form = {FORM(claim_fields), sizeof(struct required_claim)};
+const struct form eligibility_form = {FORM(eligibility_fields)};
 
-void field_challenge(struct form_reader *reader, const struct field *field,
-                     const struct node *value, void *target)
+void field_challenge(struct form_reader *reader, const struct node *value, void *target)
 {
-    static const struct form work = {work_fields, COUNT_OF(work_fields), 0};
-    static const struct form turnstile = {turnstile_fields, COUNT_OF(turnstile_fields), 0};
+    static const struct form work = {FORM(work_fields)};
+    static const struct form turnstile = {FORM(turnstile_fields)};
     const struct node *type = form_value(value, "type");
-    struct field record = *field;
-    record.form = type != NULL && spelling_matches(type->text, "turnstile") ? &turnstile : &work;
-
+    bool is_turnstile = type != NULL && spelling_matches(type->text, "turnstile");
     struct challenge_draft draft = {0};
-    field_record(reader, &record, value, &draft);
+    form_read_record(reader, is_turnstile ? &turnstile : &work, value, &draft);
     draft.terms.type = (enum challenge_type)(CHALLENGE_WORK + draft.type);
     memcpy(target, &draft.terms, sizeof draft.terms);
 }
 
-void field_access_code(struct form_reader *reader, const struct field *field,
-                       const struct node *value, void *target)
+void field_access_code(struct form_reader *reader, const struct node *value, void *target)
 {
-    field_text(reader, field, value, target);
+    field_text(reader, value, target);
     if (value->kind == NODE_TEXT && access_code_letters(value->text) < ACCESS_CODE_LETTERS_MIN)
         form_refuse(reader, value,
                     "needs at least %d characters besides spaces, or it can be guessed",

@@ -1,7 +1,6 @@
 #include "wire/sink_file.h"
 
 #include "base/base64.h"
-#include "base/check.h"
 #include "base/json_writer.h"
 #include "base/redis_address.h"
 #include "base/url.h"
@@ -14,25 +13,24 @@
 enum { URL_BYTES = 2000, KEY_LEAST_BYTES = 24, IDENTIFIER_BYTES = 63 };
 
 /* The field's choices are the schemes. */
-static void field_url(struct form_reader *reader, const struct field *field,
-                      const struct node *value, void *target)
+static void field_url(struct form_reader *reader, const struct node *value, void *target)
 {
     size_t errors = reader->errors->count;
     size_t start = reader->json->size;
-    field_text(reader, field, value, target);
+    field_text(reader, value, target);
     reader->json->size = start;
     if (reader->errors->count > errors)
         return;
 
     struct slice url = value->text;
-    const char *const *scheme = field->choices;
+    const char *const *scheme = reader->field->choices;
     while (*scheme != NULL && !slice_starts_with(url, slice_of(*scheme)))
         scheme++;
     struct slice rest = *scheme != NULL ? slice_after(url, strlen(*scheme)) : (struct slice){0};
     struct buffer shown = {0};
     if (rest.size == 0 || slice_has_any(rest, " \t\r\n"))
         form_refuse(reader, value, "must be a URL that starts with %s, with no spaces",
-                    field->choices[0]);
+                    reader->field->choices[0]);
     else if (!url_redact(&shown, url))
         form_refuse(reader, value,
                     "can have only one @, before the host; write others as %%40, and a password's "
@@ -45,15 +43,14 @@ static void field_url(struct form_reader *reader, const struct field *field,
     buffer_free(&shown);
 }
 
-static void field_redis_url(struct form_reader *reader, const struct field *field,
-                            const struct node *value, void *target)
+static void field_redis_url(struct form_reader *reader, const struct node *value, void *target)
 {
     struct redis_address address;
     struct error err;
     if (value->kind == NODE_TEXT && !redis_address_read(value->text, &address, &err))
         form_refuse(reader, value, "%s", err.message);
     else
-        field_url(reader, field, value, target);
+        field_url(reader, value, target);
 }
 
 static bool decode_key(struct slice text, struct sink_key *key)
@@ -69,20 +66,17 @@ static bool decode_key(struct slice text, struct sink_key *key)
     return true;
 }
 
-static void field_key(struct form_reader *reader, const struct field *field,
-                      const struct node *value, void *target)
+static void field_key(struct form_reader *reader, const struct node *value, void *target)
 {
-    (void)field;
     if (value->kind != NODE_TEXT || !decode_key(value->text, target))
         form_refuse(reader, value,
                     "must be whsec_ and then 24 to 64 random bytes in base64, such as those from "
                     "`openssl rand -base64 32`");
 }
 
-static void field_table(struct form_reader *reader, const struct field *field,
-                        const struct node *value, void *target)
+static void field_table(struct form_reader *reader, const struct node *value, void *target)
 {
-    field_text(reader, field, value, target);
+    field_text(reader, value, target);
     if (value->kind != NODE_TEXT)
         return;
     struct slice table = value->text;
@@ -96,15 +90,14 @@ static void field_table(struct form_reader *reader, const struct field *field,
 static void read_sale(struct form_reader *reader, const struct node *entry, void *target)
 {
     struct sink_names *sales = target;
-    field_name(reader, &(struct field){.most = SALE_NAME_BYTES}, entry,
-               &sales->names[sales->count++]);
+    field_name(reader, entry, &sales->names[sales->count++]);
 }
 
 static void read_event_type(struct form_reader *reader, const struct node *entry, void *target)
 {
     struct sink_types *types = target;
     struct slice pattern = {0};
-    field_text(reader, &(struct field){.most = SALE_NAME_BYTES}, entry, &pattern);
+    field_text(reader, entry, &pattern);
     if (pattern.size == 0)
         return;
     bool is_prefix = pattern.data[pattern.size - 1] == '*';
@@ -123,7 +116,7 @@ static void read_event_type(struct form_reader *reader, const struct node *entry
 }
 
 static void read_words(struct form_reader *reader, const struct node *list, void *target,
-                       void (*read)(struct form_reader *, const struct node *, void *))
+                       field_reader *read)
 {
     size_t count = 0;
     for (const struct node *entry = list->first; entry != NULL; entry = entry->next)
@@ -143,17 +136,13 @@ static void read_words(struct form_reader *reader, const struct node *list, void
     buffer_add_byte(reader->json, ']');
 }
 
-static void field_sales(struct form_reader *reader, const struct field *field,
-                        const struct node *value, void *target)
+static void field_sales(struct form_reader *reader, const struct node *value, void *target)
 {
-    (void)field;
     read_words(reader, value, target, read_sale);
 }
 
-static void field_events(struct form_reader *reader, const struct field *field,
-                         const struct node *value, void *target)
+static void field_events(struct form_reader *reader, const struct node *value, void *target)
 {
-    (void)field;
     read_words(reader, value, target, read_event_type);
 }
 
@@ -171,8 +160,8 @@ static const char *const postgres_schemes[] = {"postgres://", "postgresql://", N
     {"url", read, .most = URL_BYTES, .required = true, .choices = (schemes), IN(url)}
 #define COMMON_FIELDS \
     {"timeout_seconds", field_number, 1, 300, .fallback = "15", IN(timeout_seconds)}, \
-    {"sales", field_sales, IN(sales)}, \
-    {"events", field_events, IN(events)}, \
+    {"sales", field_sales, .most = SALE_NAME_BYTES, IN(sales)}, \
+    {"events", field_events, .most = SALE_NAME_BYTES, IN(events)}, \
     {"rehearsals", field_switch, .fallback = "false", IN(rehearsals)}, \
     {"start", field_choice, .fallback = "beginning", .choices = starts, IN(start)}, \
     {"paused", field_switch, .fallback = "false", IN(paused)}, \
@@ -203,9 +192,9 @@ static const struct field postgres_fields[] = {
 };
 
 static const struct form forms[] = {
-    [SINK_WEBHOOK] = {.fields = webhook_fields, .field_count = COUNT_OF(webhook_fields)},
-    [SINK_REDIS] = {.fields = redis_fields, .field_count = COUNT_OF(redis_fields)},
-    [SINK_POSTGRES] = {.fields = postgres_fields, .field_count = COUNT_OF(postgres_fields)},
+    [SINK_WEBHOOK] = {FORM(webhook_fields)},
+    [SINK_REDIS] = {FORM(redis_fields)},
+    [SINK_POSTGRES] = {FORM(postgres_fields)},
 };
 /* clang-format on */
 
@@ -219,13 +208,11 @@ bool sink_file_read(struct slice json, struct sink_file *file, struct field_erro
         return field_errors_add(errors, line, "", "the body is not valid JSON");
     }
     const struct node *type = form_value(file->tree.root, "type");
-    for (size_t i = 0; type != NULL && types[i] != NULL; i++) {
-        if (type->kind == NODE_TEXT && spelling_matches(type->text, types[i])) {
-            form_read(&forms[i], file->tree.root, file, &file->shown, errors);
-            return errors->count == 0;
-        }
-    }
-    return field_errors_add(errors, 0, "type", "must be webhook, redis or postgres");
+    size_t found = type != NULL ? spelling_find(type->text, types) : SPELLING_FAR;
+    if (found == SPELLING_FAR)
+        return field_errors_add(errors, 0, "type", "must be webhook, redis or postgres");
+    form_read(&forms[found], file->tree.root, file, &file->shown, errors);
+    return errors->count == 0;
 }
 
 /* A sink keeps the rate that it was shown with, whatever a missing one means to this version. */

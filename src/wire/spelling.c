@@ -31,6 +31,14 @@ bool spelling_matches(struct slice written, const char *word)
     return *word == '\0';
 }
 
+size_t spelling_find(struct slice written, const char *const *words)
+{
+    for (size_t i = 0; words[i] != NULL; i++)
+        if (spelling_matches(written, words[i]))
+            return i;
+    return SPELLING_FAR;
+}
+
 /* Levenshtein's distance, one row at a time. */
 static size_t count_slips(struct slice written, const char *word)
 {
