@@ -2,6 +2,13 @@
 
 #include <nettle/base64.h>
 
+void base64_write(struct buffer *out, struct slice bytes)
+{
+    size_t size = BASE64_ENCODE_RAW_LENGTH(bytes.size);
+    base64_encode_raw(buffer_room(out, size), bytes.size, (const uint8_t *)bytes.data);
+    out->size += size;
+}
+
 size_t base64_read(enum base64_alphabet alphabet, struct slice text, void *bytes, size_t capacity)
 {
     /* Nettle 3 writes without looking at the capacity. */

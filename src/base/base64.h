@@ -1,7 +1,10 @@
-/* base64.h - decodes base64 into memory of a known size. */
+/* base64.h - bytes as base64, and back into memory of a known size. */
 #pragma once
 
-#include "base/slice.h"
+#include "base/buffer.h"
+
+/* In the standard alphabet, with padding. */
+void base64_write(struct buffer *out, struct slice bytes);
 
 enum base64_alphabet { BASE64_STANDARD, BASE64_URL };
 

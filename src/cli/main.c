@@ -1,5 +1,6 @@
 #include "base/check.h"
-#include "cli/arguments.h"
+#include "base/memory.h"
+#include "base/url.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
@@ -32,11 +33,25 @@ static const struct menu menu = {
     .subcommand_count = COUNT_OF(subcommands),
 };
 
+/* Every user can read the list of processes, so this blanks each URL with a password in `argv`.
+ * Returns a whole copy, which lasts as long as the process. */
+static char **conceal_passwords(int argc, char **argv)
+{
+    static char **volatile copy; /* Kept, so that it is not taken for a leak. */
+    copy = memory_zeroed(((size_t)argc + 1) * sizeof *copy);
+    for (int i = 0; i < argc; i++) {
+        size_t bytes = strlen(argv[i]) + 1;
+        copy[i] = memcpy(memory_new(bytes), argv[i], bytes);
+        url_blank(argv[i]);
+    }
+    return copy;
+}
+
 int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "--version") == 0) {
         puts("onsale " ONSALE_VERSION);
         return terminal_finish(EXIT_SUCCESS);
     }
-    return terminal_finish(options_dispatch(&menu, argc, arguments_conceal(argc, argv)));
+    return terminal_finish(options_dispatch(&menu, argc, conceal_passwords(argc, argv)));
 }

@@ -19,23 +19,26 @@ static enum sale_file_format format_of(const char *path)
     return strcasecmp(stem.data + stem.size, ".json") == 0 ? SALE_FILE_JSON : SALE_FILE_YAML;
 }
 
-bool sale_load(const char *path, struct sale_file *file)
+const struct definition *sale_load_text(const char *source, struct slice text,
+                                        enum sale_file_format format, struct sale_file *file)
 {
-    struct buffer bytes = {0};
     struct field_errors errors = {0};
-    bool read = input_file_read(path, SALE_FILE_BYTES, &bytes) &&
-                sale_file_read(buffer_slice(&bytes), format_of(path), file, &errors);
-    input_file_print_field_errors(path, &errors);
-    buffer_free(&bytes);
-    return read;
+    if (!sale_file_read(text, format, file, &errors)) {
+        input_file_print_field_errors(source, &errors);
+        return NULL;
+    }
+    const struct definition *definition = definition_unpack(buffer_slice(&file->packed));
+    CHECK(definition != NULL);
+    buffer_free(&file->packed);
+    return definition;
 }
 
 const struct definition *sale_load_definition(const char *path, struct sale_file *file)
 {
-    if (!sale_load(path, file))
-        return NULL;
-    const struct definition *definition = definition_unpack(buffer_slice(&file->packed));
-    CHECK(definition != NULL);
-    buffer_free(&file->packed);
+    struct buffer bytes = {0};
+    const struct definition *definition = NULL;
+    if (input_file_read(path, SALE_FILE_BYTES, &bytes))
+        definition = sale_load_text(path, buffer_slice(&bytes), format_of(path), file);
+    buffer_free(&bytes);
     return definition;
 }

@@ -3,7 +3,6 @@
 #include "base/base64.h"
 #include "base/check.h"
 #include "page/frame.h"
-#include "page/html_text.h"
 #include "page/template.h"
 
 #include <stdlib.h>
@@ -118,7 +117,7 @@ static void set_script_data(json_t *values, struct slice sale, const struct defi
 
     struct buffer element = {0};
     buffer_add_text(&element, "<script type=\"application/json\" id=\"sale\">");
-    html_add_json(&element, slice_of(json));
+    page_add_json(&element, slice_of(json));
     buffer_add_text(&element, "</script>");
     free(json);
     set_text(values, "data", &element);

@@ -1,12 +1,12 @@
 #include "page/frame.h"
 
+#include "base/base64.h"
 #include "base/check.h"
 #include "base/memory.h"
 #include "base/sha256.h"
 #include "base/web_files.h"
 #include "page/template.h"
 
-#include <nettle/base64.h>
 #include <pthread.h>
 
 struct kept_frame {
@@ -22,9 +22,7 @@ static pthread_mutex_t frames_lock = PTHREAD_MUTEX_INITIALIZER;
 void page_add_hash(struct buffer *out, struct slice bytes)
 {
     struct sha256 hash = sha256_of(bytes);
-    size_t size = BASE64_ENCODE_RAW_LENGTH(sizeof hash.bytes);
-    base64_encode_raw(buffer_room(out, size), sizeof hash.bytes, (const uint8_t *)hash.bytes);
-    out->size += size;
+    base64_write(out, sha256_slice(&hash));
 }
 
 static struct slice built_file(const char *name, const char *extension)

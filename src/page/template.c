@@ -1,12 +1,41 @@
 #include "page/template.h"
 
 #include "base/check.h"
-#include "page/html_text.h"
+
+enum { BYTE_VALUES = 256 };
 
 struct tag {
     struct slice verb; /* Empty for a plain value. */
     struct slice name;
 };
+
+static void add_escaped(struct buffer *out, struct slice text,
+                        const char *const escapes[BYTE_VALUES])
+{
+    for (size_t i = 0; i < text.size; i++) {
+        uint8_t byte = (uint8_t)text.data[i];
+        if (escapes[byte] != NULL)
+            buffer_add_text(out, escapes[byte]);
+        else
+            buffer_add_byte(out, byte);
+    }
+}
+
+/* As the content of an element, or as the value of a quoted attribute. */
+static void add_text(struct buffer *out, struct slice text)
+{
+    static const char *const escapes[BYTE_VALUES] = {
+        ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;", ['\''] = "&#39;",
+    };
+    add_escaped(out, text, escapes);
+}
+
+void page_add_json(struct buffer *out, struct slice json)
+{
+    /* Both `</script` and `<!--` change where the element ends. JSON has `<` only in strings. */
+    static const char *const escapes[BYTE_VALUES] = {['<'] = "\\u003c"};
+    add_escaped(out, json, escapes);
+}
 
 struct slice page_template_take(struct slice *rest, struct slice mark)
 {
@@ -69,7 +98,7 @@ void page_template_fill(struct buffer *out, struct slice template, const json_t 
         } else if (slice_is(tag.verb, "markup")) {
             buffer_add(out, text);
         } else {
-            html_add_text(out, text);
+            add_text(out, text);
         }
     }
 }

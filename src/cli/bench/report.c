@@ -3,7 +3,7 @@
 #include "base/check.h"
 #include "base/web_files.h"
 #include "cli/terminal.h"
-#include "page/html_text.h"
+#include "page/template.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -201,7 +201,7 @@ void report_write_html(const json_t *report, FILE *stream)
     char *json = json_dumps(report, JSON_COMPACT | JSON_STYLE);
     CHECK(json != NULL);
     struct buffer figures = {0};
-    html_add_json(&figures, slice_of(json));
+    page_add_json(&figures, slice_of(json));
     fprintf(
         stream,
         "%.*s<style>%.*s</style>\n<script id=\"figures\" type=\"application/json\">%s</script>\n"

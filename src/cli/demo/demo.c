@@ -1,22 +1,27 @@
 /* demo.c - `onsale demo`: a real node, a pretend shop and a simulated crowd in one process. */
+#include "base/base64.h"
 #include "base/check.h"
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/web_files.h"
 #include "cli/commands.h"
-#include "cli/demo/browser.h"
 #include "cli/demo/progress.h"
-#include "cli/demo/sample.h"
 #include "cli/demo/shop.h"
 #include "cli/options.h"
+#include "cli/sale_load.h"
 #include "cli/terminal.h"
+#include "page/template.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <spawn.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-enum { BUYERS_MAX = 100 * 1000, SECONDS_MAX = 3600 };
+enum { BUYERS_MAX = 100 * 1000, SECONDS_MAX = 3600, SAMPLE_ITEMS = 3 };
 
 struct demo {
     const char *listen;
@@ -68,6 +73,87 @@ static void block_signals(sigset_t *stop_signals)
     signal(SIGPIPE, SIG_IGN);
 }
 
+static json_t *number_value(int64_t number)
+{
+    return json_sprintf("%" PRId64, number);
+}
+
+static json_t *base64_value(struct slice bytes)
+{
+    struct buffer text = {0};
+    base64_write(&text, bytes);
+    json_t *value = json_string(buffer_text(&text));
+    buffer_free(&text);
+    return value;
+}
+
+static json_t *sample_values(const struct timetable *timetable, const char *shop_url)
+{
+    int64_t share = timetable->stock / SAMPLE_ITEMS;
+    json_t *values = json_object();
+    json_object_set_new(values, "opens_at", admin_time(timetable->opens_at_ms));
+    json_object_set_new(values, "closes_at", admin_time(timetable_closes_at_ms(timetable)));
+    json_object_set_new(values, "hold_seconds", number_value(timetable_hold_seconds(timetable)));
+    json_object_set_new(values, "grace_seconds", number_value(TIMETABLE_GRACE_SECONDS));
+    json_object_set_new(values, "lawn_stock", number_value(timetable->stock - 2 * share));
+    json_object_set_new(values, "terrace_stock", number_value(share));
+    json_object_set_new(values, "boat_stock", number_value(share));
+    json_object_set_new(values, "shop_url", json_string(shop_url));
+    json_object_set_new(values, "picture", base64_value(web_file("demo/picture.svg")));
+    return values;
+}
+
+/* The sale is web/demo/sale.yaml, fitted to the timetable. */
+static bool put_sample(const struct node *node, const struct timetable *timetable,
+                       const char *shop_url, struct error *err)
+{
+    struct buffer yaml = {0};
+    json_t *values = sample_values(timetable, shop_url);
+    page_template_fill(&yaml, web_file("demo/sale.yaml"), values);
+    json_decref(values);
+
+    struct sale_file file;
+    const struct definition *definition =
+        sale_load_text("demo/sale.yaml", buffer_slice(&yaml), SALE_FILE_YAML, &file);
+    CHECK(definition != NULL);
+    buffer_free(&yaml);
+    struct admin_reply reply =
+        admin_call(&node->admin, "PUT", "/v1/sales/" DEMO_SALE, definition->document, err);
+    definition_release(definition);
+    json_decref(reply.body);
+    return reply.status == 201 || error_set(err, "cannot create the sale: %s", err->message);
+}
+
+/* Does nothing where there is no display or no xdg-open, so print the link as well. */
+static void open_browser(const char *url)
+{
+    if (getenv("DISPLAY") == NULL && getenv("WAYLAND_DISPLAY") == NULL)
+        return;
+
+    /* The browser is the user's: it gets its own session and ordinary signals, so that it outlives
+     * our Ctrl-C, and it stays off our terminal. */
+    sigset_t none;
+    sigset_t all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    for (int file = STDIN_FILENO; file <= STDERR_FILENO; file++)
+        posix_spawn_file_actions_addopen(&files, file, "/dev/null", O_RDWR, 0);
+
+    char *argv[] = {"xdg-open", (char *)url, NULL};
+    posix_spawnp(NULL, argv[0], &files, &attributes, argv, environ);
+    posix_spawn_file_actions_destroy(&files);
+    posix_spawnattr_destroy(&attributes);
+}
+
 static void announce(const struct demo *demo)
 {
     printf("%" PRId64 " tickets, %" PRId64 " simulated buyers, and you. Sign in, order and pay:\n\n"
@@ -75,13 +161,13 @@ static void announce(const struct demo *demo)
            "The crowd trickles in at first, to give you a chance. Ctrl-C ends the sale early.\n\n",
            demo->timetable.stock, demo->timetable.crowd, demo->node.page_url);
     if (!demo->no_browser)
-        browser_open(demo->node.page_url);
+        open_browser(demo->node.page_url);
 }
 
 static bool sell(struct demo *demo, const char *shop_url, struct error *err)
 {
     demo->timetable.opens_at_ms = clock_now_ms() + demo->opens_in_seconds * 1000;
-    if (!sample_put(&demo->node, &demo->timetable, shop_url, err))
+    if (!put_sample(&demo->node, &demo->timetable, shop_url, err))
         return false;
     announce(demo);
 

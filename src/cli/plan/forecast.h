@@ -1,9 +1,16 @@
 /* forecast.h - what a crowd asks of the network, the nodes and the checkout. No I/O. */
 #pragma once
 
-#include "cli/plan/bench_result.h"
 #include "cli/plan/worksheet.h"
 #include "sale/definition.h"
+
+/* What a plan takes from the JSON that `onsale bench` writes. */
+struct bench_result {
+    double orders_per_second;
+    double requests_per_second; /* 0 if there is no result. */
+    double p99_ms;
+    double knee_per_second; /* 0 if latency never turned up. */
+};
 
 struct scenario {
     const struct definition *sale;
