@@ -28,7 +28,6 @@ int admin_finish(json_t *reply);
 /* Sends DELETE, and returns the exit status. */
 int admin_delete(struct admin *admin, const char *prefix, const char *name);
 
-/* Gives `take` the array `member` of each page. `path` has a query. False once it has said why not.
- */
+/* Gives `take` the array `member` of each page. `path` has a query. False after saying why. */
 bool admin_read_pages(struct admin *admin, const char *path, const char *member,
                       void (*take)(void *context, const json_t *rows), void *context);

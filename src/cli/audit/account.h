@@ -22,8 +22,7 @@ struct item_account {
     uint32_t number;
 };
 
-/* Texts are kept only as hashes: the audit needs to know that they are the same, not what they say.
- */
+/* Texts are kept only as hashes: the audit asks whether they are the same, not what they say. */
 struct order_record {
     uint64_t identity; /* Of all that may never change. */
     uint64_t key;      /* Of the buyer and the key. */

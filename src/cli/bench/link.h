@@ -22,8 +22,7 @@ struct endpoint {
     SSL_CTX *tls; /* NULL for http. */
 };
 
-/* Blocks, to find the first of the host's addresses that takes a connection. Close it either way.
- */
+/* Blocks, to find the host's first address that takes a connection. Close it either way. */
 bool endpoint_open(struct endpoint *endpoint, const char *url, struct error *err);
 void endpoint_close(struct endpoint *endpoint);
 

@@ -1,5 +1,4 @@
-/* score.h - what a rehearsal has seen. Starts zeroed but for `step_us`. Times count from its start.
- */
+/* score.h - what a rehearsal has seen. Zero all but `step_us`. Times count from its start. */
 #pragma once
 
 #include "base/slice.h"

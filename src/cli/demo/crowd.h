@@ -1,5 +1,4 @@
-/* crowd.h - simulated buyers. Each has a token of its own, and orders over HTTP as the page does.
- */
+/* crowd.h - simulated buyers. Each has its own token, and orders over HTTP as the page does. */
 #pragma once
 
 #include "cli/demo/node.h"

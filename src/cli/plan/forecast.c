@@ -6,8 +6,7 @@
 #include <math.h>
 #include <sys/param.h>
 
-/* How the page asks: see web/buyer/watch.js. Its jitter makes a delay a quarter longer on average.
- */
+/* How web/buyer/watch.js asks. Its jitter makes a delay a quarter longer on average. */
 #define JITTER 1.25
 #define OPENING_SECONDS 0.4
 #define STATE_SECONDS 2.5
