@@ -41,32 +41,15 @@ bool currency_find(struct slice code, struct currency *currency)
     return false;
 }
 
-static bool is_digits(struct slice text)
+/* Appends `count` digits to `amount`: those of `digits`, and then zeros. */
+static bool add_digits(int64_t *amount, struct slice digits, size_t count)
 {
-    for (size_t i = 0; i < text.size; i++)
-        if (!isdigit((unsigned char)text.data[i]))
+    for (size_t i = 0; i < count; i++) {
+        int digit = i < digits.size ? digits.data[i] - '0' : 0;
+        if (*amount > (MONEY_MAX - digit) / 10)
             return false;
-    return true;
-}
-
-static bool add_digit(int64_t *amount, int digit)
-{
-    if (*amount > (MONEY_MAX - digit) / 10)
-        return false;
-    *amount = *amount * 10 + digit;
-    return true;
-}
-
-static bool to_smallest_units(struct slice whole, struct slice fraction, size_t decimals,
-                              int64_t *amount)
-{
-    *amount = 0;
-    for (size_t i = 0; i < whole.size; i++)
-        if (!add_digit(amount, whole.data[i] - '0'))
-            return false;
-    for (size_t i = 0; i < decimals; i++)
-        if (!add_digit(amount, i < fraction.size ? fraction.data[i] - '0' : 0))
-            return false;
+        *amount = *amount * 10 + digit;
+    }
     return true;
 }
 
@@ -83,7 +66,8 @@ bool money_read(struct slice text, struct currency currency, int64_t *amount, st
                          SLICE_ARGS(shown));
     if (slice_starts_with(text, SLICE("-")))
         return error_set(err, "\"%.*s\" is negative", SLICE_ARGS(shown));
-    if (whole.size + fraction.size == 0 || !is_digits(whole) || !is_digits(fraction))
+    size_t digits = slice_leading_digits(whole) + slice_leading_digits(fraction);
+    if (digits == 0 || digits < whole.size + fraction.size)
         return error_set(err,
                          "\"%.*s\" is not an amount; write only digits and a decimal point, with "
                          "no symbol, spaces or exponent, like 1234.50",
@@ -101,7 +85,8 @@ bool money_read(struct slice text, struct currency currency, int64_t *amount, st
     if (fraction.size > currency.decimals)
         return error_set(err, "\"%.*s\" would need rounding: %s has %d decimal places",
                          SLICE_ARGS(shown), currency.code, currency.decimals);
-    if (!to_smallest_units(whole, fraction, currency.decimals, amount))
+    *amount = 0;
+    if (!add_digits(amount, whole, whole.size) || !add_digits(amount, fraction, currency.decimals))
         return error_set(err, "\"%.*s\" is too large", SLICE_ARGS(shown));
     return true;
 }

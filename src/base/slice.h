@@ -57,6 +57,14 @@ static inline struct slice slice_first(struct slice slice, size_t most)
     return (struct slice){slice.data, slice.size < most ? slice.size : most};
 }
 
+static inline size_t slice_leading_digits(struct slice text)
+{
+    size_t count = 0;
+    while (count < text.size && text.data[count] >= '0' && text.data[count] <= '9')
+        count++;
+    return count;
+}
+
 /* Less the UTF-8 byte order mark that some editors put first. */
 static inline struct slice slice_without_mark(struct slice text)
 {

@@ -2,7 +2,6 @@
 
 #include "base/check.h"
 
-#include <ctype.h>
 #include <time.h>
 
 enum { DAY_MS = 24 * 3600 * 1000, QUOTED_BYTES = 48 };
@@ -28,10 +27,10 @@ static bool take_spaces(struct slice *rest)
 
 static bool take_digits(struct slice *rest, size_t least, size_t most, int *number)
 {
-    size_t count = 0;
+    size_t count = slice_leading_digits(slice_first(*rest, most));
     *number = 0;
-    for (; count < most && count < rest->size && isdigit((unsigned char)rest->data[count]); count++)
-        *number = *number * 10 + (rest->data[count] - '0');
+    for (size_t i = 0; i < count; i++)
+        *number = *number * 10 + (rest->data[i] - '0');
     *rest = slice_after(*rest, count);
     return count >= least;
 }

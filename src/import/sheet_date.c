@@ -44,12 +44,10 @@ static int take_name(struct slice *rest, const char *const *names)
 
 static struct part take_digits(struct slice *rest)
 {
-    struct part part = {0};
-    for (; part.digits < YEAR_DIGITS && rest->size > 0 && isdigit((unsigned char)rest->data[0]);
-         part.digits++) {
-        part.number = part.number * 10 + (rest->data[0] - '0');
-        *rest = slice_after(*rest, 1);
-    }
+    struct part part = {.digits = slice_leading_digits(slice_first(*rest, YEAR_DIGITS))};
+    for (size_t i = 0; i < part.digits; i++)
+        part.number = part.number * 10 + (rest->data[i] - '0');
+    *rest = slice_after(*rest, part.digits);
     return part;
 }
 
@@ -61,7 +59,7 @@ static bool take_date(struct slice *rest, struct part parts[3])
         parts[i] = take_digits(rest);
         if (parts[i].digits == 0 && (parts[i].number = take_name(rest, months)) == 0)
             return false;
-        if (rest->size > 0 && parts[i].digits > 0 && isdigit((unsigned char)rest->data[0]))
+        if (parts[i].digits > 0 && slice_leading_digits(*rest) > 0)
             return false;
         skip(rest, gaps);
     }

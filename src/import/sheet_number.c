@@ -72,28 +72,24 @@ static bool read_figures(struct slice rest, char decimal, struct buffer *out)
     bool starts_with_zero = slice_starts_with(rest, SLICE("0"));
     bool is_grouped = false;
     size_t run = 0;
-    while (rest.size > 0 && rest.data[0] != decimal) {
-        if (is_digit(rest.data[0])) {
-            if (out != NULL)
-                buffer_add_byte(out, (uint8_t)rest.data[0]);
-            rest = slice_after(rest, 1);
-            run++;
-            continue;
-        }
+    for (;; is_grouped = true) {
+        run = slice_leading_digits(rest);
+        if (out != NULL)
+            buffer_add(out, slice_first(rest, run));
+        rest = slice_after(rest, run);
+        if (rest.size == 0 || rest.data[0] == decimal)
+            break;
         bool is_gap = slice_take_word(&rest, grouping) || slice_take_any(&rest, blanks);
         /* India groups by twos, before the last three. */
         if (!is_gap || starts_with_zero || run < 1U + is_grouped || run > GROUP_DIGITS)
             return false;
-        is_grouped = true;
-        run = 0;
     }
-    for (size_t i = 0; i < rest.size; i++) {
-        if (i > 0 && !is_digit(rest.data[i]))
-            return false;
-        if (out != NULL)
-            buffer_add_byte(out, i == 0 ? '.' : (uint8_t)rest.data[i]);
+    struct slice fraction = slice_after(rest, rest.size > 0);
+    if (out != NULL && rest.size > 0) {
+        buffer_add_byte(out, '.');
+        buffer_add(out, fraction);
     }
-    return !is_grouped || run == GROUP_DIGITS;
+    return slice_leading_digits(fraction) == fraction.size && (!is_grouped || run == GROUP_DIGITS);
 }
 
 static unsigned possible_marks(struct slice figures)

@@ -2,6 +2,7 @@
 
 #include "base/base64.h"
 #include "base/check.h"
+#include "base/map.h"
 #include "base/memory.h"
 #include "base/sha256.h"
 #include "base/web_files.h"
@@ -9,14 +10,8 @@
 
 #include <pthread.h>
 
-struct kept_frame {
-    struct buffer name;
-    struct page_frame frame;
-    struct kept_frame *next;
-};
-
-/* At most one for each page that the build makes. */
-static struct kept_frame *frames;
+/* By name: at most one for each page that the build makes. */
+static struct map frames;
 static pthread_mutex_t frames_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void page_add_hash(struct buffer *out, struct slice bytes)
@@ -74,16 +69,12 @@ static void make_frame(struct page_frame *frame, const char *name)
 const struct page_frame *page_frame_of(const char *name)
 {
     pthread_mutex_lock(&frames_lock);
-    struct kept_frame *kept = frames;
-    while (kept != NULL && !slice_is(buffer_slice(&kept->name), name))
-        kept = kept->next;
-    if (kept == NULL) {
-        kept = memory_zeroed(sizeof *kept);
-        buffer_add_text(&kept->name, name);
-        make_frame(&kept->frame, name);
-        kept->next = frames;
-        frames = kept;
+    struct page_frame *frame = map_get(&frames, slice_of(name));
+    if (frame == NULL) {
+        frame = memory_zeroed(sizeof *frame);
+        make_frame(frame, name);
+        map_put(&frames, slice_of(name), frame);
     }
     pthread_mutex_unlock(&frames_lock);
-    return &kept->frame;
+    return frame;
 }

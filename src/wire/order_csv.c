@@ -24,24 +24,17 @@ static bool could_be_formula(struct slice text)
     return slice_take_any(&text, signs);
 }
 
-static size_t leading_digits(struct slice text)
-{
-    size_t count = 0;
-    while (count < text.size && text.data[count] >= '0' && text.data[count] <= '9')
-        count++;
-    return count;
-}
-
 /* Such as 007, a 21-digit account number, or 12e34. Four digits of exponent are out of range. */
 static bool would_change_as_number(struct slice text)
 {
-    size_t digits = leading_digits(text);
+    size_t digits = slice_leading_digits(text);
     if (digits == text.size)
         return digits > EXACT_DIGITS || (digits > 1 && text.data[0] == '0');
     if (digits == 0 || (text.data[digits] != 'e' && text.data[digits] != 'E'))
         return false;
     struct slice exponent = slice_after(text, digits + 1);
-    return exponent.size > 0 && exponent.size < 4 && leading_digits(exponent) == exponent.size;
+    return exponent.size > 0 && exponent.size < 4 &&
+           slice_leading_digits(exponent) == exponent.size;
 }
 
 /* Semicolons and tabs too, which an import may be told to split at as well. */
