@@ -3,18 +3,21 @@
 #include "base/timestamp.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
 
 /* A text can be made to nearly fit each shape, and so cost several times its parsing. */
 enum { SHAPED_BYTES = 1024 };
 
-void body_error(const struct body *body, const char *name, const char *detail)
+bool body_error(const struct body *body, const char *name, const char *format, ...)
 {
-    struct buffer field = {0};
-    buffer_add_text(&field, body->path);
-    buffer_add_text(&field, name);
-    field_errors_add(body->errors, 0, buffer_text(&field), "%s", detail);
-    buffer_free(&field);
+    struct field_error error;
+    (void)snprintf(error.field, sizeof error.field, "%s%s", body->path, name);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(error.detail, sizeof error.detail, format, arguments);
+    va_end(arguments);
+    return field_errors_add(body->errors, 0, error.field, "%s", error.detail);
 }
 
 static bool is_listed(const char *name, const char *const *fields)
@@ -81,16 +84,6 @@ void body_require(const struct body *body, const char *name)
         body_error(body, name, "is required");
 }
 
-static bool refuse_range(const struct body *body, const char *name, const char *kind, int64_t least,
-                         int64_t most, const char *unit)
-{
-    char detail[128];
-    (void)snprintf(detail, sizeof detail, "must be %s %" PRId64 " to %" PRId64 "%s", kind, least,
-                   most, unit);
-    body_error(body, name, detail);
-    return false;
-}
-
 bool body_text(const struct body *body, const char *name, size_t least_bytes, size_t most_bytes,
                struct slice *text)
 {
@@ -99,8 +92,8 @@ bool body_text(const struct body *body, const char *name, size_t least_bytes, si
         return false;
     size_t size = json_string_length(value);
     if (!json_is_string(value) || size < least_bytes || size > most_bytes)
-        return refuse_range(body, name, "a string of", (int64_t)least_bytes, (int64_t)most_bytes,
-                            " bytes");
+        return body_error(body, name, "must be a string of %zu to %zu bytes", least_bytes,
+                          most_bytes);
     *text = arena_copy(body->texts, (struct slice){json_string_value(value), size});
     return true;
 }
@@ -113,7 +106,8 @@ bool body_number(const struct body *body, const char *name, int64_t least, int64
         return false;
     if (!json_is_integer(value) || json_integer_value(value) < least ||
         json_integer_value(value) > most)
-        return refuse_range(body, name, "a whole number from", least, most, "");
+        return body_error(body, name, "must be a whole number from %" PRId64 " to %" PRId64, least,
+                          most);
     *number = json_integer_value(value);
     return true;
 }
@@ -135,8 +129,5 @@ bool body_time(const struct body *body, const char *name, int64_t *time_ms)
     struct error err;
     if (!body_text(body, name, 1, TIME_TEXT_BYTES, &text))
         return false;
-    if (timestamp_read(text, time_ms, &err))
-        return true;
-    body_error(body, name, err.message);
-    return false;
+    return timestamp_read(text, time_ms, &err) || body_error(body, name, "%s", err.message);
 }

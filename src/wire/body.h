@@ -32,7 +32,9 @@ void body_check_fields(const struct body *body, const char *const *fields);
 /* NULL if it is absent or null. */
 json_t *body_field(const struct body *body, const char *name);
 
-void body_error(const struct body *body, const char *name, const char *detail);
+/* Always false. */
+bool body_error(const struct body *body, const char *name, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 void body_require(const struct body *body, const char *name);
 
 /* Each returns whether it set its result. */

@@ -116,18 +116,6 @@ static size_t count_entries(const struct node *list, size_t most)
     return count;
 }
 
-static const struct node *find_path(const struct node *value, const char *path)
-{
-    char name[FORM_NAME_BYTES + 1];
-    for (struct slice rest = slice_of(path); rest.size > 0 && value != NULL;) {
-        struct slice step = slice_cut(&rest, '.');
-        CHECK(step.size <= FORM_NAME_BYTES);
-        name[slice_copy(step, name).size] = '\0';
-        value = form_value(value, name);
-    }
-    return value;
-}
-
 static void read_field(struct form_reader *reader, const struct field *field,
                        const struct node *map, const struct node *key, void *record)
 {
@@ -136,9 +124,11 @@ static void read_field(struct form_reader *reader, const struct field *field,
         field->read == field_list)
         value = NULL;
 
-    bool is_borrowed = value == NULL && field->same_as != NULL;
+    bool is_borrowed = value == NULL && field->same_as[0] != NULL;
     if (is_borrowed)
-        value = find_path(map, field->same_as);
+        value = form_value(map, field->same_as[0]);
+    if (is_borrowed && value != NULL && field->same_as[1] != NULL)
+        value = form_value(value, field->same_as[1]);
     struct node fallback = {.kind = NODE_TEXT, .line = map->line};
     if (value == NULL && field->fallback != NULL) {
         fallback.text = slice_of(field->fallback);

@@ -6,7 +6,7 @@
 #include "base/money.h"
 #include "wire/tree.h"
 
-enum { FORM_FIELDS_MAX = 48, FORM_ENTRIES_MAX = 200, FORM_NAME_BYTES = 32 };
+enum { FORM_FIELDS_MAX = 48, FORM_ENTRIES_MAX = 200 };
 
 struct form_reader {
     struct field_errors *errors;
@@ -28,7 +28,7 @@ struct field {
     bool unwritten;             /* Left out of the JSON. */
     bool unique;                /* No two entries of the list have the same value here. */
     const char *fallback;       /* Read in place of a missing value. */
-    const char *same_as;        /* Before that, the field whose value is, such as a.b */
+    const char *same_as[2];     /* Tried before that: another field, or a field inside it. */
     unsigned only;              /* The variant of its form that has it, or 0 for all. */
     const char *const *choices; /* Ends with NULL. */
     const struct form *form;    /* Of a record, or of a list's entries. */

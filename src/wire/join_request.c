@@ -2,26 +2,23 @@
 
 #include "wire/body.h"
 
-static void read_items(const struct body *body, const json_t *items, struct join_request *request)
+static bool read_items(const struct body *body, const json_t *items, struct join_request *request)
 {
-    if (!json_is_array(items) || json_array_size(items) > BASKET_LINES_MAX) {
-        field_errors_add(body->errors, 0, "items", "must be a list of at most %d items' ids",
-                         BASKET_LINES_MAX);
-        return;
-    }
+    if (!json_is_array(items) || json_array_size(items) > BASKET_LINES_MAX)
+        return body_error(body, "items", "must be a list of at most %d items' ids",
+                          BASKET_LINES_MAX);
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i);
         struct slice id = {json_string_value(item), json_string_length(item)};
-        if (id.size == 0 || id.size > SALE_NAME_BYTES) {
-            field_errors_add(body->errors, 0, "items", "has something that is not an item's id");
-            return;
-        }
+        if (id.size == 0 || id.size > SALE_NAME_BYTES)
+            return body_error(body, "items", "has something that is not an item's id");
         bool is_new = true;
         for (size_t earlier = 0; earlier < request->item_count; earlier++)
             is_new &= !slice_equal(request->items[earlier], id);
         if (is_new)
             request->items[request->item_count++] = arena_copy(body->texts, id);
     }
+    return true;
 }
 
 void join_request_read(struct shape_cache *shapes, struct slice text, struct join_request *request,

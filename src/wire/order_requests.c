@@ -54,7 +54,6 @@ bool extension_read(struct slice text, int64_t now_ms, struct extension *extensi
     if (errors->count == 0 && has_seconds == has_time)
         body_error(&body, "seconds", "give either this or expires_at");
     if (extension->expires_ms > now_ms + (int64_t)HOLD_SECONDS_MAX * 1000)
-        field_errors_add(errors, 0, "expires_at", "must be within %d days",
-                         HOLD_SECONDS_MAX / 86400);
+        body_error(&body, "expires_at", "must be within %d days", HOLD_SECONDS_MAX / 86400);
     return body_close(&body);
 }

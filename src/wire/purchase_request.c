@@ -64,8 +64,7 @@ static void read_lines(const struct body *body, json_t *lines, struct basket *ba
     if (body_field(body, "item") != NULL || body_field(body, "quantity") != NULL)
         body_error(body, "lines", "cannot go with item or quantity");
     if (count == 0 || count > BASKET_LINES_MAX) {
-        field_errors_add(body->errors, 0, "lines", "must be a list of 1 to %d lines",
-                         BASKET_LINES_MAX);
+        body_error(body, "lines", "must be a list of 1 to %d lines", BASKET_LINES_MAX);
         return;
     }
     for (basket->count = 0; basket->count < count;)

@@ -43,7 +43,7 @@ enum { SALES = 1, PACKETS };
 static const struct field item_fields[] = {
     {"id",              field_name,   .most = SALE_NAME_BYTES, .required = true, .unique = true,
                                       ITEM(id)},
-    {"name",            field_text,   .most = LINE_BYTES, .same_as = "id"},
+    {"name",            field_text,   .most = LINE_BYTES, .same_as = {"id"}},
     {"description",     field_text,   .most = PARAGRAPH_BYTES},
     {"stock",           field_number, .most = STOCK_MAX, .required = true, ITEM(stock)},
     {"price",           field_money,  .most = PRICE_MAX, .required = true, ITEM(price)},
@@ -53,7 +53,7 @@ static const struct field item_fields[] = {
 static const struct field presale_fields[] = {
     {"id",        field_name,   .most = SALE_NAME_BYTES, .required = true, .unique = true,
                                 PRESALE(id)},
-    {"name",      field_text,   .most = LINE_BYTES, .same_as = "id"},
+    {"name",      field_text,   .most = LINE_BYTES, .same_as = {"id"}},
     {"opens_at",  field_time,   .required = true, PRESALE(opens_ms)},
     {"closes_at", field_time,   PRESALE(closes_ms)},
     {"quota",     field_number, .most = STOCK_MAX, PRESALE(quota)},
@@ -97,7 +97,7 @@ static const struct field past_sale_fields[] = {
 
 static const struct field payment_method_fields[] = {
     {"id",   field_text, .most = PAYMENT_METHOD_BYTES, .required = true, .unique = true},
-    {"name", field_text, .most = LINE_BYTES, .same_as = "id"},
+    {"name", field_text, .most = LINE_BYTES, .same_as = {"id"}},
 };
 
 static const struct form item = {FORM(item_fields), sizeof(struct item)};
@@ -114,7 +114,7 @@ static const struct field sale_fields[] = {
     {"id",              field_name,     .most = SALE_NAME_BYTES, .unwritten = true,
                                         INTO(struct draft, id)},
     {"title",           field_text,     .most = LINE_BYTES, .required = true, .only = SALES},
-    {"title",           field_text,     .most = LINE_BYTES, .same_as = "red_packet.greeting",
+    {"title",           field_text,     .most = LINE_BYTES, .same_as = {"red_packet", "greeting"},
                                         .fallback = "Red packet", .only = PACKETS},
     {"opens_at",        field_time,     .required = true, TERM(opens_ms), .only = SALES},
     {"opens_at",        field_time,     TERM(opens_ms), .only = PACKETS},
