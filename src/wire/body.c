@@ -125,7 +125,7 @@ bool body_flag(const struct body *body, const char *name, bool *flag)
 bool body_time(const struct body *body, const char *name, int64_t *time_ms)
 {
     enum { TIME_TEXT_BYTES = 64 };
-    struct slice text;
+    struct slice text = {0};
     struct error err;
     if (!body_text(body, name, 1, TIME_TEXT_BYTES, &text))
         return false;
