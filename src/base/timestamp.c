@@ -2,8 +2,6 @@
 
 #include "base/check.h"
 
-#include <ctype.h>
-#include <strings.h>
 #include <time.h>
 
 enum { DAY_MS = 24 * 3600 * 1000, QUOTED_BYTES = 48 };
@@ -19,15 +17,6 @@ static bool take(struct slice *rest, const char *choices)
     return true;
 }
 
-static bool take_word(struct slice *rest, const char *word)
-{
-    size_t size = strlen(word);
-    if (rest->size < size || strncasecmp(rest->data, word, size) != 0)
-        return false;
-    *rest = slice_after(*rest, size);
-    return true;
-}
-
 static bool take_spaces(struct slice *rest)
 {
     size_t before = rest->size;
@@ -38,10 +27,10 @@ static bool take_spaces(struct slice *rest)
 
 static bool take_digits(struct slice *rest, size_t least, size_t most, int *number)
 {
-    size_t count = 0;
+    size_t count = slice_leading_digits(slice_first(*rest, most));
     *number = 0;
-    for (; count < most && count < rest->size && isdigit((unsigned char)rest->data[count]); count++)
-        *number = *number * 10 + (rest->data[count] - '0');
+    for (size_t i = 0; i < count; i++)
+        *number = *number * 10 + (rest->data[i] - '0');
     *rest = slice_after(*rest, count);
     return count >= least;
 }
@@ -82,7 +71,7 @@ static bool read_zone(struct slice rest, int *east_minutes)
     *east_minutes = 0;
     if (take(&rest, "Zz"))
         return rest.size == 0;
-    if ((take_word(&rest, "UTC") || take_word(&rest, "GMT")) && rest.size == 0)
+    if ((slice_take_word(&rest, "UTC") || slice_take_word(&rest, "GMT")) && rest.size == 0)
         return true;
 
     bool west = take(&rest, "-");
@@ -124,7 +113,7 @@ static const char *read_instant(struct slice rest, int64_t *time_ms)
     if (!wall_seconds(&wall, &seconds))
         return "is not a date and time that exists";
     take_spaces(&rest);
-    if (take_word(&rest, "AM") || take_word(&rest, "PM"))
+    if (slice_take_word(&rest, "AM") || slice_take_word(&rest, "PM"))
         return "must use the 24-hour clock";
     if (rest.size == 0)
         return "has no time zone, so it could mean many instants: add Z or the offset from UTC";
@@ -141,7 +130,7 @@ bool timestamp_read(struct slice text, int64_t *time_ms, struct error *err)
     const char *fault = read_instant(text, time_ms);
     if (fault == NULL)
         return true;
-    text.size = text.size < QUOTED_BYTES ? text.size : QUOTED_BYTES;
+    text = slice_first(text, QUOTED_BYTES);
     return error_set(err, "\"%.*s\" %s; write it like %s", SLICE_ARGS(text), fault, example);
 }
 

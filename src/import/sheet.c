@@ -7,14 +7,13 @@
 
 #include <csv.h>
 #include <ctype.h>
-#include <strings.h>
 
 enum { HEADER_LINES_MAX = 30, LINE_BYTES_MAX = 64 * 1024, NO_CELL = -1 };
 
 static const char separators[] = ",;\t|";
 
 struct sheet {
-    struct tree tree; /* First, since its decoder calls back with it. */
+    struct field_errors *errors;
     const struct sheet_form *form;
     void *context;
     bool is_probing; /* Then it only looks for the header. */
@@ -58,10 +57,7 @@ static struct slice trimmed(struct slice text)
 
 static bool is_heading(struct slice text, const char *const *headings)
 {
-    for (; *headings != NULL; headings++)
-        if (spelling_matches(text, *headings))
-            return true;
-    return false;
+    return spelling_find(text, headings) != SPELLING_FAR;
 }
 
 static void on_cell(void *bytes, size_t size, void *context)
@@ -83,7 +79,7 @@ static void on_cell(void *bytes, size_t size, void *context)
     }
     if (!sheet->has_header && !is_known && text.size > 0) {
         pack_text(&sheet->unknown, text);
-        sheet->has_space |= memchr(text.data, ' ', text.size) != NULL;
+        sheet->has_space |= slice_has_any(text, " ");
     }
     sheet->width++;
     if (text.size > 0)
@@ -117,7 +113,7 @@ static bool repeats_header(struct sheet *sheet)
 static void hand_over_row(struct sheet *sheet)
 {
     const struct sheet_form *form = sheet->form;
-    struct field_errors *errors = sheet->tree.errors;
+    struct field_errors *errors = sheet->errors;
     struct slice cells[SHEET_COLUMNS_MAX] = {0};
     if (sheet->header_width == 0 && sheet->filled > 1) {
         field_errors_add(errors, sheet->line, "",
@@ -165,10 +161,9 @@ static bool has_hint(struct slice heading, const struct sheet_column *column)
         const unsigned char *letter = (const unsigned char *)heading.data + at;
         if (at > 0 && isalpha(letter[-1]) && islower(letter[0]))
             continue;
-        for (const char *const *hint = column->hints; *hint != NULL; hint++)
-            if (strlen(*hint) <= heading.size - at &&
-                strncasecmp(heading.data + at, *hint, strlen(*hint)) == 0)
-                return true;
+        struct slice rest = slice_after(heading, at);
+        if (slice_take_any(&rest, column->hints))
+            return true;
     }
     return spelling_distance(heading, column->headings[0]) != SPELLING_FAR;
 }
@@ -177,14 +172,14 @@ static void check_unknown_heading(struct sheet *sheet, struct slice heading)
 {
     const struct sheet_form *form = sheet->form;
     if (!is_text(heading)) {
-        field_errors_add(sheet->tree.errors, sheet->line, "",
+        field_errors_add(sheet->errors, sheet->line, "",
                          "a heading is not UTF-8; save the file as CSV UTF-8");
         return;
     }
     for (size_t i = 0; i < form->column_count; i++) {
         const struct sheet_column *column = &form->columns[i];
         if (sheet->positions[i] == NO_CELL && column->hints != NULL && has_hint(heading, column)) {
-            field_errors_add(sheet->tree.errors, sheet->line, column->headings[0],
+            field_errors_add(sheet->errors, sheet->line, column->headings[0],
                              "the column \"%.*s\" could be this one; head it \"%s\" if so, and "
                              "otherwise remove it",
                              SLICE_ARGS(heading), column->headings[0]);
@@ -199,11 +194,11 @@ static void check_header(struct sheet *sheet)
 {
     buffer_add(&sheet->first_heading, buffer_slice(&sheet->cells[0]));
     if (sheet->repeated != NULL)
-        field_errors_add(sheet->tree.errors, sheet->line, sheet->repeated,
+        field_errors_add(sheet->errors, sheet->line, sheet->repeated,
                          "two columns could be this one; remove or rename the other");
     if (sheet->bare_width >= (sheet->separator == '|' ? 1 : sheet->filled))
         field_errors_add(
-            sheet->tree.errors, sheet->line, "",
+            sheet->errors, sheet->line, "",
             "\"%s\" could be a heading, but line %d above it looks like a value; make the "
             "header the first line",
             buffer_text(&sheet->first_heading), sheet->bare_line);
@@ -271,7 +266,7 @@ static void parse(struct sheet *sheet, struct slice text, char separator)
     csv_set_space_func(&parser, is_space);
     bool is_sound = true;
     for (sheet->line = 0; is_sound && text.size > 0;) {
-        if (sheet->tree.errors->count == FIELD_ERRORS_MAX ||
+        if (sheet->errors->count == FIELD_ERRORS_MAX ||
             (sheet->is_probing && (sheet->has_header || sheet->line == HEADER_LINES_MAX)))
             break;
         struct slice line = take_line(&text);
@@ -281,7 +276,7 @@ static void parse(struct sheet *sheet, struct slice text, char separator)
     }
     is_sound = is_sound && (text.size > 0 || csv_fini(&parser, on_cell, on_row, sheet) == 0);
     if (!is_sound && !sheet->is_probing)
-        field_errors_add(sheet->tree.errors, sheet->line, "",
+        field_errors_add(sheet->errors, sheet->line, "",
                          "a quote is stray or never closed, or the line is over 64 KB");
     csv_free(&parser);
 }
@@ -324,18 +319,17 @@ static char first_separator(struct slice text)
     return ',';
 }
 
-static bool read_text(struct tree *tree, struct slice text)
+static bool read_text(struct sheet *sheet, struct slice text)
 {
-    struct sheet *sheet = (struct sheet *)tree;
     struct slice choices = slice_of(separators);
-    if (text.size > 4 && strncasecmp(text.data, "sep=", 4) == 0) {
-        choices = (struct slice){text.data + 4, 1};
-        text = slice_after(text, 5);
+    if (text.size > 4 && slice_take_word(&text, "sep=")) {
+        choices = slice_first(text, 1);
+        text = slice_after(text, 1);
     }
     char separator = find_separator(sheet, text, choices);
     if (separator == 0 && sheet->form->needs_header)
         return field_errors_add(
-            tree->errors, 0, "",
+            sheet->errors, 0, "",
             "there is no header row with a column \"%s\" in the first %d lines; "
             "add or rename it, and save the file as CSV UTF-8",
             sheet->form->columns[0].headings[0], HEADER_LINES_MAX);
@@ -351,8 +345,11 @@ static bool read_text(struct tree *tree, struct slice text)
 void sheet_read(const struct sheet_form *form, struct slice bytes, void *context,
                 struct field_errors *errors)
 {
-    struct sheet sheet = {.tree.errors = errors, .form = form, .context = context};
-    tree_parse(&sheet.tree, bytes, read_text);
+    struct sheet sheet = {.errors = errors, .form = form, .context = context};
+    struct buffer room = {0};
+    if (text_decode(&bytes, &room, errors))
+        read_text(&sheet, bytes);
+    buffer_free(&room);
     for (size_t i = 0; i < form->column_count; i++)
         buffer_free(&sheet.cells[i]);
     buffer_free(&sheet.first_heading);

@@ -21,21 +21,9 @@ struct part {
     size_t digits; /* 0 for a month's name. */
 };
 
-static bool take_any(struct slice *rest, const char *const *words)
-{
-    for (; *words != NULL; words++) {
-        size_t size = strlen(*words);
-        if (rest->size >= size && strncasecmp(rest->data, *words, size) == 0) {
-            *rest = slice_after(*rest, size);
-            return true;
-        }
-    }
-    return false;
-}
-
 static void skip(struct slice *rest, const char *const *words)
 {
-    while (take_any(rest, words))
+    while (slice_take_any(rest, words))
         continue;
 }
 
@@ -56,12 +44,10 @@ static int take_name(struct slice *rest, const char *const *names)
 
 static struct part take_digits(struct slice *rest)
 {
-    struct part part = {0};
-    for (; part.digits < YEAR_DIGITS && rest->size > 0 && isdigit((unsigned char)rest->data[0]);
-         part.digits++) {
-        part.number = part.number * 10 + (rest->data[0] - '0');
-        *rest = slice_after(*rest, 1);
-    }
+    struct part part = {.digits = slice_leading_digits(slice_first(*rest, YEAR_DIGITS))};
+    for (size_t i = 0; i < part.digits; i++)
+        part.number = part.number * 10 + (rest->data[i] - '0');
+    *rest = slice_after(*rest, part.digits);
     return part;
 }
 
@@ -73,7 +59,7 @@ static bool take_date(struct slice *rest, struct part parts[3])
         parts[i] = take_digits(rest);
         if (parts[i].digits == 0 && (parts[i].number = take_name(rest, months)) == 0)
             return false;
-        if (rest->size > 0 && parts[i].digits > 0 && isdigit((unsigned char)rest->data[0]))
+        if (parts[i].digits > 0 && slice_leading_digits(*rest) > 0)
             return false;
         skip(rest, gaps);
     }
@@ -122,9 +108,9 @@ static int take_half(struct slice *rest, int otherwise)
 {
     skip(rest, spaces);
     int start = otherwise;
-    if (take_any(rest, mornings))
+    if (slice_take_any(rest, mornings))
         start = 0;
-    else if (take_any(rest, afternoons))
+    else if (slice_take_any(rest, afternoons))
         start = NOON;
     skip(rest, spaces);
     return start;
@@ -132,7 +118,7 @@ static int take_half(struct slice *rest, int otherwise)
 
 static const char *add_time(struct buffer *out, struct slice *rest)
 {
-    take_any(rest, (const char *const[]){"T", NULL});
+    slice_take_word(rest, "T");
     int half = take_half(rest, -1);
     struct part hour = take_digits(rest);
     struct slice minutes = {rest->data, 0};

@@ -7,13 +7,11 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <strings.h>
 
 enum { QUOTED_BYTES = 40 };
 
 /* The arguments of a "%.*s" that shows the start of a value. */
-#define QUOTED(value) \
-    ((value)->text.size < QUOTED_BYTES ? (int)(value)->text.size : QUOTED_BYTES), (value)->text.data
+#define QUOTED(value) SLICE_ARGS(slice_first((value)->text, QUOTED_BYTES))
 
 static bool is_single(struct form_reader *reader, const struct node *value)
 {
@@ -31,42 +29,30 @@ static void store(void *target, const void *value, size_t bytes)
         memcpy(target, value, bytes);
 }
 
-static bool read_text(struct form_reader *reader, const struct field *field,
-                      const struct node *value, void *target)
+static bool read_text(struct form_reader *reader, const struct node *value, void *target)
 {
     if (!is_single(reader, value))
         return false;
-    if (value->text.size > (size_t)field->most)
+    if (value->text.size > (size_t)reader->field->most)
         return form_refuse(reader, value, "is %zu bytes long, and can be at most %" PRId64,
-                           value->text.size, field->most);
+                           value->text.size, reader->field->most);
     json_add_string(reader->json, value->text);
     store(target, &value->text, sizeof value->text);
     return true;
 }
 
-void field_text(struct form_reader *reader, const struct field *field, const struct node *value,
-                void *target)
+void field_text(struct form_reader *reader, const struct node *value, void *target)
 {
-    read_text(reader, field, value, target);
+    read_text(reader, value, target);
 }
 
-void field_name(struct form_reader *reader, const struct field *field, const struct node *value,
-                void *target)
+void field_name(struct form_reader *reader, const struct node *value, void *target)
 {
-    if (read_text(reader, field, value, target) && !name_is_valid(value->text))
+    if (read_text(reader, value, target) && !name_is_valid(value->text))
         form_refuse(reader, value,
                     "\"%.*s\" can have only ASCII letters, digits, - and _, and must start with a "
                     "letter or digit",
                     QUOTED(value));
-}
-
-static bool take_prefix(struct slice *rest, const char *prefix)
-{
-    size_t size = strlen(prefix);
-    if (rest->size < size || strncasecmp(rest->data, prefix, size) != 0)
-        return false;
-    *rest = slice_after(*rest, size);
-    return true;
 }
 
 /* Browsers drop tabs and read \ as /, which would turn some paths into links to another site. */
@@ -77,15 +63,14 @@ static bool is_link(struct slice text)
         if (byte == ' ' || byte == '\\' || iscntrl(byte))
             return false;
     }
-    if (take_prefix(&text, "https://") || take_prefix(&text, "http://"))
+    if (slice_take_word(&text, "https://") || slice_take_word(&text, "http://"))
         return text.size > 0 && strchr("/?#:", text.data[0]) == NULL;
-    return take_prefix(&text, "/") && !take_prefix(&text, "/");
+    return slice_take_word(&text, "/") && !slice_take_word(&text, "/");
 }
 
-void field_link(struct form_reader *reader, const struct field *field, const struct node *value,
-                void *target)
+void field_link(struct form_reader *reader, const struct node *value, void *target)
 {
-    if (read_text(reader, field, value, target) && !is_link(value->text))
+    if (read_text(reader, value, target) && !is_link(value->text))
         form_refuse(reader, value,
                     "\"%.*s\" must be an https:// or http:// URL, or a /path, with no spaces or "
                     "backslashes",
@@ -102,42 +87,38 @@ static bool is_made_of(struct slice text, const char *symbols)
 
 static bool is_inline_image(struct slice text)
 {
-    return take_prefix(&text, "data:image/") && is_made_of(slice_cut(&text, ';'), "+-.") &&
-           take_prefix(&text, "base64,") && is_made_of(text, "+/=");
+    return slice_take_word(&text, "data:image/") && is_made_of(slice_cut(&text, ';'), "+-.") &&
+           slice_take_word(&text, "base64,") && is_made_of(text, "+/=");
 }
 
-void field_image(struct form_reader *reader, const struct field *field, const struct node *value,
-                 void *target)
+void field_image(struct form_reader *reader, const struct node *value, void *target)
 {
-    if (read_text(reader, field, value, target) && !is_link(value->text) &&
-        !is_inline_image(value->text))
+    if (read_text(reader, value, target) && !is_link(value->text) && !is_inline_image(value->text))
         form_refuse(reader, value,
                     "\"%.*s\" must be an https:// or http:// URL, a /path or "
                     "data:image/TYPE;base64,DATA, with no spaces or backslashes",
                     QUOTED(value));
 }
 
-void field_choice(struct form_reader *reader, const struct field *field, const struct node *value,
-                  void *target)
+void field_choice(struct form_reader *reader, const struct node *value, void *target)
 {
     if (!is_single(reader, value))
         return;
-    for (size_t i = 0; field->choices[i] != NULL; i++) {
-        if (spelling_matches(value->text, field->choices[i])) {
-            json_add_string(reader->json, slice_of(field->choices[i]));
-            store(target, &i, sizeof i);
-            return;
-        }
+    const char *const *words = reader->field->choices;
+    size_t found = spelling_find(value->text, words);
+    if (found != SPELLING_FAR) {
+        json_add_string(reader->json, slice_of(words[found]));
+        store(target, &found, sizeof found);
+        return;
     }
     struct buffer choices = {0};
-    for (size_t i = 0; field->choices[i] != NULL; i++)
-        buffer_add_format(&choices, "%s%s", i > 0 ? ", " : "", field->choices[i]);
+    for (size_t i = 0; words[i] != NULL; i++)
+        buffer_add_format(&choices, "%s%s", i > 0 ? ", " : "", words[i]);
     form_refuse(reader, value, "\"%.*s\" is not one of %s", QUOTED(value), buffer_text(&choices));
     buffer_free(&choices);
 }
 
-void field_number(struct form_reader *reader, const struct field *field, const struct node *value,
-                  void *target)
+void field_number(struct form_reader *reader, const struct node *value, void *target)
 {
     if (!is_single(reader, value))
         return;
@@ -147,40 +128,35 @@ void field_number(struct form_reader *reader, const struct field *field, const s
     bool whole = fraction.size == 0 || slice_is(fraction, "0") || slice_is(fraction, "00");
 
     uint64_t number = 0;
-    if (!whole || !slice_to_number(digits, (uint64_t)field->most, &number) ||
-        number < (uint64_t)field->least) {
+    if (!whole || !slice_to_number(digits, (uint64_t)reader->field->most, &number) ||
+        number < (uint64_t)reader->field->least) {
         form_refuse(reader, value,
                     "\"%.*s\" must be a whole number from %" PRId64 " to %" PRId64
                     ", in digits with no separator or unit",
-                    QUOTED(value), field->least, field->most);
+                    QUOTED(value), reader->field->least, reader->field->most);
         return;
     }
     buffer_add_number(reader->json, (int64_t)number);
     store(target, &number, sizeof number);
 }
 
-void field_switch(struct form_reader *reader, const struct field *field, const struct node *value,
-                  void *target)
+void field_switch(struct form_reader *reader, const struct node *value, void *target)
 {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
-    (void)field;
     if (!is_single(reader, value))
         return;
-    for (size_t i = 0; words[i] != NULL; i++) {
-        if (spelling_matches(value->text, words[i])) {
-            bool on = i % 2 == 1;
-            buffer_add_text(reader->json, words[on]);
-            store(target, &on, sizeof on);
-            return;
-        }
+    size_t found = spelling_find(value->text, words);
+    if (found == SPELLING_FAR) {
+        form_refuse(reader, value, "\"%.*s\" must be true or false", QUOTED(value));
+        return;
     }
-    form_refuse(reader, value, "\"%.*s\" must be true or false", QUOTED(value));
+    bool on = found % 2 == 1;
+    buffer_add_text(reader->json, words[on]);
+    store(target, &on, sizeof on);
 }
 
-void field_time(struct form_reader *reader, const struct field *field, const struct node *value,
-                void *target)
+void field_time(struct form_reader *reader, const struct node *value, void *target)
 {
-    (void)field;
     int64_t time_ms = 0;
     struct error err;
     if (!is_single(reader, value))
@@ -189,16 +165,12 @@ void field_time(struct form_reader *reader, const struct field *field, const str
         form_refuse(reader, value, "%s", err.message);
         return;
     }
-    buffer_add_byte(reader->json, '"');
-    timestamp_write(reader->json, time_ms);
-    buffer_add_byte(reader->json, '"');
+    json_add_time(reader->json, time_ms);
     store(target, &time_ms, sizeof time_ms);
 }
 
-void field_currency(struct form_reader *reader, const struct field *field, const struct node *value,
-                    void *target)
+void field_currency(struct form_reader *reader, const struct node *value, void *target)
 {
-    (void)field;
     if (!is_single(reader, value))
         return;
     if (!currency_find(value->text, &reader->currency)) {
@@ -210,8 +182,7 @@ void field_currency(struct form_reader *reader, const struct field *field, const
     store(target, &reader->currency, sizeof reader->currency);
 }
 
-void field_money(struct form_reader *reader, const struct field *field, const struct node *value,
-                 void *target)
+void field_money(struct form_reader *reader, const struct node *value, void *target)
 {
     /* With no currency, which is a mistake of its own, only the spelling can be judged. */
     bool known = reader->currency.code[0] != '\0';
@@ -225,15 +196,13 @@ void field_money(struct form_reader *reader, const struct field *field, const st
         form_refuse(reader, value, "%s", err.message);
         return;
     }
-    if (known && amount > field->most) {
+    if (known && amount > reader->field->most) {
         struct buffer most = {0};
-        money_write(&most, field->most, currency);
+        money_write(&most, reader->field->most, currency);
         form_refuse(reader, value, "can be at most %s", buffer_text(&most));
         buffer_free(&most);
         return;
     }
-    buffer_add_byte(reader->json, '"');
-    money_write(reader->json, amount, currency);
-    buffer_add_byte(reader->json, '"');
+    json_add_money(reader->json, amount, currency);
     store(target, &amount, sizeof amount);
 }

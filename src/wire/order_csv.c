@@ -7,54 +7,34 @@
 /* Excel keeps this many digits of a number. */
 enum { EXACT_DIGITS = 15, ID_BYTES = 32 };
 
-/* The size of the first of `starts` that the text has, or 0. */
-static size_t match(struct slice text, const char *const *starts, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (slice_starts_with(text, slice_of(starts[i])))
-            return strlen(starts[i]);
-    return 0;
-}
-
-static size_t leading_blank(struct slice text)
-{
-    static const char *const blanks[] = {"\u00a0", "\u3000", "\u200b", "\ufeff"};
-    if (text.size > 0 && (uint8_t)text.data[0] <= ' ')
-        return 1;
-    return match(text, blanks, COUNT_OF(blanks));
-}
-
 static bool could_be_formula(struct slice text)
 {
-    static const char *const signs[] = {"=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20"};
+    static const char *const blanks[] = {"\u00a0", "\u3000", "\u200b", "\ufeff", NULL};
+    static const char *const signs[] = {"=",      "+",      "-",      "@", "\uff1d",
+                                        "\uff0b", "\uff0d", "\uff20", NULL};
     char first = text.data[0];
     if ((first >= '0' && first <= '9') || (first >= 'A' && first <= 'z'))
         return false;
     if (first == '\t' || first == '\r' || first == '\n')
         return true;
-    for (size_t blank; (blank = leading_blank(text)) > 0;)
-        text = slice_after(text, blank);
-    return match(text, signs, COUNT_OF(signs)) > 0;
-}
-
-static size_t leading_digits(struct slice text)
-{
-    size_t count = 0;
-    while (count < text.size && text.data[count] >= '0' && text.data[count] <= '9')
-        count++;
-    return count;
+    do {
+        while (text.size > 0 && (uint8_t)text.data[0] <= ' ')
+            text = slice_after(text, 1);
+    } while (slice_take_any(&text, blanks));
+    return slice_take_any(&text, signs);
 }
 
 /* Such as 007, a 21-digit account number, or 12e34. Four digits of exponent are out of range. */
 static bool would_change_as_number(struct slice text)
 {
-    size_t digits = leading_digits(text);
+    size_t digits = slice_leading_digits(text);
     if (digits == text.size)
         return digits > EXACT_DIGITS || (digits > 1 && text.data[0] == '0');
     if (digits == 0 || (text.data[digits] != 'e' && text.data[digits] != 'E'))
         return false;
     struct slice exponent = slice_after(text, digits + 1);
-    return exponent.size > 0 && exponent.size < 4 && leading_digits(exponent) == exponent.size;
+    return exponent.size > 0 && exponent.size < 4 &&
+           slice_leading_digits(exponent) == exponent.size;
 }
 
 /* Semicolons and tabs too, which an import may be told to split at as well. */

@@ -1,6 +1,5 @@
 #include "wire/sale_file.h"
 
-#include "base/check.h"
 #include "wire/form.h"
 #include "wire/packet_file.h"
 #include "wire/screening_file.h"
@@ -44,7 +43,7 @@ enum { SALES = 1, PACKETS };
 static const struct field item_fields[] = {
     {"id",              field_name,   .most = SALE_NAME_BYTES, .required = true, .unique = true,
                                       ITEM(id)},
-    {"name",            field_text,   .most = LINE_BYTES, .same_as = "id"},
+    {"name",            field_text,   .most = LINE_BYTES, .same_as = {"id"}},
     {"description",     field_text,   .most = PARAGRAPH_BYTES},
     {"stock",           field_number, .most = STOCK_MAX, .required = true, ITEM(stock)},
     {"price",           field_money,  .most = PRICE_MAX, .required = true, ITEM(price)},
@@ -54,7 +53,7 @@ static const struct field item_fields[] = {
 static const struct field presale_fields[] = {
     {"id",        field_name,   .most = SALE_NAME_BYTES, .required = true, .unique = true,
                                 PRESALE(id)},
-    {"name",      field_text,   .most = LINE_BYTES, .same_as = "id"},
+    {"name",      field_text,   .most = LINE_BYTES, .same_as = {"id"}},
     {"opens_at",  field_time,   .required = true, PRESALE(opens_ms)},
     {"closes_at", field_time,   PRESALE(closes_ms)},
     {"quota",     field_number, .most = STOCK_MAX, PRESALE(quota)},
@@ -98,17 +97,16 @@ static const struct field past_sale_fields[] = {
 
 static const struct field payment_method_fields[] = {
     {"id",   field_text, .most = PAYMENT_METHOD_BYTES, .required = true, .unique = true},
-    {"name", field_text, .most = LINE_BYTES, .same_as = "id"},
+    {"name", field_text, .most = LINE_BYTES, .same_as = {"id"}},
 };
 
-static const struct form item = {item_fields, COUNT_OF(item_fields), sizeof(struct item)};
-static const struct form presale = {presale_fields, COUNT_OF(presale_fields),
-                                    sizeof(struct presale)};
-static const struct form queue = {queue_fields, COUNT_OF(queue_fields), 0};
-static const struct form specification = {specification_fields, COUNT_OF(specification_fields), 0};
-static const struct form review = {review_fields, COUNT_OF(review_fields), 0};
-static const struct form past_sale = {past_sale_fields, COUNT_OF(past_sale_fields), 0};
-static const struct form payment = {payment_method_fields, COUNT_OF(payment_method_fields), 0};
+static const struct form item = {FORM(item_fields), sizeof(struct item)};
+static const struct form presale = {FORM(presale_fields), sizeof(struct presale)};
+static const struct form queue = {FORM(queue_fields)};
+static const struct form specification = {FORM(specification_fields)};
+static const struct form review = {FORM(review_fields)};
+static const struct form past_sale = {FORM(past_sale_fields)};
+static const struct form payment = {FORM(payment_method_fields)};
 
 static const char *const languages[] = {"en", "zh-Hant", "zh-Hans", NULL};
 
@@ -116,7 +114,7 @@ static const struct field sale_fields[] = {
     {"id",              field_name,     .most = SALE_NAME_BYTES, .unwritten = true,
                                         INTO(struct draft, id)},
     {"title",           field_text,     .most = LINE_BYTES, .required = true, .only = SALES},
-    {"title",           field_text,     .most = LINE_BYTES, .same_as = "red_packet.greeting",
+    {"title",           field_text,     .most = LINE_BYTES, .same_as = {"red_packet", "greeting"},
                                         .fallback = "Red packet", .only = PACKETS},
     {"opens_at",        field_time,     .required = true, TERM(opens_ms), .only = SALES},
     {"opens_at",        field_time,     TERM(opens_ms), .only = PACKETS},
@@ -173,8 +171,6 @@ static const struct field sale_fields[] = {
     {.name = "order_url"},
 };
 /* clang-format on */
-
-static const struct form sale = {sale_fields, COUNT_OF(sale_fields), 0};
 
 static bool has_same_limits(const struct definition *stored, const struct definition *terms,
                             const struct item *limited)
@@ -236,7 +232,8 @@ static void check_whole(const struct definition *terms, const struct node *root,
 static bool read_sale(const struct node *root, struct sale_file *file, struct field_errors *errors)
 {
     const struct node *packet = form_value(root, "red_packet");
-    struct form_variant variant = {packet != NULL ? PACKETS : SALES, "cannot go with red_packet"};
+    const struct form sale = {FORM(sale_fields), .variant = packet != NULL ? PACKETS : SALES,
+                              .misplaced = "cannot go with red_packet"};
     struct draft draft = {
         .terms = {.opens_ms = packet != NULL ? 0 : -1,
                   .closes_ms = TIME_NEVER,
@@ -246,7 +243,7 @@ static bool read_sale(const struct node *root, struct sale_file *file, struct fi
         draft.presales[i] =
             (struct presale){.opens_ms = -1, .closes_ms = TIME_NEVER, .quota = CAPACITY_UNLIMITED};
     struct buffer document = {0};
-    form_read_variant(&sale, &variant, root, &draft, &document, errors);
+    form_read(&sale, root, &draft, &document, errors);
     draft.terms.items = draft.items;
     draft.terms.presales = draft.presales;
     draft.terms.queue = draft.queue.terms;
@@ -279,9 +276,8 @@ bool sale_file_read(struct slice text, enum sale_file_format format, struct sale
                                 SALE_FILE_BYTES);
 
     struct tree tree = {0};
-    bool parsed = format == SALE_FILE_JSON ? tree_read_json(&tree, text, errors)
-                                           : tree_read_yaml(&tree, text, errors);
-    bool read = parsed && read_sale(tree.root, file, errors);
+    bool read = tree_read(&tree, format == SALE_FILE_JSON ? tree_json : tree_yaml, text, errors) &&
+                read_sale(tree.root, file, errors);
     tree_free(&tree);
     return read;
 }
