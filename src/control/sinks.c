@@ -1,6 +1,6 @@
 #include "control/sinks.h"
 
-static void pack_position(struct buffer *out, struct sink_position position)
+static void pack_position(struct buffer *out, struct cursor position)
 {
     pack_number(out, position.entry);
     pack_word(out, position.checksum);
@@ -8,18 +8,13 @@ static void pack_position(struct buffer *out, struct sink_position position)
     pack_word(out, position.next_checksum);
 }
 
-static struct sink_position unpack_position(struct unpacker *in)
+static struct cursor unpack_position(struct unpacker *in)
 {
-    struct sink_position position = {.entry = unpack_number(in, UINT64_MAX)};
+    struct cursor position = {.entry = unpack_number(in, UINT64_MAX)};
     position.checksum = unpack_word(in);
-    position.events = unpack_number(in, UINT32_MAX);
+    position.events = (uint32_t)unpack_number(in, UINT32_MAX);
     position.next_checksum = unpack_word(in);
     return position;
-}
-
-bool sink_position_is_before(struct sink_position a, struct sink_position b)
-{
-    return a.entry != b.entry ? a.entry < b.entry : a.events < b.events;
 }
 
 static struct sink unpack_sink(struct slice name, struct slice value)
@@ -54,7 +49,7 @@ struct sink sinks_at(const struct control *control, uint32_t position)
     return unpack_sink(row.key, row.value);
 }
 
-bool sinks_define(struct control *control, const struct sink *sink, struct sink_position start,
+bool sinks_define(struct control *control, const struct sink *sink, struct cursor start,
                   struct undo *undo)
 {
     struct sink earlier;
@@ -68,27 +63,27 @@ bool sinks_define(struct control *control, const struct sink *sink, struct sink_
     return true;
 }
 
-static void remove_failures_from(struct control *control, struct slice name,
-                                 struct sink_position position, struct undo *undo)
+static void remove_failures_from(struct control *control, struct slice name, struct cursor position,
+                                 struct undo *undo)
 {
     struct sink_failure failure;
     for (uint32_t at = UINT32_MAX; sink_failures_next(control, name, &at, &failure);)
-        if (!sink_position_is_before(failure.before, position))
+        if (!cursor_is_before(failure.before, position))
             sink_failure_remove(control, name, failure.event_id, undo);
 }
 
 void sinks_delete(struct control *control, struct slice name, struct undo *undo)
 {
-    remove_failures_from(control, name, (struct sink_position){0}, undo);
+    remove_failures_from(control, name, (struct cursor){0}, undo);
     control_put(control, TABLE_SINK_CURSORS, name, (struct slice){0}, undo);
     control_put(control, TABLE_SINKS, name, (struct slice){0}, undo);
 }
 
-void sinks_rewind(struct control *control, const struct sink *sink, struct sink_position position,
+void sinks_rewind(struct control *control, const struct sink *sink, struct cursor position,
                   struct undo *undo)
 {
     struct sink_progress progress = sink_progress_get(control, sink->name);
-    if (sink_position_is_before(position, progress.position))
+    if (cursor_is_before(position, progress.position))
         progress.position = position;
     progress.checkpoint = (struct slice){0};
     remove_failures_from(control, sink->name, progress.position, undo);
@@ -250,9 +245,9 @@ void sink_unlisted_widen(struct sink_failure *failure, const struct sink_failure
     if (other->unlisted == 0)
         return;
     failure->unlisted += other->unlisted;
-    if (sink_position_is_before(other->before, failure->before))
+    if (cursor_is_before(other->before, failure->before))
         failure->before = other->before;
-    if (sink_position_is_before(failure->end, other->end))
+    if (cursor_is_before(failure->end, other->end))
         failure->end = other->end;
 }
 

@@ -2,6 +2,7 @@
  * refused. Slices that are read borrow from the tables. */
 #pragma once
 
+#include "base/cursor.h"
 #include "control/control.h"
 
 enum { SINKS_MAX = 16, SINK_FAILURES_MAX = 1000 /* Listed one by one, for each sink. */ };
@@ -15,14 +16,6 @@ enum { SINKS_MAX = 16, SINK_FAILURES_MAX = 1000 /* Listed one by one, for each s
     "Repeat the lost payments, then delete the sink and create it again with \"start\": \"now\". " \
     "See Backups in the runbook"
 
-/* A cursor, as the tables keep it. */
-struct sink_position {
-    uint64_t entry;
-    uint64_t checksum;
-    uint64_t events;
-    uint64_t next_checksum;
-};
-
 struct sink {
     struct slice name;
     /* Drawn afresh when it is defined or rewound, so that a report from an earlier worker
@@ -33,7 +26,7 @@ struct sink {
 };
 
 struct sink_progress {
-    struct sink_position position; /* All before it is delivered, or among the failures. */
+    struct cursor position; /* All before it is delivered, or among the failures. */
     uint64_t backlog;
     int64_t oldest_ms; /* When the backlog's first event happened. */
     bool failing;
@@ -48,22 +41,21 @@ struct sink_progress {
  * gives the stretch of the journal in which they lie. Another stands for those being replayed. */
 struct sink_failure {
     struct slice event_id; /* Of an unlisted row, only its key. */
-    struct sink_position before;
+    struct cursor before;
     bool replaying; /* The operator has asked for it to be sent again. */
     int64_t failed_ms;
     struct slice type;
     struct slice order_id; /* Empty for a sale's event. */
     struct slice reason;
-    uint64_t unlisted;        /* How many events it stands for, or 0 if it lists one. */
-    struct sink_position end; /* If unlisted, the position after the last of them. */
+    uint64_t unlisted; /* How many events it stands for, or 0 if it lists one. */
+    struct cursor end; /* If unlisted, the position after the last of them. */
 };
 
 bool sinks_find(const struct control *control, struct slice name, struct sink *sink);
 struct sink sinks_at(const struct control *control, uint32_t position);
 
-/* A new sink begins at `start`, and one that exists keeps its position. False if there is no room.
- */
-bool sinks_define(struct control *control, const struct sink *sink, struct sink_position start,
+/* A new sink begins at `start`, and one that exists keeps its position. False at SINKS_MAX. */
+bool sinks_define(struct control *control, const struct sink *sink, struct cursor start,
                   struct undo *undo);
 
 /* Writes the row of one that exists. With a new generation, its worker starts again. */
@@ -72,7 +64,7 @@ void sinks_delete(struct control *control, struct slice name, struct undo *undo)
 
 /* Goes back to `position`, and never forward. Failures from there on will be sent again, so they
  * leave the list. `sink` has its new generation. */
-void sinks_rewind(struct control *control, const struct sink *sink, struct sink_position position,
+void sinks_rewind(struct control *control, const struct sink *sink, struct cursor position,
                   struct undo *undo);
 
 struct sink_progress sink_progress_get(const struct control *control, struct slice name);
@@ -105,5 +97,3 @@ void sink_unlisted_widen(struct sink_failure *failure, const struct sink_failure
 /* Widens the unlisted row that has the same `type` and `replaying`, or makes it. */
 void sink_unlisted_add(struct control *control, struct slice name, const struct sink_failure *more,
                        struct undo *undo);
-
-bool sink_position_is_before(struct sink_position a, struct sink_position b);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/index.h"
-#include "sinks/position.h"
+#include "sinks/window.h"
 
 enum {
     BACKLOG_EVENTS_MAX = 4 * 1024 * 1024, /* From the oldest that waits to the newest. */
@@ -49,6 +49,7 @@ void backlog_drop_order(struct backlog *backlog, struct order_id order);
  * that order; it is safe to stop at any. */
 size_t backlog_choose(struct backlog *backlog, uint64_t types, uint64_t *numbers, size_t most);
 
+/* It has no checksums. */
 struct cursor backlog_position(const struct backlog *backlog, uint64_t number);
 uint32_t backlog_sale(const struct backlog *backlog, uint64_t number);
 

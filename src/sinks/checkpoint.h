@@ -15,6 +15,7 @@ struct checkpoint_event {
     enum priority priority;
 };
 
+/* Its cursors have no checksums. */
 struct checkpoint {
     struct cursor marks[EVENT_TYPES];
     struct cursor end; /* The furthest mark. */

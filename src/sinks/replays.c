@@ -52,10 +52,9 @@ static bool take_one(struct intake *intake, struct cursor cursor)
 static void consider_unlisted(struct unlisted_replay *next, const struct sink_failure *failure)
 {
     uint64_t types = event_types_named(failure->type);
-    struct cursor before = sink_cursor_of(failure->before);
-    if (types != 0 && (!next->is_active || cursor_is_before(before, next->cursor)))
-        *next = (struct unlisted_replay){true, (enum fact_type)__builtin_ctzll(types), before,
-                                         sink_cursor_of(failure->end)};
+    if (types != 0 && (!next->is_active || cursor_is_before(failure->before, next->cursor)))
+        *next = (struct unlisted_replay){true, (enum fact_type)__builtin_ctzll(types),
+                                         failure->before, failure->end};
 }
 
 void replays_look(struct replays *replays, struct intake *intake, struct slice name)
@@ -72,7 +71,7 @@ void replays_look(struct replays *replays, struct intake *intake, struct slice n
         if (failure.replaying && failure.unlisted > 0)
             consider_unlisted(&next, &failure);
         else if (failure.replaying && count < SINK_FAILURES_MAX)
-            cursors[count++] = sink_cursor_of(failure.before);
+            cursors[count++] = failure.before;
     }
     board_unlock_control(board);
 

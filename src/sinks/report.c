@@ -21,15 +21,15 @@ void progress_add_backlog(struct sink_progress *progress, uint64_t count,
     if (progress->backlog == 0 || oldest_ms < progress->oldest_ms)
         progress->oldest_ms = oldest_ms;
     progress->backlog += count;
-    if (floor != NULL && sink_position_is_before(sink_position_of(*floor), progress->position))
-        progress->position = sink_position_of(*floor);
+    if (floor != NULL && cursor_is_before(*floor, progress->position))
+        progress->position = *floor;
 }
 
 static struct sink_failure failure_of(const struct turn *turn, const struct message *message)
 {
     return (struct sink_failure){
-        .before = sink_position_of(message->before),
-        .end = sink_position_of(message->after),
+        .before = message->before,
+        .end = message->after,
         .failed_ms = turn->context.now_ms,
         .type = event_type_name(message->type),
         .reason = slice_of(message->reason),
@@ -92,15 +92,15 @@ static bool record_unlisted_replay(const struct report *report, struct turn *tur
     struct sink_failure row;
     if (!sink_unlisted_find(control, name, event_type_name(report->unlisted->type), true, &row))
         return true;
-    row.before = sink_position_of(report->unlisted->cursor);
+    row.before = report->unlisted->cursor;
     for (size_t i = report->window->count; i-- > 0;) {
         const struct message *message = report->window->messages[i];
         if (message->is_unlisted && message_is_pending(message))
-            row.before = sink_position_of(message->before);
+            row.before = message->before;
         else if (message->is_unlisted && row.unlisted > 1)
             row.unlisted--;
     }
-    bool has_ended = !sink_position_is_before(row.before, row.end);
+    bool has_ended = !cursor_is_before(row.before, row.end);
     if (has_ended)
         sink_failure_remove(control, name, row.event_id, turn->context.undo);
     else
@@ -122,7 +122,7 @@ static void decide(struct command *command, struct turn *turn)
     struct sink_progress progress = *report->progress;
     /* A node that has lost the lease may report after its successor has. */
     struct sink_progress saved = sink_progress_get(control, sink.name);
-    if (sink_position_is_before(progress.position, saved.position)) {
+    if (cursor_is_before(progress.position, saved.position)) {
         progress.position = saved.position;
         progress.checkpoint = saved.checkpoint;
     }

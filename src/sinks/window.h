@@ -4,10 +4,13 @@
 
 #include "base/error.h"
 #include "base/rng.h"
-#include "sinks/position.h"
+#include "sale/event.h"
 
 #include <stdatomic.h>
 #include <sys/queue.h>
+
+/* The fact_type of every event is below this, so a set of types fits in a word. */
+enum { EVENT_TYPES = 64 };
 
 enum { WINDOW_MESSAGES_MAX = 4096, WINDOW_BYTES = 8 * 1024 * 1024, REASON_BYTES = 128 };
 
@@ -122,4 +125,16 @@ static inline enum priority priority_of_type(enum fact_type type)
     if (type == FACT_ORDER_PAID || type == FACT_ORDER_REFUND_DUE)
         return PRIORITY_PAYMENTS;
     return type == FACT_ORDER_EXPIRED ? PRIORITY_EXPIRIES : PRIORITY_ORDINARY;
+}
+
+static inline uint64_t type_bit(unsigned type)
+{
+    return UINT64_C(1) << type;
+}
+
+/* A sale's own events count as those of one more order, with the number UINT32_MAX. */
+static inline struct order_id order_of_event(const struct event *event)
+{
+    return fact_has_order(event->fact->type) ? event->fact->order.id
+                                             : (struct order_id){event->sale, UINT32_MAX, 0};
 }

@@ -63,7 +63,7 @@ struct sink_worker *sink_worker_new(struct office *office, const char *store,
                                      .store = store,
                                      .file = &worker->file,
                                      .window = &worker->window,
-                                     .taken.cursor = sink_cursor_of(progress->position)};
+                                     .taken.cursor = progress->position};
     worker->window.shard_count = shard_count;
     worker->window.clearings = board_clearings(office_board(office));
     worker->reported = *progress;
@@ -84,7 +84,7 @@ static bool is_restoring(const struct sink_worker *worker)
 static struct sink_progress measure(struct sink_worker *worker)
 {
     struct window *window = &worker->window;
-    struct sink_progress progress = {.position = sink_position_of(worker->intake.taken.cursor)};
+    struct sink_progress progress = {.position = worker->intake.taken.cursor};
     for (size_t i = 0; i < window->count; i++) {
         const struct message *message = window->messages[i];
         if (!message_is_pending(message))
@@ -98,7 +98,7 @@ static struct sink_progress measure(struct sink_worker *worker)
     if (progress.backlog > 0)
         progress.backlog += intake_count_ahead(&worker->intake);
     worker->checkpoint.size = 0;
-    checkpoint_pack(&worker->checkpoint, &worker->file, window, sink_cursor_of(progress.position));
+    checkpoint_pack(&worker->checkpoint, &worker->file, window, progress.position);
     return progress;
 }
 
@@ -181,8 +181,7 @@ static void serve(struct sink_worker *worker)
     while (!worker->window.stopping) {
         bool has_more = worker->lookahead != NULL ? lookahead_fill(worker->lookahead)
                                                   : intake_fill(&worker->intake);
-        has_more |= replays_fill(&worker->replays, &worker->intake,
-                                 sink_cursor_of(worker->reported.position));
+        has_more |= replays_fill(&worker->replays, &worker->intake, worker->reported.position);
         if (is_report_due(worker)) {
             if (!is_restoring(worker))
                 replays_look(&worker->replays, &worker->intake, worker->sink.name);

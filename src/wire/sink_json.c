@@ -26,7 +26,7 @@ static struct sink_progress add_up(const struct sink_tables *tables, struct slic
     cursors->count = tables->count;
     for (uint32_t shard = 0; shard < tables->count; shard++) {
         struct sink_progress part = sink_progress_get(tables->of[shard], name);
-        cursors->of[shard] = sink_cursor_of(part.position);
+        cursors->of[shard] = part.position;
         if (part.backlog > 0 && (sum.backlog == 0 || part.oldest_ms < sum.oldest_ms))
             sum.oldest_ms = part.oldest_ms;
         sum.backlog += part.backlog;
@@ -82,9 +82,8 @@ static void write_failure(struct buffer *out, const struct sink_failure *failure
 
 static int compare_failures(const void *a, const void *b)
 {
-    struct sink_position first = ((const struct sink_failure *)a)->before;
-    struct sink_position second = ((const struct sink_failure *)b)->before;
-    return sink_position_is_before(second, first) - sink_position_is_before(first, second);
+    return cursor_compare(&((const struct sink_failure *)a)->before,
+                          &((const struct sink_failure *)b)->before);
 }
 
 /* On the other shards a failure's cursor is the sink's own, so going back to it moves only one. */
@@ -99,7 +98,7 @@ static void write_failures(struct buffer *out, const struct control *control, st
     qsort(list, count, sizeof *list, compare_failures);
 
     for (size_t i = 0; i < count; i++) {
-        cursors.of[shard] = sink_cursor_of(list[i].before);
+        cursors.of[shard] = list[i].before;
         write_failure(out, &list[i], &cursors);
     }
     free(list);

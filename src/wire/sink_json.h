@@ -3,19 +3,6 @@
 
 #include "control/names.h"
 #include "control/sinks.h"
-#include "sale/event.h"
-
-static inline struct sink_position sink_position_of(struct cursor cursor)
-{
-    return (struct sink_position){cursor.entry, cursor.checksum, cursor.events,
-                                  cursor.next_checksum};
-}
-
-static inline struct cursor sink_cursor_of(struct sink_position position)
-{
-    return (struct cursor){position.entry, position.checksum, (uint32_t)position.events,
-                           position.next_checksum};
-}
 
 /* Each shard has a copy of a sink's definition, and a cursor and failures of its own. */
 struct sink_tables {

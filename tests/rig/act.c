@@ -106,11 +106,9 @@ static enum verdict save_cursor(const struct job *job)
 {
     struct control *control = turn_control(job->turn);
     struct cursor cursor = job->act->cursor;
-    struct sink_progress progress = {
-        .position = {cursor.entry, cursor.checksum, cursor.events, cursor.next_checksum}};
+    struct sink_progress progress = {.position = cursor};
     if (job->act->is_cursor_lost || cursor.entry + (cursor.events > 0) > job->turn->last_entry ||
-        sink_position_is_before(progress.position,
-                                sink_progress_get(control, SLICE("shop")).position))
+        cursor_is_before(progress.position, sink_progress_get(control, SLICE("shop")).position))
         return VERDICT_STALE_VERSION;
     sink_progress_put(control, SLICE("shop"), &progress, job->context->undo);
     return VERDICT_DONE;

@@ -27,7 +27,7 @@ struct sink_call {
     sink_writer *write;
     bool has_found; /* What the request names was on some shard. */
     struct sink wanted;
-    struct sink_position starts[SHARDS_MAX];
+    struct cursor starts[SHARDS_MAX];
     struct replay_request replay;
 };
 
@@ -132,8 +132,7 @@ static bool all_are_selling(const struct http_request *request)
 static void start_now(struct sink_call *state, const struct shards *shards)
 {
     for (uint32_t shard = 0; shard < shards_count(shards); shard++)
-        state->starts[shard] =
-            sink_position_of(cursor_after(office_head(shards_office(shards, shard))));
+        state->starts[shard] = cursor_after(office_head(shards_office(shards, shard)));
 }
 
 void put_sink(const struct http_request *request)
@@ -237,8 +236,8 @@ static struct next decide_replay(struct api_call *call, struct turn *turn)
         return refuse_no_sink();
     if (replay->failure.size == 0) {
         sink.generation = rng_below(turn->context.rng);
-        sinks_rewind(turn_control(turn), &sink,
-                     sink_position_of(replay->from.of[call->command.shard]), turn->context.undo);
+        sinks_rewind(turn_control(turn), &sink, replay->from.of[call->command.shard],
+                     turn->context.undo);
         return after_visit(call, 200);
     }
     state->has_found |= replay_failures(turn, sink, replay);
