@@ -2,8 +2,8 @@
 
 #include "base/check.h"
 #include "base/memory.h"
-#include "http/authorities.h"
 
+#include <curl/curl.h>
 #include <stdlib.h>
 
 struct slot {
@@ -14,7 +14,6 @@ struct slot {
 
 struct http_caller {
     CURLM *multi;
-    struct http_authorities authorities;
     struct slot *spare;
     size_t busy;
     size_t concurrency;
@@ -43,7 +42,6 @@ void http_caller_free(struct http_caller *caller)
         http_client_free(&slot->client);
     }
     curl_multi_cleanup(caller->multi);
-    X509_STORE_free(caller->authorities.store);
     free(caller);
 }
 
@@ -52,8 +50,8 @@ size_t http_caller_busy(const struct http_caller *caller)
     return caller->busy;
 }
 
-void http_caller_start(struct http_caller *caller, const struct http_call *call,
-                       struct buffer *reply, void *tag)
+void *http_caller_start(struct http_caller *caller, const struct http_call *call,
+                        struct buffer *reply, void *tag)
 {
     struct slot *slot = caller->spare;
     CHECK(slot != NULL);
@@ -61,10 +59,9 @@ void http_caller_start(struct http_caller *caller, const struct http_call *call,
     caller->busy++;
     slot->tag = tag;
     http_client_prepare(&slot->client, call, reply);
-    if (slot->client.uses_tls)
-        http_authorities_use(&caller->authorities, slot->client.curl);
     curl_easy_setopt(slot->client.curl, CURLOPT_PRIVATE, slot);
     CHECK(curl_multi_add_handle(caller->multi, slot->client.curl) == CURLM_OK);
+    return slot->client.curl;
 }
 
 /* A call that has just been started is due at once, which ends the wait. */

@@ -20,10 +20,10 @@ void http_caller_free(struct http_caller *caller); /* Abandons the calls that ar
 /* How many calls are out. It must be below `concurrency` to start one. */
 size_t http_caller_busy(const struct http_caller *caller);
 
-/* The reply's body is added to `reply`, or thrown away if that is NULL. The first https call blocks
- * while the certificate authorities are read. */
-void http_caller_start(struct http_caller *caller, const struct http_call *call,
-                       struct buffer *reply, void *tag);
+/* The reply's body is added to `reply`, or thrown away if that is NULL. Returns libcurl's handle,
+ * whose options may be changed until the next http_caller_work. */
+void *http_caller_start(struct http_caller *caller, const struct http_call *call,
+                        struct buffer *reply, void *tag);
 
 /* Makes progress, waiting up to `timeout_ms` if no call has ended. */
 void http_caller_work(struct http_caller *caller, int64_t timeout_ms);

@@ -83,7 +83,6 @@ static void set_destination(struct http_client *client, const char *url)
 
     /* A proxy from the environment could read and change plain HTTP, and has its own loopback. */
     struct route route = route_of(url);
-    client->uses_tls = route.uses_tls;
     if (!route.uses_tls || route.is_local)
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
 

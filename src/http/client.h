@@ -21,7 +21,6 @@ struct http_call {
 struct http_client {
     void *curl;
     struct curl_slist *headers;
-    bool uses_tls;
     struct buffer *reply;
     size_t room_bytes;
     bool overflowed;

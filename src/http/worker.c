@@ -3,8 +3,11 @@
 #include "base/check.h"
 #include "base/memory.h"
 
+#include <curl/curl.h>
+#include <openssl/ssl.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 /* libcurl ends the wait sooner for a socket, a timeout or a new job. */
@@ -43,13 +46,53 @@ static struct http_job *queue_take(struct job_queue *queue)
     return job;
 }
 
+static bool curl_shares_our_openssl(void)
+{
+    char ours[32];
+    int size = snprintf(ours, sizeof ours, "OpenSSL/%d.", OPENSSL_VERSION_MAJOR);
+    const char *theirs = curl_version_info(CURLVERSION_NOW)->ssl_version;
+    return theirs != NULL && strncmp(theirs, ours, (size_t)size) == 0;
+}
+
+/* The system's certificate authorities, and those of SSL_CERT_FILE. Left to itself, libcurl parses
+ * the whole bundle for each connection, which takes tens of milliseconds. NULL if libcurl uses
+ * another TLS library than this program does. */
+static X509_STORE *read_authorities(void)
+{
+    if (!curl_shares_our_openssl())
+        return NULL;
+    X509_STORE *authorities = X509_STORE_new();
+    CHECK(authorities != NULL && X509_STORE_set_default_paths(authorities) == 1);
+    /* As libcurl does, so that an intermediate authority in the file is trusted too. */
+    X509_STORE_set_flags(authorities, X509_V_FLAG_PARTIAL_CHAIN);
+    return authorities;
+}
+
+static CURLcode on_new_context(CURL *curl, void *context, void *authorities)
+{
+    (void)curl;
+    return SSL_CTX_set1_verify_cert_store(context, authorities) == 1 ? CURLE_OK
+                                                                     : CURLE_SSL_CACERT_BADFILE;
+}
+
+static void trust(CURL *curl, X509_STORE *authorities)
+{
+    if (authorities == NULL ||
+        curl_easy_setopt(curl, CURLOPT_SSL_CTX_FUNCTION, on_new_context) != CURLE_OK)
+        return;
+    curl_easy_setopt(curl, CURLOPT_SSL_CTX_DATA, authorities);
+    curl_easy_setopt(curl, CURLOPT_CAINFO, NULL);
+    curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
+}
+
 static void *run(void *context)
 {
     struct http_worker *worker = context;
     pthread_setname_np(pthread_self(), "caller");
+    X509_STORE *authorities = read_authorities();
     while (!worker->is_stopping) {
         for (struct http_job *job; (job = queue_take(&worker->sent)) != NULL;)
-            http_caller_start(worker->caller, &job->call, &job->reply, job);
+            trust(http_caller_start(worker->caller, &job->call, &job->reply, job), authorities);
         http_caller_work(worker->caller, WAIT_MS);
         for (struct http_outcome outcome; http_caller_take(worker->caller, &outcome);) {
             struct http_job *job = outcome.tag;
@@ -58,6 +101,7 @@ static void *run(void *context)
             uv_async_send(&worker->has_done);
         }
     }
+    X509_STORE_free(authorities);
     return NULL;
 }
 

@@ -1,5 +1,5 @@
-/* worker.h - makes an event loop's calls out, with a caller on a thread of its own. Call these on
- * the loop's thread. */
+/* worker.h - makes an event loop's calls out, with a caller on a thread of its own. That thread
+ * reads the certificate authorities once, as it starts. Call these on the loop's thread. */
 #pragma once
 
 #include "http/caller.h"

@@ -1,7 +1,8 @@
 // How the server reaches others: key sets, webhooks, Redis and PostgreSQL.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
 import net from "node:net";
 import { describe, it } from "node:test";
 import tls from "node:tls";
@@ -42,6 +43,16 @@ async function untilTrusted(server) {
   await until(async () => (await ann.get(`${sale.path}/me`)).status === 200);
 }
 
+/** A webhook with an event to send to a shop that shows `certificate`. */
+async function startSecureWebhook(t, certificate, env) {
+  const { definition } = await startReceiver(t);
+  const shop = await startProvider(t, [], { certificate });
+  const server = await startServer(t, { env });
+  const sink = await addSink(server, { ...definition, url: shop.url });
+  await server.openSale();
+  return { shop, sink };
+}
+
 /** Sells 200, and reads them all back. */
 async function sellAndAudit(server) {
   const sale = await server.openSale({ stock: 200 });
@@ -72,14 +83,8 @@ describe("a call over HTTP", { concurrency: 3 }, () => {
     const [right, other] = ["IP:127.0.0.1", "DNS:shop.example"].map((names) =>
       makeCertificate(temporaryFolder(t), names),
     );
-    const { definition } = await startReceiver(t);
-    const start = async (certificate, trusted) => {
-      const shop = await startProvider(t, [], { certificate });
-      const server = await startServer(t, { env: { SSL_CERT_FILE: trusted?.certFile } });
-      const sink = await addSink(server, { ...definition, url: shop.url });
-      await server.openSale();
-      return { shop, sink };
-    };
+    const start = (certificate, trusted) =>
+      startSecureWebhook(t, certificate, { SSL_CERT_FILE: trusted?.certFile });
 
     const { shop } = await start(right, right);
     await until(() => shop.fetches > 0);
@@ -87,6 +92,26 @@ describe("a call over HTTP", { concurrency: 3 }, () => {
       await sink.untilError(/certificate/);
       assert.equal(shop.fetches, 0);
     }
+  });
+
+  it("trusts no authority in SSL_CERT_DIR for a webhook", async (t) => {
+    const folder = temporaryFolder(t);
+    const certificate = makeCertificate(folder);
+    execFileSync("openssl", ["rehash", folder], { stdio: "pipe" });
+    const { shop, sink } = await startSecureWebhook(t, certificate, { SSL_CERT_DIR: folder });
+    await sink.untilError(/certificate/);
+    assert.equal(shop.fetches, 0);
+  });
+
+  it("sends no webhook until SSL_CERT_FILE can be read, and needs no restart then", async (t) => {
+    const certificate = makeCertificate(temporaryFolder(t));
+    const bundle = `${certificate.certFile}.later`;
+    const { shop, sink } = await startSecureWebhook(t, certificate, { SSL_CERT_FILE: bundle });
+    await sink.untilError(/SSL CA cert/);
+    assert.equal(shop.fetches, 0);
+
+    copyFileSync(certificate.certFile, bundle);
+    await until(() => shop.fetches > 0);
   });
 
   it("follows no redirect to a key set", async (t) => {
