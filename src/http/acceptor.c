@@ -3,7 +3,6 @@
 #include "base/check.h"
 #include "base/log.h"
 #include "base/memory.h"
-#include "http/eviction.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,6 +11,9 @@
 #include <unistd.h>
 
 enum { LAST_ACCEPTS = 1024, SLOTS = 8, SLOT_MS = 1000, WARNING_GAP_MS = 10000 };
+
+/* A connection that has waited less than this is probably about to send its request. */
+enum { EVICTION_AGE_MS = 250 };
 
 /* A descriptor in reserve, so that a client can be told 503 when the process has no other. The
  * client then keeps the slot a while: closing before its request arrives would reset it. */
@@ -24,7 +26,6 @@ struct http_acceptor {
     uv_poll_t poll;
     struct http_listener *listener;
     struct http_pool *pool;
-    struct buffer problem;
     struct slot slots[SLOTS];
     size_t next_slot;
     uint64_t next_warning_ms;
@@ -51,7 +52,7 @@ static void turn_away(struct http_acceptor *acceptor, int socket, const char *ca
 {
     uint64_t now_ms = uv_now(acceptor->poll.loop);
     struct http_response response =
-        http_problem_write(&acceptor->problem, 503, "overloaded", HTTP_CROWDED_DETAIL);
+        http_problem_write(&acceptor->pool->problem, 503, "overloaded", HTTP_CROWDED_DETAIL);
     struct http_writer *writer = &acceptor->pool->writer;
     http_reply_write(writer, now_ms, &(struct http_envelope){.closes = true}, &response);
     (void)send(socket, writer->out.data, writer->out.size, MSG_NOSIGNAL);
@@ -105,6 +106,51 @@ static void admit(struct http_acceptor *acceptor, int most)
     }
 }
 
+static bool has_unread_bytes(const struct http_connection *connection)
+{
+    char byte;
+    return recv(connection->watch.socket, &byte, 1, MSG_PEEK) > 0;
+}
+
+static bool may_be_evicted(const struct http_connection *connection)
+{
+    bool is_waiting = connection->stage == STAGE_IDLE || connection->stage == STAGE_LINGERING ||
+                      (connection->stage == STAGE_READING && !connection->backlog->screened);
+    return is_waiting && !has_unread_bytes(connection);
+}
+
+/* The first in the list that may be evicted, if it joined before `*before_ms`, which becomes the
+ * time when it did. */
+static struct http_connection *find_older(struct http_deadlines *list, uint64_t *before_ms)
+{
+    for (struct http_deadline *each = list->ends.later; each != &list->ends; each = each->later) {
+        uint64_t joined_ms = each->due_ms - list->wait_ms;
+        if (joined_ms >= *before_ms)
+            return NULL;
+        if (may_be_evicted(http_connection_with(each))) {
+            *before_ms = joined_ms;
+            return http_connection_with(each);
+        }
+    }
+    return NULL;
+}
+
+/* Ends the connection that has waited longest for a request, or to be closed. It spares any request
+ * that a guard has let in, and any reply. False if it found none. */
+static bool evict(struct http_pool *pool)
+{
+    struct http_deadlines *lists[] = {&pool->lingering, &pool->idle, &pool->busy};
+    uint64_t before_ms = uv_now(pool->loop) - EVICTION_AGE_MS;
+    struct http_connection *oldest = NULL;
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        struct http_connection *older = find_older(lists[i], &before_ms);
+        oldest = older != NULL ? older : oldest;
+    }
+    if (oldest != NULL)
+        http_connection_end(oldest);
+    return oldest != NULL;
+}
+
 /* A burst can fill the listener with connections that are too young to evict. So a newcomer waits
  * in the kernel's queue until they have aged, and is turned away only if all are still in use. */
 static void wait_or_turn_away(struct http_acceptor *acceptor)
@@ -112,7 +158,7 @@ static void wait_or_turn_away(struct http_acceptor *acceptor)
     uint64_t now_ms = uv_now(acceptor->poll.loop);
     if (acceptor->full_since_ms == 0)
         acceptor->full_since_ms = now_ms;
-    if (now_ms - acceptor->full_since_ms <= 2 * (uint64_t)HTTP_EVICTION_AGE_MS)
+    if (now_ms - acceptor->full_since_ms <= 2 * (uint64_t)EVICTION_AGE_MS)
         uv_poll_stop(&acceptor->poll); /* Until the next tick. */
     else
         admit(acceptor, 1);
@@ -126,7 +172,7 @@ static void admit_or_evict(struct http_acceptor *acceptor)
     if (room > 0) {
         acceptor->full_since_ms = 0;
         admit(acceptor, (int)MIN(room, POLLER_EVENTS));
-    } else if (!http_pool_evict(acceptor->pool)) {
+    } else if (!evict(acceptor->pool)) {
         wait_or_turn_away(acceptor);
     }
 }
@@ -176,6 +222,5 @@ void http_acceptor_shut(struct http_acceptor *acceptor)
     shutdown(acceptor->listener->socket, SHUT_RD);
     for (size_t i = 0; i < SLOTS; i++)
         vacate(&acceptor->slots[i]);
-    buffer_free(&acceptor->problem);
     uv_close((uv_handle_t *)&acceptor->poll, on_closed);
 }

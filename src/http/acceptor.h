@@ -1,6 +1,6 @@
-/* acceptor.h - accepts a listener's connections, and turns away those for which there is no room.
- * One loop keeps the acceptor for all, so that a new connection wakes only it and the loop that is
- * dealt the connection. */
+/* acceptor.h - accepts a listener's connections, and when it is full, evicts an idle one or turns
+ * the new one away. One loop keeps the acceptor for all, so that a new connection wakes only it and
+ * the loop that is dealt the connection. */
 #pragma once
 
 #include "http/connection.h"

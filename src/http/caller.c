@@ -8,13 +8,11 @@
 
 struct slot {
     struct http_client client;
-    void *tag;
-    struct slot *next_spare;
+    void *tag; /* NULL while no call is out. */
 };
 
 struct http_caller {
     CURLM *multi;
-    struct slot *spare;
     size_t busy;
     size_t concurrency;
     struct slot slots[];
@@ -24,11 +22,7 @@ struct http_caller *http_caller_new(size_t concurrency)
 {
     struct http_caller *caller = memory_zeroed(sizeof *caller + concurrency * sizeof(struct slot));
     caller->concurrency = concurrency;
-    for (struct slot *slot = caller->slots; slot < caller->slots + concurrency; slot++) {
-        slot->next_spare = caller->spare;
-        caller->spare = slot;
-    }
-    http_start_curl();
+    CHECK(curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK);
     caller->multi = curl_multi_init();
     CHECK(caller->multi != NULL);
     curl_multi_setopt(caller->multi, CURLMOPT_MAXCONNECTS, (long)concurrency);
@@ -53,9 +47,10 @@ size_t http_caller_busy(const struct http_caller *caller)
 void *http_caller_start(struct http_caller *caller, const struct http_call *call,
                         struct buffer *reply, void *tag)
 {
-    struct slot *slot = caller->spare;
-    CHECK(slot != NULL);
-    caller->spare = slot->next_spare;
+    CHECK(tag != NULL && caller->busy < caller->concurrency);
+    struct slot *slot = caller->slots;
+    while (slot->tag != NULL)
+        slot++;
     caller->busy++;
     slot->tag = tag;
     http_client_prepare(&slot->client, call, reply);
@@ -100,8 +95,7 @@ bool http_caller_take(struct http_caller *caller, struct http_outcome *outcome)
         (struct http_outcome){slot->tag, (int)status, curl_easy_strerror(message->data.result),
                               retry_after_s, request_bytes > 0};
     curl_multi_remove_handle(caller->multi, curl);
-    slot->next_spare = caller->spare;
-    caller->spare = slot;
+    slot->tag = NULL;
     caller->busy--;
     return true;
 }

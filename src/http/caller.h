@@ -7,7 +7,7 @@
 struct http_caller;
 
 struct http_outcome {
-    void *tag;
+    void *tag;             /* As given at the start. Never NULL. */
     int status;            /* 0 if there was no whole reply, */
     const char *trouble;   /* and then why. It never holds any of the URL. */
     int64_t retry_after_s; /* From Retry-After, in either form; or 0. */

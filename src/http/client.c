@@ -4,19 +4,7 @@
 #include "base/url.h"
 
 #include <curl/curl.h>
-#include <pthread.h>
 #include <stdlib.h>
-
-static void start_curl(void)
-{
-    CHECK(curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK);
-}
-
-void http_start_curl(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_curl);
-}
 
 static size_t on_bytes(const char *bytes, size_t one, size_t size, void *context)
 {
@@ -124,7 +112,7 @@ static void set_timeouts(CURL *curl, const struct http_call *call)
 void http_client_prepare(struct http_client *client, const struct http_call *call,
                          struct buffer *reply)
 {
-    http_start_curl();
+    /* The first curl_easy_init sets libcurl up, which any thread may do since 7.84. */
     CURL *curl = client->curl != NULL ? client->curl : curl_easy_init();
     CHECK(curl != NULL);
     curl_easy_reset(curl); /* Forgets the options, and keeps the connection. */

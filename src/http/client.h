@@ -40,8 +40,6 @@ int http_call(const struct http_call *call, struct buffer *reply, struct error *
 /* Whether nobody on a network can read or change a call: it is https, or http to loopback. */
 bool http_url_is_private(const char *url);
 
-/* For caller.c. The first sets libcurl up, once. The second sets `client->curl` up for a call,
- * whose reply's body is thrown away if `reply` is NULL. */
-void http_start_curl(void);
+/* For caller.c: sets `client->curl` up for a call. With no `reply`, its body is thrown away. */
 void http_client_prepare(struct http_client *client, const struct http_call *call,
                          struct buffer *reply);

@@ -145,7 +145,7 @@ static size_t transmit(struct http_connection *connection, struct slice first, s
     return 0;
 }
 
-static void send_reply(struct http_connection *connection, struct slice head, struct slice body)
+void http_connection_queue(struct http_connection *connection, struct slice head, struct slice body)
 {
     size_t sent = connection->unsent.size == 0 ? transmit(connection, head, body) : 0;
     size_t left = head.size + body.size - sent;
@@ -191,11 +191,6 @@ static void resume_stream(struct http_connection *connection)
     }
 }
 
-void http_connection_queue(struct http_connection *connection, struct slice bytes)
-{
-    send_reply(connection, (struct slice){0}, bytes);
-}
-
 void http_connection_settle(struct http_connection *connection)
 {
     if (!connection->is_dispatching)
@@ -211,7 +206,7 @@ void http_connection_send(struct http_connection *connection, struct slice bytes
 static void send_from_batch(struct http_connection *connection, char *bytes, size_t size)
 {
     connection->is_in_batch = false;
-    send_reply(connection, (struct slice){bytes, size}, SLICE(""));
+    http_connection_queue(connection, (struct slice){bytes, size}, SLICE(""));
     http_connection_settle(connection);
 }
 
@@ -245,7 +240,7 @@ void http_respond(struct http_exchange *exchange, const struct http_response *re
         put_in_batch(connection, head);
         return;
     }
-    send_reply(connection, head, body);
+    http_connection_queue(connection, head, body);
     http_connection_settle(connection);
 }
 

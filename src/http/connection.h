@@ -95,7 +95,8 @@ void http_connection_note_progress(struct http_connection *connection, size_t be
 void http_pool_drain(struct http_pool *pool);
 
 /* For streams: sends bytes after those that wait, and then moves to the stage that fits. */
-void http_connection_queue(struct http_connection *connection, struct slice bytes);
+void http_connection_queue(struct http_connection *connection, struct slice head,
+                           struct slice body);
 void http_connection_settle(struct http_connection *connection);
 
 /* Sends an interim reply, which does not answer the request. */

@@ -1,7 +1,6 @@
 #include "http/intake.h"
 
 #include "base/memory.h"
-#include "http/cors.h"
 
 #include <stdlib.h>
 
@@ -22,8 +21,8 @@ static void open_exchange(struct http_connection *connection, const struct http_
     connection->is_answered = false;
     connection->said_last = is_whole && !parser->keep_alive && parser->used_bytes == parser->size;
     connection->exchange.envelope = (struct http_envelope){
-        .origin = http_cors_find(connection->pool->writer.site,
-                                 http_parser_header(parser, HEADER_ORIGIN)),
+        .origin =
+            http_router_origin(connection->pool->router, http_parser_header(parser, HEADER_ORIGIN)),
         .omits_body = http_parser_is_head(parser),
         .closes = !is_whole || !parser->keep_alive || connection->is_spare,
         .is_http_1_0 = parser->is_http_1_0,
@@ -41,9 +40,7 @@ static void refuse(struct http_connection *connection, const struct http_parser 
 static void refuse_body(struct http_exchange *exchange, size_t most_bytes)
 {
     struct buffer detail = {0};
-    buffer_add_text(&detail, "The body of this request may have at most ");
-    buffer_add_number(&detail, (int64_t)most_bytes);
-    buffer_add_text(&detail, " bytes.");
+    buffer_add_format(&detail, "The body of this request may have at most %zu bytes.", most_bytes);
     http_refuse(exchange, 413, "too_large", buffer_text(&detail));
     buffer_free(&detail);
 }

@@ -234,26 +234,12 @@ struct slice http_parser_header(const struct http_parser *parser, unsigned heade
     return http_trim(text_of(parser, parser->values[header]));
 }
 
-static enum http_method method_of(const struct http_parser *parser)
-{
-    switch (parser->llhttp.method) {
-    case HTTP_GET:
-    case HTTP_HEAD:
-        return METHOD_GET;
-    case HTTP_POST:
-        return METHOD_POST;
-    case HTTP_PUT:
-        return METHOD_PUT;
-    case HTTP_PATCH:
-        return METHOD_PATCH;
-    case HTTP_DELETE:
-        return METHOD_DELETE;
-    case HTTP_OPTIONS:
-        return METHOD_OPTIONS;
-    default:
-        return METHOD_OTHER;
-    }
-}
+/* By llhttp's number, which is one byte. The rest are METHOD_OTHER. */
+static const enum http_method methods[UINT8_MAX + 1] = {
+    [HTTP_GET] = METHOD_GET,         [HTTP_HEAD] = METHOD_GET,    [HTTP_POST] = METHOD_POST,
+    [HTTP_PUT] = METHOD_PUT,         [HTTP_PATCH] = METHOD_PATCH, [HTTP_DELETE] = METHOD_DELETE,
+    [HTTP_OPTIONS] = METHOD_OPTIONS,
+};
 
 /* A target may be a whole URL (RFC 9112, 3.2.2). */
 static struct slice path_of(struct slice target)
@@ -270,7 +256,7 @@ static struct slice path_of(struct slice target)
 
 void http_parser_describe(const struct http_parser *parser, struct http_request *request)
 {
-    request->method = method_of(parser);
+    request->method = methods[parser->llhttp.method];
     request->query = text_of(parser, parser->target);
     request->path = path_of(slice_cut(&request->query, '?'));
     for (unsigned header = 0; header < HEADER_COUNT; header++)

@@ -1,8 +1,7 @@
 /* poller.h - tells which of a server's sockets are ready, a few at each turn of the loop.
  *
  * libuv's own watchers would read from every ready socket before the loop did anything else. With
- * thousands, replies would wait for all of them, and find their sockets gone from the CPU's cache.
- */
+ * thousands, replies would wait for all of them, and find their sockets out of the CPU's cache. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,14 +1,14 @@
 #include "http/reply.h"
 
 #include "base/clock.h"
-#include "http/cors.h"
+#include "base/json_writer.h"
 
 #include <time.h>
 
 /* Up to here, copying a body is cheaper than sending from two places. */
 enum { COPIED_BODY_BYTES = 8192 };
 
-struct slice http_status_title(int status)
+static struct slice status_title(int status)
 {
     switch (status) {
         /* clang-format off */
@@ -54,6 +54,18 @@ static struct slice date_line(struct http_writer *writer, uint64_t steady_ms)
     return (struct slice){writer->date, sizeof writer->date - 1};
 }
 
+static void add_cors(struct buffer *out, const struct http_site *site, const char *origin)
+{
+    /* Also with no origin, or a cache would give this reply to a page that needs one. */
+    if (site->origin_count > 0)
+        buffer_add(out, SLICE("Vary: Origin\r\n"));
+    if (origin == NULL)
+        return;
+    buffer_add(out, SLICE("Access-Control-Allow-Origin: "));
+    buffer_add_text(out, origin);
+    buffer_add(out, SLICE("\r\nAccess-Control-Expose-Headers: Retry-After\r\n"));
+}
+
 struct slice http_reply_write(struct http_writer *writer, uint64_t steady_ms,
                               const struct http_envelope *envelope,
                               const struct http_response *response)
@@ -67,7 +79,7 @@ struct slice http_reply_write(struct http_writer *writer, uint64_t steady_ms,
     buffer_add(out, SLICE("HTTP/1.1 "));
     buffer_add_number(out, response->status);
     buffer_add_byte(out, ' ');
-    buffer_add(out, http_status_title(response->status));
+    buffer_add(out, status_title(response->status));
     if (envelope->is_streamed) {
         if (!envelope->is_http_1_0)
             buffer_add(out, SLICE("\r\nTransfer-Encoding: chunked"));
@@ -78,7 +90,7 @@ struct slice http_reply_write(struct http_writer *writer, uint64_t steady_ms,
     buffer_add(out, SLICE("\r\nX-Content-Type-Options: nosniff\r\n"));
     buffer_add(out, date_line(writer, steady_ms));
     buffer_add(out, response->headers);
-    http_cors_add_headers(out, writer->site, envelope->origin);
+    add_cors(out, writer->site, envelope->origin);
     if (envelope->closes)
         buffer_add(out, SLICE("Connection: close\r\n"));
     else if (envelope->is_http_1_0)
@@ -91,4 +103,31 @@ struct slice http_reply_write(struct http_writer *writer, uint64_t steady_ms,
         return response->body;
     buffer_add(out, response->body);
     return (struct slice){0};
+}
+
+void http_problem_start(struct buffer *out, int status, const char *code, struct slice detail)
+{
+    json_begin(out);
+    json_put_plain(out, "title", status_title(status));
+    json_put_number(out, "status", status);
+    json_put_plain(out, "code", slice_of(code));
+    json_put_string(out, "detail", detail);
+}
+
+struct slice http_problem_headers(int status)
+{
+    if (status == 401)
+        return SLICE(HTTP_PROBLEM_JSON HTTP_NO_STORE "WWW-Authenticate: Bearer\r\n");
+    if (status == 429 || status == 503)
+        return SLICE(HTTP_PROBLEM_JSON HTTP_NO_STORE "Retry-After: 1\r\n");
+    return SLICE(HTTP_PROBLEM_JSON HTTP_NO_STORE);
+}
+
+struct http_response http_problem_write(struct buffer *body, int status, const char *code,
+                                        const char *detail)
+{
+    body->size = 0;
+    http_problem_start(body, status, code, slice_of(detail));
+    json_close(body, '}');
+    return (struct http_response){status, http_problem_headers(status), buffer_slice(body), code};
 }

@@ -1,4 +1,4 @@
-/* reply.h - the head of a reply, as bytes. */
+/* reply.h - the head of a reply, and the body of a refusal, as bytes. */
 #pragma once
 
 #include "http/route.h"
@@ -27,8 +27,6 @@ struct http_writer {
 struct slice http_reply_write(struct http_writer *writer, uint64_t steady_ms,
                               const struct http_envelope *envelope,
                               const struct http_response *response);
-
-struct slice http_status_title(int status);
 
 /* A problem with no further members. It replaces, and borrows from, what `body` holds. */
 struct http_response http_problem_write(struct buffer *body, int status, const char *code,

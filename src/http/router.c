@@ -2,7 +2,6 @@
 
 #include "base/check.h"
 #include "base/memory.h"
-#include "http/cors.h"
 #include "http/reply.h"
 
 #include <stdlib.h>
@@ -113,6 +112,23 @@ const struct http_route *http_router_find(const struct http_router *router,
     return NULL;
 }
 
+const char *http_router_origin(const struct http_router *router, struct slice origin)
+{
+    for (size_t i = 0; origin.size > 0 && i < router->site->origin_count; i++)
+        if (slice_is(origin, router->site->origins[i]))
+            return router->site->origins[i];
+    return NULL;
+}
+
+static void add_preflight(struct buffer *out, struct slice methods)
+{
+    buffer_add(out, SLICE("Access-Control-Allow-Methods: "));
+    buffer_add(out, methods);
+    buffer_add(out, SLICE("\r\nAccess-Control-Allow-Headers: "
+                          "Authorization, Content-Type, Idempotency-Key, Access-Code, Sale-Pass\r\n"
+                          "Access-Control-Max-Age: 7200\r\n"));
+}
+
 /* The methods that the path takes, as a header's value. Empty if nothing is there. */
 static struct slice list_methods(struct http_router *router, struct slice text)
 {
@@ -148,8 +164,8 @@ void http_router_answer(struct http_router *router, const struct http_request *r
     if (request->method != METHOD_OPTIONS)
         response = http_problem_write(&router->body, 405, "method_not_allowed",
                                       "This path takes only the methods in the Allow header.");
-    else if (http_cors_find(router->site, request->headers[HEADER_ORIGIN]) != NULL)
-        http_cors_add_preflight(&router->headers, methods);
+    else if (http_router_origin(router, request->headers[HEADER_ORIGIN]) != NULL)
+        add_preflight(&router->headers, methods);
     buffer_add(&router->headers, response.headers);
     buffer_add(&router->headers, SLICE("Allow: "));
     buffer_add(&router->headers, methods);

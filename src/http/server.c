@@ -56,11 +56,9 @@ static void on_bell(uv_async_t *bell)
 {
     struct http_server *server = bell->data;
     struct buffer sockets = http_listener_collect(server->listener, &server->inbox);
-    for (size_t at = 0; at < sockets.size; at += sizeof(struct http_arrival)) {
-        struct http_arrival arrival;
-        memcpy(&arrival, sockets.data + at, sizeof arrival);
-        http_pool_add(&server->pool, arrival.socket, arrival.is_spare);
-    }
+    const struct http_arrival *arrivals = (const void *)sockets.data;
+    for (size_t i = 0; i < sockets.size / sizeof *arrivals; i++)
+        http_pool_add(&server->pool, arrivals[i].socket, arrivals[i].is_spare);
     buffer_free(&sockets);
 }
 

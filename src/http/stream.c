@@ -1,10 +1,7 @@
 #include "http/stream.h"
 
 #include "base/check.h"
-#include "base/hex.h"
 #include "http/connection.h"
-
-#include <endian.h>
 
 static struct http_connection *connection_of(struct http_stream *stream)
 {
@@ -33,16 +30,11 @@ struct http_stream *http_stream_start(struct http_exchange *exchange, struct sli
 /* An empty chunk ends the body. */
 static struct slice chunk_of(struct buffer *out, struct slice bytes)
 {
-    uint32_t size = htobe32((uint32_t)bytes.size);
     out->size = 0;
-    hex_write(out, (struct slice){(const char *)&size, sizeof size});
-    size_t zeros = 0;
-    while (zeros < out->size - 1 && out->data[zeros] == '0')
-        zeros++;
-    buffer_add(out, SLICE("\r\n"));
+    buffer_add_format(out, "%zx\r\n", bytes.size);
     buffer_add(out, bytes);
     buffer_add(out, SLICE("\r\n"));
-    return slice_after(buffer_slice(out), zeros);
+    return buffer_slice(out);
 }
 
 static void send_piece(struct http_connection *connection, struct slice bytes)
@@ -52,7 +44,7 @@ static void send_piece(struct http_connection *connection, struct slice bytes)
         return;
     if (!connection->exchange.envelope.is_http_1_0)
         bytes = chunk_of(&connection->pool->writer.out, bytes);
-    http_connection_queue(connection, bytes);
+    http_connection_queue(connection, bytes, (struct slice){0});
 }
 
 bool http_stream_write(struct http_stream *stream, struct slice bytes)
