@@ -52,16 +52,11 @@ void slip_write(struct buffer *out, const struct slip_terms *terms, int64_t expi
     base64url_encode(out, (struct slice){(const char *)&slip, sizeof slip});
 }
 
-static bool decode(struct slice text, struct slip *slip)
-{
-    return text.size == SLIP_TEXT_BYTES &&
-           base64_read(BASE64_URL, text, slip, sizeof *slip) == sizeof *slip;
-}
-
 int64_t slip_expires_ms(struct slice text, const struct slip_terms *terms)
 {
     struct slip slip;
-    if (!decode(text, &slip))
+    if (text.size != SLIP_TEXT_BYTES ||
+        base64_read(BASE64_URL, text, &slip, sizeof slip) != sizeof slip)
         return 0;
     char tag[TAG_BYTES];
     sign(&slip, terms, tag);

@@ -1,5 +1,4 @@
-/* challenge.h - challenges and passes, which are signed texts: nothing is kept of them. Any thread.
- */
+/* challenge.h - challenges and passes: signed texts, of which nothing is kept. Any thread. */
 #pragma once
 
 #include "base/buffer.h"

@@ -24,7 +24,8 @@ struct hs256_key *hs256_key_new(struct slice secret)
 
 void hs256_key_free(struct hs256_key *key)
 {
-    buffer_free(&key->signature);
+    if (key != NULL)
+        buffer_free(&key->signature);
     free(key);
 }
 

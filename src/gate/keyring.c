@@ -5,15 +5,18 @@
 #include "base/memory.h"
 #include "base/periodic.h"
 #include "base/url.h"
-#include "gate/key_source.h"
+#include "http/client.h"
 
+#include <errno.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 enum {
     EARLY_REFRESH_MS = 5000, /* Anyone can make up a kid, so this is what spares the provider. */
     FIRST_KEYS_RETRY_MS = 1000,
+    FETCH_TIMEOUT_MS = 5000,
     MISSES = 1024,
 };
 
@@ -62,11 +65,37 @@ static bool take_text(struct keyring *ring, struct slice text, struct error *err
     return true;
 }
 
+static bool fetch(const char *url, struct buffer *out, struct error *err)
+{
+    const struct http_call call = {
+        .method = "GET", .url = url, .timeout_ms = FETCH_TIMEOUT_MS, .reply_bytes = KEY_SET_BYTES};
+    int status = http_call(&call, out, err);
+    if (status != 0 && status != 200)
+        error_set(err, "its server answered %d%s", status,
+                  status / 100 == 3 ? ", and redirects are not followed" : "");
+    return status == 200;
+}
+
+static bool read_file(const char *path, struct buffer *out, struct error *err)
+{
+    FILE *file = fopen(path, "rbe");
+    if (file == NULL)
+        return error_set(err, "%s: %s", path, strerror(errno));
+    size_t size = fread(buffer_room(out, KEY_SET_BYTES + 1), 1, KEY_SET_BYTES + 1, file);
+    out->size += size;
+    bool good = !ferror(file) || error_set(err, "%s: %s", path, strerror(errno));
+    fclose(file);
+    if (size > KEY_SET_BYTES)
+        return error_set(err, "%s is longer than %d bytes", path, KEY_SET_BYTES);
+    return good;
+}
+
 static bool read_source(struct keyring *ring, struct error *err)
 {
     struct buffer text = {0};
-    bool good =
-        key_source_read(ring->source, &text, err) && take_text(ring, buffer_slice(&text), err);
+    bool good = is_url(ring->source) ? fetch(ring->source, &text, err)
+                                     : read_file(ring->source, &text, err);
+    good = good && take_text(ring, buffer_slice(&text), err);
     buffer_free(&text);
     return good;
 }
@@ -106,8 +135,10 @@ static int64_t keep_fresh(void *context)
 
 static bool check_source(struct keyring *ring, struct error *err)
 {
+    /* Or someone on the network could put their own keys in the reply. */
     if (is_url(ring->source))
-        return key_source_check_url(ring->source, err);
+        return http_url_is_private(ring->source) ||
+               error_set(err, "its URL must be https, or http to a loopback address");
     if (!read_source(ring, err))
         return false;
     const struct key_set *set = ring->set;

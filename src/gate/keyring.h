@@ -8,7 +8,8 @@
 struct keyring;
 
 /* `source` is a URL or a path, and must outlive the keyring. A file is read now. A URL is left to
- * the thread, so that a provider's outage cannot keep a server from starting. */
+ * the thread, so that a provider's outage cannot keep a server from starting. Errors never repeat
+ * a URL, which may hold a password. */
 struct keyring *keyring_open(const char *source, int64_t refresh_ms, struct error *err);
 
 /* Call it before any other thread uses the keyring. */

@@ -1,5 +1,4 @@
-/* public_key.h - one JSON Web Key that checks signatures. Any thread may use a key once it is read.
- */
+/* public_key.h - one JSON Web Key that checks signatures. Once read, any thread may use it. */
 #pragma once
 
 #include "base/buffer.h"

@@ -1,8 +1,7 @@
 /* shared_limits.h - makes limiters on several nodes count together, through Redis.
  *
  * No request waits for it. A thread tells Redis what was let in here, learns what was let in
- * everywhere, and charges the limiter with that. While Redis is away, each node counts for itself.
- */
+ * everywhere, and charges the limiter with that. While Redis is away, each node counts alone. */
 #pragma once
 
 #include "base/redis_address.h"

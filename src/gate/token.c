@@ -26,13 +26,17 @@ struct token_checker {
     guest_secret_finder *find_guest_secret; /* Or NULL. */
     void *guest_context;
     struct hs256_key *guest_secret; /* NULL until it has been found. */
-    signature_permit *permit;       /* Of the check that is under way, or NULL. */
-    void *permit_context;
 };
 
-struct parts {
+/* One token, on its way through the checks. */
+struct check {
     struct slice whole, header, payload, signature;
     struct slice signed_text;
+    int64_t now_ms;
+    struct identity *identity;
+    signature_permit *permit; /* Or NULL. */
+    void *permit_context;
+    uint32_t key_serial; /* Of the public key that signed it, or 0. */
 };
 
 const char token_keys_pending[] = "The keys that sign tokens are being fetched. Try again.";
@@ -52,8 +56,7 @@ struct token_checker *token_checker_new(const struct token_rules *rules)
 void token_checker_accept_guests(struct token_checker *checker, guest_secret_finder *find,
                                  void *context)
 {
-    if (checker->guest_secret != NULL)
-        hs256_key_free(checker->guest_secret);
+    hs256_key_free(checker->guest_secret);
     checker->guest_secret = NULL;
     checker->find_guest_secret = find;
     checker->guest_context = context;
@@ -63,10 +66,8 @@ void token_checker_free(struct token_checker *checker)
 {
     if (checker == NULL)
         return;
-    if (checker->secret != NULL)
-        hs256_key_free(checker->secret);
-    if (checker->guest_secret != NULL)
-        hs256_key_free(checker->guest_secret);
+    hs256_key_free(checker->secret);
+    hs256_key_free(checker->guest_secret);
     key_set_release(checker->keys);
     buffer_free(&checker->secret_header);
     buffer_free(&checker->decoded);
@@ -87,27 +88,24 @@ struct slice token_payload(const struct token_checker *checker)
     return buffer_slice(&checker->decoded);
 }
 
-static const char *read_claims_by(struct token_checker *checker, const struct parts *parts,
-                                  const struct token_rules *rules, int64_t now_ms,
-                                  struct identity *identity)
+static const char *read_claims_by(struct token_checker *checker, struct check *check,
+                                  const struct token_rules *rules)
 {
-    if (!base64url_decode(&checker->decoded, parts->payload) || token_claims(checker) == NULL)
+    if (!base64url_decode(&checker->decoded, check->payload) || token_claims(checker) == NULL)
         return "The token's claims must be a JSON object with no name repeated.";
-    return claims_read(&checker->claims, checker->parsed, rules, now_ms, identity);
+    return claims_read(&checker->claims, checker->parsed, rules, check->now_ms, check->identity);
 }
 
-static const char *read_claims(struct token_checker *checker, const struct parts *parts,
-                               int64_t now_ms, struct identity *identity)
+static const char *read_claims(struct token_checker *checker, struct check *check)
 {
-    const char *reason = read_claims_by(checker, parts, &checker->rules, now_ms, identity);
-    if (reason == NULL && buyer_is_guest(identity->buyer))
+    const char *reason = read_claims_by(checker, check, &checker->rules);
+    if (reason == NULL && buyer_is_guest(check->identity->buyer))
         return "A sub claim that starts with onsale-guest: is kept for guests.";
     return reason;
 }
 
 /* The shop's issuer and audience do not apply: the token is this server's own. */
-static const char *check_guest(struct token_checker *checker, const struct parts *parts,
-                               int64_t now_ms, struct identity *identity)
+static const char *check_guest(struct token_checker *checker, struct check *check)
 {
     if (checker->guest_secret == NULL) {
         struct slice secret = {0};
@@ -118,28 +116,27 @@ static const char *check_guest(struct token_checker *checker, const struct parts
             return wrong_signature;
         checker->guest_secret = hs256_key_new(secret);
     }
-    if (!hs256_verify(checker->guest_secret, parts->signed_text, parts->signature))
+    if (!hs256_verify(checker->guest_secret, check->signed_text, check->signature))
         return wrong_signature;
-    return read_claims_by(checker, parts, &(struct token_rules){0}, now_ms, identity);
+    return read_claims_by(checker, check, &(struct token_rules){0});
 }
 
-static const char *check_with_secret(struct token_checker *checker, const struct parts *parts,
-                                     int64_t now_ms, struct identity *identity)
+static const char *check_with_secret(struct token_checker *checker, struct check *check)
 {
-    if (!hs256_verify(checker->secret, parts->signed_text, parts->signature))
+    if (!hs256_verify(checker->secret, check->signed_text, check->signature))
         return wrong_signature;
     checker->secret_header.size = 0;
-    buffer_add(&checker->secret_header, parts->header);
-    return read_claims(checker, parts, now_ms, identity);
+    buffer_add(&checker->secret_header, check->header);
+    return read_claims(checker, check);
 }
 
 /* Keys come from the keyring alone: a header's jku, jwk, x5u and x5c are never read. */
-static const char *find_signer(struct token_checker *checker, const struct parts *parts,
-                               enum algorithm algorithm, struct slice id, uint32_t *serial)
+static const char *find_signer(struct token_checker *checker, struct check *check,
+                               enum algorithm algorithm, struct slice id)
 {
     if (checker->keys == NULL)
         return token_keys_pending;
-    if (!base64url_decode(&checker->decoded, parts->signature))
+    if (!base64url_decode(&checker->decoded, check->signature))
         return wrong_signature;
     size_t tried = 0;
     for (size_t i = 0; i < checker->keys->count; i++) {
@@ -149,16 +146,16 @@ static const char *find_signer(struct token_checker *checker, const struct parts
             continue;
         if (++tried > KEYS_TRIED_MAX)
             return "The token needs a kid header that tells its key from the others.";
-        if (tried == 1 && checker->permit != NULL && !checker->permit(checker->permit_context))
+        if (tried == 1 && check->permit != NULL && !check->permit(check->permit_context))
             return token_unchecked;
-        *serial = key->serial;
-        if (public_key_verify(key, parts->signed_text, buffer_slice(&checker->decoded)))
+        check->key_serial = key->serial;
+        if (public_key_verify(key, check->signed_text, buffer_slice(&checker->decoded)))
             return NULL;
     }
     if (id.size > 0 && tried > 0)
         return wrong_signature;
     /* With no kid, a new key looks just like a wrong signature. */
-    struct slice name = id.size > 0 ? id : parts->signature;
+    struct slice name = id.size > 0 ? id : check->signature;
     if (!keyring_confirm_missing(checker->rules.keyring, checker->keys, name))
         return token_keys_pending;
     return "No key in the JWKS has signed the token.";
@@ -182,10 +179,9 @@ static const char *name_algorithms(const struct token_checker *checker)
                : "The token must be signed with HS256, RS256, ES256 or Ed25519.";
 }
 
-/* Sets `serial` to that of the public key that signed the token. Leaves it if the token is HS256,
- * whose signature is then still to be checked. */
-static const char *follow_header(struct token_checker *checker, const struct parts *parts,
-                                 const json_t *header, uint32_t *serial)
+/* Checks a public-key signature. One of HS256 is still to be checked, and leaves `key_serial` 0. */
+static const char *follow_header(struct token_checker *checker, struct check *check,
+                                 const json_t *header)
 {
     if (!json_is_object(header))
         return not_a_token;
@@ -198,84 +194,83 @@ static const char *follow_header(struct token_checker *checker, const struct par
     enum algorithm algorithm = algorithm_named(json_string_value(json_object_get(header, "alg")));
     if (checker->rules.keyring == NULL || algorithm == ALGORITHM_OTHER)
         return name_algorithms(checker);
-    return find_signer(checker, parts, algorithm, member_text(header, "kid"), serial);
+    return find_signer(checker, check, algorithm, member_text(header, "kid"));
 }
 
-static const char *check_afresh(struct token_checker *checker, const struct parts *parts,
-                                int64_t now_ms, struct identity *identity, uint32_t *serial)
+static const char *check_afresh(struct token_checker *checker, struct check *check)
 {
     /* No shapes for what anyone can send: a text can be made to nearly fit each of them. */
     struct buffer *text = &checker->decoded;
-    json_t *header = base64url_decode(text, parts->header)
+    json_t *header = base64url_decode(text, check->header)
                          ? json_loadb(text->data, text->size, JSON_REJECT_DUPLICATES, NULL)
                          : NULL;
-    *serial = 0;
-    const char *reason = follow_header(checker, parts, header, serial);
+    const char *reason = follow_header(checker, check, header);
     json_decref(header);
     if (reason != NULL)
         return reason;
-    return *serial == 0 ? check_with_secret(checker, parts, now_ms, identity)
-                        : read_claims(checker, parts, now_ms, identity);
+    return check->key_serial == 0 ? check_with_secret(checker, check) : read_claims(checker, check);
 }
 
-static const char *check_through_cache(struct token_checker *checker, const struct parts *parts,
-                                       int64_t now_ms, struct identity *identity)
+static const char *check_through_cache(struct token_checker *checker, struct check *check)
 {
     struct token_cache *cache = keyring_cache(checker->rules.keyring);
-    struct token_digest digest = token_cache_digest(cache, parts->whole);
+    struct token_digest digest = token_cache_digest(cache, check->whole);
     /* Decoded first, while the bucket is on its way from memory. */
-    bool is_decoded = base64url_decode(&checker->decoded, parts->payload);
+    bool is_decoded = base64url_decode(&checker->decoded, check->payload);
     struct token_note note;
     bool is_cached = is_decoded && token_cache_get(cache, &digest, &note);
     checker->keys = keyring_renew(checker->rules.keyring, checker->keys);
     if (is_cached && key_set_has_serial(checker->keys, note.key_serial)) {
-        if (claims_recall(&note.summary, buffer_slice(&checker->decoded), now_ms, identity))
+        if (claims_recall(&note.summary, buffer_slice(&checker->decoded), check->now_ms,
+                          check->identity))
             return NULL;
-        return read_claims(checker, parts, now_ms, identity);
+        return read_claims(checker, check);
     }
 
-    const char *reason = check_afresh(checker, parts, now_ms, identity, &note.key_serial);
-    if (reason == NULL && note.key_serial != 0) {
-        note.summary = claims_summarize(checker->parsed, buffer_slice(&checker->decoded), identity);
+    const char *reason = check_afresh(checker, check);
+    if (reason == NULL && check->key_serial != 0) {
+        note.key_serial = check->key_serial;
+        note.summary =
+            claims_summarize(checker->parsed, buffer_slice(&checker->decoded), check->identity);
         token_cache_put(cache, &digest, &note);
     }
     return reason;
-}
-
-const char *token_check(struct token_checker *checker, struct slice token, int64_t now_ms,
-                        struct identity *identity)
-{
-    checker->parsed = NULL;
-    if (token.size == 0)
-        return "Send a token, as Authorization: Bearer TOKEN.";
-    if (token.size > TOKEN_BYTES)
-        return "The token is longer than 8,192 bytes.";
-    struct parts parts = {.whole = token, .signature = token};
-    parts.header = slice_cut(&parts.signature, '.');
-    parts.payload = slice_cut(&parts.signature, '.');
-    if (parts.header.size == 0 || parts.payload.size == 0)
-        return not_a_token;
-    parts.signed_text = (struct slice){token.data, parts.header.size + 1 + parts.payload.size};
-
-    if (slice_equal(parts.header, buffer_slice(&checker->secret_header)))
-        return check_with_secret(checker, &parts, now_ms, identity);
-    if (slice_equal(parts.header, GUEST_TOKEN_HEADER))
-        return check_guest(checker, &parts, now_ms, identity);
-    if (checker->rules.keyring != NULL)
-        return check_through_cache(checker, &parts, now_ms, identity);
-    uint32_t serial;
-    return check_afresh(checker, &parts, now_ms, identity, &serial);
 }
 
 const char *token_check_if_permitted(struct token_checker *checker, struct slice token,
                                      int64_t now_ms, struct identity *identity,
                                      signature_permit *permit, void *context)
 {
-    checker->permit = permit;
-    checker->permit_context = context;
-    const char *reason = token_check(checker, token, now_ms, identity);
-    checker->permit = NULL;
-    return reason;
+    checker->parsed = NULL;
+    if (token.size == 0)
+        return "Send a token, as Authorization: Bearer TOKEN.";
+    if (token.size > TOKEN_BYTES)
+        return "The token is longer than 8,192 bytes.";
+    struct check check = {.whole = token,
+                          .signature = token,
+                          .now_ms = now_ms,
+                          .identity = identity,
+                          .permit = permit,
+                          .permit_context = context};
+    check.header = slice_cut(&check.signature, '.');
+    check.payload = slice_cut(&check.signature, '.');
+    if (check.header.size == 0 || check.payload.size == 0)
+        return not_a_token;
+    check.signed_text = (struct slice){token.data, check.header.size + 1 + check.payload.size};
+
+    if (slice_equal(check.header, buffer_slice(&checker->secret_header)))
+        return check_with_secret(checker, &check);
+    if (slice_equal(check.header, GUEST_TOKEN_HEADER))
+        return check_guest(checker, &check);
+    if (checker->rules.keyring != NULL)
+        return check_through_cache(checker, &check);
+    return check_afresh(checker, &check);
+}
+
+const char *token_check(struct token_checker *checker, struct slice token, int64_t now_ms,
+                        struct identity *identity)
+{
+    return token_check_if_permitted(checker, token, now_ms, identity, NULL, NULL);
 }
 
 void token_sign(struct buffer *out, struct slice secret, struct slice claims)

@@ -4,8 +4,7 @@
 
 #include "gate/claims.h"
 
-/* Two million places, so that a million tokens seldom fill a bucket. 80 MiB once all are touched.
- */
+/* Two million places, so that a million tokens seldom fill a bucket. At most 80 MiB. */
 enum { TOKEN_CACHE_BUCKETS = 1 << 18, TOKEN_CACHE_WAYS = 8 };
 
 /* Of SHA-256, salted afresh in each process, so that nobody can even search for a collision. */

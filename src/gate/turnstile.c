@@ -67,10 +67,6 @@ void turnstile_close(struct turnstile *turnstile)
 {
     if (turnstile->worker != NULL)
         http_worker_stop(turnstile->worker);
-}
-
-void turnstile_free(struct turnstile *turnstile)
-{
     free(turnstile);
 }
 
@@ -176,8 +172,7 @@ static void add_uuid(struct buffer *out, struct sha256 digest)
     buffer_add_byte(out, '"');
 }
 
-/* The key follows from the token, so a buyer's retry, on any node, is not taken for a second use.
- */
+/* The key follows from the token, so a buyer's retry, on any node, is not a second use of it. */
 static void write_request(struct buffer *out, struct slice token)
 {
     json_begin(out);

@@ -17,8 +17,7 @@ struct turnstile;
 bool turnstile_has_secret(void);
 
 struct turnstile *turnstile_new(uv_loop_t *loop);
-void turnstile_close(struct turnstile *turnstile); /* Once no call is out. */
-void turnstile_free(struct turnstile *turnstile);  /* Once the loop has run out. */
+void turnstile_close(struct turnstile *turnstile); /* Once no call is out. Frees it. */
 
 /* Both texts are valid UTF-8, and must last until `done` is called. */
 struct turnstile_question {

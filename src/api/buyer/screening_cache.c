@@ -77,7 +77,6 @@ void screening_cache_close(struct screening_cache *cache)
 
 void screening_cache_free(struct screening_cache *cache)
 {
-    turnstile_free(cache->turnstile);
     board_release(cache->last.state);
     free(cache);
 }
