@@ -3,13 +3,17 @@
 #include "base/check.h"
 #include "base/clock.h"
 #include "base/memory.h"
-#include "db/redis_tls.h"
 #include "db/socket.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+#include <openssl/x509v3.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -39,6 +43,22 @@ static bool lost(const char *cause, struct error *err)
     return error_set(err, "lost the connection to Redis: %s", cause);
 }
 
+static const char *explain_tls(const SSL *tls)
+{
+    long verdict = SSL_get_verify_result(tls);
+    if (verdict != X509_V_OK)
+        return X509_verify_cert_error_string(verdict);
+    const char *reason = ERR_reason_error_string(ERR_peek_last_error());
+    return reason != NULL ? reason : "it was closed";
+}
+
+/* The link's, made ready for a call, so that SSL_get_error speaks of it and not an earlier one. */
+static SSL *fresh_tls(const struct redis_link *link)
+{
+    ERR_clear_error();
+    return link->tls;
+}
+
 /* After a call that gave `result` and moved nothing: waits until it is worth making again. */
 static bool await_retry(const struct redis_link *link, ssize_t result, short events,
                         struct error *err)
@@ -51,14 +71,15 @@ static bool await_retry(const struct redis_link *link, ssize_t result, short eve
     int fault = SSL_get_error(link->tls, (int)result);
     if (fault == SSL_ERROR_WANT_READ || fault == SSL_ERROR_WANT_WRITE)
         return await(link, fault == SSL_ERROR_WANT_READ ? POLLIN : POLLOUT, err);
-    return lost(redis_tls_explain(link->tls), err);
+    return lost(explain_tls(link->tls), err);
 }
 
 bool redis_link_flush(struct redis_link *link, struct error *err)
 {
     for (struct slice rest = buffer_slice(&link->unsent); rest.size > 0;) {
-        ssize_t sent = link->tls != NULL ? redis_tls_write(link->tls, rest)
-                                         : send(link->socket, rest.data, rest.size, MSG_NOSIGNAL);
+        ssize_t sent = link->tls != NULL
+                           ? SSL_write(fresh_tls(link), rest.data, (int)MIN(rest.size, INT_MAX))
+                           : send(link->socket, rest.data, rest.size, MSG_NOSIGNAL);
         if (sent > 0)
             rest = slice_after(rest, (size_t)sent);
         else if (!await_retry(link, sent, POLLOUT, err))
@@ -73,7 +94,7 @@ bool redis_link_flush(struct redis_link *link, struct error *err)
 static bool receive(struct redis_link *link, struct error *err)
 {
     char bytes[READ_BYTES];
-    ssize_t size = link->tls != NULL ? redis_tls_read(link->tls, bytes, sizeof bytes)
+    ssize_t size = link->tls != NULL ? SSL_read(fresh_tls(link), bytes, sizeof bytes)
                                      : recv(link->socket, bytes, sizeof bytes, 0);
     if (size <= 0)
         return await_retry(link, size, POLLIN, err);
@@ -156,13 +177,45 @@ static bool choose_database(struct redis_link *link, int database, struct error 
     return expect_ok(link, "database", err);
 }
 
+static bool load_files(SSL_CTX *context, const struct redis_address *address, struct error *err)
+{
+    const char *certificate = address->certificate_file;
+    const char *key = address->key_file[0] != '\0' ? address->key_file : certificate;
+    if ((address->ca_file[0] != '\0' ? SSL_CTX_load_verify_file(context, address->ca_file)
+                                     : SSL_CTX_set_default_verify_paths(context)) != 1)
+        return error_set(err, "cannot read the certificates of tls_ca");
+    if (certificate[0] != '\0' &&
+        (SSL_CTX_use_certificate_chain_file(context, certificate) != 1 ||
+         SSL_CTX_use_PrivateKey_file(context, key, SSL_FILETYPE_PEM) != 1))
+        return error_set(err, "cannot read a certificate and its key from tls_cert and tls_key");
+    return true;
+}
+
+/* Without this, a certificate that was issued to any name would pass. */
+static bool expect_host(SSL *tls, const char *host)
+{
+    return X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(tls), host) == 1 ||
+           (SSL_set1_host(tls, host) == 1 && SSL_set_tlsext_host_name(tls, host) == 1);
+}
+
+/* Accepts only a trusted certificate for the address's host. */
 static bool start_tls(struct redis_link *link, const struct redis_address *address,
                       struct error *err)
 {
-    link->tls = redis_tls_new(address, link->socket, err);
+    (void)signal(SIGPIPE, SIG_IGN); /* OpenSSL writes to the socket without MSG_NOSIGNAL. */
+    SSL_CTX *context = SSL_CTX_new(TLS_client_method());
+    CHECK(context != NULL && SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION) == 1);
+    SSL_CTX_set_verify(context, SSL_VERIFY_PEER, NULL);
+    if (load_files(context, address, err)) {
+        link->tls = SSL_new(context);
+        CHECK(link->tls != NULL && SSL_set_fd(link->tls, link->socket) == 1);
+    }
+    SSL_CTX_free(context);
     if (link->tls == NULL)
         return false;
-    for (int result; (result = redis_tls_shake_hands(link->tls)) != 1;)
+    if (!expect_host(link->tls, address->host))
+        return error_set(err, "its host is not a name that a certificate can have");
+    for (int result; (result = SSL_connect(fresh_tls(link))) != 1;)
         if (!await_retry(link, result, POLLIN, err))
             return error_set(err, "cannot start TLS: %s", err->message);
     return true;

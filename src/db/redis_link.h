@@ -25,8 +25,7 @@ void redis_link_set_timeout(struct redis_link *link, int64_t timeout_ms,
 /* Whether the server has said nothing since its last reply, as it does when it closes. */
 bool redis_link_is_alive(const struct redis_link *link);
 
-/* These only queue: bytes that are already in Redis's protocol, or a command as hiredis formats it.
- */
+/* These only queue: bytes already in Redis's protocol, or a command as hiredis formats it. */
 void redis_link_post(struct redis_link *link, struct slice bytes);
 void redis_link_post_format(struct redis_link *link, const char *format, ...);
 

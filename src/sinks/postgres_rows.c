@@ -107,8 +107,7 @@ void row_pack(struct buffer *row, const struct fact *fact)
 
 void rows_start(struct buffer arrays[ORDER_COLUMNS], size_t count)
 {
-    /* Dimensions, whether there may be NULLs, the elements' type, the length and the first index.
-     */
+    /* Dimensions, whether there may be NULLs, the elements' type, length and first index. */
     const uint32_t head[] = {1, 1, TEXT_OID, (uint32_t)count, 1};
     for (size_t column = 0; column < ORDER_COLUMNS; column++) {
         arrays[column].size = 0;
