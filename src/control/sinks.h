@@ -40,9 +40,9 @@ struct sink_progress {
  * Once the list is full, further failures are unlisted: one row stands for all those of a type, and
  * gives the stretch of the journal in which they lie. Another stands for those being replayed. */
 struct sink_failure {
+    struct cursor before;  /* First, for cursor_compare. */
     struct slice event_id; /* Of an unlisted row, only its key. */
-    struct cursor before;
-    bool replaying; /* The operator has asked for it to be sent again. */
+    bool replaying;        /* The operator has asked for it to be sent again. */
     int64_t failed_ms;
     struct slice type;
     struct slice order_id; /* Empty for a sale's event. */

@@ -42,16 +42,6 @@ struct keyring {
     struct miss misses[MISSES];
 };
 
-static void replace_set(struct keyring *ring, struct key_set *set)
-{
-    pthread_mutex_lock(&ring->lock);
-    struct key_set *old = atomic_exchange(&ring->set, set);
-    pthread_mutex_unlock(&ring->lock);
-    key_set_release(old);
-    log_write(set->count > 0 ? LOG_LEVEL_INFO : LOG_LEVEL_WARNING, "usable keys in the JWKS: %zu",
-              set->count);
-}
-
 static bool take_text(struct keyring *ring, struct slice text, struct error *err)
 {
     if (ring->set != NULL && slice_equal(text, buffer_slice(&ring->text)))
@@ -61,7 +51,13 @@ static bool take_text(struct keyring *ring, struct slice text, struct error *err
         return false;
     ring->text.size = 0;
     buffer_add(&ring->text, text);
-    replace_set(ring, set);
+
+    pthread_mutex_lock(&ring->lock);
+    struct key_set *old = atomic_exchange(&ring->set, set);
+    pthread_mutex_unlock(&ring->lock);
+    key_set_release(old);
+    log_write(set->count > 0 ? LOG_LEVEL_INFO : LOG_LEVEL_WARNING, "usable keys in the JWKS: %zu",
+              set->count);
     return true;
 }
 

@@ -347,10 +347,11 @@ void http_pool_add(struct http_pool *pool, int socket, bool is_spare)
     enter(connection, STAGE_IDLE, &pool->idle, EPOLLIN);
 }
 
-static struct http_connection *first_due(struct http_deadlines *deadlines, uint64_t now_ms)
+/* The first that is due by `now_ms`, or NULL. It stays in the list. */
+static struct http_connection *first_due(struct http_deadlines *list, uint64_t now_ms)
 {
-    struct http_deadline *deadline = http_deadlines_due(deadlines, now_ms);
-    return deadline == NULL ? NULL : http_connection_with(deadline);
+    struct http_deadline *first = list->ends.later;
+    return first != &list->ends && first->due_ms <= now_ms ? http_connection_with(first) : NULL;
 }
 
 void http_pool_expire(struct http_pool *pool)

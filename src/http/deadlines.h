@@ -38,10 +38,3 @@ static inline void http_deadline_set(struct http_deadline *deadline, struct http
     deadline->earlier->later = deadline;
     list->ends.earlier = deadline;
 }
-
-/* The first that is due by `now_ms`, or NULL. It stays in the list. */
-static inline struct http_deadline *http_deadlines_due(struct http_deadlines *list, uint64_t now_ms)
-{
-    struct http_deadline *first = list->ends.later;
-    return first != &list->ends && first->due_ms <= now_ms ? first : NULL;
-}

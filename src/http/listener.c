@@ -137,11 +137,11 @@ bool http_listener_deal(struct http_listener *listener, int socket)
         if (lightest == NULL || inbox->load <= lightest->load)
             lightest = inbox;
     }
-    bool has_room = lightest != NULL && total < listener->limits.connections;
+    const struct http_limits *limits = &listener->limits;
+    bool has_room = lightest != NULL && total < limits->connections;
     if (has_room) {
         lightest->load++;
-        struct http_arrival arrival = {socket, total + listener->limits.spare >=
-                                                   listener->limits.connections};
+        struct http_arrival arrival = {socket, total + limits->spare >= limits->connections};
         buffer_add(&lightest->sockets, (struct slice){(const char *)&arrival, sizeof arrival});
         uv_async_send(&lightest->bell);
     }

@@ -3,6 +3,10 @@
 #include "base/check.h"
 #include "http/connection.h"
 
+#include <stdio.h>
+
+enum { SIZE_LINE_BYTES = 24 };
+
 static struct http_connection *connection_of(struct http_stream *stream)
 {
     struct http_connection *connection = (struct http_connection *)stream;
@@ -31,7 +35,8 @@ struct http_stream *http_stream_start(struct http_exchange *exchange, struct sli
 static struct slice chunk_of(struct buffer *out, struct slice bytes)
 {
     out->size = 0;
-    buffer_add_format(out, "%zx\r\n", bytes.size);
+    out->size =
+        (size_t)snprintf(buffer_room(out, SIZE_LINE_BYTES), SIZE_LINE_BYTES, "%zx\r\n", bytes.size);
     buffer_add(out, bytes);
     buffer_add(out, SLICE("\r\n"));
     return buffer_slice(out);

@@ -50,7 +50,7 @@ void lookahead_free(struct lookahead *lookahead)
 
 bool lookahead_is_restoring(const struct lookahead *lookahead)
 {
-    return lookahead->checkpoint != NULL;
+    return lookahead != NULL && lookahead->checkpoint != NULL;
 }
 
 static bool has_room(const struct lookahead *lookahead)

@@ -15,7 +15,8 @@ void lookahead_free(struct lookahead *lookahead); /* Accepts NULL. */
 /* True if there is more to read at once. */
 bool lookahead_fill(struct lookahead *lookahead);
 
-/* Until it has read past all that the checkpoint covers, it cannot tell what is left to do. */
+/* Until it has read past all that the checkpoint covers, it cannot tell what is left to do.
+ * False for NULL. */
 bool lookahead_is_restoring(const struct lookahead *lookahead);
 
 /* Adds the events that are not yet in the window to the backlog, and holds the place back. */

@@ -88,13 +88,13 @@ static bool has_column(const PGresult *columns, const struct order_column *colum
 
 static bool check_shape(struct table *table, const PGresult *columns, struct error *err)
 {
-    for (const struct order_column *each = order_columns; each < order_columns + ORDER_COLUMNS;
-         each++)
-        if (!has_column(columns, each))
+    for (size_t i = 0; i < ORDER_COLUMNS; i++)
+        if (!has_column(columns, &order_columns[i]))
             return error_set(err,
                              "the table %s exists but has no column %s of type %s; it was left "
                              "alone, so give the sink another table",
-                             buffer_text(&table->name), each->name, each->type);
+                             buffer_text(&table->name), order_columns[i].name,
+                             order_columns[i].type);
     return true;
 }
 

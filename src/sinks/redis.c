@@ -28,16 +28,10 @@ static void *stream_open(const struct sink_file *file, struct window *window)
     return stream;
 }
 
-static void hang_up(struct stream *stream)
-{
-    redis_link_close(stream->link);
-    stream->link = NULL;
-}
-
 static void stream_close(void *state)
 {
     struct stream *stream = state;
-    hang_up(stream);
+    redis_link_close(stream->link);
     buffer_free(&stream->text);
     free(stream);
 }
@@ -109,9 +103,11 @@ static bool stream_deliver(void *state, struct error *err)
     struct stream *stream = state;
     if (stream->link == NULL)
         stream->link = redis_link_open(&stream->address, CONNECT_MS, err);
-    if (stream->link != NULL && !send_pipeline(stream, err))
-        hang_up(stream);
-    return stream->link != NULL;
+    if (stream->link != NULL && send_pipeline(stream, err))
+        return true;
+    redis_link_close(stream->link);
+    stream->link = NULL;
+    return false;
 }
 
 const struct sink_driver redis_driver = {stream_open, stream_close, stream_encode, stream_deliver,

@@ -7,6 +7,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum {
     SPARE_BODY_BYTES = 4096,
@@ -103,9 +104,7 @@ int64_t backoff_us(struct rng *rng, uint32_t failures)
 {
     int64_t most_us = FIRST_BACKOFF_US;
     for (; failures > 1 && most_us < LAST_BACKOFF_US; failures--)
-        most_us *= 2;
-    if (most_us > LAST_BACKOFF_US)
-        most_us = LAST_BACKOFF_US;
+        most_us = MIN(2 * most_us, LAST_BACKOFF_US);
     return most_us - (int64_t)(rng_below(rng) % (uint64_t)(most_us / 2));
 }
 

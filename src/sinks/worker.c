@@ -75,11 +75,6 @@ struct sink_worker *sink_worker_new(struct office *office, const char *store,
     return worker;
 }
 
-static bool is_restoring(const struct sink_worker *worker)
-{
-    return worker->lookahead != NULL && lookahead_is_restoring(worker->lookahead);
-}
-
 /* Refused events count as done, since the same report puts them among the failures. */
 static struct sink_progress measure(struct sink_worker *worker)
 {
@@ -116,9 +111,10 @@ static bool is_news(const struct sink_worker *worker, const struct sink_progress
 static void report(struct sink_worker *worker)
 {
     struct window *window = &worker->window;
+    bool is_restoring = lookahead_is_restoring(worker->lookahead);
     struct sink_progress progress = worker->reported;
     progress.failing = false;
-    if (!is_restoring(worker))
+    if (!is_restoring)
         progress = measure(worker);
     progress.failing |= window->failing;
     progress.error_ms = window->error_ms;
@@ -131,7 +127,7 @@ static void report(struct sink_worker *worker)
     if (is_news(worker, &progress) && report_send(worker->intake.office, &worker->sink, &progress,
                                                   window, &worker->replays.unlisted)) {
         worker->reported = progress;
-        worker->reported_read = is_restoring(worker) ? 0 : worker->intake.events_read;
+        worker->reported_read = is_restoring ? 0 : worker->intake.events_read;
         worker->reported_settled = window->settled;
         window_sweep(window);
     }
@@ -147,7 +143,8 @@ static bool is_report_due(const struct sink_worker *worker)
 
 static bool can_deliver(const struct sink_worker *worker)
 {
-    if (worker->file.paused || is_restoring(worker) || clock_steady_us() < worker->retry_us)
+    if (worker->file.paused || lookahead_is_restoring(worker->lookahead) ||
+        clock_steady_us() < worker->retry_us)
         return false;
     for (size_t i = 0; i < worker->window.count; i++)
         if (message_is_pending(worker->window.messages[i]))
@@ -183,7 +180,7 @@ static void serve(struct sink_worker *worker)
                                                   : intake_fill(&worker->intake);
         has_more |= replays_fill(&worker->replays, &worker->intake, worker->reported.position);
         if (is_report_due(worker)) {
-            if (!is_restoring(worker))
+            if (!lookahead_is_restoring(worker->lookahead))
                 replays_look(&worker->replays, &worker->intake, worker->sink.name);
             report(worker);
         }

@@ -80,12 +80,6 @@ static void write_failure(struct buffer *out, const struct sink_failure *failure
     json_close(out, '}');
 }
 
-static int compare_failures(const void *a, const void *b)
-{
-    return cursor_compare(&((const struct sink_failure *)a)->before,
-                          &((const struct sink_failure *)b)->before);
-}
-
 /* On the other shards a failure's cursor is the sink's own, so going back to it moves only one. */
 static void write_failures(struct buffer *out, const struct control *control, struct slice name,
                            struct cursors cursors, uint32_t shard, bool unlisted)
@@ -95,7 +89,7 @@ static void write_failures(struct buffer *out, const struct control *control, st
     size_t count = 0;
     for (uint32_t at = UINT32_MAX; sink_failures_next(control, name, &at, &list[count]);)
         count += (list[count].unlisted > 0) == unlisted;
-    qsort(list, count, sizeof *list, compare_failures);
+    qsort(list, count, sizeof *list, cursor_compare);
 
     for (size_t i = 0; i < count; i++) {
         cursors.of[shard] = list[i].before;
