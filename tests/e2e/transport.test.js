@@ -97,7 +97,8 @@ describe("a call over HTTP", { concurrency: 3 }, () => {
   it("trusts no authority in SSL_CERT_DIR for a webhook", async (t) => {
     const folder = temporaryFolder(t);
     const certificate = makeCertificate(folder);
-    execFileSync("openssl", ["rehash", folder], { stdio: "pipe" });
+    const hash = execFileSync("openssl", ["x509", "-noout", "-hash", "-in", certificate.certFile]);
+    copyFileSync(certificate.certFile, `${folder}/${hash.toString().trim()}.0`);
     const { shop, sink } = await startSecureWebhook(t, certificate, { SSL_CERT_DIR: folder });
     await sink.untilError(/certificate/);
     assert.equal(shop.fetches, 0);
