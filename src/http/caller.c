@@ -2,20 +2,17 @@
 
 #include "base/check.h"
 #include "base/memory.h"
-#include "http/authorities.h"
 
+#include <curl/curl.h>
 #include <stdlib.h>
 
 struct slot {
     struct http_client client;
-    void *tag;
-    struct slot *next_spare;
+    void *tag; /* NULL while no call is out. */
 };
 
 struct http_caller {
     CURLM *multi;
-    struct http_authorities authorities;
-    struct slot *spare;
     size_t busy;
     size_t concurrency;
     struct slot slots[];
@@ -25,11 +22,7 @@ struct http_caller *http_caller_new(size_t concurrency)
 {
     struct http_caller *caller = memory_zeroed(sizeof *caller + concurrency * sizeof(struct slot));
     caller->concurrency = concurrency;
-    for (struct slot *slot = caller->slots; slot < caller->slots + concurrency; slot++) {
-        slot->next_spare = caller->spare;
-        caller->spare = slot;
-    }
-    http_start_curl();
+    CHECK(curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK);
     caller->multi = curl_multi_init();
     CHECK(caller->multi != NULL);
     curl_multi_setopt(caller->multi, CURLMOPT_MAXCONNECTS, (long)concurrency);
@@ -43,7 +36,6 @@ void http_caller_free(struct http_caller *caller)
         http_client_free(&slot->client);
     }
     curl_multi_cleanup(caller->multi);
-    X509_STORE_free(caller->authorities.store);
     free(caller);
 }
 
@@ -52,19 +44,19 @@ size_t http_caller_busy(const struct http_caller *caller)
     return caller->busy;
 }
 
-void http_caller_start(struct http_caller *caller, const struct http_call *call,
-                       struct buffer *reply, void *tag)
+void *http_caller_start(struct http_caller *caller, const struct http_call *call,
+                        struct buffer *reply, void *tag)
 {
-    struct slot *slot = caller->spare;
-    CHECK(slot != NULL);
-    caller->spare = slot->next_spare;
+    CHECK(tag != NULL && caller->busy < caller->concurrency);
+    struct slot *slot = caller->slots;
+    while (slot->tag != NULL)
+        slot++;
     caller->busy++;
     slot->tag = tag;
     http_client_prepare(&slot->client, call, reply);
-    if (slot->client.uses_tls)
-        http_authorities_use(&caller->authorities, slot->client.curl);
     curl_easy_setopt(slot->client.curl, CURLOPT_PRIVATE, slot);
     CHECK(curl_multi_add_handle(caller->multi, slot->client.curl) == CURLM_OK);
+    return slot->client.curl;
 }
 
 /* A call that has just been started is due at once, which ends the wait. */
@@ -103,8 +95,7 @@ bool http_caller_take(struct http_caller *caller, struct http_outcome *outcome)
         (struct http_outcome){slot->tag, (int)status, curl_easy_strerror(message->data.result),
                               retry_after_s, request_bytes > 0};
     curl_multi_remove_handle(caller->multi, curl);
-    slot->next_spare = caller->spare;
-    caller->spare = slot;
+    slot->tag = NULL;
     caller->busy--;
     return true;
 }

@@ -63,7 +63,7 @@ struct sink_worker *sink_worker_new(struct office *office, const char *store,
                                      .store = store,
                                      .file = &worker->file,
                                      .window = &worker->window,
-                                     .taken.cursor = sink_cursor_of(progress->position)};
+                                     .taken.cursor = progress->position};
     worker->window.shard_count = shard_count;
     worker->window.clearings = board_clearings(office_board(office));
     worker->reported = *progress;
@@ -75,16 +75,11 @@ struct sink_worker *sink_worker_new(struct office *office, const char *store,
     return worker;
 }
 
-static bool is_restoring(const struct sink_worker *worker)
-{
-    return worker->lookahead != NULL && lookahead_is_restoring(worker->lookahead);
-}
-
 /* Refused events count as done, since the same report puts them among the failures. */
 static struct sink_progress measure(struct sink_worker *worker)
 {
     struct window *window = &worker->window;
-    struct sink_progress progress = {.position = sink_position_of(worker->intake.taken.cursor)};
+    struct sink_progress progress = {.position = worker->intake.taken.cursor};
     for (size_t i = 0; i < window->count; i++) {
         const struct message *message = window->messages[i];
         if (!message_is_pending(message))
@@ -98,7 +93,7 @@ static struct sink_progress measure(struct sink_worker *worker)
     if (progress.backlog > 0)
         progress.backlog += intake_count_ahead(&worker->intake);
     worker->checkpoint.size = 0;
-    checkpoint_pack(&worker->checkpoint, &worker->file, window, sink_cursor_of(progress.position));
+    checkpoint_pack(&worker->checkpoint, &worker->file, window, progress.position);
     return progress;
 }
 
@@ -116,9 +111,10 @@ static bool is_news(const struct sink_worker *worker, const struct sink_progress
 static void report(struct sink_worker *worker)
 {
     struct window *window = &worker->window;
+    bool is_restoring = lookahead_is_restoring(worker->lookahead);
     struct sink_progress progress = worker->reported;
     progress.failing = false;
-    if (!is_restoring(worker))
+    if (!is_restoring)
         progress = measure(worker);
     progress.failing |= window->failing;
     progress.error_ms = window->error_ms;
@@ -131,7 +127,7 @@ static void report(struct sink_worker *worker)
     if (is_news(worker, &progress) && report_send(worker->intake.office, &worker->sink, &progress,
                                                   window, &worker->replays.unlisted)) {
         worker->reported = progress;
-        worker->reported_read = is_restoring(worker) ? 0 : worker->intake.events_read;
+        worker->reported_read = is_restoring ? 0 : worker->intake.events_read;
         worker->reported_settled = window->settled;
         window_sweep(window);
     }
@@ -147,7 +143,8 @@ static bool is_report_due(const struct sink_worker *worker)
 
 static bool can_deliver(const struct sink_worker *worker)
 {
-    if (worker->file.paused || is_restoring(worker) || clock_steady_us() < worker->retry_us)
+    if (worker->file.paused || lookahead_is_restoring(worker->lookahead) ||
+        clock_steady_us() < worker->retry_us)
         return false;
     for (size_t i = 0; i < worker->window.count; i++)
         if (message_is_pending(worker->window.messages[i]))
@@ -181,10 +178,9 @@ static void serve(struct sink_worker *worker)
     while (!worker->window.stopping) {
         bool has_more = worker->lookahead != NULL ? lookahead_fill(worker->lookahead)
                                                   : intake_fill(&worker->intake);
-        has_more |= replays_fill(&worker->replays, &worker->intake,
-                                 sink_cursor_of(worker->reported.position));
+        has_more |= replays_fill(&worker->replays, &worker->intake, worker->reported.position);
         if (is_report_due(worker)) {
-            if (!is_restoring(worker))
+            if (!lookahead_is_restoring(worker->lookahead))
                 replays_look(&worker->replays, &worker->intake, worker->sink.name);
             report(worker);
         }

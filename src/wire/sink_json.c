@@ -26,7 +26,7 @@ static struct sink_progress add_up(const struct sink_tables *tables, struct slic
     cursors->count = tables->count;
     for (uint32_t shard = 0; shard < tables->count; shard++) {
         struct sink_progress part = sink_progress_get(tables->of[shard], name);
-        cursors->of[shard] = sink_cursor_of(part.position);
+        cursors->of[shard] = part.position;
         if (part.backlog > 0 && (sum.backlog == 0 || part.oldest_ms < sum.oldest_ms))
             sum.oldest_ms = part.oldest_ms;
         sum.backlog += part.backlog;
@@ -80,13 +80,6 @@ static void write_failure(struct buffer *out, const struct sink_failure *failure
     json_close(out, '}');
 }
 
-static int compare_failures(const void *a, const void *b)
-{
-    struct sink_position first = ((const struct sink_failure *)a)->before;
-    struct sink_position second = ((const struct sink_failure *)b)->before;
-    return sink_position_is_before(second, first) - sink_position_is_before(first, second);
-}
-
 /* On the other shards a failure's cursor is the sink's own, so going back to it moves only one. */
 static void write_failures(struct buffer *out, const struct control *control, struct slice name,
                            struct cursors cursors, uint32_t shard, bool unlisted)
@@ -96,10 +89,10 @@ static void write_failures(struct buffer *out, const struct control *control, st
     size_t count = 0;
     for (uint32_t at = UINT32_MAX; sink_failures_next(control, name, &at, &list[count]);)
         count += (list[count].unlisted > 0) == unlisted;
-    qsort(list, count, sizeof *list, compare_failures);
+    qsort(list, count, sizeof *list, cursor_compare);
 
     for (size_t i = 0; i < count; i++) {
-        cursors.of[shard] = sink_cursor_of(list[i].before);
+        cursors.of[shard] = list[i].before;
         write_failure(out, &list[i], &cursors);
     }
     free(list);
