@@ -36,9 +36,10 @@ struct office {
     bool stopping;
 };
 
-static void wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, int64_t steady_us)
+static void wait_for(pthread_cond_t *condition, pthread_mutex_t *lock, int64_t timeout_ms)
 {
-    struct timespec until = {steady_us / 1000000, steady_us % 1000000 * 1000};
+    int64_t until_us = clock_steady_us() + timeout_ms * 1000;
+    struct timespec until = {until_us / 1000000, until_us % 1000000 * 1000};
     pthread_cond_clockwait(condition, lock, CLOCK_MONOTONIC, &until);
 }
 
@@ -66,14 +67,14 @@ static bool gather(struct office *office, struct command_list waiting[LANE_COUNT
     int64_t idle_ms = count_all(waiting) > 0 ? 0 : sequencer_idle_ms(office->sequencer);
     int64_t clock_offset_ms =
         journal_is_shared(office->journal) ? journal_now_ms(office->journal) - clock_wall_ms() : 0;
+    struct sequencer_status status = sequencer_status(office->sequencer);
     pthread_mutex_lock(&office->lock);
-    office->figures = sequencer_figures(office->sequencer);
+    office->figures = status.figures;
     office->clock_offset_ms = clock_offset_ms;
     for (size_t lane = 0; lane < LANE_COUNT; lane++)
-        office->taken[lane] =
-            waiting[lane].count + sequencer_parked(office->sequencer, (enum lane)lane);
+        office->taken[lane] = waiting[lane].count + status.parked[lane];
     if (idle_ms > 0 && count_all(office->posted) == 0 && !office->stopping)
-        wait_until(&office->has_work, &office->lock, clock_steady_us() + idle_ms * 1000);
+        wait_for(&office->has_work, &office->lock, idle_ms);
     if (journal_is_shared(office->journal) && count_all(waiting) + count_all(office->posted) > 0) {
         pthread_mutex_unlock(&office->lock);
         sequencer_queue(office->sequencer);
@@ -81,8 +82,7 @@ static bool gather(struct office *office, struct command_list waiting[LANE_COUNT
     }
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
         command_list_join(&waiting[lane], &office->posted[lane]);
-        office->taken[lane] =
-            waiting[lane].count + sequencer_parked(office->sequencer, (enum lane)lane);
+        office->taken[lane] = waiting[lane].count + status.parked[lane];
     }
     bool stopping = office->stopping;
     pthread_mutex_unlock(&office->lock);
@@ -99,24 +99,22 @@ static void copy_loss(struct loss *to, const struct loss *from)
 
 static void publish_news(struct office *office)
 {
-    enum service service = sequencer_service(office->sequencer);
-    struct journal_head head = sequencer_head(office->sequencer);
-    const struct loss *loss = sequencer_loss(office->sequencer);
-    if (service == office->service && head.number == office->head.number &&
-        service != SERVICE_HALTED)
+    struct sequencer_status now = sequencer_status(office->sequencer);
+    if (now.service == office->service && now.head.number == office->head.number &&
+        now.service != SERVICE_HALTED)
         return;
     pthread_mutex_lock(&office->lock);
-    if (service != SERVICE_SELLING)
-        office->trouble = *sequencer_trouble(office->sequencer);
-    if (loss->last_entry != office->loss.last_entry ||
-        loss->entries.size != office->loss.entries.size)
-        copy_loss(&office->loss, loss);
-    office->loss.is_unknown = loss->is_unknown;
-    office->has_given_up = sequencer_has_given_up(office->sequencer);
-    if (service == SERVICE_INTERRUPTED && office->service != service)
+    if (now.service != SERVICE_SELLING)
+        office->trouble = *now.trouble;
+    if (now.loss->last_entry != office->loss.last_entry ||
+        now.loss->entries.size != office->loss.entries.size)
+        copy_loss(&office->loss, now.loss);
+    office->loss.is_unknown = now.loss->is_unknown;
+    office->has_given_up = now.has_given_up;
+    if (now.service == SERVICE_INTERRUPTED && office->service != now.service)
         office->interrupted_us = clock_steady_us();
-    office->service = service;
-    office->head = head;
+    office->service = now.service;
+    office->head = now.head;
     pthread_mutex_unlock(&office->lock);
     pthread_cond_broadcast(&office->has_news);
 }
@@ -214,18 +212,6 @@ bool office_is_cut_off(struct office *office)
            clock_steady_us() - office->interrupted_us >= CUT_OFF_US;
 }
 
-enum service office_await_replay(struct office *office, int64_t timeout_ms, struct error *err)
-{
-    int64_t until_us = clock_steady_us() + timeout_ms * 1000;
-    pthread_mutex_lock(&office->lock);
-    while (office->service == SERVICE_REPLAYING && clock_steady_us() < until_us)
-        wait_until(&office->has_news, &office->lock, until_us);
-    enum service service = office->service;
-    *err = office->trouble;
-    pthread_mutex_unlock(&office->lock);
-    return service;
-}
-
 struct office_figures office_figures(struct office *office)
 {
     pthread_mutex_lock(&office->lock);
@@ -236,6 +222,7 @@ struct office_figures office_figures(struct office *office)
         .head = office->head.number,
         .clock_offset_ms = office->clock_offset_ms,
         .trouble = office->trouble,
+        .has_given_up = office->has_given_up,
     };
     pthread_mutex_unlock(&office->lock);
     return figures;
@@ -255,7 +242,7 @@ struct journal_head office_await_entry(struct office *office, uint64_t number, i
 {
     pthread_mutex_lock(&office->lock);
     if (office->head.number <= number && timeout_ms > 0)
-        wait_until(&office->has_news, &office->lock, clock_steady_us() + timeout_ms * 1000);
+        wait_for(&office->has_news, &office->lock, timeout_ms);
     struct journal_head head = office->head;
     pthread_mutex_unlock(&office->lock);
     return head;
@@ -307,14 +294,6 @@ bool office_catch_up(struct office *office)
 {
     struct command command = {.decide = decide_nothing, .only_reads = true};
     return !office_is_shared(office) || office_call(office, &command) == COMMAND_DECIDED;
-}
-
-bool office_has_given_up(struct office *office)
-{
-    pthread_mutex_lock(&office->lock);
-    bool has_given_up = office->has_given_up;
-    pthread_mutex_unlock(&office->lock);
-    return has_given_up;
 }
 
 struct loss office_loss(struct office *office)

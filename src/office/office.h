@@ -30,9 +30,6 @@ enum service office_service(struct office *office);
 /* Whether it has been without a shared store for so long that other nodes may have moved on. */
 bool office_is_cut_off(struct office *office);
 
-/* Waits up to `timeout_ms` for the replay to end. Sets `err` if the office is not selling. */
-enum service office_await_replay(struct office *office, int64_t timeout_ms, struct error *err);
-
 /* As of the end of its last turn, except for `waiting`. */
 struct office_figures {
     struct sequencer_figures sequencer;
@@ -40,6 +37,7 @@ struct office_figures {
     uint64_t head;
     int64_t clock_offset_ms; /* The store's clock less this machine's. */
     struct error trouble;    /* Stale while it is selling. */
+    bool has_given_up;       /* As in sequencer_status. */
 };
 
 struct office_figures office_figures(struct office *office);
@@ -65,6 +63,5 @@ bool office_is_shared(const struct office *office);
  * the store cannot be read. Never call it on a loop. */
 bool office_catch_up(struct office *office);
 
-/* As sequencer_has_given_up and sequencer_loss. The caller frees the loss's entries. */
-bool office_has_given_up(struct office *office);
+/* A copy of the loss in sequencer_status. The caller frees its entries. */
 struct loss office_loss(struct office *office);

@@ -53,37 +53,20 @@ void sequencer_set_retention(struct sequencer *sequencer, int64_t retention_ms)
     sequencer->retention.period_ms = retention_ms;
 }
 
-enum service sequencer_service(const struct sequencer *sequencer)
+struct sequencer_status sequencer_status(const struct sequencer *sequencer)
 {
-    return sequencer->service;
-}
-
-struct journal_head sequencer_head(const struct sequencer *sequencer)
-{
-    return sequencer->head;
-}
-
-struct sequencer_figures sequencer_figures(const struct sequencer *sequencer)
-{
-    struct sequencer_figures figures = sequencer->figures;
-    figures.sales_in_memory = sequencer->catalog.resident_count;
-    figures.clock_jump_ms = sequencer->clock.jump_ms;
-    return figures;
-}
-
-bool sequencer_has_given_up(const struct sequencer *sequencer)
-{
-    return sequencer->has_given_up;
-}
-
-const struct loss *sequencer_loss(const struct sequencer *sequencer)
-{
-    return &sequencer->loss;
-}
-
-const struct error *sequencer_trouble(const struct sequencer *sequencer)
-{
-    return &sequencer->trouble;
+    struct sequencer_status status = {
+        .service = sequencer->service,
+        .has_given_up = sequencer->has_given_up,
+        .trouble = &sequencer->trouble,
+        .loss = &sequencer->loss,
+        .head = sequencer->head,
+        .parked = {sequencer->parked[LANE_SHOP].count, sequencer->parked[LANE_BUYERS].count},
+        .figures = sequencer->figures,
+    };
+    status.figures.sales_in_memory = sequencer->catalog.resident_count;
+    status.figures.clock_jump_ms = sequencer->clock.jump_ms;
+    return status;
 }
 
 static bool replay(void *context, const struct journal_entry *entry, struct error *err)
@@ -210,11 +193,6 @@ static void unpark(struct sequencer *sequencer, struct command_list waiting[LANE
         command_list_join(&sequencer->parked[lane], &waiting[lane]);
         command_list_join(&waiting[lane], &sequencer->parked[lane]);
     }
-}
-
-size_t sequencer_parked(const struct sequencer *sequencer, enum lane lane)
-{
-    return sequencer->parked[lane].count;
 }
 
 static void sell_if_caught_up(struct sequencer *sequencer, struct command_list waiting[LANE_COUNT],

@@ -31,11 +31,6 @@ int64_t sequencer_clock_offset_ms(const struct sequencer *sequencer);
 /* 0, as at first, keeps finished sales for ever. */
 void sequencer_set_retention(struct sequencer *sequencer, int64_t retention_ms);
 
-enum service sequencer_service(const struct sequencer *sequencer);
-
-/* The last entry that it has read or written. */
-struct journal_head sequencer_head(const struct sequencer *sequencer);
-
 struct sequencer_figures {
     size_t sales_in_memory;
     uint64_t turns;   /* An idle sequencer takes them too. */
@@ -45,16 +40,18 @@ struct sequencer_figures {
     int64_t clock_jump_ms; /* That it is not following. */
 };
 
-struct sequencer_figures sequencer_figures(const struct sequencer *sequencer);
+/* How it stands now. The pointers lead into the sequencer. */
+struct sequencer_status {
+    enum service service;
+    bool has_given_up; /* It is halted, and an operator's resume will not start it again. */
+    const struct error *trouble; /* Why it is interrupted or halted. */
+    const struct loss *loss;     /* What it found lost, at its latest halt that lost anything. */
+    struct journal_head head;    /* The last entry that it has read or written. */
+    size_t parked[LANE_COUNT];   /* Commands that it keeps while their sales are read back. */
+    struct sequencer_figures figures;
+};
 
-/* Why it is interrupted or halted. */
-const struct error *sequencer_trouble(const struct sequencer *sequencer);
-
-/* Whether it is halted, and will not start again by itself when an operator resumes the journal. */
-bool sequencer_has_given_up(const struct sequencer *sequencer);
-
-/* What it found to be lost at its latest halt that lost anything. */
-const struct loss *sequencer_loss(const struct sequencer *sequencer);
+struct sequencer_status sequencer_status(const struct sequencer *sequencer);
 
 /* Waits behind other nodes, if need be. Take a turn at once afterwards, with all that has gathered.
  */
@@ -64,9 +61,6 @@ void sequencer_queue(struct sequencer *sequencer);
  * `finished`; the rest keep their order. */
 void sequencer_take_turn(struct sequencer *sequencer, struct command_list waiting[LANE_COUNT],
                          struct command_list *finished);
-
-/* How many commands it is keeping while their sales are read back. */
-size_t sequencer_parked(const struct sequencer *sequencer, enum lane lane);
 
 /* How long until the next turn is due, if no command comes. */
 int64_t sequencer_idle_ms(struct sequencer *sequencer);

@@ -262,8 +262,8 @@ static void start_sequencer(struct journal *journal, int64_t now_ms)
                             &(struct command_list){0});
     }
     log_set_level(LOG_LEVEL_ERROR);
-    CHECK(sequencer_service(sequencer) != SERVICE_HALTED ||
-          sequencer_trouble(sequencer)->message[0] != '\0');
+    CHECK(sequencer_status(sequencer).service != SERVICE_HALTED ||
+          sequencer_status(sequencer).trouble->message[0] != '\0');
     sequencer_free(sequencer);
     board_free(board);
 }

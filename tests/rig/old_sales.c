@@ -29,7 +29,7 @@ bool is_posted(struct node *which, const char *sale)
 
 size_t sales_in_memory(struct node *which)
 {
-    return sequencer_figures(which->sequencer).sales_in_memory;
+    return sequencer_status(which->sequencer).figures.sales_in_memory;
 }
 
 void sell_out(const char *sale, int stock, struct definition terms)

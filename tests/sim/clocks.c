@@ -97,7 +97,7 @@ static int64_t jump_for(const struct node *node)
 {
     if (!is_starting(node))
         return clocks.jump_ms;
-    const struct model *model = referee_model_at(sequencer_head(node->sequencer));
+    const struct model *model = referee_model_at(sequencer_status(node->sequencer).head);
     if (model == NULL || model->recorded_jump_ms == 0 || world.now_ms < model->latest_ms - JUMP_MS)
         return 0;
     tally_incident(NODE_STARTS_DURING_JUMP);
@@ -130,7 +130,7 @@ int64_t clocks_read_wall(struct store *link)
         node->draft->shift.calm_ms = TIME_NEVER;
     else if (node->draft->shift.calm_ms == TIME_NEVER)
         node->draft->shift.calm_ms = world.furthest_ms + 1;
-    struct journal_head head = sequencer_head(node->sequencer);
+    struct journal_head head = sequencer_status(node->sequencer).head;
     if (node_is_selling(node) && referee_has(head) && head.number > clocks.corrected_at)
         reader->corrected_at = clocks.corrected_at;
     return world.now_ms + node->draft->shift.jump_ms;

@@ -78,7 +78,7 @@ void ending_play(void)
         continue;
     /* With no other writer, an idle node has no cause to look at its store. */
     if (!world.is_shared && nodes[0].sequencer != NULL &&
-        !referee_has(sequencer_head(nodes[0].sequencer)))
+        !referee_has(sequencer_status(nodes[0].sequencer).head))
         node_stop(&nodes[0]);
     wait_for_all_that_is_owed();
     for (int i = 0; i < world.node_count; i++)

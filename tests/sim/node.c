@@ -37,7 +37,7 @@ static int number_of(const struct node *node)
 
 bool node_is_selling(const struct node *node)
 {
-    return node->sequencer != NULL && sequencer_service(node->sequencer) == SERVICE_SELLING;
+    return node->sequencer != NULL && sequencer_status(node->sequencer).service == SERVICE_SELLING;
 }
 
 static bool is_finished(const struct model_sale *sale)
@@ -70,9 +70,9 @@ static void check_state(struct node *node, int name, const struct model_sale *sa
 static void check_board(struct node *node)
 {
     if (!node_is_selling(node) || sequencer_idle_ms(node->sequencer) == 0 ||
-        !referee_has(sequencer_head(node->sequencer)))
+        !referee_has(sequencer_status(node->sequencer).head))
         return;
-    const struct model *model = referee_model_at(sequencer_head(node->sequencer));
+    const struct model *model = referee_model_at(sequencer_status(node->sequencer).head);
     for (int name = 0; name < NAMES && model != NULL; name++)
         check_state(node, name, &model->sales[name]);
 }
@@ -81,9 +81,9 @@ static void check_board(struct node *node)
 static void check_rooms(struct node *node)
 {
     if (!node_is_selling(node) || sequencer_idle_ms(node->sequencer) == 0 ||
-        node->began_ms != world.furthest_ms || !referee_has(sequencer_head(node->sequencer)))
+        node->began_ms != world.furthest_ms || !referee_has(sequencer_status(node->sequencer).head))
         return;
-    const struct model *model = referee_model_at(sequencer_head(node->sequencer));
+    const struct model *model = referee_model_at(sequencer_status(node->sequencer).head);
     for (int name = 0; name < NAMES && model != NULL; name++)
         if (model->sales[name].number != 0)
             require_room_tended(&model->sales[name], world.now_ms);
@@ -147,14 +147,14 @@ static void decide(struct command *command, struct turn *turn)
     if (!perform(decision, turn))
         return;
     if (turn->miss != MISS_NONE) {
-        REQUIRE(turn->miss == MISS_FETCHING || !referee_has(sequencer_head(node->sequencer)),
+        REQUIRE(turn->miss == MISS_FETCHING || !referee_has(sequencer_status(node->sequencer).head),
                 "a finished sale cannot be read back");
         REQUIRE(!decision->has_written, "a request wrote something before its sale was read back");
         tally_incident(SALE_IS_READ_BACK);
         return;
     }
     TRACE("node %d at %" PRIu64 " decides %s (name %d, sale %u, buyer %d, order %u): %s",
-          number_of(node), sequencer_head(node->sequencer).number,
+          number_of(node), sequencer_status(node->sequencer).head.number,
           operation_name(decision->request.operation), decision->request.name, decision->sale,
           decision->request.buyer, decision->request.order.number,
           verdict_name(decision->answer.verdict));
@@ -193,7 +193,7 @@ static void forget(struct node *node, struct call *call)
 
 static void check_answer(const struct node *node, const struct call *call)
 {
-    struct journal_head head = sequencer_head(node->sequencer);
+    struct journal_head head = sequencer_status(node->sequencer).head;
     REQUIRE(call->footing != SENT, "promise 2: %s was answered from an append that did not land",
             operation_name(call->decision.request.operation));
     /* With no other writer, a node has no cause to look at its store until it appends. */
@@ -212,7 +212,7 @@ static void check_answer(const struct node *node, const struct call *call)
  * for a head in the middle of an append, nor for a sale read back from a file that was swapped. */
 static bool can_be_judged(const struct node *node)
 {
-    struct journal_head head = sequencer_head(node->sequencer);
+    struct journal_head head = sequencer_status(node->sequencer).head;
     return world.is_shared ||
            (referee_has(head) && (node_is_selling(node) || referee_model_at(head) != NULL));
 }
@@ -220,7 +220,7 @@ static bool can_be_judged(const struct node *node)
 static void note_poll(const struct node *node, const struct decision *decision)
 {
     if (decision->answer.is_heard && !decision->answer.is_read_only &&
-        referee_has(sequencer_head(node->sequencer)))
+        referee_has(sequencer_status(node->sequencer).head))
         hearings_note_answer(decision->request.name, decision->request.buyer,
                              MIN(decision->now_ms, world.now_ms));
 }
@@ -242,7 +242,7 @@ static void give_answers(struct node *node, struct command_list *finished)
         forget(node, call);
     }
     if (has_drafted && can_be_judged(node))
-        referee_hear(node->draft, sequencer_head(node->sequencer));
+        referee_hear(node->draft, sequencer_status(node->sequencer).head);
 }
 
 static void begin_turn(struct node *node)
@@ -260,13 +260,13 @@ static void end_turn(struct node *node)
 {
     node->is_in_turn = false;
     node->awake_ms = world.furthest_ms;
-    if (sequencer_has_given_up(node->sequencer) && !node->link.is_cut) {
+    if (sequencer_status(node->sequencer).has_given_up && !node->link.is_cut) {
         REQUIRE(!world.is_shared || world.rollbacks > node->rollbacks_at_start,
                 "node %d gave up: %s", number_of(node),
-                sequencer_trouble(node->sequencer)->message);
+                sequencer_status(node->sequencer).trouble->message);
         tally_incident(NODE_GIVES_UP);
     }
-    if (sequencer_has_given_up(node->sequencer) || node->link.is_cut)
+    if (sequencer_status(node->sequencer).has_given_up || node->link.is_cut)
         node_stop(node);
 }
 
@@ -288,7 +288,7 @@ void node_take_turn(struct node *node)
     sequencer_take_turn(node->sequencer, node->waiting, &finished);
     if (was_selling != node_is_selling(node))
         TRACE("node %d %s", number_of(node),
-              was_selling ? sequencer_trouble(node->sequencer)->message : "is selling");
+              was_selling ? sequencer_status(node->sequencer).trouble->message : "is selling");
     review_shift(node);
     if (!node->link.is_cut) {
         REQUIRE(node->link.whole_reads <= (world.is_shared ? 1 : 0) || !was_selling ||
@@ -355,14 +355,14 @@ void node_note_rollback(struct node *node, uint64_t last_kept, bool loses_halts)
 {
     if (node->sequencer == NULL)
         return;
-    node->may_halt_again |=
-        loses_halts || node->is_in_turn || sequencer_service(node->sequencer) == SERVICE_REPLAYING;
+    node->may_halt_again |= loses_halts || node->is_in_turn ||
+                            sequencer_status(node->sequencer).service == SERVICE_REPLAYING;
     /* Another node may have written the lost entry again, to the byte, which mended that loss. */
     if (node->lost_head.number > 0 && referee_has(node->lost_head))
         node->resumes_needed = 0;
-    struct journal_head head = sequencer_head(node->sequencer);
+    struct journal_head head = sequencer_status(node->sequencer).head;
     /* One that has just read of a resume is as good as down: it is about to forget its head. */
-    if (node->is_in_turn && sequencer_service(node->sequencer) == SERVICE_HALTED)
+    if (node->is_in_turn && sequencer_status(node->sequencer).service == SERVICE_HALTED)
         return;
     if (!referee_has(head) || head.number <= last_kept)
         return;

@@ -211,8 +211,9 @@ bool shards_are_broken(struct shards *shards, struct error *err)
         return true;
     }
     for (uint32_t shard = 0; shard < shards->stores.count; shard++) {
-        if (office_has_given_up(shards->offices[shard])) {
-            office_await_replay(shards->offices[shard], 0, err);
+        struct office_figures figures = office_figures(shards->offices[shard]);
+        if (figures.has_given_up) {
+            *err = figures.trouble;
             stores_blame(&shards->stores, shard, err);
             return true;
         }

@@ -67,7 +67,7 @@ TEST(a_start_notices_an_entry_missing_before_the_bookmark)
     run_to_the_end(0, MANY);
     misfile(2);
     restart();
-    assert_true(sequencer_has_given_up(node.sequencer));
+    assert_true(sequencer_status(node.sequencer).has_given_up);
 }
 
 TEST(damage_in_a_finished_sale_stops_only_that_sale)

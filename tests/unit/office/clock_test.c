@@ -51,7 +51,7 @@ static void jump_for_twenty_seconds(int64_t fast_ms)
     plan_the_day();
     set_clock_off_by(fast_ms);
     wait_ms(20 * SECOND);
-    assert_int_equal(sequencer_figures(node.sequencer).clock_jump_ms, fast_ms);
+    assert_int_equal(sequencer_status(node.sequencer).figures.clock_jump_ms, fast_ms);
     assert_int_equal(DO(PURCHASE, .buyer = "b").order.created_ms, store.now_ms);
     assert_the_day_is_as_planned();
     set_clock_off_by(0);
@@ -245,7 +245,7 @@ TEST(a_start_far_behind_the_journal_sells_once_the_clock_is_right)
     store.fast_ms = -8 * HOUR;
     node_restart(&node, SECOND);
     assert_int_equal(DO(PURCHASE, .buyer = "b").command.outcome, COMMAND_UNAVAILABLE);
-    assert_non_null(strstr(sequencer_trouble(node.sequencer)->message, "--trust-clock"));
+    assert_non_null(strstr(sequencer_status(node.sequencer).trouble->message, "--trust-clock"));
     store.fast_ms = 0;
     wait_ms(SECOND);
     EXPECT(DONE, PURCHASE, .buyer = "b");

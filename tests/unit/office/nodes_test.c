@@ -75,16 +75,16 @@ TEST(lost_history_halts_every_node_until_an_operator_resumes_it)
 
     assert_int_equal(DO(PURCHASE, .buyer = "c").command.outcome, COMMAND_UNAVAILABLE);
     assert_int_equal(RIVAL(PURCHASE, .buyer = "d").command.outcome, COMMAND_UNAVAILABLE);
-    assert_non_null(
-        strstr(sequencer_trouble(rival.sequencer)->message, "entries 3 to 4, with 2 changes"));
-    assert_true(sequencer_loss(node.sequencer)->is_whole);
+    assert_non_null(strstr(sequencer_status(rival.sequencer).trouble->message,
+                           "entries 3 to 4, with 2 changes"));
+    assert_true(sequencer_status(node.sequencer).loss->is_whole);
     both_wait_ms(3000);
-    assert_int_equal(sequencer_service(node.sequencer), SERVICE_HALTED);
+    assert_int_equal(sequencer_status(node.sequencer).service, SERVICE_HALTED);
 
     assert_true(journal_resume(rival.journal, &(struct error){0}));
     both_wait_ms(300);
     assert_int_equal(DO(PURCHASE, .buyer = "a").order.id.number, 1);
-    assert_int_equal(sequencer_loss(node.sequencer)->order_changes, 2);
+    assert_int_equal(sequencer_status(node.sequencer).loss->order_changes, 2);
     assert_nodes_agree(&node, &rival);
 }
 
@@ -102,11 +102,12 @@ TEST(a_loss_longer_than_a_node_remembers_is_not_called_whole)
     memory_store_go_back(&store, &earlier);
     wait_ms(100);
 
-    const struct loss *loss = sequencer_loss(node.sequencer);
+    const struct loss *loss = sequencer_status(node.sequencer).loss;
     assert_false(loss->is_whole);
     assert_int_equal(loss->last_entry, last_entry);
     assert_int_equal(loss->order_changes, 1);
-    assert_non_null(strstr(sequencer_trouble(node.sequencer)->message, "and perhaps earlier ones"));
+    assert_non_null(
+        strstr(sequencer_status(node.sequencer).trouble->message, "and perhaps earlier ones"));
 }
 
 TEST(a_node_that_slept_through_a_halt_does_not_halt_the_others_again)
@@ -122,7 +123,7 @@ TEST(a_node_that_slept_through_a_halt_does_not_halt_the_others_again)
     EXPECT(DONE, PURCHASE, .buyer = "b");
 
     both_wait_ms(300);
-    assert_int_equal(sequencer_service(rival.sequencer), SERVICE_SELLING);
+    assert_int_equal(sequencer_status(rival.sequencer).service, SERVICE_SELLING);
     assert_nodes_agree(&node, &rival);
 }
 
@@ -165,13 +166,13 @@ TEST(a_resume_is_heard_whichever_read_of_a_halting_node_it_precedes)
         both_wait_ms(100);
         memory_store_go_back(&store, &earlier);
         wait_ms(100);
-        assert_int_equal(sequencer_service(node.sequencer), SERVICE_HALTED);
+        assert_int_equal(sequencer_status(node.sequencer).service, SERVICE_HALTED);
 
         for (reads_until_resume = read; reads_until_resume > 0; store.now_ms += 100)
             node_settle(&rival);
 
         both_wait_ms(1000);
-        assert_int_equal(sequencer_service(rival.sequencer), SERVICE_SELLING);
+        assert_int_equal(sequencer_status(rival.sequencer).service, SERVICE_SELLING);
         assert_nodes_agree(&node, &rival);
     }
 }
@@ -181,7 +182,7 @@ TEST(a_finished_sale_that_another_node_erased_is_no_longer_shown)
     DO(DEFINE, ITEM("ga", 1));
     DO(CLOSE);
     both_wait_ms(61000);
-    assert_int_equal(sequencer_figures(node.sequencer).sales_in_memory, 0);
+    assert_int_equal(sequencer_status(node.sequencer).figures.sales_in_memory, 0);
     assert_int_equal(posted_phase(), PHASE_CLOSED);
     assert_int_equal(RIVAL(DELETE).verdict, VERDICT_DONE);
     wait_ms(1000);

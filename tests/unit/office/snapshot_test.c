@@ -165,7 +165,7 @@ TEST(a_start_notices_that_any_part_of_its_snapshot_is_missing)
         uint64_t stream = row->stream;
         misfile(index);
         restart();
-        assert_true(sequencer_has_given_up(node.sequencer));
+        assert_true(sequencer_status(node.sequencer).has_given_up);
         row->stream = stream;
     }
 }

@@ -99,7 +99,7 @@ TEST(a_node_that_finds_its_bookmark_lost_halts_the_journal)
     replace_sequencer();
     plan_mishap(bookmark, go_back);
     node_settle(&node);
-    assert_int_equal(sequencer_head(node.sequencer).number, bookmark);
+    assert_int_equal(sequencer_status(node.sequencer).head.number, bookmark);
     assert_int_equal(journal_doubt(node.journal), DOUBT_HALTED);
 }
 
@@ -116,15 +116,16 @@ TEST(a_start_does_not_mix_one_historys_names_with_anothers_sales)
     replace_sequencer();
     plan_mishap(0, go_back_and_sell_on);
     node_settle(&node);
-    assert_true(sequencer_has_given_up(node.sequencer));
-    assert_non_null(strstr(sequencer_trouble(node.sequencer)->message, "while it was being read"));
+    assert_true(sequencer_status(node.sequencer).has_given_up);
+    assert_non_null(
+        strstr(sequencer_status(node.sequencer).trouble->message, "while it was being read"));
 }
 
 static void evict_the_sale(void)
 {
     DO(CLOSE);
     wait_ms(61000);
-    assert_int_equal(sequencer_figures(node.sequencer).sales_in_memory, 0);
+    assert_int_equal(sequencer_status(node.sequencer).figures.sales_in_memory, 0);
 }
 
 TEST(a_request_that_waits_for_a_finished_sale_outlasts_a_resume)
@@ -137,14 +138,14 @@ TEST(a_request_that_waits_for_a_finished_sale_outlasts_a_resume)
     node_post(&node, &waiter);
     node_post(&node, &writer);
     take_one_turn(&node);
-    assert_int_equal(sequencer_parked(node.sequencer, LANE_SHOP), 1);
+    assert_int_equal(sequencer_status(node.sequencer).parked[LANE_SHOP], 1);
 
     go_back();
     halt_and_resume();
     sequencer_queue(node.sequencer);
-    assert_int_equal(sequencer_service(node.sequencer), SERVICE_REPLAYING);
+    assert_int_equal(sequencer_status(node.sequencer).service, SERVICE_REPLAYING);
     node_settle(&node);
-    assert_int_equal(sequencer_parked(node.sequencer, LANE_SHOP), 0);
+    assert_int_equal(sequencer_status(node.sequencer).parked[LANE_SHOP], 0);
     assert_int_equal(waiter.verdict, VERDICT_REPEAT);
 }
 

@@ -63,7 +63,7 @@ TEST(a_failed_turn_gives_no_answer_and_shows_nothing)
     assert_int_equal(look.order.status, ORDER_HELD);
     assert_int_equal(posted_counts().held, 1);
     wait_ms(5000);
-    assert_int_equal(sequencer_service(node.sequencer), SERVICE_INTERRUPTED);
+    assert_int_equal(sequencer_status(node.sequencer).service, SERVICE_INTERRUPTED);
 
     store.fault = FAULT_NONE;
     wait_ms(200);
@@ -91,7 +91,7 @@ TEST(a_journal_that_has_gone_back_is_not_fresh_stock)
     memory_store_go_back(&store, &earlier);
     assert_int_equal(DO(PURCHASE, .buyer = "b").command.outcome, COMMAND_UNAVAILABLE);
     wait_ms(1000);
-    assert_int_equal(sequencer_service(node.sequencer), SERVICE_HALTED);
+    assert_int_equal(sequencer_status(node.sequencer).service, SERVICE_HALTED);
     assert_int_equal(DO(LOOK).command.outcome, COMMAND_UNAVAILABLE);
 }
 

@@ -31,11 +31,11 @@ static bool starts_with_entry(uint32_t stream, struct slice body)
 
     struct node fresh;
     node_start(&fresh, false);
-    bool starts = sequencer_service(fresh.sequencer) == SERVICE_SELLING;
+    bool starts = sequencer_status(fresh.sequencer).service == SERVICE_SELLING;
     if (!starts) {
-        assert_true(sequencer_has_given_up(fresh.sequencer));
+        assert_true(sequencer_status(fresh.sequencer).has_given_up);
         assert_non_null(
-            strstr(sequencer_trouble(fresh.sequencer)->message, "cannot have happened"));
+            strstr(sequencer_status(fresh.sequencer).trouble->message, "cannot have happened"));
     }
     node_stop(&fresh);
     memory_store_go_back(&store, &before);

@@ -17,7 +17,7 @@ static void sell_one_and_close(const char *sale, const char *buyer)
 static void wait_until_evicted(void)
 {
     wait_ms(62000);
-    assert_int_equal(sequencer_figures(node.sequencer).sales_in_memory, 0);
+    assert_int_equal(sequencer_status(node.sequencer).figures.sales_in_memory, 0);
 }
 
 TEST(a_finished_sale_goes_when_it_is_old_and_an_open_one_stays)
