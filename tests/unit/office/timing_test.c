@@ -121,6 +121,18 @@ TEST(a_start_does_not_mix_one_historys_names_with_anothers_sales)
         strstr(sequencer_status(node.sequencer).trouble->message, "while it was being read"));
 }
 
+TEST(a_node_that_gives_up_while_it_starts_stays_halted)
+{
+    struct journal_head head = store.head;
+    struct journal_entry entry = {.time_ms = store.now_ms, .body = SLICE("not a fact")};
+    assert_int_equal(journal_append(rival.journal, &head, &entry, 1, &(struct error){0}),
+                     JOURNAL_APPENDED);
+    replace_sequencer();
+    take_one_turn(&node);
+    assert_true(sequencer_status(node.sequencer).has_given_up);
+    assert_int_equal(sequencer_status(node.sequencer).service, SERVICE_HALTED);
+}
+
 static void evict_the_sale(void)
 {
     DO(CLOSE);
