@@ -23,7 +23,6 @@ struct journal {
     struct batch read;
     struct batch written;
     struct batch staged;
-    struct buffer heads; /* Of the last append. */
     bool has_diverged;
     struct row visited; /* Of `read`, while it is visited. */
 };
@@ -88,7 +87,6 @@ void journal_close(struct journal *journal)
     batch_free(&journal->read);
     batch_free(&journal->written);
     batch_free(&journal->staged);
-    buffer_free(&journal->heads);
     free(journal);
 }
 
@@ -230,20 +228,19 @@ bool journal_read_all(struct journal *journal, struct journal_head *position,
 }
 
 enum journal_append_result journal_append(struct journal *journal, struct journal_head *head,
-                                          const struct journal_entry *entries, size_t count,
+                                          struct journal_entry *entries, size_t count,
                                           struct error *err)
 {
     CHECK(journal->access == JOURNAL_SERVE);
 
     struct batch *batch = &journal->written;
     struct journal_head next = *head;
-    journal->heads.size = 0;
     for (size_t i = 0; i < count; i++) {
         CHECK(entries[i].body.size <= JOURNAL_BODY_BYTES);
         size_t offset = batch->frames.size;
         next = frame_pack(&batch->frames, journal_id(journal), next, &entries[i]);
         batch_end_row(batch, next.number, entries[i].stream, offset);
-        buffer_add(&journal->heads, (struct slice){(const char *)&next, sizeof next});
+        entries[i].head = next;
     }
     enum journal_append_result result =
         journal->store->type->append(journal->store, *head, next, batch, err);
@@ -270,11 +267,6 @@ bool journal_amend(struct journal *journal, struct journal_head head,
     batch_clear(batch);
     return is_written ||
            error_set(err, "cannot write journal entry %" PRIu64 ": %s", next.number, err->message);
-}
-
-struct journal_head journal_appended_head(const struct journal *journal, size_t index)
-{
-    return ((const struct journal_head *)(const void *)journal->heads.data)[index];
 }
 
 enum journal_doubt journal_doubt(const struct journal *journal)

@@ -88,9 +88,10 @@ enum journal_append_result {
     JOURNAL_APPENDED, /* Durable. */
 };
 
-/* Appends all the entries or none, if `head` is still the store's head, and then moves `head`. */
+/* Appends all the entries or none, if `head` is still the store's head, and then moves `head`.
+ * Sets each entry's own head, which means nothing unless they were appended. */
 enum journal_append_result journal_append(struct journal *journal, struct journal_head *head,
-                                          const struct journal_entry *entries, size_t count,
+                                          struct journal_entry *entries, size_t count,
                                           struct error *err);
 
 /* Visits one stream's entries that are numbered above `after`, which it moves as journal_read moves
@@ -116,9 +117,6 @@ enum journal_append_result journal_write_staged(struct journal *journal, struct 
 
 /* Has the store drop its own copies of what was erased. False if that must be tried again. */
 bool journal_forget(struct journal *journal);
-
-/* The head after one of the entries of the last append. */
-struct journal_head journal_appended_head(const struct journal *journal, size_t index);
 
 /* What follows is for a journal that nodes share. An SQLite journal that may lack entries is halted
  * too, which a reader can see and resume. */

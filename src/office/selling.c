@@ -89,10 +89,8 @@ static void end_turn(struct sequencer *sequencer, bool durable)
     else
         undo_take_back(&sequencer->undo);
     struct journal_entry *entries = (void *)sequencer->entries.data;
-    for (size_t i = 0; durable && i < sequencer->entries.size / sizeof *entries; i++) {
-        entries[i].head = journal_appended_head(sequencer->journal, i);
+    for (size_t i = 0; durable && i < sequencer->entries.size / sizeof *entries; i++)
         catalog_note_entry(&sequencer->catalog, &entries[i]);
-    }
     sequencer->entries.size = 0;
     buffer_free(&sequencer->catalog.control.unwritten);
     buffer_free(&sequencer->catalog.extra_entries);

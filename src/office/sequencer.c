@@ -155,10 +155,8 @@ enum journal_append_result sequencer_append(struct sequencer *sequencer,
     for (size_t i = 0; i < count && entries[i].stream == JOURNAL_CONTROL_STREAM; i++)
         sequencer->catalog.control_entries++;
     outage_note_entry(&sequencer->outage, &entries[count - 1], &sequencer->context);
-    for (size_t i = 0; i < count && journal_is_shared(sequencer->journal); i++) {
-        entries[i].head = journal_appended_head(sequencer->journal, i);
+    for (size_t i = 0; i < count && journal_is_shared(sequencer->journal); i++)
         tail_add(&sequencer->tail, &entries[i]);
-    }
     return result;
 }
 

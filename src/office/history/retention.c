@@ -97,21 +97,13 @@ static void read_on(struct step *step)
         put_off(step, &err);
 }
 
-static bool pass_entry(void *context, const struct journal_entry *entry, struct error *err)
-{
-    (void)context;
-    (void)entry;
-    (void)err;
-    return true;
-}
-
 /* Reading a sale back is dear, so the journal is first asked whether it has changed since. */
 static bool fetch_if_last(struct step *step, struct due *due)
 {
     struct error err;
     uint64_t after = due->head.number;
     step->looks++;
-    if (!due->is_last && journal_read_stream(step->journal, due->sale, &after, 1, pass_entry, NULL,
+    if (!due->is_last && journal_read_stream(step->journal, due->sale, &after, 1, NULL, NULL,
                                              &err) == JOURNAL_READ_FAILED) {
         put_off(step, &err);
         step->looks = LOOKS_A_STEP;
