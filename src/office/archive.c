@@ -1,7 +1,6 @@
 #include "office/archive.h"
 
 #include "base/log.h"
-#include "office/archive_limits.h"
 #include "office/bookmark.h"
 #include "office/summary_stream.h"
 
@@ -15,6 +14,18 @@ enum {
     STRANGERS_BURST_BYTES = 2 * 1024 * 1024,
     SUMMARY_DISCOUNT = 8, /* A definition's bytes are only copied, where orders' are replayed. */
     ALARMS_A_TURN = 1024,
+};
+
+enum { KB = 1024, MB = 1024 * KB };
+
+struct archive_limits archive_limits = {
+    .summary_bytes = (size_t)16 * KB,
+    .resting_bytes = (size_t)32 * MB,
+    .fetching_bytes = (size_t)4 * MB,
+    .cached_bytes = (size_t)16 * MB,
+    .bookmark_bytes = MB,
+    .snapshot_bytes = MB,
+    .snapshot_step_bytes = (size_t)64 * KB,
 };
 
 static void enqueue(struct catalog *catalog, struct resident_sale *resident)
@@ -203,17 +214,12 @@ enum journal_read_result archive_read_back(struct catalog *catalog, struct journ
     return catalog->fetching == NULL ? JOURNAL_READ_END : JOURNAL_READ_MORE;
 }
 
-static int64_t next_alarm_ms(const struct catalog *catalog)
-{
-    const struct alarm *first = alarms_first(&catalog->alarms);
-    return first == NULL ? TIME_NEVER : first->appointment.time_ms;
-}
-
 /* The posted state can stay meanwhile, since a phase goes by the time too. */
 static void fetch_those_to_close(struct catalog *catalog, int64_t now_ms)
 {
-    for (size_t i = 0; i < ALARMS_A_TURN && next_alarm_ms(catalog) <= now_ms; i++) {
-        uint32_t number = alarms_first(&catalog->alarms)->sale;
+    const struct agenda *agenda = &catalog->alarms.agenda;
+    for (size_t i = 0; i < ALARMS_A_TURN && agenda_next_ms(agenda) <= now_ms; i++) {
+        uint32_t number = ((const struct alarm *)agenda_first(agenda))->sale;
         alarms_set(&catalog->alarms, number, TIME_NEVER);
         archive_ask(catalog, number, NEED_CHANGE);
     }
@@ -230,7 +236,7 @@ void archive_begin_turn(struct catalog *catalog, struct journal_head head,
 
 int64_t archive_next_ms(const struct catalog *catalog)
 {
-    int64_t alarm_ms = next_alarm_ms(catalog);
+    int64_t alarm_ms = agenda_next_ms(&catalog->alarms.agenda);
     int64_t snapshot_ms = snapshot_next_ms(&catalog->snapshot);
     return catalog->queued_summaries.size > 0 ? 0 : MIN(alarm_ms, snapshot_ms);
 }

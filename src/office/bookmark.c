@@ -2,7 +2,6 @@
 
 #include "control/names.h"
 #include "office/archive.h"
-#include "office/archive_limits.h"
 #include "sale/schedule.h"
 
 #include <inttypes.h>

@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "control/names.h"
 #include "office/archive.h"
-#include "office/archive_limits.h"
 #include "office/eviction.h"
 #include "sale/schedule.h"
 

@@ -5,7 +5,6 @@
 #include "control/control.h"
 #include "journal/journal.h"
 #include "office/agenda.h"
-#include "office/alarms.h"
 #include "office/board.h"
 #include "office/bookmark.h"
 #include "office/slots.h"

@@ -2,7 +2,7 @@
 
 #include "base/check.h"
 #include "control/summaries.h"
-#include "office/archive_limits.h"
+#include "office/archive.h"
 #include "office/summary.h"
 #include "office/summary_stream.h"
 #include "sale/room/queue.h"

@@ -34,10 +34,9 @@ static void decide_lane(struct turn *turn, struct command_list *waiting,
 
 static void keep_appointments(struct catalog *catalog, const struct rule_context *context)
 {
-    for (size_t work = 0; work < CLOCK_WORK;) {
+    for (size_t work = 0;
+         work < CLOCK_WORK && agenda_next_ms(&catalog->agenda) <= context->now_ms;) {
         struct resident_sale *resident = (struct resident_sale *)agenda_first(&catalog->agenda);
-        if (resident == NULL || resident->appointment.time_ms > context->now_ms)
-            return;
         agenda_set(&catalog->agenda, &resident->appointment, TIME_NEVER);
         catalog_touch(catalog, resident);
         do

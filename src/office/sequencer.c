@@ -236,15 +236,14 @@ void sequencer_take_turn(struct sequencer *sequencer, struct command_list waitin
 
 static int64_t ms_until_due(struct sequencer *sequencer)
 {
-    const struct appointment *first = agenda_first(&sequencer->catalog.agenda);
-    int64_t erasing_ms = eraser_next_ms(&sequencer->eraser, &sequencer->catalog.control);
+    const struct catalog *catalog = &sequencer->catalog;
+    int64_t erasing_ms = eraser_next_ms(&sequencer->eraser, &catalog->control);
     int64_t chores_ms = MIN(erasing_ms, retention_next_ms(&sequencer->retention));
-    chores_ms = MIN(chores_ms, archive_next_ms(&sequencer->catalog));
-    int64_t due_ms = first != NULL ? MIN(first->time_ms, chores_ms) : chores_ms;
-    return due_ms <= sequencer->context.now_ms || sequencer->catalog.fetching != NULL
-               ? 0
-               : due_ms -
-                     (journal_steady_ms(sequencer->journal) + sequencer_clock_offset_ms(sequencer));
+    chores_ms = MIN(chores_ms, archive_next_ms(catalog));
+    int64_t due_ms = MIN(chores_ms, agenda_next_ms(&catalog->agenda));
+    if (due_ms <= sequencer->context.now_ms || catalog->fetching != NULL)
+        return 0;
+    return due_ms - (journal_steady_ms(sequencer->journal) + sequencer_clock_offset_ms(sequencer));
 }
 
 int64_t sequencer_idle_ms(struct sequencer *sequencer)

@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "control/names.h"
-#include "office/archive_limits.h"
+#include "office/archive.h"
 #include "office/catalog.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "office/summary_cache.h"
 
 #include "base/memory.h"
-#include "office/archive_limits.h"
+#include "office/archive.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 
 #include "control/names.h"
 #include "control/summaries.h"
-#include "office/archive_limits.h"
+#include "office/archive.h"
 #include "office/summary.h"
 
 /* A summary that finds the queue full is made when its sale is next read back. */

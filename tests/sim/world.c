@@ -6,7 +6,7 @@
 #include "hearings.h"
 #include "mishaps.h"
 #include "node.h"
-#include "office/archive_limits.h"
+#include "office/archive.h"
 #include "report.h"
 #include "shop.h"
 #include "tally.h"

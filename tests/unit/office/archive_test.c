@@ -1,5 +1,5 @@
 /* Finished sales leave memory and start-up, and come back when asked for. */
-#include "office/archive_limits.h"
+#include "office/archive.h"
 #include "rig/old_sales.h"
 #include "rig/rival.h"
 

@@ -1,6 +1,6 @@
 /* A start reads the control rows that stand, and not all that they have replaced. */
 #include "control/names.h"
-#include "office/archive_limits.h"
+#include "office/archive.h"
 #include "rig/old_sales.h"
 #include "rig/rival.h"
 
