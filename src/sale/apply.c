@@ -2,7 +2,6 @@
 
 #include "base/check.h"
 #include "sale/holds.h"
-#include "sale/room/clock.h"
 
 struct sale_state_note {
     struct sale *sale;
@@ -82,14 +81,55 @@ static bool change_state(struct sale *sale, const struct fact *fact, int64_t tim
     }
 }
 
+/* 0 stands for never. */
+static void move(int64_t *time_ms, int64_t later_ms)
+{
+    if (*time_ms != 0)
+        *time_ms += later_ms;
+}
+
+/* Moves every time that admissions, the pace and presence count from. It looks at every place,
+ * which only so rare a change as a correction of the clock can afford. */
+static void move_room_times(struct room *room, int64_t later_ms)
+{
+    for (uint32_t i = 0; i < room->admissions.count; i++)
+        move(&room_admission(room, i)->time_ms, later_ms);
+    for (uint32_t i = 0; i < room->places.count; i++)
+        move(&room_place(room, i)->seen_ms, later_ms);
+    for (uint32_t i = 0; i < ROOM_LISTENERS_MAX; i++)
+        move(&room->listeners[i].reported_ms, later_ms);
+    move(&room->reported_ms, later_ms);
+    move(&room->hints.heard_ms, later_ms);
+    move(&room->hints.listening_since_ms, later_ms);
+    move(&room->hints.short_silence_ms, later_ms);
+    move(&room->hints.swept_ms, later_ms);
+    move(&room->hints.admitting_since_ms, later_ms);
+}
+
+struct move_note {
+    struct room *room;
+    int64_t later_ms;
+};
+
+static void undo_move(void *saved, bool kept)
+{
+    const struct move_note *note = saved;
+    if (!kept)
+        move_room_times(note->room, -note->later_ms);
+}
+
 static bool apply_to_state(struct sale *sale, const struct fact *fact, int64_t time_ms,
                            struct undo *undo)
 {
     struct sale_state_note note = {sale, sale->state, fact->type == FACT_DEFINED};
     if (!change_state(sale, fact, time_ms))
         return false;
-    if (fact->type == FACT_CLOCK_CORRECTED)
-        room_move_times(sale->room, time_ms - fact->was_ms, undo);
+    if (fact->type == FACT_CLOCK_CORRECTED && sale->room != NULL) {
+        struct move_note moved = {sale->room, time_ms - fact->was_ms};
+        move_room_times(moved.room, moved.later_ms);
+        if (undo != NULL)
+            *(struct move_note *)undo_note(undo, undo_move, sizeof moved) = moved;
+    }
     if (undo == NULL)
         undo_state(&note, true);
     else
