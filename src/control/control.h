@@ -49,10 +49,6 @@ struct slice control_get(const struct control *control, enum control_table table
 void control_put(struct control *control, enum control_table table, struct slice key,
                  struct slice value, struct undo *undo);
 
-/* Records a fact and does not apply it, because the key has that value already. */
-void control_record(struct control *control, enum control_table table, struct slice key,
-                    struct slice value);
-
 /* The size of all the rows. */
 size_t control_size_bytes(const struct control *control);
 
@@ -78,3 +74,22 @@ struct control_row control_row_at(const struct control *control, enum control_ta
 
 /* Applies those facts of a journal entry that are about `tables`. False if they are not facts. */
 bool control_replay(struct control *control, struct slice body, unsigned tables);
+
+/* A rewrite records every row again, a bounded part at a time, while the tables go on changing. The
+ * facts from its first step to its last are then enough to rebuild the tables: each row is among
+ * them because it was rewritten, or because it was changed.
+ *
+ * Zeroed, it is at the beginning. To take a step back, restore a copy from before it. */
+struct rewrite {
+    struct rewrite_progress {
+        uint32_t rows;
+        uint32_t moves;
+        bool is_done;
+    } tables[TABLE_COUNT];
+};
+
+/* Records about `table_bytes` of each table, so a small one takes one step. True at the end. */
+bool rewrite_step(struct rewrite *rewrite, struct control *control, size_t table_bytes);
+
+/* Stops noting which rows move. Call it between rewrites, once no step can be taken back. */
+void rewrite_end(struct control *control);

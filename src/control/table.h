@@ -22,7 +22,7 @@ struct row_table {
     pthread_mutex_t *lock;   /* Held for each swap, if other threads look rows up. Or NULL. */
     size_t bytes;            /* Of all its rows. */
 
-    /* For rewrite.h, which goes through the rows in order and must miss none. */
+    /* For a rewrite, which goes through the rows in order and must miss none. */
     uint32_t passed;
     struct buffer moved; /* Of uint32_t: each position below `passed` that a row has come to. */
 

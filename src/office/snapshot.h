@@ -1,11 +1,11 @@
 /* snapshot.h - lets a start pass over control entries whose rows have since been replaced.
  *
- * A snapshot is every row written again into the control stream (control/rewrite.h), and then a
+ * A snapshot is every row written again into the control stream (`struct rewrite`), and then a
  * marker, in a stream of its own, that says where that began. A start finds the last marker and
  * reads the control stream from there. One that is cut short has no marker, and so no effect. */
 #pragma once
 
-#include "control/rewrite.h"
+#include "control/control.h"
 #include "journal/journal.h"
 
 struct catalog;
