@@ -1,8 +1,8 @@
-#include "journal/backup.h"
 #include "base/check.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
+#include "journal/journal.h"
 
 #include <inttypes.h>
 #include <signal.h>

@@ -1,5 +1,4 @@
-#include "journal/backup.h"
-
+/* backup.c - a copy of a journal in an SQLite file, taken while it may be served. */
 #include "base/buffer.h"
 #include "base/log.h"
 #include "journal/sqlite/file.h"

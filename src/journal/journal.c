@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "base/clock.h"
+#include "base/log.h"
 #include "base/memory.h"
 #include "base/url.h"
 #include "journal/frame.h"
@@ -95,14 +96,17 @@ uint64_t journal_id(const struct journal *journal)
     return journal->store->id;
 }
 
-const char *journal_path(const struct journal *journal)
+/* A relative path means another file in another folder, so a server says which one it has. */
+void journal_announce(const struct journal *journal)
 {
-    return journal->store->path;
-}
-
-bool journal_is_new(const struct journal *journal)
-{
-    return journal->store->is_new;
+    const struct store *store = journal->store;
+    if (store->path == NULL)
+        return;
+    if (journal_doubt(journal) == DOUBT_HALTED)
+        log_warning("journal %s: %s", store->path, journal_halt_reason(journal));
+    else if (journal->access == JOURNAL_SERVE)
+        log_info("the journal is %s%s", store->path,
+                 store->is_new ? ", which is new and has no sales" : "");
 }
 
 bool journal_is_shared(const struct journal *journal)

@@ -39,11 +39,8 @@ void journal_close(struct journal *journal); /* Accepts NULL. */
 /* Drawn when the journal was made, so that its history can be told from any other. */
 uint64_t journal_id(const struct journal *journal);
 
-/* The whole path of its file, or NULL if it is on a server. */
-const char *journal_path(const struct journal *journal);
-
-/* Whether it is a file that had no entries when it was opened. */
-bool journal_is_new(const struct journal *journal);
+/* Logs the whole path of its file, if it has one that is to be served or may lack entries. */
+void journal_announce(const struct journal *journal);
 
 /* Whether other nodes may append too. */
 bool journal_is_shared(const struct journal *journal);
@@ -117,6 +114,12 @@ enum journal_append_result journal_write_staged(struct journal *journal, struct 
 
 /* Has the store drop its own copies of what was erased. False if that must be tried again. */
 bool journal_forget(struct journal *journal);
+
+/* Copies the journal in any store, marks the copy as a backup, checks its every entry, and only
+ * then gives it the name `path`, which must be free. Sets `head` to the copy's. Refuses a
+ * file that has lost its WAL. */
+bool journal_backup(const char *store, const char *path, struct journal_head *head,
+                    struct error *err);
 
 /* What follows is for a journal that nodes share. An SQLite journal that may lack entries is halted
  * too, which a reader can see and resume. */

@@ -1,7 +1,7 @@
 /* redis.c - a journal in Redis or Valkey. Each request is one call of journal.lua. */
 #include "base/clock.h"
 #include "base/memory.h"
-#include "journal/redis/settings.h"
+#include "journal/redis/session.h"
 #include "journal/store.h"
 
 #include <stdlib.h>

@@ -66,3 +66,9 @@ static inline struct slice reply_text(const redisReply *reply)
 {
     return (struct slice){reply->str, reply->len};
 }
+
+/* settings.c. A command to send with a call, which is then judged by the settings it ran under. */
+struct slice redis_settings_question(void);
+
+/* Takes that command's reply. `had_no_aof` is the caller's to keep from one check to the next. */
+bool redis_settings_check(struct redis_session *session, bool *had_no_aof, struct error *err);

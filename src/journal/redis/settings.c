@@ -1,4 +1,5 @@
-#include "journal/redis/settings.h"
+/* settings.c - the settings under which Redis could lose an acknowledged append. */
+#include "journal/redis/session.h"
 
 #include "base/check.h"
 

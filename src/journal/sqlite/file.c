@@ -1,8 +1,6 @@
 #include "journal/sqlite/file.h"
 
 #include "base/buffer.h"
-#include "journal/sqlite/history.h"
-#include "journal/sqlite/wal.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -26,3 +26,15 @@ bool sqlite_file_is_in_place(const struct sqlite_file *file);
 
 /* Makes the name of the file at `path` durable. */
 bool sqlite_sync_folder(const char *path, struct error *err);
+
+/* history.c. False if the WAL is older than the main file, or is another file's. SQLite would lay
+ * its pages over the file's all the same. */
+bool sqlite_history_check_wal(const struct sqlite_file *file, struct error *err);
+
+/* Sets the file's `last_entry`, and its `loss` if entries may be missing. `wal_was_empty` is from
+ * before SQLite opened the file, and is also true if there was no WAL. Changes nothing on disk. */
+bool sqlite_history_judge(struct sqlite_file *file, bool wal_was_empty, struct error *err);
+
+/* wal.c. False if SQLite would drop a commit that is known to have been synced. True if there is no
+ * such file. Changes nothing, and can run beside a server. */
+bool sqlite_wal_check(const char *path, struct error *err);

@@ -1,4 +1,5 @@
-#include "journal/sqlite/history.h"
+/* history.c - whether a journal's files have all that was ever confirmed from them. */
+#include "journal/sqlite/file.h"
 
 #include "base/buffer.h"
 

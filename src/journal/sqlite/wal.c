@@ -1,5 +1,9 @@
-/* The layout is that of https://www.sqlite.org/fileformat2.html#the_write_ahead_log. */
-#include "journal/sqlite/wal.h"
+/* wal.c - finds damage in the middle of a write-ahead log.
+ *
+ * SQLite takes the first bad frame of a WAL for a write that a crash cut short, and silently drops
+ * all that follows. If a later commit was synced, that would forget orders and sell them again.
+ * The layout is that of https://www.sqlite.org/fileformat2.html#the_write_ahead_log. */
+#include "journal/sqlite/file.h"
 
 #include "base/memory.h"
 

@@ -1,6 +1,5 @@
 #include "office/cluster/stores.h"
 
-#include "base/log.h"
 #include "base/url.h"
 
 enum { STEP_BYTES = 4 * 1024 * 1024 };
@@ -18,20 +17,6 @@ static bool open_one(struct stores *stores, uint32_t shard, enum journal_access 
     return true;
 }
 
-/* A relative path means another file in another folder, so a server says which one it has. */
-static void announce(const struct journal *journal, enum journal_access access)
-{
-    const char *path = journal_path(journal);
-    if (path == NULL)
-        return;
-    if (journal_doubt(journal) == DOUBT_HALTED)
-        log_warning("journal %s: %s", path, journal_halt_reason(journal));
-    else if (access == JOURNAL_SERVE && journal_is_new(journal))
-        log_info("the journal is %s, which is new and has no sales", path);
-    else if (access == JOURNAL_SERVE)
-        log_info("the journal is %s", path);
-}
-
 bool stores_open(struct stores *stores, const char *const *names, size_t count,
                  enum journal_access access, struct error *err)
 {
@@ -47,7 +32,7 @@ bool stores_open(struct stores *stores, const char *const *names, size_t count,
         }
     }
     for (uint32_t shard = 0; shard < count; shard++)
-        announce(stores->journals[shard], access);
+        journal_announce(stores->journals[shard]);
     return true;
 }
 
