@@ -1,7 +1,6 @@
 #include "office/eviction.h"
 
 #include "base/check.h"
-#include "control/summaries.h"
 #include "office/archive.h"
 #include "office/summary.h"
 #include "office/summary_stream.h"

@@ -8,6 +8,17 @@
 
 #include "office/catalog.h"
 
+struct summary_location {
+    uint64_t entry;      /* 0 if the sale has no summary. */
+    uint64_t last_entry; /* The sale's own, when it was summed up. Any later one outdates it. */
+};
+
+struct summary_location summaries_find(const struct control *control, uint32_t sale);
+
+/* A zeroed location removes the row. */
+void summaries_note(struct control *control, uint32_t sale, struct summary_location location,
+                    struct undo *undo);
+
 /* Packs the summary of a sale that is finished, and has nothing waiting to be durable. */
 void summary_stream_pack(struct buffer *out, const struct resident_sale *resident);
 

@@ -3,8 +3,8 @@
 #include "control/bans.h"
 #include "control/erasures.h"
 #include "control/names.h"
-#include "control/summaries.h"
 #include "office/archive.h"
+#include "office/summary_stream.h"
 #include "sale/schedule.h"
 
 enum { READ_AHEAD_SALES = 64 };

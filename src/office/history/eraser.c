@@ -3,7 +3,6 @@
 #include "base/log.h"
 #include "base/timestamp.h"
 #include "control/erasures.h"
-#include "control/summaries.h"
 #include "office/summary_stream.h"
 #include "sale/fact.h"
 
