@@ -29,7 +29,7 @@ enum journal_read_result intake_read(struct intake *intake, uint32_t sale, struc
     if (intake->journal == NULL)
         intake->journal = journal_open(intake->store, JOURNAL_READ, &err);
     if (intake->journal != NULL)
-        result = events_scan_sale(intake->journal, sale, cursor, most_bytes, &scan, &err);
+        result = events_scan(intake->journal, sale, cursor, most_bytes, &scan, &err);
     if (!journal_read_worked(result))
         intake_note_trouble(intake, err.message);
     return result;

@@ -38,7 +38,7 @@ bool intake_read_on(struct intake *intake, event_visitor *take, void *context);
 /* How many wanted events have yet to be taken. A long backlog is counted over several calls. */
 uint64_t intake_count_ahead(struct intake *intake);
 
-/* events_scan_sale, from anywhere. After trouble it fails for a second without trying. */
+/* events_scan, from anywhere. After trouble it fails for a second without trying. */
 enum journal_read_result intake_read(struct intake *intake, uint32_t sale, struct cursor *cursor,
                                      size_t most_bytes, event_visitor *visit, void *context);
 void intake_note_trouble(struct intake *intake, const char *cause);

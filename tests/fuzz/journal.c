@@ -109,7 +109,7 @@ static void feed(struct journal *journal)
     struct cursor cursor = {0};
     struct error err = {0};
     struct event_scan scan = {EVENTS_TO_HEAD, .visit = show_event};
-    CHECK(events_scan(journal, &cursor, SIZE_MAX, &scan, &err) == JOURNAL_READ_END ||
+    CHECK(events_scan(journal, 0, &cursor, SIZE_MAX, &scan, &err) == JOURNAL_READ_END ||
           err.message[0] != '\0');
 }
 

@@ -94,7 +94,7 @@ static void read_events(int64_t most_events)
 
     struct error err;
     struct event_scan scan = {EVENTS_TO_HEAD, .visit = take_event, .context = &round};
-    enum journal_read_result result = events_scan(journal, &cursor, SIZE_MAX, &scan, &err);
+    enum journal_read_result result = events_scan(journal, 0, &cursor, SIZE_MAX, &scan, &err);
     rollbacks = world.rollbacks;
     if (was_lost) {
         REQUIRE(result == JOURNAL_READ_DAMAGED, "promise 6: a lost history's cursor was accepted");
@@ -147,6 +147,6 @@ static bool pass_if_clean(void *context, const struct event *event)
 bool shop_finds_remains(void)
 {
     struct event_scan scan = {EVENTS_TO_HEAD, .visit = pass_if_clean};
-    return events_scan(journal, &(struct cursor){0}, SIZE_MAX, &scan, &(struct error){0}) !=
+    return events_scan(journal, 0, &(struct cursor){0}, SIZE_MAX, &scan, &(struct error){0}) !=
            JOURNAL_READ_END;
 }

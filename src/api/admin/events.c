@@ -93,7 +93,7 @@ static enum reading_next judge_cursor(struct reading *reading, const struct read
     struct event_scan scan = {MIN(feed->doubted_entry, reader->head.number), wants_entry,
                               take_event, feed};
     enum journal_read_result result =
-        events_scan(reader->journal, cursor_of(feed), EVENTS_STEP_BYTES, &scan, &err);
+        events_scan(reader->journal, 0, cursor_of(feed), EVENTS_STEP_BYTES, &scan, &err);
     if (result == JOURNAL_READ_MORE)
         return READING_GOES_ON;
     if (result != JOURNAL_READ_END)
@@ -145,7 +145,7 @@ static enum reading_next fill_page(struct reading *reading, const struct reader 
     struct cursor from = *cursor_of(feed);
     struct event_scan scan = {reader->head.number, wants_entry, take_event, feed};
     enum journal_read_result result =
-        events_scan(reader->journal, cursor_of(feed), feed->step_bytes, &scan, &err);
+        events_scan(reader->journal, 0, cursor_of(feed), feed->step_bytes, &scan, &err);
     feed->step_bytes = MIN(feed->step_bytes * 2, EVENTS_STEP_BYTES);
     if (journal_read_worked(result))
         return after_step(feed, reader, result == JOURNAL_READ_END);

@@ -42,8 +42,8 @@ static enum reading_next search(struct reading *reading, const struct reader *re
     if (reader->journal == NULL)
         return reading_fail(reading, NULL);
     struct event_scan scan = {reader->head.number, wants_entry, take_event, history};
-    enum journal_read_result result = events_scan_sale(
-        reader->journal, history->id.sale, &history->cursor, EVENTS_STEP_BYTES, &scan, &err);
+    enum journal_read_result result = events_scan(reader->journal, history->id.sale,
+                                                  &history->cursor, EVENTS_STEP_BYTES, &scan, &err);
 
     if (history->is_absent || (result == JOURNAL_READ_END && !history->is_found))
         return reading_refuse(reading, next_refusal(404, "not_found", NO_ORDER_DETAIL));

@@ -78,9 +78,9 @@ static bool jump_to_entry(void *context, const struct journal_entry *entry, stru
     return read_entry(context, entry, err);
 }
 
-enum journal_read_result events_scan_sale(struct journal *journal, uint32_t sale,
-                                          struct cursor *cursor, size_t most_bytes,
-                                          const struct event_scan *scan, struct error *err)
+enum journal_read_result events_scan(struct journal *journal, uint32_t sale, struct cursor *cursor,
+                                     size_t most_bytes, const struct event_scan *scan,
+                                     struct error *err)
 {
     struct progress progress = {scan, cursor, false, false, journal_id(journal)};
     struct journal_head position = {cursor->entry, cursor->checksum};
@@ -102,13 +102,6 @@ enum journal_read_result events_scan_sale(struct journal *journal, uint32_t sale
         return JOURNAL_READ_DAMAGED;
     }
     return result;
-}
-
-enum journal_read_result events_scan(struct journal *journal, struct cursor *cursor,
-                                     size_t most_bytes, const struct event_scan *scan,
-                                     struct error *err)
-{
-    return events_scan_sale(journal, 0, cursor, most_bytes, scan, err);
 }
 
 bool entry_is_of_sale(const struct journal_entry *entry, struct slice name)

@@ -24,16 +24,11 @@ struct event_scan {
 
 /* Visits the events after `cursor` in order, and moves it past those that were accepted. Gives MORE
  * if it stopped at the visitor's word or after about `most_bytes`, and DAMAGED also if the cursor
- * is not a position in this journal. */
-enum journal_read_result events_scan(struct journal *journal, struct cursor *cursor,
+ * is not a position in this journal. Unless `sale` is 0 it reads only that sale's entries, and
+ * cannot tell if one of them is missing. */
+enum journal_read_result events_scan(struct journal *journal, uint32_t sale, struct cursor *cursor,
                                      size_t most_bytes, const struct event_scan *scan,
                                      struct error *err);
-
-/* The same, but unless `sale` is 0 it reads only that sale's entries, and cannot tell if one of
- * them is missing. */
-enum journal_read_result events_scan_sale(struct journal *journal, uint32_t sale,
-                                          struct cursor *cursor, size_t most_bytes,
-                                          const struct event_scan *scan, struct error *err);
 
 /* Whether the sale had this name. It decodes only the heading. */
 bool entry_is_of_sale(const struct journal_entry *entry, struct slice name);

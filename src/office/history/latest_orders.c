@@ -111,8 +111,8 @@ enum journal_read_result latest_orders_survey(struct latest_orders *orders, stru
                                               struct error *err)
 {
     struct event_scan scan = {orders->choice.last_entry, survey_entry, survey_event, orders};
-    enum journal_read_result result = events_scan_sale(
-        journal, orders->choice.number, &orders->cursor, EVENTS_STEP_BYTES, &scan, err);
+    enum journal_read_result result =
+        events_scan(journal, orders->choice.number, &orders->cursor, EVENTS_STEP_BYTES, &scan, err);
     if (orders->has_gap) {
         error_set(err, "the journal's orders are not numbered in sequence; run onsale audit");
         return JOURNAL_READ_DAMAGED;
@@ -159,8 +159,8 @@ enum journal_read_result latest_orders_write(struct latest_orders *orders, struc
     orders->write = write;
     orders->out = out;
     struct event_scan scan = {orders->choice.last_entry, is_surveyed, write_if_latest, orders};
-    enum journal_read_result result = events_scan_sale(
-        journal, orders->choice.number, &orders->cursor, EVENTS_STEP_BYTES, &scan, err);
+    enum journal_read_result result =
+        events_scan(journal, orders->choice.number, &orders->cursor, EVENTS_STEP_BYTES, &scan, err);
     if (result == JOURNAL_READ_END && orders->left > 0) {
         error_set(err, "a sale was deleted while its orders were being read");
         return JOURNAL_READ_FAILED;
