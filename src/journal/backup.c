@@ -23,8 +23,7 @@ static bool copy_pages(sqlite3 *from, const char *path, struct error *err)
     return copied || error_set(err, "cannot copy it: %s", sqlite3_errstr(step));
 }
 
-/* The copy's mark would replace the one that names the loss, and it would pass for a good backup.
- */
+/* A backup's mark would replace the one that names the loss, and the copy would pass as good. */
 static bool check_whole(const struct sqlite_file *source, struct error *err)
 {
     return source->loss.message[0] == '\0' || source->is_backup ||

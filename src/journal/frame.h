@@ -2,8 +2,7 @@
  *
  * The checksum is the entry's position in history. It covers the body as first written, through its
  * digest, and never changes. The seal covers the bytes as they are now, so a body can be erased and
- * sealed again, and a frame can be checked without its neighbours. docs/journal.md has the bytes.
- */
+ * sealed again, and a frame can be checked without its neighbours. See docs/journal.md. */
 #pragma once
 
 #include "base/buffer.h"

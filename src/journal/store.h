@@ -111,8 +111,7 @@ struct store_type {
     bool (*check_index)(struct store *store, struct error *err);
 
     /* If the store has the landmark, and each row's present frame has `former_size` bytes, replaces
-     * them all, durably and at once. Frames only get shorter, so a size tells if one has changed.
-     */
+     * them all, durably and at once. Frames only get shorter, so a size shows any change. */
     enum journal_append_result (*replace)(struct store *store, struct landmark landmark,
                                           const struct batch *batch, struct error *err);
 
@@ -127,8 +126,7 @@ struct store_type {
      * It never waits for its server without a timeout, and connects again by itself at the next
      * call. `now_ms` does no I/O: it goes by the server's clock as of the last answer. A read gives
      * only rows whose replication is confirmed, and FAILS while a setting could lose an append. An
-     * append to a journal that is halted or missing is a CONFLICT, unless it is part of `create`.
-     */
+     * append to a journal that is halted or missing is a CONFLICT, except during `create`. */
 
     /* Opens a new journal that is halted for `reason` yet takes this handle's appends. */
     struct store *(*create)(const char *address, uint64_t id, const char *reason,

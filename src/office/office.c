@@ -28,11 +28,8 @@ struct office {
     struct command_list posted[LANE_COUNT];
     size_t taken[LANE_COUNT]; /* How many the thread had left over when it last looked. */
     struct journal_head head;
-    struct error trouble;
-    struct sequencer_figures figures;
-    int64_t clock_offset_ms;
+    struct office_figures figures; /* Except for `waiting` and `head`. */
     struct loss loss;
-    bool has_given_up;
     bool stopping;
 };
 
@@ -60,8 +57,7 @@ static size_t count_all(const struct command_list lanes[LANE_COUNT])
     return lanes[LANE_SHOP].count + lanes[LANE_BUYERS].count;
 }
 
-/* Waits until a turn is due, and adds what has been posted to `waiting`. False when it should stop.
- */
+/* Waits until a turn is due, and adds what has been posted to `waiting`. False means stop. */
 static bool gather(struct office *office, struct command_list waiting[LANE_COUNT])
 {
     int64_t idle_ms = count_all(waiting) > 0 ? 0 : sequencer_idle_ms(office->sequencer);
@@ -69,8 +65,8 @@ static bool gather(struct office *office, struct command_list waiting[LANE_COUNT
         journal_is_shared(office->journal) ? journal_now_ms(office->journal) - clock_wall_ms() : 0;
     struct sequencer_status status = sequencer_status(office->sequencer);
     pthread_mutex_lock(&office->lock);
-    office->figures = status.figures;
-    office->clock_offset_ms = clock_offset_ms;
+    office->figures.sequencer = status.figures;
+    office->figures.clock_offset_ms = clock_offset_ms;
     for (size_t lane = 0; lane < LANE_COUNT; lane++)
         office->taken[lane] = waiting[lane].count + status.parked[lane];
     if (idle_ms > 0 && count_all(office->posted) == 0 && !office->stopping)
@@ -105,12 +101,12 @@ static void publish_news(struct office *office)
         return;
     pthread_mutex_lock(&office->lock);
     if (now.service != SERVICE_SELLING)
-        office->trouble = *now.trouble;
+        office->figures.trouble = *now.trouble;
     if (now.loss->last_entry != office->loss.last_entry ||
         now.loss->entries.size != office->loss.entries.size)
         copy_loss(&office->loss, now.loss);
     office->loss.is_unknown = now.loss->is_unknown;
-    office->has_given_up = now.has_given_up;
+    office->figures.has_given_up = now.has_given_up;
     if (now.service == SERVICE_INTERRUPTED && office->service != now.service)
         office->interrupted_us = clock_steady_us();
     office->service = now.service;
@@ -119,8 +115,7 @@ static void publish_news(struct office *office)
     pthread_cond_broadcast(&office->has_news);
 }
 
-/* The first shard's time is the whole node's, so that pages, tokens and bans agree with the rules.
- */
+/* The first shard's time is the node's, so that pages, tokens and bans agree with the rules. */
 static void publish_time(const struct office *office, int64_t offset_ms)
 {
     if (board_above(office->board) == NULL)
@@ -215,15 +210,10 @@ bool office_is_cut_off(struct office *office)
 struct office_figures office_figures(struct office *office)
 {
     pthread_mutex_lock(&office->lock);
-    struct office_figures figures = {
-        .sequencer = office->figures,
-        .waiting =
-            count_all(office->posted) + office->taken[LANE_SHOP] + office->taken[LANE_BUYERS],
-        .head = office->head.number,
-        .clock_offset_ms = office->clock_offset_ms,
-        .trouble = office->trouble,
-        .has_given_up = office->has_given_up,
-    };
+    struct office_figures figures = office->figures;
+    figures.waiting =
+        count_all(office->posted) + office->taken[LANE_SHOP] + office->taken[LANE_BUYERS];
+    figures.head = office->head.number;
     pthread_mutex_unlock(&office->lock);
     return figures;
 }

@@ -47,8 +47,7 @@ struct board *office_board(struct office *office);
 /* The last entry that is known to be durable. */
 struct journal_head office_head(struct office *office);
 
-/* Waits up to `timeout_ms` for an entry beyond `number`, and returns the head. It may return early.
- */
+/* Waits up to `timeout_ms` for an entry beyond `number`, and returns the head, maybe early. */
 struct journal_head office_await_entry(struct office *office, uint64_t number, int64_t timeout_ms);
 
 /* Ends every office_await_entry that is waiting now, so that its caller can look at other work. */

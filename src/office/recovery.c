@@ -63,8 +63,8 @@ static void start_again(struct sequencer *sequencer)
     sequencer->outage = (struct outage){0};
     sequencer->head = (struct journal_head){0};
     sequencer->resumes = journal_resumes(sequencer->journal);
-    sequencer->has_sought_loss = sequencer->has_skipped_ahead = sequencer->has_recorded_jump =
-        false;
+    sequencer->has_sought_loss = sequencer->has_skipped_ahead = false;
+    sequencer->has_recorded_jump = false;
     sequencer->service = SERVICE_REPLAYING;
     sequencer->retry_ms = 0;
 }

@@ -60,22 +60,20 @@ static void add_facts(struct sequencer *sequencer, uint32_t stream, struct slice
 
 static enum journal_append_result append_facts(struct sequencer *sequencer, bool is_current)
 {
+    struct catalog *catalog = &sequencer->catalog;
     /* Control goes first, because it gives a new sale its number. */
-    add_facts(sequencer, JOURNAL_CONTROL_STREAM,
-              buffer_slice(&sequencer->catalog.control.unwritten));
-    for (struct unpacker in = {.rest = buffer_slice(&sequencer->catalog.extra_entries)};
-         in.rest.size > 0;) {
+    add_facts(sequencer, JOURNAL_CONTROL_STREAM, buffer_slice(&catalog->control.unwritten));
+    for (struct unpacker in = {.rest = buffer_slice(&catalog->extra_entries)}; in.rest.size > 0;) {
         uint32_t stream = (uint32_t)unpack_number(&in, UINT32_MAX);
         add_facts(sequencer, stream, unpack_text(&in, SIZE_MAX));
     }
-    for (struct resident_sale *resident = sequencer->catalog.touched; resident != NULL;
+    for (struct resident_sale *resident = catalog->touched; resident != NULL;
          resident = resident->next_touched)
         add_facts(sequencer, resident->sale->number, buffer_slice(&resident->sale->unwritten));
 
     size_t count = sequencer->entries.size / sizeof(struct journal_entry);
     sequencer->wrote_last_turn = count > 0;
-    /* With no append to check our head, answers need a read before them, so the turn is taken
-     * again. */
+    /* With no append to check our head, the answers need a read first: the turn is taken again. */
     if (count == 0)
         return is_current ? JOURNAL_APPENDED : JOURNAL_CONFLICT;
     return sequencer_append(sequencer, (void *)sequencer->entries.data, count);
@@ -83,22 +81,23 @@ static enum journal_append_result append_facts(struct sequencer *sequencer, bool
 
 static void end_turn(struct sequencer *sequencer, bool durable)
 {
+    struct catalog *catalog = &sequencer->catalog;
     if (durable)
         undo_keep(&sequencer->undo);
     else
         undo_take_back(&sequencer->undo);
     struct journal_entry *entries = (void *)sequencer->entries.data;
     for (size_t i = 0; durable && i < sequencer->entries.size / sizeof *entries; i++)
-        catalog_note_entry(&sequencer->catalog, &entries[i]);
+        catalog_note_entry(catalog, &entries[i]);
     sequencer->entries.size = 0;
-    buffer_free(&sequencer->catalog.control.unwritten);
-    buffer_free(&sequencer->catalog.extra_entries);
-    for (struct resident_sale *resident = sequencer->catalog.touched; resident != NULL;
+    buffer_free(&catalog->control.unwritten);
+    buffer_free(&catalog->extra_entries);
+    for (struct resident_sale *resident = catalog->touched; resident != NULL;
          resident = resident->next_touched)
         buffer_free(&resident->sale->unwritten);
-    catalog_publish(&sequencer->catalog, &sequencer->context);
+    catalog_publish(catalog, &sequencer->context);
     if (durable)
-        eviction_make_room(&sequencer->catalog, sequencer->context.now_ms);
+        eviction_make_room(catalog, sequencer->context.now_ms);
 }
 
 /* On a shared journal a conflict only means that another node went first. */
@@ -134,19 +133,18 @@ static void decide_and_append(struct sequencer *sequencer, bool is_current,
                               struct command_list waiting[LANE_COUNT],
                               struct command_list *finished)
 {
-    catalog_publish(&sequencer->catalog,
-                    &sequencer->context); /* The clock may have moved appointments. */
-    struct control *control = &sequencer->catalog.control;
-    archive_begin_turn(&sequencer->catalog, sequencer->head, &sequencer->context);
+    struct catalog *catalog = &sequencer->catalog;
+    const struct rule_context *context = &sequencer->context;
+    catalog_publish(catalog, context); /* The clock may have moved appointments. */
+    archive_begin_turn(catalog, sequencer->head, context);
     /* Before any command, so that it acts only on notes that are durable. */
-    if (eraser_next_ms(&sequencer->eraser, control) <= sequencer->context.now_ms)
-        eraser_step(&sequencer->eraser, sequencer->journal, sequencer->head, control,
-                    &sequencer->undo, sequencer->context.now_ms);
+    if (eraser_next_ms(&sequencer->eraser, &catalog->control) <= context->now_ms)
+        eraser_step(&sequencer->eraser, sequencer->journal, sequencer->head, &catalog->control,
+                    &sequencer->undo, context->now_ms);
 
-    struct turn turn = {sequencer->context, &sequencer->catalog,
-                        .last_entry = sequencer->head.number};
+    struct turn turn = {*context, catalog, .last_entry = sequencer->head.number};
     struct command_list decided[LANE_COUNT] = {0};
-    if (retention_next_ms(&sequencer->retention) <= sequencer->context.now_ms)
+    if (retention_next_ms(&sequencer->retention) <= context->now_ms)
         retention_step(&sequencer->retention, sequencer->journal, &turn);
     sequencer_record_jump(sequencer);
     bool may_expire = outage_extend_holds(&sequencer->outage, &turn);
@@ -155,7 +153,7 @@ static void decide_and_append(struct sequencer *sequencer, bool is_current,
     /* Payments come before expiry, and what expires is on sale to this turn's buyers. */
     decide_lane(&turn, &waiting[LANE_SHOP], &decided[LANE_SHOP], &sequencer->parked[LANE_SHOP]);
     if (may_expire)
-        keep_appointments(&sequencer->catalog, &sequencer->context);
+        keep_appointments(catalog, context);
     turn.is_for_buyers = true;
     turn.last_named = NULL;
     decide_lane(&turn, &waiting[LANE_BUYERS], &decided[LANE_BUYERS],
@@ -172,7 +170,7 @@ static void decide_and_append(struct sequencer *sequencer, bool is_current,
         }
     }
     if (result == JOURNAL_APPENDED)
-        sequencer->outage.turn_ms = sequencer->context.now_ms;
+        sequencer->outage.turn_ms = context->now_ms;
     if (has_failed(sequencer, result))
         sequencer_interrupt(sequencer);
 }
@@ -187,8 +185,8 @@ void sequencer_sell(struct sequencer *sequencer, bool is_current,
     }
     sequencer->has_sold = true;
     if (sequencer_has_correction(sequencer)) {
-        if (sequencer->catalog.fetching ==
-            NULL) /* A sale that is being read back may have holds. */
+        /* A sale that is being read back may have holds. */
+        if (sequencer->catalog.fetching == NULL)
             correct_clock(sequencer);
         return;
     }

@@ -87,18 +87,16 @@ static bool replay(void *context, const struct journal_entry *entry, struct erro
 static enum journal_read_result read_on(struct sequencer *sequencer)
 {
     struct catalog *catalog = &sequencer->catalog;
-    enum journal_read_result result = JOURNAL_READ_END;
-    if (!sequencer->has_skipped_ahead)
+    enum journal_read_result result;
+    if (!sequencer->has_skipped_ahead) {
         result =
             bookmark_skip_ahead(catalog, sequencer->journal, &sequencer->head, &sequencer->trouble);
-    if (result != JOURNAL_READ_END)
-        return result;
-    if (!sequencer->has_skipped_ahead) {
+        if (result != JOURNAL_READ_END)
+            return result;
         tail_start(&sequencer->tail, sequencer->head);
         sequencer->resumes = journal_resumes(sequencer->journal);
+        sequencer->has_skipped_ahead = true;
     }
-    sequencer->has_skipped_ahead = true;
-
     result = journal_read(sequencer->journal, &sequencer->head, REPLAY_STEP_BYTES, replay,
                           sequencer, &sequencer->trouble);
     if (result == JOURNAL_READ_END &&

@@ -53,8 +53,7 @@ struct sequencer_status {
 
 struct sequencer_status sequencer_status(const struct sequencer *sequencer);
 
-/* Waits behind other nodes, if need be. Take a turn at once afterwards, with all that has gathered.
- */
+/* Waits behind other nodes, if need be. Then take a turn at once, with all that has gathered. */
 void sequencer_queue(struct sequencer *sequencer);
 
 /* Takes one turn, of bounded length. Moves the commands that it has finished with from `waiting` to

@@ -57,11 +57,10 @@ static void check_for_jump(struct sequencer *sequencer)
     bool is_whole = sequencer->service != SERVICE_REPLAYING;
     uint64_t corrections = is_whole ? count_corrections(sequencer) : sequencer->corrections;
     clock_guard_check(&sequencer->clock, reading);
+    int64_t lag_ms = sequencer->catalog.latest_ms - clock_guard_now_ms(&sequencer->clock);
     if (!sequencer->has_sold)
         start_clock(sequencer, reading);
-    else if (corrections != sequencer->corrections ||
-             sequencer->catalog.latest_ms - clock_guard_now_ms(&sequencer->clock) >
-                 CLOCK_LAG_MS_MAX)
+    else if (corrections != sequencer->corrections || lag_ms > CLOCK_LAG_MS_MAX)
         clock_guard_reset(&sequencer->clock, reading);
     sequencer->corrections = corrections;
 }
@@ -139,9 +138,8 @@ bool sequencer_check_clock(struct sequencer *sequencer)
 {
     return !is_behind_journal(sequencer) || sequencer->trusts_clock ||
            error_set(&sequencer->trouble,
-                     "the clock is %" PRId64
-                     " s behind the journal's last entry. Set it right; or, "
-                     "if it was wrong before and is right now, start once with --trust-clock",
+                     "the clock is %" PRId64 " s behind the journal's last entry. Set it right; "
+                     "or, if it was wrong before and is right now, start once with --trust-clock",
                      sequencer->clock_lag_ms / 1000);
 }
 

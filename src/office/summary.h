@@ -14,8 +14,7 @@ struct summary {
 
 uint64_t summary_hash_definition(struct slice packed);
 
-/* Of a long document it keeps only the start, which has the title. `definition_hash` is not read.
- */
+/* Keeps only the start of a long document, which has the title. Ignores `definition_hash`. */
 void summary_pack(struct buffer *out, const struct summary *summary);
 
 /* False if it is not a summary, or one in another version's form. Otherwise the name borrows from

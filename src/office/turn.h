@@ -8,8 +8,7 @@ struct catalog;
 
 enum turn_miss {
     MISS_NONE,
-    MISS_FETCHING, /* Its answer is dropped, and it is decided again once a sale has been read back.
-                    */
+    MISS_FETCHING, /* Its answer is dropped. It is decided again once the sale is read back. */
     MISS_BROKEN,   /* It gets COMMAND_UNAVAILABLE. */
 };
 
@@ -56,7 +55,7 @@ enum state_search {
     STATE_FOUND,   /* It is on the board when the turn ends. */
 };
 
-/* Has a sale's posted state posted, for anyone. A finished sale stays out of memory. */
+/* Has a sale's state put on the board, whoever asks. A finished sale stays out of memory. */
 enum state_search turn_post_state(struct turn *turn, struct slice name);
 
 /* Call it before a lookup for someone who has not signed in. False if the sale would have to be
@@ -66,8 +65,7 @@ bool turn_admit_stranger(struct turn *turn, struct slice name);
 /* Sales are numbered from 1 to this, with gaps where they were deleted. */
 uint32_t turn_last_sale_number(const struct turn *turn);
 
-/* A sale under a name that is free, which the caller must now define. NULL if numbers have run out.
- */
+/* A sale under a free name, which the caller must now define. NULL if numbers have run out. */
 struct sale *turn_new_sale(struct turn *turn, struct slice name);
 
 enum verdict turn_delete_sale(struct turn *turn, struct sale *sale);

@@ -1,6 +1,5 @@
 /* book.h - all the orders of one sale, kept small: found by number, buyer or payment. It judges
- * nothing.
- */
+ * nothing. */
 #pragma once
 
 #include "base/arena.h"

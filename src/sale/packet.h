@@ -1,7 +1,6 @@
 /* packet.h - a red packet: an amount that is given away in shares, one to a buyer.
  *
- * It is a sale of one item, whose stock is the number of shares. An order's price is what it won.
- */
+ * It is a sale of one item, whose stock counts the shares. An order's price is what it won. */
 #pragma once
 
 #include "base/rng.h"

@@ -15,8 +15,7 @@ enum verdict sale_resume(struct sale *sale, const struct rule_context *context);
 /* Ends new orders for good. Holds run on until they are paid or lapse. */
 enum verdict sale_close(struct sale *sale, const struct rule_context *context);
 
-/* Refuses a live red packet: the event that says what is left would be erased before it was read.
- */
+/* Refuses a live red packet: the event saying what is left would be erased before it was read. */
 enum verdict sale_delete(struct sale *sale, const struct rule_context *context);
 
 /* Closes a red packet whose last share has just gone. */
@@ -28,6 +27,5 @@ int64_t sale_closing_ms(const struct sale *sale);
 /* When there will next be something for sale_tick to do, or TIME_NEVER. It may be too early. */
 int64_t sale_next_tick_ms(const struct sale *sale, const struct rule_context *context);
 
-/* Does a bounded part of what is due, and returns roughly how many orders' worth of work that was.
- */
+/* Does a bounded part of what is due, and returns its rough cost, in orders' worth of work. */
 size_t sale_tick(struct sale *sale, const struct rule_context *context);

@@ -28,8 +28,7 @@ enum service shards_service(const struct shards *shards, uint32_t shard);
 /* Whether its board and its journal may be shown. */
 bool shards_can_read(const struct shards *shards, uint32_t shard);
 
-/* Where a sale's name lives, as far as the boards know. If they do not, it is the first's to say.
- */
+/* Where a sale's name lives, as far as the boards know. If they do not, the first decides. */
 uint32_t shards_home(const struct shards *shards, struct slice name);
 
 /* Where to send a command about that name. It takes no lock that other threads share, since a first

@@ -11,14 +11,14 @@ enum { TAIL_BYTES = 8 * 1024 * 1024 };
 struct tail {
     struct buffer older;
     struct buffer newer;
-    struct journal_head start;       /* The place before `older`, */
+    struct journal_head start;       /* The position before `older`, */
     struct journal_head newer_start; /* and before `newer`. */
     struct journal_head end;
 };
 
 void tail_free(struct tail *tail);
 
-/* For an empty tail: the place that its first entry will follow. */
+/* For an empty tail: the position that its first entry will follow. */
 void tail_start(struct tail *tail, struct journal_head position);
 
 /* `entry` is the next, with its head set. */
@@ -34,8 +34,7 @@ struct loss {
     struct buffer entries; /* For loss_next. */
 };
 
-/* Compares the tail with the store. False if the store did not answer. The caller frees `entries`.
- */
+/* Compares the tail with the store. False if that did not answer. The caller frees `entries`. */
 bool tail_find_loss(const struct tail *tail, struct journal *journal, struct loss *loss);
 
 /* Takes the first entry off `entries`, which it borrows from. False at the end. */

@@ -199,8 +199,7 @@ void eraser_step(struct eraser *eraser, struct journal *journal, struct journal_
     bool was_read = journal_read_worked(result);
 
     if (!was_read || written != JOURNAL_APPENDED) {
-        /* A conflict is another node doing the same work, or a loss that the sequencer will find.
-         */
+        /* A conflict is another node at the same work, or a loss that the sequencer finds. */
         if (written != JOURNAL_CONFLICT)
             log_warning("erasing will be tried again: %s", was_read ? cause.message : err.message);
         eraser_free(eraser);

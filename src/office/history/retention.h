@@ -1,8 +1,7 @@
 /* retention.h - deletes each finished sale once its last change is old enough.
  *
  * The journal is already in the order of time, so this follows it at that distance, and looks at a
- * sale only on meeting its last entry. Its position is a control row, written with the deletions.
- */
+ * sale only on meeting its last entry. Its position is a control row, saved with deletions. */
 #pragma once
 
 #include "journal/journal.h"

@@ -28,8 +28,7 @@ void admission_trim_promise(struct sale *sale, uint32_t number, const struct rul
 void admission_change_want(struct sale *sale, uint32_t number, const struct want *want,
                            const struct rule_context *context);
 
-/* When there will next be something for admission_tend to do, or TIME_NEVER. It may be too early.
- */
+/* When admission_tend will next have something to do, or TIME_NEVER. It may be too early. */
 int64_t admission_next_ms(const struct sale *sale, const struct rule_context *context);
 
 /* Ends and gives a bounded number of admissions, and returns how many places it looked at. */

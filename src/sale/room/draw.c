@@ -7,8 +7,7 @@
 /* Narrower halves would need many more rounds to be fair. */
 enum { HALF_BITS_MIN = 4 };
 
-/* The count goes into the keys, so that until the room closes not even the seed foretells a rank.
- */
+/* The count goes into the keys, so until the room closes not even the seed foretells a rank. */
 struct draw draw_make(const char seed[DRAW_SEED_BYTES], uint32_t count)
 {
     struct draw draw = {.count = count, .half_bits = HALF_BITS_MIN};

@@ -37,8 +37,7 @@ bool presence_confirm(struct sale *sale, uint32_t number, const struct rule_cont
 bool presence_is_fading(const struct sale *sale, const struct place *place,
                         const struct rule_context *context);
 
-/* Records the absence of a buyer who has been quiet for too long. Returns whether they are present.
- */
+/* Records the absence of a buyer who has been quiet too long. Returns whether they are present. */
 bool presence_check(struct sale *sale, uint32_t number, const struct rule_context *context);
 
 /* Takes back the admission of a buyer who is not there. */
@@ -47,6 +46,5 @@ void presence_miss_admission(struct sale *sale, uint32_t number,
 
 bool presence_has_work(const struct sale *sale, const struct rule_context *context);
 
-/* Checks a bounded number of places, and returns roughly how many orders' worth of work that was.
- */
+/* Checks a bounded number of places, and returns its rough cost, in orders' worth of work. */
 size_t presence_tend(struct sale *sale, const struct rule_context *context);

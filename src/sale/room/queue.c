@@ -124,8 +124,7 @@ static bool is_in_open_presale(const struct sale *sale, const struct want *want,
     return false;
 }
 
-/* Only a room that is still to be shuffled fills early. In any other, early would be an advantage.
- */
+/* Only a room still to be shuffled fills early. In any other, early would be an advantage. */
 static bool takes_newcomer(const struct sale *sale, const struct want *want, int64_t now_ms)
 {
     if (sale_state_scheduled_phase(&sale->state, now_ms) == PHASE_CLOSED)

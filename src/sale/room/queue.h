@@ -46,6 +46,5 @@ void queue_wait_for(struct sale *sale, struct slice buyer, struct slice item,
 /* When there will next be something for queue_tend to do, or TIME_NEVER. It may be too early. */
 int64_t queue_next_ms(const struct sale *sale, const struct rule_context *context);
 
-/* Does a bounded part of what is due, and returns roughly how many orders' worth of work that was.
- */
+/* Does a bounded part of what is due, and returns its rough cost, in orders' worth of work. */
 size_t queue_tend(struct sale *sale, const struct rule_context *context);

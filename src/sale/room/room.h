@@ -1,5 +1,4 @@
-/* room.h - a sale's waiting room in memory: the sum of its facts. It judges nothing; queue.h does.
- */
+/* room.h - a sale's waiting room in memory: the sum of its facts. queue.h does the judging. */
 #pragma once
 
 #include "base/arena.h"
