@@ -217,6 +217,7 @@ int main(void)
         RIG_TEST(a_node_that_sees_a_loss_while_it_starts_halts_the_journal),
         RIG_TEST(a_node_that_finds_its_bookmark_lost_halts_the_journal),
         RIG_TEST(a_start_does_not_mix_one_historys_names_with_anothers_sales),
+        RIG_TEST(a_node_that_gives_up_while_it_starts_stays_halted),
         RIG_TEST(a_request_that_waits_for_a_finished_sale_outlasts_a_resume),
         RIG_TEST(a_finished_sale_is_not_blamed_for_a_journal_that_was_briefly_missing),
         RIG_TEST(a_read_that_stops_inside_an_append_leaves_no_state_of_a_deleted_sale),
