@@ -1,7 +1,6 @@
 #include "sale/fact.h"
 
 #include "sale/definition.h"
-#include "sale/room/fact.h"
 
 static void pack_payout(struct buffer *out, const struct payout *payout)
 {

@@ -114,6 +114,10 @@ static inline bool fact_is_event(enum fact_type type)
            !fact_is_of_room(type);
 }
 
+/* In room/fact.c, for the two below. The second needs `fact` to have its type. */
+void room_fact_pack(struct buffer *out, const struct fact *fact);
+void room_fact_unpack(struct unpacker *in, struct fact *fact);
+
 void fact_pack(struct buffer *out, const struct fact *fact);
 
 /* Reads the next fact of an entry of sale number `sale`. False at the end, and then `in->failed`

@@ -1,4 +1,5 @@
-#include "sale/room/fact.h"
+/* fact.c - the fields of a waiting room's facts. */
+#include "sale/fact.h"
 
 #include "base/timestamp.h"
 #include "sale/room/want.h"
