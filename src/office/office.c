@@ -146,9 +146,7 @@ struct office *office_start(struct journal *journal, struct board *board,
     office->journal = journal;
     office->board = board;
     office->sequencer = sequencer_new(journal, office->board, NULL);
-    if (rules->trusts_clock)
-        sequencer_trust_clock(office->sequencer);
-    sequencer_set_retention(office->sequencer, rules->retention_ms);
+    sequencer_configure(office->sequencer, rules->retention_ms, rules->trusts_clock);
     office->waiting_max = rules->waiting_max;
     pthread_mutex_init(&office->lock, NULL);
     pthread_cond_init(&office->has_work, NULL);

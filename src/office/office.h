@@ -8,7 +8,7 @@ struct office;
 
 struct office_rules {
     size_t waiting_max;   /* For each lane. */
-    bool trusts_clock;    /* See sequencer_trust_clock. */
+    bool trusts_clock;    /* See sequencer_configure. */
     int64_t retention_ms; /* See office/history/retention.h. */
 };
 

@@ -43,14 +43,10 @@ void sequencer_free(struct sequencer *sequencer)
     free(sequencer);
 }
 
-void sequencer_trust_clock(struct sequencer *sequencer)
-{
-    sequencer->trusts_clock = true;
-}
-
-void sequencer_set_retention(struct sequencer *sequencer, int64_t retention_ms)
+void sequencer_configure(struct sequencer *sequencer, int64_t retention_ms, bool trusts_clock)
 {
     sequencer->retention.period_ms = retention_ms;
+    sequencer->trusts_clock = trusts_clock;
 }
 
 struct sequencer_status sequencer_status(const struct sequencer *sequencer)

@@ -21,15 +21,13 @@ struct sequencer;
 struct sequencer *sequencer_new(struct journal *journal, struct board *board, const uint8_t *seed);
 void sequencer_free(struct sequencer *sequencer);
 
-/* Lets it follow at once the clock that it starts with, even if that is far behind the journal, or
- * the journal says that it has jumped. */
-void sequencer_trust_clock(struct sequencer *sequencer);
+/* Both are zero at first. A retention of 0 keeps finished sales for ever. A clock that it trusts is
+ * followed at once, even if it is far behind the journal, or the journal says that it has jumped.
+ */
+void sequencer_configure(struct sequencer *sequencer, int64_t retention_ms, bool trusts_clock);
 
 /* The time that it goes by, less the journal's steady clock. 0 until it has begun to sell. */
 int64_t sequencer_clock_offset_ms(const struct sequencer *sequencer);
-
-/* 0, as at first, keeps finished sales for ever. */
-void sequencer_set_retention(struct sequencer *sequencer, int64_t retention_ms);
 
 struct sequencer_figures {
     size_t sales_in_memory;

@@ -24,7 +24,7 @@ struct server_settings {
     bool allows_anonymous;
     const char *const *origins;
     size_t origin_count;
-    bool trusts_clock;       /* See sequencer_trust_clock. */
+    bool trusts_clock;       /* See sequencer_configure. */
     int64_t retention_ms;    /* 0 keeps finished sales for ever. */
     size_t threads;          /* Event loops for buyers. */
     size_t connections;      /* On the buyers' port. Lowered if the file limit is lower. */

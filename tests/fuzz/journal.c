@@ -254,7 +254,7 @@ static void start_sequencer(struct journal *journal, int64_t now_ms)
 {
     struct board *board = board_new();
     struct sequencer *sequencer = sequencer_new(journal, board, (const uint8_t[RNG_SEED_BYTES]){0});
-    sequencer_set_retention(sequencer, TURN_GAP_MS);
+    sequencer_configure(sequencer, TURN_GAP_MS, false);
     log_set_level(LOG_LEVEL_ERROR + 1); /* Or each refusal would be a line. */
     for (int turn = 0; turn < TURNS; turn++) {
         store.now_ms = now_ms + turn * TURN_GAP_MS;

@@ -322,9 +322,7 @@ void node_start(struct node *node, bool trusts_clock)
     for (size_t i = 0; i < sizeof seed; i++)
         seed[i] = (uint8_t)chance_word();
     node->sequencer = sequencer_new(node->journal, node->board, seed);
-    sequencer_set_retention(node->sequencer, world.retention_ms);
-    if (trusts_clock)
-        sequencer_trust_clock(node->sequencer);
+    sequencer_configure(node->sequencer, world.retention_ms, trusts_clock);
 }
 
 void node_stop(struct node *node)

@@ -160,7 +160,7 @@ TEST(a_sold_out_sale_that_starts_pass_over_closes_on_time)
 
 TEST(retention_keeps_a_sold_out_sale_that_has_not_closed)
 {
-    sequencer_set_retention(node.sequencer, 2 * MINUTE_MS);
+    sequencer_configure(node.sequencer, 2 * MINUTE_MS, false);
     sell_out("gig", 2, (struct definition){0});
     wait_ms(10 * MINUTE_MS);
     assert_int_equal(sales_in_memory(&node), 0);

@@ -107,7 +107,7 @@ TEST(a_turns_time_does_not_follow_the_clock_a_little_way_back)
 
 TEST(retention_deletes_nothing_for_a_jump)
 {
-    sequencer_set_retention(node.sequencer, HOUR);
+    sequencer_configure(node.sequencer, HOUR, false);
     DO(DEFINE, ITEM("ga", 1));
     DO(CLOSE);
     set_clock_off_by(8 * HOUR);
@@ -226,7 +226,7 @@ static void restart_trusting_the_clock(void)
 {
     sequencer_free(node.sequencer);
     node.sequencer = sequencer_new(node.journal, node.board, NULL);
-    sequencer_trust_clock(node.sequencer);
+    sequencer_configure(node.sequencer, 0, true);
     node_settle(&node);
 }
 

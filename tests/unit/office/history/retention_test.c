@@ -22,7 +22,7 @@ static void wait_until_evicted(void)
 
 TEST(a_finished_sale_goes_when_it_is_old_and_an_open_one_stays)
 {
-    sequencer_set_retention(node.sequencer, PERIOD_MS);
+    sequencer_configure(node.sequencer, PERIOD_MS, false);
     sell_one_and_close("over", "annabel");
     DO(DEFINE, .sale = "running", ITEM("ga", 1));
 
@@ -37,7 +37,7 @@ TEST(a_finished_sale_goes_when_it_is_old_and_an_open_one_stays)
 
 TEST(a_refund_starts_the_period_again)
 {
-    sequencer_set_retention(node.sequencer, PERIOD_MS);
+    sequencer_configure(node.sequencer, PERIOD_MS, false);
     sell_one_and_close("gig", "annabel");
     wait_until_evicted();
     EXPECT(DONE, REFUND);
@@ -56,7 +56,7 @@ TEST(a_backlog_of_old_sales_goes_once_retention_is_switched_on)
     wait_ms(PERIOD_MS);
     assert_true(store_mentions("annabel"));
 
-    sequencer_set_retention(node.sequencer, PERIOD_MS);
+    sequencer_configure(node.sequencer, PERIOD_MS, false);
     wait_ms(A_LOOK_MS);
 
     assert_false(store_mentions("annabel"));
@@ -64,7 +64,7 @@ TEST(a_backlog_of_old_sales_goes_once_retention_is_switched_on)
 
 TEST(a_store_that_cannot_be_searched_only_puts_the_deletion_off)
 {
-    sequencer_set_retention(node.sequencer, PERIOD_MS);
+    sequencer_configure(node.sequencer, PERIOD_MS, false);
     sell_one_and_close("gig", "annabel");
     wait_until_evicted();
 
