@@ -124,15 +124,15 @@ static void unpack_sales(struct catalog *catalog, struct unpacker *in)
 
 static bool open_at_bookmark(struct catalog *catalog, struct journal_head *head, struct error *err)
 {
-    const struct snapshot_start *start = &catalog->bookmark.last_snapshot.start;
+    struct bookmark *bookmark = &catalog->bookmark;
+    const struct snapshot_start *start = &bookmark->last_snapshot.start;
     struct unpacker in = {.rest = control_get(&catalog->control, TABLE_COUNTERS, BOOKMARK)};
     bool has_bookmark = in.rest.size > 0;
-    catalog->bookmark.entry = head->number = has_bookmark ? unpack_number(&in, UINT64_MAX) : 0;
-    uint64_t control_entries =
-        start->control_entries + pass_control_up_to(&catalog->bookmark, head->number);
+    bookmark->entry = head->number = has_bookmark ? unpack_number(&in, UINT64_MAX) : 0;
+    uint64_t control_entries = start->control_entries + pass_control_up_to(bookmark, head->number);
     /* A snapshot's last control entry has a bookmark, at the entry before it. */
     if (head->number < start->entry)
-        return error_set(err, MISSING_BEFORE, catalog->bookmark.last_snapshot.marker.number);
+        return error_set(err, MISSING_BEFORE, bookmark->last_snapshot.marker.number);
     if (!has_bookmark)
         return true;
     head->checksum = unpack_word(&in);

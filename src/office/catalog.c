@@ -43,8 +43,8 @@ static void *in_slot(const struct catalog *catalog, uint32_t number)
 struct resident_sale *catalog_find(const struct catalog *catalog, uint32_t number)
 {
     struct resident_sale *resident = in_slot(catalog, number);
-    return resident != NULL && resident != SLOT_GONE && resident->number == number ? resident
-                                                                                   : NULL;
+    bool is_there = resident != NULL && resident != SLOT_GONE && resident->number == number;
+    return is_there ? resident : NULL;
 }
 
 bool catalog_is_evicted(const struct catalog *catalog, uint32_t number)
