@@ -21,9 +21,8 @@ struct sequencer;
 struct sequencer *sequencer_new(struct journal *journal, struct board *board, const uint8_t *seed);
 void sequencer_free(struct sequencer *sequencer);
 
-/* Both are zero at first. A retention of 0 keeps finished sales for ever. A clock that it trusts is
- * followed at once, even if it is far behind the journal, or the journal says that it has jumped.
- */
+/* A retention of 0, as at first, keeps finished sales for ever. `trusts_clock` has it follow at
+ * once the clock that it starts with, even one far behind the journal or known to have jumped. */
 void sequencer_configure(struct sequencer *sequencer, int64_t retention_ms, bool trusts_clock);
 
 /* The time that it goes by, less the journal's steady clock. 0 until it has begun to sell. */
