@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "base/clock.h"
+#include "base/log.h"
 #include "base/memory.h"
 #include "base/url.h"
 #include "journal/frame.h"
@@ -23,7 +24,6 @@ struct journal {
     struct batch read;
     struct batch written;
     struct batch staged;
-    struct buffer heads; /* Of the last append. */
     bool has_diverged;
     struct row visited; /* Of `read`, while it is visited. */
 };
@@ -88,7 +88,6 @@ void journal_close(struct journal *journal)
     batch_free(&journal->read);
     batch_free(&journal->written);
     batch_free(&journal->staged);
-    buffer_free(&journal->heads);
     free(journal);
 }
 
@@ -97,14 +96,17 @@ uint64_t journal_id(const struct journal *journal)
     return journal->store->id;
 }
 
-const char *journal_path(const struct journal *journal)
+/* A relative path means another file in another folder, so a server says which one it has. */
+void journal_announce(const struct journal *journal)
 {
-    return journal->store->path;
-}
-
-bool journal_is_new(const struct journal *journal)
-{
-    return journal->store->is_new;
+    const struct store *store = journal->store;
+    if (store->path == NULL)
+        return;
+    if (journal_doubt(journal) == DOUBT_HALTED)
+        log_warning("journal %s: %s", store->path, journal_halt_reason(journal));
+    else if (journal->access == JOURNAL_SERVE)
+        log_info("the journal is %s%s", store->path,
+                 store->is_new ? ", which is new and has no sales" : "");
 }
 
 bool journal_is_shared(const struct journal *journal)
@@ -230,20 +232,19 @@ bool journal_read_all(struct journal *journal, struct journal_head *position,
 }
 
 enum journal_append_result journal_append(struct journal *journal, struct journal_head *head,
-                                          const struct journal_entry *entries, size_t count,
+                                          struct journal_entry *entries, size_t count,
                                           struct error *err)
 {
     CHECK(journal->access == JOURNAL_SERVE);
 
     struct batch *batch = &journal->written;
     struct journal_head next = *head;
-    journal->heads.size = 0;
     for (size_t i = 0; i < count; i++) {
         CHECK(entries[i].body.size <= JOURNAL_BODY_BYTES);
         size_t offset = batch->frames.size;
         next = frame_pack(&batch->frames, journal_id(journal), next, &entries[i]);
         batch_end_row(batch, next.number, entries[i].stream, offset);
-        buffer_add(&journal->heads, (struct slice){(const char *)&next, sizeof next});
+        entries[i].head = next;
     }
     enum journal_append_result result =
         journal->store->type->append(journal->store, *head, next, batch, err);
@@ -270,11 +271,6 @@ bool journal_amend(struct journal *journal, struct journal_head head,
     batch_clear(batch);
     return is_written ||
            error_set(err, "cannot write journal entry %" PRIu64 ": %s", next.number, err->message);
-}
-
-struct journal_head journal_appended_head(const struct journal *journal, size_t index)
-{
-    return ((const struct journal_head *)(const void *)journal->heads.data)[index];
 }
 
 enum journal_doubt journal_doubt(const struct journal *journal)

@@ -1,8 +1,7 @@
 #include "office/eviction.h"
 
 #include "base/check.h"
-#include "control/summaries.h"
-#include "office/archive_limits.h"
+#include "office/archive.h"
 #include "office/summary.h"
 #include "office/summary_stream.h"
 #include "sale/room/queue.h"

@@ -43,47 +43,26 @@ void sequencer_free(struct sequencer *sequencer)
     free(sequencer);
 }
 
-void sequencer_trust_clock(struct sequencer *sequencer)
-{
-    sequencer->trusts_clock = true;
-}
-
-void sequencer_set_retention(struct sequencer *sequencer, int64_t retention_ms)
+void sequencer_configure(struct sequencer *sequencer, int64_t retention_ms, bool trusts_clock)
 {
     sequencer->retention.period_ms = retention_ms;
+    sequencer->trusts_clock = trusts_clock;
 }
 
-enum service sequencer_service(const struct sequencer *sequencer)
+struct sequencer_status sequencer_status(const struct sequencer *sequencer)
 {
-    return sequencer->service;
-}
-
-struct journal_head sequencer_head(const struct sequencer *sequencer)
-{
-    return sequencer->head;
-}
-
-struct sequencer_figures sequencer_figures(const struct sequencer *sequencer)
-{
-    struct sequencer_figures figures = sequencer->figures;
-    figures.sales_in_memory = sequencer->catalog.resident_count;
-    figures.clock_jump_ms = sequencer->clock.jump_ms;
-    return figures;
-}
-
-bool sequencer_has_given_up(const struct sequencer *sequencer)
-{
-    return sequencer->has_given_up;
-}
-
-const struct loss *sequencer_loss(const struct sequencer *sequencer)
-{
-    return &sequencer->loss;
-}
-
-const struct error *sequencer_trouble(const struct sequencer *sequencer)
-{
-    return &sequencer->trouble;
+    struct sequencer_status status = {
+        .service = sequencer->service,
+        .has_given_up = sequencer->has_given_up,
+        .trouble = &sequencer->trouble,
+        .loss = &sequencer->loss,
+        .head = sequencer->head,
+        .parked = {sequencer->parked[LANE_SHOP].count, sequencer->parked[LANE_BUYERS].count},
+        .figures = sequencer->figures,
+    };
+    status.figures.sales_in_memory = sequencer->catalog.resident_count;
+    status.figures.clock_jump_ms = sequencer->clock.jump_ms;
+    return status;
 }
 
 static bool replay(void *context, const struct journal_entry *entry, struct error *err)
@@ -104,18 +83,16 @@ static bool replay(void *context, const struct journal_entry *entry, struct erro
 static enum journal_read_result read_on(struct sequencer *sequencer)
 {
     struct catalog *catalog = &sequencer->catalog;
-    enum journal_read_result result = JOURNAL_READ_END;
-    if (!sequencer->has_skipped_ahead)
+    enum journal_read_result result;
+    if (!sequencer->has_skipped_ahead) {
         result =
             bookmark_skip_ahead(catalog, sequencer->journal, &sequencer->head, &sequencer->trouble);
-    if (result != JOURNAL_READ_END)
-        return result;
-    if (!sequencer->has_skipped_ahead) {
+        if (result != JOURNAL_READ_END)
+            return result;
         tail_start(&sequencer->tail, sequencer->head);
         sequencer->resumes = journal_resumes(sequencer->journal);
+        sequencer->has_skipped_ahead = true;
     }
-    sequencer->has_skipped_ahead = true;
-
     result = journal_read(sequencer->journal, &sequencer->head, REPLAY_STEP_BYTES, replay,
                           sequencer, &sequencer->trouble);
     if (result == JOURNAL_READ_END &&
@@ -172,10 +149,8 @@ enum journal_append_result sequencer_append(struct sequencer *sequencer,
     for (size_t i = 0; i < count && entries[i].stream == JOURNAL_CONTROL_STREAM; i++)
         sequencer->catalog.control_entries++;
     outage_note_entry(&sequencer->outage, &entries[count - 1], &sequencer->context);
-    for (size_t i = 0; i < count && journal_is_shared(sequencer->journal); i++) {
-        entries[i].head = journal_appended_head(sequencer->journal, i);
+    for (size_t i = 0; i < count && journal_is_shared(sequencer->journal); i++)
         tail_add(&sequencer->tail, &entries[i]);
-    }
     return result;
 }
 
@@ -210,11 +185,6 @@ static void unpark(struct sequencer *sequencer, struct command_list waiting[LANE
         command_list_join(&sequencer->parked[lane], &waiting[lane]);
         command_list_join(&waiting[lane], &sequencer->parked[lane]);
     }
-}
-
-size_t sequencer_parked(const struct sequencer *sequencer, enum lane lane)
-{
-    return sequencer->parked[lane].count;
 }
 
 static void sell_if_caught_up(struct sequencer *sequencer, struct command_list waiting[LANE_COUNT],
@@ -260,15 +230,14 @@ void sequencer_take_turn(struct sequencer *sequencer, struct command_list waitin
 
 static int64_t ms_until_due(struct sequencer *sequencer)
 {
-    const struct appointment *first = agenda_first(&sequencer->catalog.agenda);
-    int64_t erasing_ms = eraser_next_ms(&sequencer->eraser, &sequencer->catalog.control);
+    const struct catalog *catalog = &sequencer->catalog;
+    int64_t erasing_ms = eraser_next_ms(&sequencer->eraser, &catalog->control);
     int64_t chores_ms = MIN(erasing_ms, retention_next_ms(&sequencer->retention));
-    chores_ms = MIN(chores_ms, archive_next_ms(&sequencer->catalog));
-    int64_t due_ms = first != NULL ? MIN(first->time_ms, chores_ms) : chores_ms;
-    return due_ms <= sequencer->context.now_ms || sequencer->catalog.fetching != NULL
-               ? 0
-               : due_ms -
-                     (journal_steady_ms(sequencer->journal) + sequencer_clock_offset_ms(sequencer));
+    chores_ms = MIN(chores_ms, archive_next_ms(catalog));
+    int64_t due_ms = MIN(chores_ms, agenda_next_ms(&catalog->agenda));
+    if (due_ms <= sequencer->context.now_ms || catalog->fetching != NULL)
+        return 0;
+    return due_ms - (journal_steady_ms(sequencer->journal) + sequencer_clock_offset_ms(sequencer));
 }
 
 int64_t sequencer_idle_ms(struct sequencer *sequencer)

@@ -109,7 +109,7 @@ static void feed(struct journal *journal)
     struct cursor cursor = {0};
     struct error err = {0};
     struct event_scan scan = {EVENTS_TO_HEAD, .visit = show_event};
-    CHECK(events_scan(journal, &cursor, SIZE_MAX, &scan, &err) == JOURNAL_READ_END ||
+    CHECK(events_scan(journal, 0, &cursor, SIZE_MAX, &scan, &err) == JOURNAL_READ_END ||
           err.message[0] != '\0');
 }
 
@@ -254,7 +254,7 @@ static void start_sequencer(struct journal *journal, int64_t now_ms)
 {
     struct board *board = board_new();
     struct sequencer *sequencer = sequencer_new(journal, board, (const uint8_t[RNG_SEED_BYTES]){0});
-    sequencer_set_retention(sequencer, TURN_GAP_MS);
+    sequencer_configure(sequencer, TURN_GAP_MS, false);
     log_set_level(LOG_LEVEL_ERROR + 1); /* Or each refusal would be a line. */
     for (int turn = 0; turn < TURNS; turn++) {
         store.now_ms = now_ms + turn * TURN_GAP_MS;
@@ -262,8 +262,8 @@ static void start_sequencer(struct journal *journal, int64_t now_ms)
                             &(struct command_list){0});
     }
     log_set_level(LOG_LEVEL_ERROR);
-    CHECK(sequencer_service(sequencer) != SERVICE_HALTED ||
-          sequencer_trouble(sequencer)->message[0] != '\0');
+    CHECK(sequencer_status(sequencer).service != SERVICE_HALTED ||
+          sequencer_status(sequencer).trouble->message[0] != '\0');
     sequencer_free(sequencer);
     board_free(board);
 }

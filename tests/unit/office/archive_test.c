@@ -1,5 +1,5 @@
 /* Finished sales leave memory and start-up, and come back when asked for. */
-#include "office/archive_limits.h"
+#include "office/archive.h"
 #include "rig/old_sales.h"
 #include "rig/rival.h"
 
@@ -67,7 +67,7 @@ TEST(a_start_notices_an_entry_missing_before_the_bookmark)
     run_to_the_end(0, MANY);
     misfile(2);
     restart();
-    assert_true(sequencer_has_given_up(node.sequencer));
+    assert_true(sequencer_status(node.sequencer).has_given_up);
 }
 
 TEST(damage_in_a_finished_sale_stops_only_that_sale)
@@ -160,7 +160,7 @@ TEST(a_sold_out_sale_that_starts_pass_over_closes_on_time)
 
 TEST(retention_keeps_a_sold_out_sale_that_has_not_closed)
 {
-    sequencer_set_retention(node.sequencer, 2 * MINUTE_MS);
+    sequencer_configure(node.sequencer, 2 * MINUTE_MS, false);
     sell_out("gig", 2, (struct definition){0});
     wait_ms(10 * MINUTE_MS);
     assert_int_equal(sales_in_memory(&node), 0);
