@@ -318,8 +318,7 @@ static void grant(struct sale *sale, const struct purchase *purchase, const stru
                           sale->state.hold_clock_lag_ms;
     struct fact fact; /* Not zeroed: this is the hottest path, and the rest is for other types. */
     fact.order = (struct order){
-        .id = {sale->number, book_count(&sale->book),
-               rng_word(context->rng) | SECRET_HAS_A_LETTER},
+        .id = {sale->number, book_count(&sale->book), rng_word(context->rng) | SECRET_HAS_A_LETTER},
         .version = 1,
         .created_ms = context->now_ms,
         .expires_ms = sale_state_hold_ends_ms(&sale->state, deadline_ms),
