@@ -77,7 +77,6 @@ void api_free(struct api *api)
         shape_cache_free(&api->join_shapes);
         streams_free(api->streams);
         screening_cache_free(api->screening);
-        turnstile_free(api->turnstile);
         page_cache_free(api->pages);
     }
     api_calls_free(&api->spare_calls);
