@@ -59,7 +59,7 @@ void index_prefetch(const struct index *index, uint32_t hash)
         return;
     const struct index_page *page = index->directory[top_bits(hash, index->depth)];
     __builtin_prefetch(page);
-    memory_prefetch(&page->slots[hash % FULL_PAGE_SLOTS], 2 * CACHE_LINE_BYTES);
+    __builtin_prefetch(&page->slots[hash % FULL_PAGE_SLOTS]);
 }
 
 uint32_t index_next(struct index_search *search)

@@ -9,12 +9,3 @@
 void *memory_new(size_t bytes) __attribute__((malloc, returns_nonnull));
 void *memory_zeroed(size_t bytes) __attribute__((malloc, returns_nonnull));
 void *memory_resize(void *memory, size_t bytes) __attribute__((returns_nonnull));
-
-enum { CACHE_LINE_BYTES = 64 };
-
-/* Starts to fetch memory that is about to be written. It need not exist. */
-static inline void memory_prefetch(const void *start, size_t bytes)
-{
-    for (size_t at = 0; at < bytes; at += CACHE_LINE_BYTES)
-        __builtin_prefetch((const char *)start + at, 1);
-}

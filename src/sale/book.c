@@ -1,7 +1,5 @@
 #include "sale/book.h"
 
-#include "base/memory.h"
-
 #include <sys/param.h>
 
 /* An order's texts are kept in two groups, each behind one pointer: their sizes, then their bytes.
@@ -131,8 +129,7 @@ static void add(struct book *book, const struct order *order)
 {
     uint32_t earlier =
         link_latest(book, &book->latest_by_buyer, buyer_of, order->buyer, order->id.number);
-    struct booking *booking = chunk_array_add(&book->bookings);
-    *booking = (struct booking){
+    *(struct booking *)chunk_array_add(&book->bookings) = (struct booking){
         .secret = order->id.secret,
         .created_ms = order->created_ms,
         .terms = keep_texts(
@@ -140,9 +137,6 @@ static void add(struct book *book, const struct order *order)
             TERMS),
         .earlier = earlier,
     };
-    /* The next orders go just beyond, in memory that no cache has yet. */
-    memory_prefetch(booking + 4, sizeof *booking);
-    memory_prefetch(booking->terms + 6 * CACHE_LINE_BYTES, 2 * CACHE_LINE_BYTES);
 }
 
 static void write_details(struct book *book, struct booking *booking, const struct order *order)

@@ -79,7 +79,6 @@ static struct next decide_purchase(struct api_call *call, struct turn *turn, str
 static void prefetch_purchase(struct command *command, struct turn *turn)
 {
     const struct api_call *call = (const struct api_call *)command;
-    api_call_prefetch(call);
     const struct sale *sale = turn_sale_named(turn, call->subject);
     if (sale != NULL)
         book_prefetch(&sale->book, call->principal.buyer);

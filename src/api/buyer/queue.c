@@ -10,7 +10,6 @@
 static void prefetch_place(struct command *command, struct turn *turn)
 {
     const struct api_call *call = (const struct api_call *)command;
-    api_call_prefetch(call);
     const struct sale *sale = turn_sale_named(turn, call->subject);
     if (sale == NULL)
         return;

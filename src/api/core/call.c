@@ -11,7 +11,7 @@
 /* Calls are used again, so that an order allocates nothing. */
 enum { SPARE_CALLS_MAX = 16 * 1024 };
 
-enum { NODES_WAIT_MS = 250, RESULT_BYTES = 256 /* About an order's. */ };
+enum { NODES_WAIT_MS = 250 };
 
 /* The first shard, which has no such sale, stands in for a shard that does not exist. */
 static uint32_t shard_of_number(const struct shards *shards, uint32_t number)
@@ -168,13 +168,6 @@ static void run(struct command *command, struct turn *turn)
     continuation_restore(&call->record);
     call->next =
         call->record.state == NULL ? call->decide(call, turn) : action_record_decide(call, turn);
-}
-
-void api_call_prefetch(const struct api_call *call)
-{
-    if (call->command.next != NULL)
-        memory_prefetch(call->command.next, offsetof(struct api_call, purchase.basket.wishes[1]));
-    memory_prefetch(call->subject.data, call->arena.used_bytes + RESULT_BYTES);
 }
 
 static struct next refuse_overloaded(void)

@@ -108,10 +108,6 @@ static inline uint32_t sales_start(uint32_t shard)
     return shard << SERIAL_BITS;
 }
 
-/* For a command's `prefetch`. The loop has written the calls, so the office finds none of their
- * memory in its cache. This fetches the next call, and where this one's results will go. */
-void api_call_prefetch(const struct api_call *call);
-
 /* For the command channel. */
 void api_call_receive(struct command *command);
 
