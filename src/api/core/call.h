@@ -44,8 +44,18 @@ struct api_call {
     struct slice subject; /* The path's first parameter: a sale's name or an order's id. */
     struct principal principal;
     struct credentials *credentials; /* See api/buyer/credentials.h. */
+    struct buffer upload;            /* See upload.h. */
 
-    /* What the request said. Any other kind of input is attached. */
+    /* Each is a share, or NULL. */
+    const struct definition *definition; /* That it brings to the office. */
+    const struct definition *kept_definition;
+
+    struct api *api;
+    struct http_exchange *exchange;
+    bool is_newcomer; /* To the buyers' port, and not about an existing order. */
+
+    /* What the request said; any other input is attached. It is last, since most of it is unused.
+     */
     union {
         struct {
             bool has_lines;
@@ -59,15 +69,6 @@ struct api_call {
         struct slice if_match;
         enum verdict (*change_sale)(struct sale *sale, const struct rule_context *context);
     };
-    struct buffer upload;
-
-    /* Each is a share, or NULL. */
-    const struct definition *definition; /* That it brings to the office. */
-    const struct definition *kept_definition;
-
-    struct api *api;
-    struct http_exchange *exchange;
-    bool is_newcomer; /* To the buyers' port, and not about an existing order. */
 };
 
 /* It is bound for the shard of the sale or order in its path, and otherwise for the first. */
