@@ -54,8 +54,7 @@ struct api_call {
     struct http_exchange *exchange;
     bool is_newcomer; /* To the buyers' port, and not about an existing order. */
 
-    /* What the request said; any other input is attached. It is last, since most of it is unused.
-     */
+    /* What the request said, unless that is attached. It is last, since most of it is unused. */
     union {
         struct {
             bool has_lines;
