@@ -8,7 +8,6 @@
 #include "cli/terminal.h"
 #include "control/sinks.h"
 #include "journal/journal.h"
-#include "wire/form.h"
 #include "wire/sink_file.h"
 
 #include <inttypes.h>
@@ -32,32 +31,10 @@ static bool read_sinks(void *context, const struct journal_entry *entry, struct 
     return true;
 }
 
-static void set_text(json_t *object, const char *name, struct slice text)
-{
-    json_object_set_new(object, name, json_stringn(text.data, text.size));
-}
-
-/* It starts from what is shown, since the body that was put may be in another encoding or spelling.
- * The caller frees it. */
-static char *paused_source(const struct sink_file *file)
-{
-    json_t *terms = json_loadb(file->shown.data, file->shown.size, 0, NULL);
-    set_text(terms, "url", file->url);
-    if (file->type == SINK_WEBHOOK)
-        set_text(terms, "secret", form_value(file->tree.root, "secret")->text);
-    if (file->per_second > 0)
-        json_object_set_new(terms, "per_second", json_integer(file->per_second));
-    json_object_set_new(terms, "paused", json_true());
-    char *source = json_dumps(terms, JSON_COMPACT);
-    CHECK(source != NULL);
-    json_decref(terms);
-    return source;
-}
-
 static void put_paused(struct control *control, struct sink sink, const struct sink_file *file,
                        struct undo *undo)
 {
-    char *source = paused_source(file);
+    char *source = sink_file_paused_source(file);
     struct sink_file paused;
     sink.source = slice_of(source);
     CHECK(sink_file_read(sink.source, &paused, &(struct field_errors){0}));

@@ -24,7 +24,7 @@ struct command {
     void (*decide)(struct command *command, struct turn *turn);
 
     /* Runs a few commands earlier, to start fetching what `decide` will need from memory. It
-     * changes nothing, and may be NULL. */
+     * records nothing, and may be NULL. */
     void (*prefetch)(struct command *command, struct turn *turn);
     bool only_reads; /* Then it can be answered while the journal cannot be written. */
     uint8_t shard;   /* Whose office a command channel takes it to. */

@@ -103,7 +103,7 @@ void fact_pack(struct buffer *out, const struct fact *fact)
         pack_text(out, fact->refused.id);
         pack_number(out, (uint64_t)(fact->refused.amount - AMOUNT_UNSTATED));
     }
-    /* The order goes last, so that it can gain fields. */
+    /* The order goes last, since it takes all the bytes that are left. */
     if (fact_has_order(fact->type))
         order_pack(out, &fact->order);
     else if (fact_is_of_room(fact->type))

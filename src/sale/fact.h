@@ -9,7 +9,7 @@
 #include "sale/order.h"
 #include "sale/room/draw.h"
 
-/* These numbers are in journals. */
+/* These numbers are in journals. From 32 a fact is an order's, and from 64 the waiting room's. */
 enum fact_type {
     FACT_HEADING = 1, /* Not news: it describes the sale for the facts after it. */
     FACT_DEFINED = 2,
@@ -34,6 +34,7 @@ enum fact_type {
     FACT_PAYMENT_REFUSED = 40, /* The order, and its version, are as they were. */
     FACT_ORDER_ERASED = 41,    /* Its address and payment method, from earlier facts too. */
     FACT_ORDER_WON = 42,
+    FACT_ORDER_LAST = FACT_ORDER_WON,
 
     FACT_ROOM_SEALED = 64, /* The shuffle's seed has been chosen. */
     FACT_ROOM_DRAWN = 65,
@@ -99,7 +100,7 @@ struct fact {
 
 static inline bool fact_has_order(enum fact_type type)
 {
-    return type >= FACT_ORDER_HELD && type <= FACT_ORDER_WON;
+    return type >= FACT_ORDER_HELD && type <= FACT_ORDER_LAST;
 }
 
 static inline bool fact_is_of_room(enum fact_type type)

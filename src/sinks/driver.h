@@ -12,8 +12,8 @@ struct sink_driver {
     /* Writes the body of a message that has just joined the window. */
     void (*encode)(void *state, struct message *message, const struct event *event);
 
-    /* Does some of the window's work, and ends soon once it is stopping. False, with `err` set, to
-     * be called again only after a back-off. */
+    /* Sends some of the window's waiting messages, and settles each as window.h says, and ends soon
+     * once it is stopping. False, with `err` set, to be called again only after a back-off. */
     bool (*deliver)(void *state, struct error *err);
 
     /* It settles each message by itself, so urgent events can overtake a backlog. */

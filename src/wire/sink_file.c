@@ -228,6 +228,32 @@ bool sink_file_read_stored(struct slice source, struct slice shown, struct sink_
     return true;
 }
 
+static void set_text(json_t *object, const char *name, struct slice text)
+{
+    json_object_set_new(object, name, json_stringn(text.data, text.size));
+}
+
+/* It starts from what is shown, since the body that was put may be in another spelling. */
+char *sink_file_paused_source(const struct sink_file *file)
+{
+    json_t *terms = json_loadb(file->shown.data, file->shown.size, 0, NULL);
+    const struct form *form = &forms[file->type];
+    for (const struct field *field = form->fields; field < form->fields + form->field_count;
+         field++) {
+        const struct node *secret = form_value(file->tree.root, field->name);
+        if (field->unwritten && secret != NULL)
+            set_text(terms, field->name, secret->text);
+    }
+    set_text(terms, "url", file->url);
+    if (file->per_second > 0)
+        json_object_set_new(terms, "per_second", json_integer(file->per_second));
+    json_object_set_new(terms, "paused", json_true());
+    char *source = json_dumps(terms, JSON_COMPACT);
+    CHECK(source != NULL);
+    json_decref(terms);
+    return source;
+}
+
 void sink_file_free(struct sink_file *file)
 {
     tree_free(&file->tree);

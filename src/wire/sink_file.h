@@ -45,6 +45,10 @@ struct sink_file {
 /* Free the file whether or not these work. It borrows nothing. */
 bool sink_file_read(struct slice json, struct sink_file *file, struct field_errors *errors);
 bool sink_file_read_stored(struct slice source, struct slice shown, struct sink_file *file);
+
+/* A source that defines the same sink, secrets included, but paused. The caller frees it. */
+char *sink_file_paused_source(const struct sink_file *file);
+
 void sink_file_free(struct sink_file *file);
 
 bool sink_wants(const struct sink_file *file, const struct event *event);

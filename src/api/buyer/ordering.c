@@ -52,9 +52,9 @@ static bool order_spends_pass(const struct sale *sale, struct slice buyer)
 static struct next decide_purchase(struct api_call *call, struct turn *turn, struct sale *sale)
 {
     struct wish *first = &call->purchase.basket.wishes[0];
-    if (first->quantity == 0 && !definition_is_packet(sale_definition(sale)))
+    int64_t asked = first->quantity; /* 0 for an empty body, which grabs a red packet. */
+    if (asked == 0 && !definition_is_packet(sale_definition(sale)))
         return refuse_field(call, "quantity", "is required");
-    first->quantity = MAX(first->quantity, 1);
 
     struct order order;
     struct shortfall shortfall;
@@ -64,8 +64,10 @@ static struct next decide_purchase(struct api_call *call, struct turn *turn, str
     call->purchase.presales_by_code = clearance.presales_by_code;
     call->purchase.is_barred = clearance.bar != BAR_NONE;
     call->purchase.is_shunned = turn_has_ban(turn, call->principal.buyer);
+    first->quantity = MAX(asked, 1);
     enum verdict verdict =
         purchase_place(sale, &call->purchase, &turn->context, &order, &shortfall);
+    first->quantity = asked; /* In case the call is decided again. */
     if (!verdict_is_refusal(verdict))
         return next_reply(verdict == VERDICT_DONE ? 201 : 200, write_order,
                           keep_order(call, sale, &order));

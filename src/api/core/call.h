@@ -33,7 +33,8 @@ struct api_call {
     };
     struct next next; /* As the office left it. */
 
-    /* What a step writes to. Before a trip is decided again, each is put back as it was sent. */
+    /* What a step writes to. Before a trip is decided again, each is put back as it was sent.
+     * Any other member that a step sets, it must set afresh each time. */
     struct arena arena;               /* Owns every slice here, and steps' results. */
     struct buffer found;              /* The rows of a list, or a body that is ready. */
     struct continuation continuation; /* From api_call_attach. */
@@ -84,15 +85,17 @@ static inline void *api_call_state(const struct api_call *call)
     return call->continuation.state;
 }
 
-/* Each of these ends the handler's part. A call that only reads can be answered while the store
- * cannot be written. If there are `errors`, which may be NULL, they are the reply. */
+/* Each of these ends the handler's part. A call that reads is also decided while the store cannot
+ * be written, so it may record a fact only while `is_read_only` is false. If there are `errors`,
+ * which may be NULL, they are the reply. */
 void api_call_change(struct api_call *call, office_step *decide, const struct field_errors *errors);
 void api_call_read(struct api_call *call, office_step *decide, const struct field_errors *errors);
 
 /* On its loop, for a call that has not been sent, or whose last step said NEXT_WAIT. */
 void api_call_resume(struct api_call *call, struct next next);
 
-/* For results. The first lasts until it is called again. The second frees `message`. */
+/* For results. The first lasts until it is called again, so do not keep it from one trip to the
+ * next. The second frees `message`. */
 const struct definition *api_call_keep_definition(struct api_call *call, const struct sale *sale);
 const char *api_call_keep_message(struct api_call *call, struct buffer *message);
 

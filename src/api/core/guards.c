@@ -37,7 +37,7 @@ static bool is_all_read(const struct http_route *route, const struct http_reques
 
 bool guard_route(const struct http_route *route, const struct http_request *request)
 {
-    api_of(request)->principal = (struct principal){PRINCIPAL_NOBODY};
+    api_of(request)->principal = (struct principal){.kind = PRINCIPAL_NOBODY};
     if (route->guard != NULL && !route->guard(request))
         return false;
     bool has_more = request->query.size > 0 || (route->body_bytes == 0 && request->body.size > 0);
@@ -128,7 +128,7 @@ static bool is_root(const struct http_request *request)
 static struct principal principal_of_key(struct api *api, struct slice token)
 {
     struct board *board = shards_board(shards_of(api), 0);
-    struct principal principal = {PRINCIPAL_NOBODY};
+    struct principal principal = {.kind = PRINCIPAL_NOBODY};
     struct key key;
     if (keys_find_by_token(board_lock_control(board), token, &key)) {
         key.name.size = MIN(key.name.size, sizeof api->key_name);

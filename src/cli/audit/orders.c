@@ -23,7 +23,7 @@ static const struct step {
     unsigned from;
     unsigned to;
     const char *verb;
-} steps[] = {
+} steps[FACT_ORDER_LAST + 1] = {
     [FACT_ORDER_HELD] = {0, ORDER_HELD, "is held again"},
     [FACT_ORDER_PAID] = {FROM_HELD | FROM_LAPSED, ORDER_PAID, "is paid"},
     [FACT_ORDER_CANCELLED] = {FROM_HELD, ORDER_CANCELLED, "is cancelled"},
