@@ -53,15 +53,15 @@ describe("eligibility", () => {
     assert.deepEqual([refusal.code, refusal.verify_url], ["verification_required", verify_url]);
   });
 
-  it("judges a request by an edit that overtook it", SQLITE_ONLY, async (t) => {
-    const { server, disk } = await startServerOnFaultyDisk(t);
-    const needing = (value) => ({ eligibility: { claims: [{ name: "tier", value }] } });
-    const [ann, bo] = [server.buyer("ann", { tier: "old" }), server.buyer("bo", { tier: "new" })];
-    const waiting = async () => (await server.admin.read("/v1/stats")).waiting_commands;
-    for (const [terms, ask] of [
-      [{}, (buyer, sale) => buyer.order(sale)],
-      [{ queue: {} }, (buyer, sale) => buyer.askToJoin(sale)],
-    ]) {
+  for (const [what, terms, ask] of [
+    ["an order", {}, (buyer, sale) => buyer.order(sale)],
+    ["a request to join", { queue: {} }, (buyer, sale) => buyer.askToJoin(sale)],
+  ]) {
+    it(`judges ${what} by an edit that overtook it`, SQLITE_ONLY, async (t) => {
+      const { server, disk } = await startServerOnFaultyDisk(t);
+      const needing = (value) => ({ eligibility: { claims: [{ name: "tier", value }] } });
+      const [ann, bo] = [server.buyer("ann", { tier: "old" }), server.buyer("bo", { tier: "new" })];
+      const waiting = async () => (await server.admin.read("/v1/stats")).waiting_commands;
       const sale = await server.openSale({ ...terms, ...needing("old") });
       disk.begin("stalled");
       const editing = sale.put(needing("new"));
@@ -73,8 +73,8 @@ describe("eligibility", () => {
       const [refused, granted] = await replies;
       expectReply(refused, 403, "verification_required");
       expectReply(granted, 201);
-    }
-  });
+    });
+  }
 
   it("reads an account's age in seconds, milliseconds or RFC 3339", async (t) => {
     const server = await startServer(t);
