@@ -6,6 +6,8 @@
 
 #include <stddef.h>
 
+enum { CACHE_LINE_BYTES = 64 };
+
 void *memory_new(size_t bytes) __attribute__((malloc, returns_nonnull));
 void *memory_zeroed(size_t bytes) __attribute__((malloc, returns_nonnull));
 void *memory_resize(void *memory, size_t bytes) __attribute__((returns_nonnull));

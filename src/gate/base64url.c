@@ -22,11 +22,12 @@ bool base64url_decode(struct buffer *out, struct slice text)
     char *bytes = buffer_room(out, 2 * padded_size);
     char *standard = bytes + padded_size;
 
-    /* In bytes and with no branch, so that the compiler takes 16 letters at a time. */
+    /* In bytes and with no branch, so that the compiler takes 16 letters at a time. It would
+     * merge tests that are joined by | into a table of bits, which it cannot do that with. */
     uint8_t is_foreign = text.size % 4 == 1;
     for (size_t i = 0; i < text.size; i++) {
         uint8_t letter = (uint8_t)text.data[i];
-        is_foreign |= (letter < '-') | (letter == '/') | (letter == '=');
+        is_foreign |= (uint8_t)((letter < '-') + (letter == '/') + (letter == '='));
         standard[i] =
             (char)(letter - (letter == '-') * ('-' - '+') - (letter == '_') * ('_' - '/'));
     }

@@ -2,13 +2,14 @@
 
 #include "base/check.h"
 #include "base/index.h"
+#include "base/memory.h"
 
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { BUCKETS = 8192, WAYS = 3, LINE_BYTES = 64, SECOND_US = 1000 * 1000 };
+enum { BUCKETS = 8192, WAYS = 3, SECOND_US = 1000 * 1000 };
 
 enum {
     REQUESTS_A_REPORT = 8,
@@ -25,14 +26,14 @@ struct record {
 
 /* One cache line, so that a request costs at most one miss. */
 struct bucket {
-    _Alignas(LINE_BYTES) uint64_t hashes[WAYS];
+    _Alignas(CACHE_LINE_BYTES) uint64_t hashes[WAYS];
     int64_t rested_us[WAYS]; /* When the whole burst is available again. */
     struct record records[WAYS];
     uint8_t unreported[WAYS];
     atomic_bool is_locked;
 };
 
-_Static_assert(sizeof(struct bucket) == LINE_BYTES, "a bucket is one cache line");
+_Static_assert(sizeof(struct bucket) == CACHE_LINE_BYTES, "a bucket is one cache line");
 
 struct limiter {
     struct limiter_rules rules;
@@ -45,7 +46,7 @@ struct limiter {
 struct limiter *limiter_new(const struct limiter_rules *rules)
 {
     CHECK(rules->per_second > 0 && rules->per_second <= LIMITER_RATE_MAX);
-    struct limiter *limiter = aligned_alloc(LINE_BYTES, sizeof *limiter);
+    struct limiter *limiter = aligned_alloc(CACHE_LINE_BYTES, sizeof *limiter);
     CHECK(limiter != NULL);
     memset(limiter, 0, sizeof *limiter);
     limiter->rules = *rules;

@@ -17,7 +17,7 @@ struct posted_state {
 
 /* Orders read the first board's control rows from every loop and office, and those rows seldom
  * change. So a reader takes a lock of its own thread's, and the one writer takes them all. */
-enum { CONTROL_LOCKS = 32, CACHE_LINE_BYTES = 64 };
+enum { CONTROL_LOCKS = 32 };
 
 struct board {
     struct {

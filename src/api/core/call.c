@@ -13,6 +13,8 @@ enum { SPARE_CALLS_MAX = 16 * 1024 };
 
 enum { NODES_WAIT_MS = 250 };
 
+#define CALL_BUSY_BYTES offsetof(struct api_call, purchase.basket.wishes[1])
+
 /* The first shard, which has no such sale, stands in for a shard that does not exist. */
 static uint32_t shard_of_number(const struct shards *shards, uint32_t number)
 {
@@ -37,6 +39,9 @@ struct api_call *api_call_new(const struct http_request *request)
     struct api_call *call = (struct api_call *)command_list_take(&api->spare_calls);
     if (call == NULL)
         call = memory_zeroed(sizeof *call);
+    /* The next request's, which has been out of the CPU's cache since its reply. */
+    for (size_t at = 0; api->spare_calls.count > 0 && at < CALL_BUSY_BYTES; at += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)api->spare_calls.first + at, 1);
     call->api = api;
     call->exchange = request->exchange;
     call->command.prefetch = NULL;
@@ -177,18 +182,18 @@ static struct next refuse_overloaded(void)
 
 /* False if too many are out. The delayed have a bound of their own, and so take no other buyer's
  * room. */
-static bool send_off(struct api_call *call, const struct next *trip)
+static bool send_off(struct api_call *call, uint8_t shard, office_step *decide)
 {
     struct api *api = call->api;
-    size_t *newcomers = &api->newcomers[trip->shard];
+    size_t *newcomers = &api->newcomers[shard];
     if (call->principal.is_delayed
             ? api->channel.slow.count == COMMAND_CHANNEL_SLOW_MAX
             : call->is_newcomer && *newcomers == api->settings->newcomers_max)
         return false;
     call->command.decide = run;
-    call->command.shard = trip->shard;
-    if (trip->decide != NULL)
-        call->decide = trip->decide;
+    call->command.shard = shard;
+    if (decide != NULL)
+        call->decide = decide;
     call->sent_arena = call->arena;
     call->sent_found_bytes = call->found.size;
     continuation_save(&call->continuation);
@@ -208,7 +213,8 @@ void api_call_resume(struct api_call *call, struct next next)
         next = next.step(call, next.result);
     if (next.kind == NEXT_REPLY && call->record.state != NULL)
         next = action_record_finish(call, next);
-    if ((next.kind == NEXT_TRIP || next.kind == NEXT_REDIRECT) && !send_off(call, &next))
+    if ((next.kind == NEXT_TRIP || next.kind == NEXT_REDIRECT) &&
+        !send_off(call, next.shard, next.decide))
         next = refuse_overloaded();
     if (next.kind == NEXT_REPLY)
         (next.waits_for_nodes ? respond_later : respond)(call, &next);
@@ -218,9 +224,10 @@ void api_call_resume(struct api_call *call, struct next next)
 
 static void start(struct api_call *call, office_step *decide, const struct field_errors *errors)
 {
-    bool is_refused = errors != NULL && errors->count > 0;
-    api_call_resume(call, is_refused ? refuse_fields(call, errors)
-                                     : next_trip(call->command.shard, decide));
+    if (errors != NULL && errors->count > 0)
+        api_call_resume(call, refuse_fields(call, errors));
+    else if (!send_off(call, call->command.shard, decide))
+        api_call_resume(call, refuse_overloaded());
 }
 
 void api_call_change(struct api_call *call, office_step *decide, const struct field_errors *errors)
