@@ -104,11 +104,13 @@ endfunction()
 # Each comment names what an older version lacks. With none, it is the oldest that has been tried.
 need_chart_js(Chart.js 3.9)
 need_esbuild(esbuild 0.17)
+need_module(GnuTLS 3.7.5 gnutls) # %NO_TICKETS_TLS12
 need_module(hiredis 0.14 hiredis)
 need_module(Jansson 2.14 jansson) # json_object_getn
 need_csv(libcsv 3.0)
 need_module(libcurl 7.87 libcurl) # CURLOPT_QUICK_EXIT, without which a name lookup stalls a loop
 need_module(libpq 10 libpq) # target_session_attrs
+need_module(libsodium 1.0.18 libsodium)
 need_module(libuv 1.34 libuv) # uv_sleep
 need_module(libyaml 0.1.7 yaml-0.1)
 need_llhttp(llhttp 8.1)

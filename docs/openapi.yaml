@@ -2332,6 +2332,7 @@ components:
         - waiting_commands
         - memory_bytes
         - file_limit
+        - certificate_expires_at
         - shards
       additionalProperties: false
       properties:
@@ -2368,6 +2369,9 @@ components:
         waiting_commands: { type: integer }
         memory_bytes: { type: integer }
         file_limit: { type: integer }
+        certificate_expires_at:
+          description: Of the TLS certificate that is in use, or null if the node has none.
+          oneOf: [{ $ref: "#/components/schemas/Time" }, { type: "null" }]
         shards: { type: array, items: { $ref: "#/components/schemas/ShardStats" } }
     ShardStats:
       type: object

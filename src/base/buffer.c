@@ -3,6 +3,7 @@
 #include "base/check.h"
 #include "base/memory.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,4 +58,17 @@ const char *buffer_text(struct buffer *buffer)
 {
     *buffer_room(buffer, 1) = '\0';
     return buffer->data;
+}
+
+bool buffer_add_file(struct buffer *buffer, const char *path, size_t most_bytes, struct error *err)
+{
+    FILE *file = fopen(path, "rbe");
+    if (file == NULL)
+        return error_set(err, "%s: %s", path, strerror(errno));
+    size_t size = fread(buffer_room(buffer, most_bytes + 1), 1, most_bytes + 1, file);
+    buffer->size += size;
+    bool is_read = !ferror(file) || error_set(err, "%s: %s", path, strerror(errno));
+    fclose(file);
+    return size <= most_bytes ? is_read
+                              : error_set(err, "%s is longer than %zu bytes", path, most_bytes);
 }

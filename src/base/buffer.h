@@ -2,6 +2,7 @@
  * Adding may move the bytes, which ends the life of any slice of them. */
 #pragma once
 
+#include "base/error.h"
 #include "base/slice.h"
 
 struct buffer {
@@ -45,6 +46,9 @@ static inline struct slice buffer_slice(const struct buffer *buffer)
 void buffer_add_number(struct buffer *buffer, int64_t number);
 void buffer_add_format(struct buffer *buffer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/* Blocks. A longer file is an error. */
+bool buffer_add_file(struct buffer *buffer, const char *path, size_t most_bytes, struct error *err);
 
 /* The bytes as a C string. The terminator is not counted in `size`. */
 const char *buffer_text(struct buffer *buffer);

@@ -105,6 +105,14 @@ static void check_node_name(const char *name)
                        "--node-name takes 1 to %d letters, digits and -_.:", NODE_NAME_BYTES);
 }
 
+static void check_tls(const struct server_settings *settings)
+{
+    if ((settings->tls_cert == NULL) != (settings->tls_key == NULL))
+        options_refuse("serve", "--tls-cert and --tls-key go together; they may name one file");
+    if (settings->admin_uses_tls && settings->tls_cert == NULL)
+        options_refuse("serve", "--admin-tls needs --tls-cert and --tls-key");
+}
+
 /* A file needs both too, since it may be a copy of a shared provider's keys. */
 static void check_jwks(const struct server_settings *settings)
 {
@@ -140,6 +148,11 @@ void serve_options_read(struct serve_options *options, int argc, char **argv)
          .list = &options->stores},
         {"listen", "HOST:PORT", "The buyers' port", .text = &settings->listen},
         {"admin-listen", "HOST:PORT", "The admin port", .text = &settings->admin_listen},
+        {"tls-cert", "FILE", "Serve buyers over HTTPS with this PEM certificate and its chain",
+         .text = &settings->tls_cert},
+        {"tls-key", "FILE", "The certificate's private key, in PEM", .text = &settings->tls_key},
+        {"admin-tls", NULL, "Serve the admin port over HTTPS too",
+         .flag = &settings->admin_uses_tls},
         {"allow-origin", "ORIGIN", "A site whose pages may call the buyers' port; repeatable",
          .list = &options->origins},
         {"jwks", "URL|FILE", "Public keys for RS256, ES256 and Ed25519 tokens",
@@ -208,6 +221,7 @@ void serve_options_read(struct serve_options *options, int argc, char **argv)
     read_proxies(options);
     read_rate_redis(options);
     read_retention(options);
+    check_tls(settings);
     check_jwks(settings);
     check_audience_claim(settings);
     check_node_name(settings->node_name);

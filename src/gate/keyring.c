@@ -7,9 +7,7 @@
 #include "base/url.h"
 #include "http/client.h"
 
-#include <errno.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -72,25 +70,11 @@ static bool fetch(const char *url, struct buffer *out, struct error *err)
     return status == 200;
 }
 
-static bool read_file(const char *path, struct buffer *out, struct error *err)
-{
-    FILE *file = fopen(path, "rbe");
-    if (file == NULL)
-        return error_set(err, "%s: %s", path, strerror(errno));
-    size_t size = fread(buffer_room(out, KEY_SET_BYTES + 1), 1, KEY_SET_BYTES + 1, file);
-    out->size += size;
-    bool good = !ferror(file) || error_set(err, "%s: %s", path, strerror(errno));
-    fclose(file);
-    if (size > KEY_SET_BYTES)
-        return error_set(err, "%s is longer than %d bytes", path, KEY_SET_BYTES);
-    return good;
-}
-
 static bool read_source(struct keyring *ring, struct error *err)
 {
     struct buffer text = {0};
     bool good = is_url(ring->source) ? fetch(ring->source, &text, err)
-                                     : read_file(ring->source, &text, err);
+                                     : buffer_add_file(&text, ring->source, KEY_SET_BYTES, err);
     good = good && take_text(ring, buffer_slice(&text), err);
     buffer_free(&text);
     return good;

@@ -8,8 +8,8 @@
 /* Keeps the key of the last seed, since deriving it costs as much as signing. Zeroed, it is ready.
  * Belongs to one thread. */
 struct receipt_signer {
-    struct buffer seed;
-    struct evp_pkey_st *key;
+    struct buffer header;  /* Encoded. Empty until there is a key. */
+    unsigned char key[64]; /* As libsodium has it: the seed, and then the public key. */
 };
 
 void receipt_signer_free(struct receipt_signer *signer);

@@ -55,7 +55,9 @@ static void turn_away(struct http_acceptor *acceptor, int socket, const char *ca
         http_problem_write(&acceptor->pool->problem, 503, "overloaded", HTTP_CROWDED_DETAIL);
     struct http_writer *writer = &acceptor->pool->writer;
     http_reply_write(writer, now_ms, &(struct http_envelope){.closes = true}, &response);
-    (void)send(socket, writer->out.data, writer->out.size, MSG_NOSIGNAL);
+    /* Over TLS the answer would cost a handshake, which is what there is no room for. */
+    if (acceptor->listener->certificate == NULL)
+        (void)send(socket, writer->out.data, writer->out.size, MSG_NOSIGNAL);
     shutdown(socket, SHUT_WR);
 
     struct slot *slot = &acceptor->slots[acceptor->next_slot];
@@ -115,6 +117,7 @@ static bool has_unread_bytes(const struct http_connection *connection)
 static bool may_be_evicted(const struct http_connection *connection)
 {
     bool is_waiting = connection->stage == STAGE_IDLE || connection->stage == STAGE_LINGERING ||
+                      connection->stage == STAGE_HANDSHAKING ||
                       (connection->stage == STAGE_READING && !connection->backlog->screened);
     return is_waiting && !has_unread_bytes(connection);
 }
@@ -139,7 +142,8 @@ static struct http_connection *find_older(struct http_deadlines *list, uint64_t 
  * that a guard has let in, and any reply. False if it found none. */
 static bool evict(struct http_pool *pool)
 {
-    struct http_deadlines *lists[] = {&pool->lingering, &pool->idle, &pool->busy};
+    struct http_deadlines *lists[] = {&pool->lingering, &pool->idle, &pool->busy,
+                                      &pool->handshaking};
     uint64_t before_ms = uv_now(pool->loop) - EVICTION_AGE_MS;
     struct http_connection *oldest = NULL;
     for (size_t i = 0; i < COUNT_OF(lists); i++) {

@@ -3,6 +3,7 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "http/intake.h"
+#include "http/secure.h"
 #include "http/server.h"
 
 #include <errno.h>
@@ -27,8 +28,8 @@ static bool is_passing(int error)
     return error == EAGAIN || error == EINTR;
 }
 
-static void enter(struct http_connection *connection, enum http_stage stage,
-                  struct http_deadlines *deadlines, uint32_t events)
+void http_connection_enter(struct http_connection *connection, enum http_stage stage,
+                           struct http_deadlines *deadlines, uint32_t events)
 {
     connection->stage = stage;
     http_deadline_set(&connection->deadline, deadlines, uv_now(connection->pool->loop));
@@ -50,13 +51,17 @@ static void on_closed(struct http_watch *watch)
     pool->on_closed(pool);
 }
 
+static bool is_cut(const struct http_connection *connection)
+{
+    return connection->owner != NULL || connection->is_broken || connection->unsent.size > 0;
+}
+
 /* With no chunks, only a reset tells the client that the body is not whole. */
 static void reset_if_cut(const struct http_connection *connection)
 {
     const struct http_envelope *envelope = &connection->exchange.envelope;
-    bool is_cut = connection->owner != NULL || connection->is_broken || connection->unsent.size > 0;
     struct linger at_once = {.l_onoff = 1};
-    if (envelope->is_streamed && envelope->is_http_1_0 && is_cut)
+    if (envelope->is_streamed && envelope->is_http_1_0 && is_cut(connection))
         setsockopt(connection->watch.socket, SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
 }
 
@@ -64,6 +69,7 @@ static void end(struct http_connection *connection)
 {
     CHECK(!connection->is_in_batch);
     reset_if_cut(connection);
+    http_secure_end(connection, !is_cut(connection));
     connection->stage = STAGE_CLOSED;
     http_deadline_clear(&connection->deadline);
     http_intake_forget(connection);
@@ -90,8 +96,9 @@ void http_connection_note_progress(struct http_connection *connection, size_t be
 static void linger(struct http_connection *connection)
 {
     http_intake_forget(connection);
+    http_secure_end(connection, true);
     shutdown(connection->watch.socket, SHUT_WR);
-    enter(connection, STAGE_LINGERING, &connection->pool->lingering, EPOLLIN);
+    http_connection_enter(connection, STAGE_LINGERING, &connection->pool->lingering, EPOLLIN);
 }
 
 /* A stream reads nothing, so a request sent early waits in the kernel. A broken one is ended on a
@@ -103,9 +110,9 @@ static void settle_stream(struct http_connection *connection)
         shutdown(connection->watch.socket, SHUT_RD); /* Which the poll reports as a disconnect. */
     if (connection->unsent.size > 0 || connection->is_broken) {
         if (connection->stage != STAGE_STALLED)
-            enter(connection, STAGE_STALLED, &pool->stalled, EPOLLOUT | EPOLLRDHUP);
+            http_connection_enter(connection, STAGE_STALLED, &pool->stalled, EPOLLOUT | EPOLLRDHUP);
     } else if (connection->stage != STAGE_STREAMING) {
-        enter(connection, STAGE_STREAMING, &pool->streaming, EPOLLRDHUP);
+        http_connection_enter(connection, STAGE_STREAMING, &pool->streaming, EPOLLRDHUP);
     }
 }
 
@@ -116,15 +123,16 @@ static void settle(struct http_connection *connection)
     if (connection->owner != NULL)
         settle_stream(connection);
     else if (connection->unsent.size > 0 && !connection->is_broken)
-        enter(connection, STAGE_SENDING, &pool->busy, EPOLLOUT);
+        http_connection_enter(connection, STAGE_SENDING, &pool->busy, EPOLLOUT);
     else if (connection->is_broken || connection->said_last)
         end(connection);
     else if (connection->exchange.envelope.closes || pool->draining)
         linger(connection);
     else if (connection->backlog != NULL)
-        enter(connection, STAGE_QUEUED, &pool->busy, EPOLLOUT); /* Fires on the next turn. */
+        http_connection_enter(connection, STAGE_QUEUED, &pool->busy,
+                              EPOLLOUT); /* Fires on the next turn. */
     else
-        enter(connection, STAGE_IDLE, &pool->idle, EPOLLIN);
+        http_connection_enter(connection, STAGE_IDLE, &pool->idle, EPOLLIN);
 }
 
 /* Returns how much the kernel took. */
@@ -147,6 +155,10 @@ static size_t transmit(struct http_connection *connection, struct slice first, s
 
 void http_connection_queue(struct http_connection *connection, struct slice head, struct slice body)
 {
+    if (connection->tls != NULL) {
+        head = http_secure_encrypt(connection, head, body);
+        body = (struct slice){0};
+    }
     size_t sent = connection->unsent.size == 0 ? transmit(connection, head, body) : 0;
     size_t left = head.size + body.size - sent;
     if (left == 0)
@@ -187,7 +199,8 @@ static void resume_stream(struct http_connection *connection)
         unsent->size -= sent;
         memmove(unsent->data, unsent->data + sent, unsent->size);
         connection->pool->unsent_bytes -= sent;
-        enter(connection, STAGE_STALLED, &connection->pool->stalled, connection->watch.events);
+        http_connection_enter(connection, STAGE_STALLED, &connection->pool->stalled,
+                              connection->watch.events);
     }
 }
 
@@ -197,10 +210,17 @@ void http_connection_settle(struct http_connection *connection)
         settle(connection);
 }
 
-void http_connection_send(struct http_connection *connection, struct slice bytes)
+void http_connection_send_raw(struct http_connection *connection, struct slice bytes)
 {
     if (transmit(connection, bytes, (struct slice){0}) < bytes.size)
         connection->is_broken = true;
+}
+
+void http_connection_send(struct http_connection *connection, struct slice bytes)
+{
+    if (connection->tls != NULL)
+        bytes = http_secure_encrypt(connection, bytes, (struct slice){0});
+    http_connection_send_raw(connection, bytes);
 }
 
 static void send_from_batch(struct http_connection *connection, char *bytes, size_t size)
@@ -220,9 +240,11 @@ static void put_in_batch(struct http_connection *connection, struct slice reply)
     http_poller_ask_for_chores(&pool->poller);
 }
 
-static void send_replies(struct http_poller *poller)
+static void do_chores(struct http_poller *poller)
 {
-    io_batch_clear(&((struct http_pool *)poller)->replies, send_from_batch);
+    struct http_pool *pool = (struct http_pool *)poller;
+    io_batch_clear(&pool->replies, send_from_batch);
+    http_secure_shake_hands(pool);
 }
 
 void http_respond(struct http_exchange *exchange, const struct http_response *response)
@@ -279,19 +301,28 @@ static void take(struct http_connection *connection, char *fresh, size_t fresh_b
         end(connection);
     } else if (!had_begun && connection->backlog != NULL) {
         /* Only the first byte starts the clock, or a trickle would never time out. */
-        enter(connection, STAGE_READING, &connection->pool->busy, EPOLLIN);
+        http_connection_enter(connection, STAGE_READING, &connection->pool->busy, EPOLLIN);
     }
+}
+
+static void take_from_wire(struct http_connection *connection, char *bytes, size_t size)
+{
+    struct buffer *plain = &connection->pool->plain;
+    if (connection->pool->certificate == NULL)
+        take(connection, bytes, size);
+    else if (http_secure_decrypt(connection, (struct slice){bytes, size}))
+        take(connection, plain->data, plain->size);
 }
 
 static void take_received(struct http_poller *poller)
 {
-    io_batch_clear(&((struct http_pool *)poller)->received, take);
+    io_batch_clear(&((struct http_pool *)poller)->received, take_from_wire);
 }
 
 static void receive(struct http_connection *connection)
 {
     struct io_batch *batch = &connection->pool->received;
-    char *room = io_batch_room(batch, take);
+    char *room = io_batch_room(batch, take_from_wire);
     ssize_t size = recv(connection->watch.socket, room, IO_BATCH_ITEM_BYTES, 0);
     if (size > 0) {
         if (connection->stage != STAGE_LINGERING)
@@ -301,6 +332,12 @@ static void receive(struct http_connection *connection)
     } else if (size == 0 || !is_passing(errno)) {
         end(connection);
     }
+}
+
+void http_connection_read_now(struct http_connection *connection)
+{
+    receive(connection);
+    take_received(&connection->pool->poller);
 }
 
 static void on_ready(struct http_watch *watch, uint32_t events)
@@ -314,6 +351,8 @@ static void on_ready(struct http_watch *watch, uint32_t events)
         end(connection);
     else if (connection->owner != NULL)
         resume_stream(connection);
+    else if (http_secure_is_handshaking(connection))
+        http_secure_queue_handshake(connection);
     else if (connection->stage == STAGE_SENDING)
         send_rest(connection);
     else if (connection->stage == STAGE_QUEUED)
@@ -327,7 +366,7 @@ void http_pool_start(struct http_pool *pool, uv_loop_t *loop)
     pool->loop = loop;
     pool->poller = (struct http_poller){.on_ready = on_ready,
                                         .after_events = take_received,
-                                        .on_chores = send_replies,
+                                        .on_chores = do_chores,
                                         .on_closed = on_closed};
     http_poller_start(&pool->poller, loop);
 }
@@ -344,22 +383,21 @@ void http_pool_add(struct http_pool *pool, int socket, bool is_spare)
     }
     connection->pool = pool;
     connection->is_spare = is_spare;
-    enter(connection, STAGE_IDLE, &pool->idle, EPOLLIN);
-}
-
-/* The first that is due by `now_ms`, or NULL. It stays in the list. */
-static struct http_connection *first_due(struct http_deadlines *list, uint64_t now_ms)
-{
-    struct http_deadline *first = list->ends.later;
-    return first != &list->ends && first->due_ms <= now_ms ? http_connection_with(first) : NULL;
+    connection->arrived_ms = uv_now(pool->loop);
+    if (pool->certificate != NULL)
+        http_connection_enter(connection, STAGE_HANDSHAKING, &pool->busy, EPOLLIN);
+    else
+        http_connection_enter(connection, STAGE_IDLE, &pool->idle, EPOLLIN);
 }
 
 void http_pool_expire(struct http_pool *pool)
 {
-    struct http_deadlines *lists[] = {&pool->idle, &pool->busy, &pool->lingering, &pool->stalled};
+    struct http_deadlines *lists[] = {&pool->idle,       &pool->busy,        &pool->lingering,
+                                      &pool->stalled,    &pool->handshaking, &pool->first_steps,
+                                      &pool->later_steps};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         struct http_connection *connection = NULL;
-        while ((connection = first_due(lists[i], uv_now(pool->loop))) != NULL) {
+        while ((connection = http_connection_first_due(lists[i], uv_now(pool->loop))) != NULL) {
             if (connection->stage == STAGE_READING)
                 http_intake_give_up(connection, &too_slow);
             else
@@ -371,14 +409,14 @@ void http_pool_expire(struct http_pool *pool)
 void http_pool_drain(struct http_pool *pool)
 {
     pool->draining = true;
+    http_secure_end_handshakes(pool);
     struct http_connection *connection = NULL;
-    while ((connection = first_due(&pool->idle, UINT64_MAX)) != NULL) {
-        receive(connection); /* A request that has reached the kernel has begun. */
-        take_received(&pool->poller);
+    while ((connection = http_connection_first_due(&pool->idle, UINT64_MAX)) != NULL) {
+        http_connection_read_now(connection); /* A request that has reached the kernel has begun. */
         if (connection->stage == STAGE_IDLE)
             end(connection);
     }
-    while ((connection = first_due(&pool->streaming, UINT64_MAX)) != NULL ||
-           (connection = first_due(&pool->stalled, UINT64_MAX)) != NULL)
+    while ((connection = http_connection_first_due(&pool->streaming, UINT64_MAX)) != NULL ||
+           (connection = http_connection_first_due(&pool->stalled, UINT64_MAX)) != NULL)
         end(connection);
 }

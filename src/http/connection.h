@@ -9,6 +9,7 @@
 #include "http/reply.h"
 #include "http/router.h"
 #include "http/stream.h"
+#include "http/tls.h"
 
 #include <uv.h>
 
@@ -25,10 +26,20 @@ struct http_pool {
     size_t backlog_bytes;
     bool draining;
     void (*on_closed)(struct http_pool *pool); /* Once for each socket added. */
+
+    /* For secure.c. */
+    struct http_certificate *certificate; /* NULL for plain HTTP. */
+    struct http_deadlines handshaking;    /* Those that have begun, and await their client. */
+    struct http_deadlines first_steps, later_steps; /* Of handshakes that await the CPU. */
+    size_t handshakes;                              /* That have begun. */
+    struct buffer plain, records;
+
     struct io_batch received, replies;
 };
 
 enum http_stage {
+    STAGE_HANDSHAKING,   /* The client has the next word in a TLS handshake. */
+    STAGE_HANDSHAKE_DUE, /* It has spoken, and the handshake waits for its share of the CPU. */
     STAGE_IDLE,
     STAGE_READING,   /* Part of a request has come. */
     STAGE_HANDLING,  /* A handler holds the exchange, so the connection must stay. */
@@ -59,8 +70,10 @@ struct http_connection {
     struct http_pool *pool;
     struct http_backlog *backlog;
     struct http_stream_owner *owner; /* While the reply is a stream. */
-    struct buffer unsent;
-    size_t sent_bytes; /* Of `unsent`. */
+    struct tls *tls;                 /* From a handshake's first bytes until the server's last. */
+    uint64_t arrived_ms;
+    struct buffer unsent; /* As it goes on the wire. */
+    size_t sent_bytes;    /* Of `unsent`. */
     struct http_watch watch;
     enum http_stage stage;
     bool is_dispatching; /* A request's bytes are on loan. */
@@ -75,6 +88,14 @@ static inline struct http_connection *http_connection_with(struct http_deadline 
 {
     return (struct http_connection *)((char *)deadline -
                                       offsetof(struct http_connection, deadline));
+}
+
+/* The first that is due by `now_ms`, or NULL. It stays in the list. */
+static inline struct http_connection *http_connection_first_due(struct http_deadlines *list,
+                                                                uint64_t now_ms)
+{
+    struct http_deadline *first = list->ends.later;
+    return first != &list->ends && first->due_ms <= now_ms ? http_connection_with(first) : NULL;
 }
 
 void http_pool_start(struct http_pool *pool, uv_loop_t *loop);
@@ -93,6 +114,14 @@ void http_connection_note_progress(struct http_connection *connection, size_t be
 
 /* Closes the idle connections and the streams now, and the others after their next reply. */
 void http_pool_drain(struct http_pool *pool);
+
+/* For secure.c. The first moves it to a stage, with that list's deadline and those epoll events.
+ * The second reads what has come, and deals with it. The third sends bytes as they are, and breaks
+ * the connection if the kernel will not take them all. */
+void http_connection_enter(struct http_connection *connection, enum http_stage stage,
+                           struct http_deadlines *deadlines, uint32_t events);
+void http_connection_read_now(struct http_connection *connection);
+void http_connection_send_raw(struct http_connection *connection, struct slice bytes);
 
 /* For streams: sends bytes after those that wait, and then moves to the stage that fits. */
 void http_connection_queue(struct http_connection *connection, struct slice head,

@@ -81,6 +81,11 @@ struct http_listener *http_listen(const char *address, const struct http_limits 
     return listener;
 }
 
+void http_listener_use_tls(struct http_listener *listener, struct http_certificate *certificate)
+{
+    listener->certificate = certificate;
+}
+
 const char *http_listener_address(const struct http_listener *listener)
 {
     return listener->address;

@@ -23,6 +23,7 @@ struct http_inbox {
 struct http_listener {
     int socket;
     struct http_limits limits;
+    struct http_certificate *certificate; /* NULL for plain HTTP. */
     pthread_mutex_t lock;
     struct http_inbox *inboxes;
     char address[NI_MAXHOST + NI_MAXSERV];

@@ -24,8 +24,8 @@ static void on_events(uv_poll_t *handle, int status, int ready)
 static void do_chores(uv_idle_t *handle)
 {
     struct http_poller *poller = handle->data;
+    uv_idle_stop(handle); /* First, since a chore may ask for more. */
     poller->on_chores(poller);
-    uv_idle_stop(handle);
     while (poller->closing != NULL) {
         struct http_watch *watch = poller->closing;
         poller->closing = watch->next_closing;

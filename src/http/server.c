@@ -27,6 +27,8 @@ static void on_ticker_closed(uv_handle_t *ticker)
     http_router_free(server->pool.router);
     buffer_free(&server->pool.writer.out);
     buffer_free(&server->pool.problem);
+    buffer_free(&server->pool.plain);
+    buffer_free(&server->pool.records);
     free(server);
     drained(context);
 }
@@ -84,6 +86,10 @@ struct http_server *http_server_start(uv_loop_t *loop, struct http_listener *lis
     http_deadlines_start(&pool->lingering, LINGER_MS);
     http_deadlines_start(&pool->streaming, 0);
     http_deadlines_start(&pool->stalled, listener->limits.idle_ms);
+    pool->certificate = listener->certificate;
+    http_deadlines_start(&pool->handshaking, listener->limits.request_ms);
+    http_deadlines_start(&pool->first_steps, listener->limits.request_ms);
+    http_deadlines_start(&pool->later_steps, listener->limits.request_ms);
 
     CHECK(uv_async_init(loop, &server->inbox.bell, on_bell) == 0);
     CHECK(uv_timer_init(loop, &server->ticker) == 0);

@@ -24,6 +24,12 @@ struct http_listener;
 struct http_listener *http_listen(const char *address, const struct http_limits *limits,
                                   struct error *err);
 
+struct http_certificate;
+
+/* Has it speak TLS, unless `certificate` is NULL. Call it before any server starts. The certificate
+ * must outlive the listener. */
+void http_listener_use_tls(struct http_listener *listener, struct http_certificate *certificate);
+
 /* HOST:PORT as bound. */
 const char *http_listener_address(const struct http_listener *listener);
 

@@ -14,7 +14,8 @@ struct vitals {
     size_t file_limit;
     size_t connection_limit;
     struct http_listener *buyers;
-    struct meter *meters; /* Room for all the buyers' loops. Each takes the next. */
+    struct http_certificate *certificate; /* NULL for plain HTTP. */
+    struct meter *meters;                 /* Room for all the buyers' loops. Each takes the next. */
     size_t meter_count;
 };
 
@@ -25,6 +26,7 @@ struct stats {
     size_t streams;
     size_t waiting_commands;
     size_t memory_bytes;
+    int64_t certificate_expires_ms; /* 0 if there is none. */
     uint32_t shard_count;
     struct shard_stats {
         const char *kind;

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "control/sinks.h"
 #include "gate/keyring.h"
+#include "http/certificate.h"
 #include "server/loop.h"
 #include "sinks/sinks.h"
 #include "wire/sink_file.h"
@@ -114,7 +115,12 @@ static bool listen_on_both(struct server *server, const struct server_settings *
     server->listeners[PORT_BUYERS] = http_listen(settings->listen, &buyers, err);
     if (server->listeners[PORT_BUYERS] != NULL)
         server->listeners[PORT_ADMIN] = http_listen(settings->admin_listen, &admin, err);
-    return server->listeners[PORT_ADMIN] != NULL;
+    if (server->listeners[PORT_ADMIN] == NULL)
+        return false;
+    http_listener_use_tls(server->listeners[PORT_BUYERS], server->vitals.certificate);
+    if (settings->admin_uses_tls)
+        http_listener_use_tls(server->listeners[PORT_ADMIN], server->vitals.certificate);
+    return true;
 }
 
 static void start_vitals(struct server *server, const struct server_settings *settings)
@@ -175,6 +181,8 @@ static void start_threads(struct server *server, const struct server_settings *s
         server->api.tokens.secret = slice_of(settings->buyer_secret);
     if (server->keyring != NULL)
         keyring_start(server->keyring);
+    if (server->vitals.certificate != NULL)
+        http_certificate_watch(server->vitals.certificate);
     size_t shared = settings->waiting_commands - settings->waiting_commands / SPARE_SHARE;
     server->api.newcomers_max = MAX(shared / settings->threads, 1);
     server->api.abuse_guard =
@@ -195,9 +203,24 @@ static void server_free(struct server *server)
 {
     http_listener_close(server->listeners[PORT_BUYERS]);
     http_listener_close(server->listeners[PORT_ADMIN]);
+    http_certificate_close(server->vitals.certificate);
     keyring_close(server->keyring);
     free(server->vitals.meters);
     free(server);
+}
+
+static bool read_keys(struct server *server, const struct server_settings *settings,
+                      struct error *err)
+{
+    if (settings->jwks != NULL) {
+        server->keyring = keyring_open(settings->jwks, settings->jwks_refresh_ms, err);
+        if (server->keyring == NULL)
+            return false;
+    }
+    if (settings->tls_cert == NULL)
+        return true;
+    server->vitals.certificate = http_certificate_open(settings->tls_cert, settings->tls_key, err);
+    return server->vitals.certificate != NULL;
 }
 
 struct server *server_start(const struct server_settings *settings, struct error *err)
@@ -206,12 +229,9 @@ struct server *server_start(const struct server_settings *settings, struct error
     struct server *server = memory_zeroed(sizeof *server + loop_count * sizeof *server->loops);
     server->loop_count = loop_count;
 
-    if (settings->jwks != NULL)
-        server->keyring = keyring_open(settings->jwks, settings->jwks_refresh_ms, err);
-
     /* The store goes first: that another server has it says more than that a port is taken. */
     struct stores stores = {0};
-    if ((settings->jwks != NULL && server->keyring == NULL) ||
+    if (!read_keys(server, settings, err) ||
         !stores_open(&stores, settings->stores, settings->store_count, JOURNAL_SERVE, err) ||
         !listen_on_both(server, settings, err)) {
         stores_close(&stores);
@@ -220,8 +240,9 @@ struct server *server_start(const struct server_settings *settings, struct error
     }
     start_vitals(server, settings);
     start_threads(server, settings, &stores);
-    log_info("listening on http://%s, admin on http://%s", server_address(server),
-             server_admin_address(server));
+    log_info("listening on %s://%s, admin on %s://%s",
+             settings->tls_cert != NULL ? "https" : "http", server_address(server),
+             settings->admin_uses_tls ? "https" : "http", server_admin_address(server));
     return server;
 }
 

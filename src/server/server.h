@@ -14,6 +14,8 @@ struct server_settings {
     const char *node_name; /* NULL for the host's name and the buyers' port. */
     const char *listen;
     const char *admin_listen;
+    const char *tls_cert, *tls_key; /* Both NULL for plain HTTP. */
+    bool admin_uses_tls;
     const char *admin_token;
     const char *buyer_secret; /* NULL turns HS256 off. */
     const char *jwks;         /* A URL or a path, or NULL. */

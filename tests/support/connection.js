@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import net from "node:net";
+import { Duplex } from "node:stream";
+import tls from "node:tls";
 import { cleanUp } from "./cleanup.js";
 import { makeReply } from "./client.js";
 import { checkReply } from "./contract.js";
@@ -83,6 +85,25 @@ class Connection {
     this.#unread = this.#unread.subarray(end);
     return makeReply(status, headers, body);
   }
+}
+
+/** The first bytes that a real TLS client sends. */
+export function clientHello() {
+  return new Promise((resolve) => {
+    const socket = new Duplex({ read() {}, write: (bytes) => (resolve(bytes), socket.destroy()) });
+    tls.connect({ socket }).on("error", () => {});
+  });
+}
+
+/** A TLS connection to the buyers' port, closed with the test. `options` are for tls.connect. */
+export async function connectByTls(t, server, options) {
+  const { hostname: host, port } = new URL(server.url);
+  const socket = tls.connect({ host, port, ca: server.options.tls.cert, ...options });
+  const connection = new Connection(socket, "buyer");
+  socket.on("session", (session) => (connection.session = session));
+  cleanUp(t, () => socket.destroy());
+  await once(socket, "secureConnect");
+  return connection;
 }
 
 /** A connection to the "buyer" or "admin" port, closed with the test. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import http from "node:http";
+import https from "node:https";
 import { createInterface } from "node:readline";
 import { buffer } from "node:stream/consumers";
 import { cleanUp } from "./cleanup.js";
@@ -20,7 +21,13 @@ export class EventStream {
   constructor(t, buyer, sale) {
     const path = `${sale.path}/stream`;
     const headers = { authorization: `Bearer ${buyer.token}` };
-    this.#request = http.get(buyer.server.url, { path, headers, agent: false });
+    const tls = buyer.server.options?.tls;
+    this.#request = (tls ? https : http).get(buyer.server.url, {
+      path,
+      headers,
+      agent: false,
+      ca: tls?.cert,
+    });
     this.#request.on("error", () => (this.ending ??= "cut"));
     cleanUp(t, () => this.close());
     this.answered = once(this.#request, "response").then(([reply]) => this.#read(path, reply));

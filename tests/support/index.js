@@ -7,6 +7,6 @@ export { ANY_PORTS, startServer } from "./server.js";
 export { SQLITE_ONLY } from "./stores.js";
 export { ADMIN_TOKEN, BUYER_SECRET, buyerToken } from "./tokens.js";
 export { fromNow, until, untilPast } from "./until.js";
-export { connect, orderText, requestText } from "./connection.js";
+export { clientHello, connect, connectByTls, orderText, requestText } from "./connection.js";
 export { Crowd } from "./crowd.js";
 export { startServerOnFaultyDisk } from "./disk.js";

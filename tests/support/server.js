@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import http from "node:http";
+import https from "node:https";
 import { cleanUp } from "./cleanup.js";
 import { Admin, atOnce, Buyer, Client, expectReply } from "./client.js";
 import { Command, run } from "./command.js";
@@ -20,7 +21,8 @@ class Server {
   #sales = 0;
 
   constructor(store, ports, options) {
-    const [url, adminUrl] = ports.map((port) => `http://127.0.0.1:${port}`);
+    const scheme = options.tls ? "https" : "http";
+    const [url, adminUrl] = ports.map((port) => `${scheme}://127.0.0.1:${port}`);
     Object.assign(this, { store, url, adminUrl, options });
   }
 
@@ -29,13 +31,15 @@ class Server {
     return this.command.stderr;
   }
 
-  /** Starts on the same store and ports as before, with any changes to the options. */
+  /** Starts on the same store and ports as before, with any changes to the options.
+   * With `tls`, from makeCertificate, both ports speak HTTPS. */
   async start(changes = {}) {
-    const { flags = [], halted, ...options } = Object.assign(this.options, changes);
+    const { flags = [], halted, tls, ...options } = Object.assign(this.options, changes);
     const [listen, adminListen] = [this.url, this.adminUrl].map((url) => new URL(url).host);
     const where = ["--store", this.store, "--listen", listen, "--admin-listen", adminListen];
+    if (tls) where.push("--tls-cert", tls.certFile, "--tls-key", tls.keyFile, "--admin-tls");
     this.command = new Command(["serve", ...where, ...flags], options);
-    this.agent = new http.Agent({ keepAlive: true });
+    this.agent = new (tls ? https : http).Agent({ keepAlive: true, ca: tls?.cert });
     this.#running = true;
 
     await until(() => {

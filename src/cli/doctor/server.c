@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { BEHIND_SECONDS = 60 };
+enum { BEHIND_SECONDS = 60, RENEWAL_DAYS = 14, DAY_MS = 24 * 3600 * 1000 };
 
 #define TOKEN_MEND \
     "Set ONSALE_ADMIN_TOKEN to the server's token, or to a key with the support scope"
@@ -29,6 +29,21 @@ static void check_shard(struct findings *findings, const json_t *shard, size_t n
                              seconds * 1000 / (double)admin_number(shard, "appends"));
 }
 
+static void check_certificate(struct findings *findings, const json_t *stats, int64_t now_ms)
+{
+    const char *mend = "Renew it. The server takes up the new files by itself; see its log if not";
+    const char *time = admin_text(stats, "certificate_expires_at");
+    int64_t expires_ms = 0;
+    if (!timestamp_read(slice_of(time), &expires_ms, &(struct error){0}))
+        return;
+    if (expires_ms <= now_ms)
+        findings_add(findings, "certificate", GRADE_FAULT, mend, "it expired at %s", time);
+    else if (expires_ms - now_ms < (int64_t)RENEWAL_DAYS * DAY_MS)
+        findings_add(findings, "certificate", GRADE_WARNING, mend, "it expires soon, at %s", time);
+    else
+        findings_add(findings, "certificate", GRADE_OK, NULL, "it is good until %s", time);
+}
+
 static int64_t check_stats(struct findings *findings, const struct admin *admin)
 {
     struct error err;
@@ -42,6 +57,7 @@ static int64_t check_stats(struct findings *findings, const struct admin *admin)
     else
         findings_add(findings, "server", GRADE_UNCHECKED, TOKEN_MEND,
                      "its clock, file limit and commits: %s", err.message);
+    check_certificate(findings, stats, now_ms);
     const json_t *shards = json_object_get(stats, "shards");
     for (size_t i = 0; i < json_array_size(shards); i++)
         check_shard(findings, json_array_get(shards, i), i + 1);

@@ -1,0 +1,238 @@
+#include "http/certificate.h"
+
+#include "base/buffer.h"
+#include "base/check.h"
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/memory.h"
+#include "base/periodic.h"
+#include "base/timestamp.h"
+
+#include <gnutls/crypto.h>
+#include <gnutls/x509.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+enum { LOOK_MS = 1000 };
+
+/* Only forward secrecy and authenticated ciphers. The client chooses among them, since a phone
+ * with no AES instructions prefers ChaCha20. A TLS 1.2 ticket holds its connection's own keys, so
+ * whoever later stole the private key, and with it the ticket key, could read that connection. */
+#define PRIORITIES                                                                \
+    "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2:-KX-ALL:+ECDHE-ECDSA:+ECDHE-RSA:" \
+    "-CIPHER-ALL:+AES-128-GCM:+CHACHA20-POLY1305:+AES-256-GCM:"                   \
+    "-GROUP-ALL:+GROUP-X25519:+GROUP-SECP256R1:+GROUP-SECP384R1:%NO_TICKETS_TLS12"
+
+struct pem_files {
+    struct buffer chain, key;
+};
+
+struct http_certificate {
+    const char *chain_path, *key_path;
+    struct periodic *watcher;
+
+    /* The watcher's own. */
+    struct pem_files in_use;
+    struct error refusal; /* Of the last look, or empty. */
+    bool has_warned;
+
+    pthread_mutex_t lock; /* For `pair`. */
+    struct key_pair *pair;
+};
+
+static void pem_files_free(struct pem_files *files)
+{
+    if (files->key.data != NULL)
+        explicit_bzero(files->key.data, files->key.size);
+    buffer_free(&files->key);
+    buffer_free(&files->chain);
+}
+
+static gnutls_datum_t datum_of(const struct buffer *buffer)
+{
+    return (gnutls_datum_t){(unsigned char *)buffer->data, (unsigned)buffer->size};
+}
+
+void http_certificate_release(struct key_pair *pair)
+{
+    if (pair == NULL || atomic_fetch_sub(&pair->shares, 1) > 1)
+        return;
+    gnutls_certificate_free_credentials(pair->credentials);
+    gnutls_priority_deinit(pair->priorities);
+    explicit_bzero(pair, sizeof *pair);
+    free(pair);
+}
+
+/* Nodes that have the same private key then take each other's tickets, with nothing to set up. */
+static void derive_ticket_key(struct key_pair *pair, gnutls_x509_privkey_t key)
+{
+    static const char purpose[] = "onsale session tickets";
+    gnutls_datum_t secret;
+    CHECK(gnutls_x509_privkey_export2(key, GNUTLS_X509_FMT_DER, &secret) == 0);
+    CHECK(gnutls_hmac_fast(GNUTLS_MAC_SHA512, secret.data, secret.size, purpose, sizeof purpose,
+                           pair->ticket_key) == 0);
+    explicit_bzero(secret.data, secret.size);
+    gnutls_free(secret.data);
+}
+
+static bool fill_pair(struct key_pair *pair, const struct http_certificate *paths,
+                      const struct pem_files *files, struct error *err)
+{
+    gnutls_datum_t chain_text = datum_of(&files->chain);
+    gnutls_datum_t key_text = datum_of(&files->key);
+    gnutls_x509_crt_t *chain = NULL;
+    unsigned count = 0;
+    gnutls_x509_privkey_t key;
+    CHECK(gnutls_x509_privkey_init(&key) == 0);
+    int code = gnutls_x509_crt_list_import2(&chain, &count, &chain_text, GNUTLS_X509_FMT_PEM, 0);
+    if (code < 0)
+        error_set(err, "%s is not a certificate in PEM: %s", paths->chain_path,
+                  gnutls_strerror(code));
+    else if ((code = gnutls_x509_privkey_import2(key, &key_text, GNUTLS_X509_FMT_PEM, NULL, 0)) < 0)
+        error_set(err, "%s is not a private key in PEM with no passphrase", paths->key_path);
+    else if ((code = gnutls_certificate_set_x509_key(pair->credentials, chain, (int)count, key)) <
+             0)
+        error_set(err, "%s is not the key of the first certificate in %s: %s", paths->key_path,
+                  paths->chain_path, gnutls_strerror(code));
+    if (code >= 0) {
+        pair->starts_ms = (int64_t)gnutls_x509_crt_get_activation_time(chain[0]) * 1000;
+        pair->expires_ms = (int64_t)gnutls_x509_crt_get_expiration_time(chain[0]) * 1000;
+        derive_ticket_key(pair, key);
+    }
+    for (unsigned i = 0; chain != NULL && i < count; i++)
+        gnutls_x509_crt_deinit(chain[i]);
+    gnutls_free(chain);
+    gnutls_x509_privkey_deinit(key);
+    return code >= 0;
+}
+
+static struct key_pair *pair_new(const struct http_certificate *paths,
+                                 const struct pem_files *files, struct error *err)
+{
+    struct key_pair *pair = memory_zeroed(sizeof *pair);
+    atomic_init(&pair->shares, 1);
+    CHECK(gnutls_certificate_allocate_credentials(&pair->credentials) == 0);
+    CHECK(gnutls_priority_init(&pair->priorities, PRIORITIES, NULL) == 0);
+    if (fill_pair(pair, paths, files, err))
+        return pair;
+    http_certificate_release(pair);
+    return NULL;
+}
+
+static bool read_files(const struct http_certificate *paths, struct pem_files *files,
+                       struct error *err)
+{
+    return buffer_add_file(&files->chain, paths->chain_path, CERTIFICATE_FILE_BYTES, err) &&
+           buffer_add_file(&files->key, paths->key_path, CERTIFICATE_FILE_BYTES, err);
+}
+
+static bool is_valid_now(const struct key_pair *pair, const char *path, struct error *err)
+{
+    int64_t now_ms = clock_wall_ms();
+    if (now_ms < pair->starts_ms)
+        return error_set(err, "the certificate in %s is not valid yet", path);
+    return now_ms < pair->expires_ms || error_set(err, "the certificate in %s has expired", path);
+}
+
+static void log_in_use(const struct http_certificate *certificate)
+{
+    struct buffer time = {0};
+    timestamp_write(&time, certificate->pair->expires_ms);
+    log_info("serving the certificate in %s, which expires at %s", certificate->chain_path,
+             buffer_text(&time));
+    buffer_free(&time);
+}
+
+struct http_certificate *http_certificate_open(const char *chain_path, const char *key_path,
+                                               struct error *err)
+{
+    struct http_certificate *certificate = memory_zeroed(sizeof *certificate);
+    certificate->chain_path = chain_path;
+    certificate->key_path = key_path;
+    pthread_mutex_init(&certificate->lock, NULL);
+    if (read_files(certificate, &certificate->in_use, err))
+        certificate->pair = pair_new(certificate, &certificate->in_use, err);
+    if (certificate->pair == NULL) {
+        http_certificate_close(certificate);
+        return NULL;
+    }
+    /* Holds and payments still need the server, so this does not keep it from starting. */
+    if (is_valid_now(certificate->pair, chain_path, err))
+        log_in_use(certificate);
+    else
+        log_warning("%s, so browsers will refuse it", err->message);
+    return certificate;
+}
+
+/* Swaps `files` with those in use if they are new and good. */
+static bool renew(struct http_certificate *certificate, struct pem_files *files, struct error *err)
+{
+    struct pem_files earlier = certificate->in_use;
+    if (slice_equal(buffer_slice(&files->chain), buffer_slice(&earlier.chain)) &&
+        slice_equal(buffer_slice(&files->key), buffer_slice(&earlier.key)))
+        return true;
+    struct key_pair *pair = pair_new(certificate, files, err);
+    if (pair == NULL || !is_valid_now(pair, certificate->chain_path, err)) {
+        http_certificate_release(pair);
+        return false;
+    }
+    pthread_mutex_lock(&certificate->lock);
+    struct key_pair *replaced = certificate->pair;
+    certificate->pair = pair;
+    pthread_mutex_unlock(&certificate->lock);
+    http_certificate_release(replaced);
+    certificate->in_use = *files;
+    *files = earlier;
+    log_in_use(certificate);
+    return true;
+}
+
+/* A renewal writes two files, one after the other, so only a second refusal is logged. */
+static int64_t look(void *context)
+{
+    struct http_certificate *certificate = context;
+    struct pem_files files = {0};
+    struct error err = {0};
+    bool is_good = read_files(certificate, &files, &err) && renew(certificate, &files, &err);
+    bool is_repeated = !is_good && strcmp(err.message, certificate->refusal.message) == 0;
+    if (is_repeated && !certificate->has_warned)
+        log_warning("keeping the certificate that is in use: %s", err.message);
+    certificate->has_warned = is_repeated;
+    certificate->refusal = err;
+    pem_files_free(&files);
+    return LOOK_MS;
+}
+
+void http_certificate_watch(struct http_certificate *certificate)
+{
+    certificate->watcher =
+        periodic_start((struct periodic_task){"certificate", LOOK_MS, .step = look}, certificate);
+}
+
+void http_certificate_close(struct http_certificate *certificate)
+{
+    if (certificate == NULL)
+        return;
+    periodic_stop(certificate->watcher);
+    http_certificate_release(certificate->pair);
+    pem_files_free(&certificate->in_use);
+    pthread_mutex_destroy(&certificate->lock);
+    free(certificate);
+}
+
+struct key_pair *http_certificate_share(struct http_certificate *certificate)
+{
+    pthread_mutex_lock(&certificate->lock);
+    struct key_pair *pair = certificate->pair;
+    pair->shares++;
+    pthread_mutex_unlock(&certificate->lock);
+    return pair;
+}
+
+int64_t http_certificate_expires_ms(struct http_certificate *certificate)
+{
+    struct key_pair *pair = http_certificate_share(certificate);
+    int64_t expires_ms = pair->expires_ms;
+    http_certificate_release(pair);
+    return expires_ms;
+}

@@ -1,0 +1,36 @@
+/* certificate.h - the server's certificate and key, which follow their files. Any thread. */
+#pragma once
+
+#include "base/error.h"
+
+#include <gnutls/gnutls.h>
+#include <stdatomic.h>
+#include <stdint.h>
+
+enum { CERTIFICATE_FILE_BYTES = 32 * 1024, TICKET_KEY_BYTES = 64 };
+
+/* One reading of the two files. It never changes. */
+struct key_pair {
+    gnutls_certificate_credentials_t credentials;
+    gnutls_priority_t priorities;
+    unsigned char ticket_key[TICKET_KEY_BYTES];
+    int64_t starts_ms, expires_ms;
+    atomic_size_t shares;
+};
+
+struct http_certificate;
+
+/* Both are PEM files, and may be the same one. The paths must outlive the certificate. */
+struct http_certificate *http_certificate_open(const char *chain_path, const char *key_path,
+                                               struct error *err);
+
+/* Starts a thread that takes up a renewed pair, and keeps the old one if the new is bad. */
+void http_certificate_watch(struct http_certificate *certificate);
+
+void http_certificate_close(struct http_certificate *certificate); /* Accepts NULL. */
+
+/* The pair that is in use. Release it once. */
+struct key_pair *http_certificate_share(struct http_certificate *certificate);
+void http_certificate_release(struct key_pair *pair);
+
+int64_t http_certificate_expires_ms(struct http_certificate *certificate);
