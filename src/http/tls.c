@@ -14,6 +14,7 @@ struct tls {
     gnutls_session_t session;
     struct key_pair *pair;
     bool is_open;
+    bool owes_ticket; /* It goes with the first reply, which saves a packet. */
     size_t handshake_bytes;
 
     /* Of the call that is under way. */
@@ -88,9 +89,7 @@ static enum tls_state shake_hands(struct tls *tls)
         gnutls_alert_send_appropriate(tls->session, code);
         return TLS_FAILED;
     }
-    /* It is refused, harmlessly, for TLS 1.2 and for a client that cannot resume. */
-    (void)gnutls_session_ticket_send(tls->session, 1, 0);
-    tls->is_open = true;
+    tls->is_open = tls->owes_ticket = true;
     return TLS_OPEN;
 }
 
@@ -123,6 +122,10 @@ enum tls_state tls_receive(struct tls *tls, struct slice bytes, struct buffer *p
 bool tls_encrypt(struct tls *tls, struct slice plain, struct buffer *records)
 {
     tls->out = records;
+    /* It is refused, harmlessly, for TLS 1.2 and for a client that cannot resume. */
+    if (tls->owes_ticket)
+        (void)gnutls_session_ticket_send(tls->session, 1, 0);
+    tls->owes_ticket = false;
     while (plain.size > 0) {
         ssize_t size = gnutls_record_send(tls->session, plain.data, plain.size);
         if (size <= 0)
