@@ -17,7 +17,9 @@ USER 10001:10001
 WORKDIR /var/lib/onsale
 VOLUME /var/lib/onsale
 EXPOSE 8080 8081
+# The second try is for --admin-tls, whose certificate cannot name this address.
 HEALTHCHECK --interval=10s --timeout=3s --start-period=5m \
-    CMD ["curl", "--fail", "--silent", "--noproxy", "*", "http://127.0.0.1:8081/readyz"]
+    CMD curl --fail --silent --noproxy '*' http://127.0.0.1:8081/readyz \
+    || curl --fail --silent --noproxy '*' --insecure https://127.0.0.1:8081/readyz
 ENTRYPOINT ["onsale"]
 CMD ["serve", "--listen", "0.0.0.0:8080", "--admin-listen", "0.0.0.0:8081"]

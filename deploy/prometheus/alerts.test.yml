@@ -42,3 +42,15 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning, sink: shop }
             exp_annotations: { summary: The sink shop is over a minute behind. }
+
+  - name: a certificate warns two weeks ahead
+    interval: 1m
+    input_series:
+      - { series: 'onsale_certificate_expiry_time_seconds{instance="a"}', values: 1209900x10 }
+    alert_rule_test:
+      - { eval_time: 4m, alertname: OnsaleCertificateExpiring }
+      - eval_time: 6m
+        alertname: OnsaleCertificateExpiring
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations: { summary: The TLS certificate of a expires within 14 days. }

@@ -72,6 +72,12 @@ groups:
         annotations:
           summary: "The clock that {{ $labels.instance }} reads has jumped, and will soon be believed."
 
+      - alert: OnsaleCertificateExpiring
+        expr: onsale_certificate_expiry_time_seconds - time() < 14 * 24 * 3600
+        labels: { severity: warning }
+        annotations:
+          summary: "The TLS certificate of {{ $labels.instance }} expires within 14 days."
+
       - alert: OnsaleSinkBehind
         expr: max by (sink) (onsale_sink_oldest_age_seconds) > 60
         labels: { severity: warning }

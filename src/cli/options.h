@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { EXIT_USAGE = 2, OPTIONS_MAX = 32, OPTION_LIST_MAX = 64 };
+enum { EXIT_USAGE = 2, OPTIONS_MAX = 64, OPTION_LIST_MAX = 64 };
 
 /* The values of an option that can be repeated. They point into argv. */
 struct option_list {

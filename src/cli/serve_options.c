@@ -111,6 +111,12 @@ static void check_tls(const struct server_settings *settings)
         options_refuse("serve", "--tls-cert and --tls-key go together; they may name one file");
     if (settings->admin_uses_tls && settings->tls_cert == NULL)
         options_refuse("serve", "--admin-tls needs --tls-cert and --tls-key");
+    if (settings->http_listen != NULL && settings->tls_cert == NULL)
+        options_refuse(
+            "serve",
+            "--http-listen needs --tls-cert and --tls-key; for plain HTTP alone, use --listen");
+    if (settings->acme_webroot != NULL && settings->http_listen == NULL)
+        options_refuse("serve", "--acme-webroot needs --http-listen");
 }
 
 /* A file needs both too, since it may be a copy of a shared provider's keys. */
@@ -153,6 +159,10 @@ void serve_options_read(struct serve_options *options, int argc, char **argv)
         {"tls-key", "FILE", "The certificate's private key, in PEM", .text = &settings->tls_key},
         {"admin-tls", NULL, "Serve the admin port over HTTPS too",
          .flag = &settings->admin_uses_tls},
+        {"http-listen", "HOST:PORT", "A port of plain HTTP that redirects to HTTPS",
+         .text = &settings->http_listen},
+        {"acme-webroot", "FOLDER", "Where that port finds the challenges of certbot or lego",
+         .text = &settings->acme_webroot},
         {"allow-origin", "ORIGIN", "A site whose pages may call the buyers' port; repeatable",
          .list = &options->origins},
         {"jwks", "URL|FILE", "Public keys for RS256, ES256 and Ed25519 tokens",

@@ -12,6 +12,7 @@
 #include <gnutls/x509.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum { LOOK_MS = 1000 };
 
@@ -75,6 +76,26 @@ static void derive_ticket_key(struct key_pair *pair, gnutls_x509_privkey_t key)
     gnutls_free(secret.data);
 }
 
+/* Beyond the issuer, a client may well find another way to a root that it trusts. */
+static void note_chain(struct key_pair *pair, const gnutls_x509_crt_t *chain, unsigned count)
+{
+    gnutls_x509_crt_t issuer =
+        count > 1 && gnutls_x509_crt_check_issuer(chain[0], chain[1]) ? chain[1] : chain[0];
+    pair->lacks_issuer = !gnutls_x509_crt_check_issuer(chain[0], issuer);
+    pair->starts_ms = 1000 * (int64_t)MAX(gnutls_x509_crt_get_activation_time(chain[0]),
+                                          gnutls_x509_crt_get_activation_time(issuer));
+    pair->expires_ms = 1000 * (int64_t)MIN(gnutls_x509_crt_get_expiration_time(chain[0]),
+                                           gnutls_x509_crt_get_expiration_time(issuer));
+}
+
+/* Every handshake that we offer needs a signature. */
+static bool may_sign(gnutls_x509_crt_t certificate)
+{
+    unsigned usage = 0;
+    return gnutls_x509_crt_get_key_usage(certificate, &usage, NULL) < 0 ||
+           (usage & GNUTLS_KEY_DIGITAL_SIGNATURE) != 0;
+}
+
 static bool fill_pair(struct key_pair *pair, const struct http_certificate *paths,
                       const struct pem_files *files, struct error *err)
 {
@@ -85,25 +106,31 @@ static bool fill_pair(struct key_pair *pair, const struct http_certificate *path
     gnutls_x509_privkey_t key;
     CHECK(gnutls_x509_privkey_init(&key) == 0);
     int code = gnutls_x509_crt_list_import2(&chain, &count, &chain_text, GNUTLS_X509_FMT_PEM, 0);
+    bool is_good = false;
     if (code < 0)
         error_set(err, "%s is not a certificate in PEM: %s", paths->chain_path,
                   gnutls_strerror(code));
-    else if ((code = gnutls_x509_privkey_import2(key, &key_text, GNUTLS_X509_FMT_PEM, NULL, 0)) < 0)
-        error_set(err, "%s is not a private key in PEM with no passphrase", paths->key_path);
-    else if ((code = gnutls_certificate_set_x509_key(pair->credentials, chain, (int)count, key)) <
-             0)
-        error_set(err, "%s is not the key of the first certificate in %s: %s", paths->key_path,
-                  paths->chain_path, gnutls_strerror(code));
-    if (code >= 0) {
-        pair->starts_ms = (int64_t)gnutls_x509_crt_get_activation_time(chain[0]) * 1000;
-        pair->expires_ms = (int64_t)gnutls_x509_crt_get_expiration_time(chain[0]) * 1000;
+    else if (!may_sign(chain[0]))
+        error_set(err, "the certificate in %s lacks the key usage digitalSignature",
+                  paths->chain_path);
+    else if (gnutls_x509_privkey_import2(key, &key_text, GNUTLS_X509_FMT_PEM, NULL, 0) < 0)
+        error_set(err, "%s is not a private key in PEM, of a usual kind and with no passphrase",
+                  paths->key_path);
+    else if ((code = gnutls_certificate_set_x509_key(pair->credentials, chain, (int)count, key)) ==
+             GNUTLS_E_CERTIFICATE_KEY_MISMATCH)
+        error_set(err, "%s is not the key of the first certificate in %s", paths->key_path,
+                  paths->chain_path);
+    else
+        is_good = code >= 0 || error_set(err, "%s: %s", paths->chain_path, gnutls_strerror(code));
+    if (is_good) {
+        note_chain(pair, chain, count);
         derive_ticket_key(pair, key);
     }
     for (unsigned i = 0; chain != NULL && i < count; i++)
         gnutls_x509_crt_deinit(chain[i]);
     gnutls_free(chain);
     gnutls_x509_privkey_deinit(key);
-    return code >= 0;
+    return is_good;
 }
 
 static struct key_pair *pair_new(const struct http_certificate *paths,
@@ -141,6 +168,10 @@ static void log_in_use(const struct http_certificate *certificate)
     log_info("serving the certificate in %s, which expires at %s", certificate->chain_path,
              buffer_text(&time));
     buffer_free(&time);
+    if (certificate->pair->lacks_issuer)
+        log_warning(
+            "%s lacks the certificate of its issuer, which most clients need; use the full chain",
+            certificate->chain_path);
 }
 
 struct http_certificate *http_certificate_open(const char *chain_path, const char *key_path,
@@ -164,6 +195,15 @@ struct http_certificate *http_certificate_open(const char *chain_path, const cha
     return certificate;
 }
 
+static bool can_replace(const struct key_pair *pair, const struct http_certificate *certificate,
+                        struct error *err)
+{
+    if (pair->lacks_issuer && !certificate->pair->lacks_issuer)
+        return error_set(err, "%s now lacks the certificate of its issuer",
+                         certificate->chain_path);
+    return is_valid_now(pair, certificate->chain_path, err);
+}
+
 /* Swaps `files` with those in use if they are new and good. */
 static bool renew(struct http_certificate *certificate, struct pem_files *files, struct error *err)
 {
@@ -172,7 +212,7 @@ static bool renew(struct http_certificate *certificate, struct pem_files *files,
         slice_equal(buffer_slice(&files->key), buffer_slice(&earlier.key)))
         return true;
     struct key_pair *pair = pair_new(certificate, files, err);
-    if (pair == NULL || !is_valid_now(pair, certificate->chain_path, err)) {
+    if (pair == NULL || !can_replace(pair, certificate, err)) {
         http_certificate_release(pair);
         return false;
     }

@@ -14,7 +14,8 @@ struct key_pair {
     gnutls_certificate_credentials_t credentials;
     gnutls_priority_t priorities;
     unsigned char ticket_key[TICKET_KEY_BYTES];
-    int64_t starts_ms, expires_ms;
+    int64_t starts_ms, expires_ms; /* Of the certificate and its issuer together. */
+    bool lacks_issuer; /* It is not self-signed, and the next in the file is not its issuer. */
     atomic_size_t shares;
 };
 

@@ -120,6 +120,7 @@ static void settle_stream(struct http_connection *connection)
 static void settle(struct http_connection *connection)
 {
     struct http_pool *pool = connection->pool;
+    connection->has_begun_record = false;
     if (connection->owner != NULL)
         settle_stream(connection);
     else if (connection->unsent.size > 0 && !connection->is_broken)
@@ -413,7 +414,7 @@ void http_pool_drain(struct http_pool *pool)
     struct http_connection *connection = NULL;
     while ((connection = http_connection_first_due(&pool->idle, UINT64_MAX)) != NULL) {
         http_connection_read_now(connection); /* A request that has reached the kernel has begun. */
-        if (connection->stage == STAGE_IDLE)
+        if (connection->stage == STAGE_IDLE && !connection->has_begun_record)
             end(connection);
     }
     while ((connection = http_connection_first_due(&pool->streaming, UINT64_MAX)) != NULL ||

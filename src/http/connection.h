@@ -80,8 +80,9 @@ struct http_connection {
     bool is_answered;
     bool is_in_batch; /* Its reply is. */
     bool is_broken;
-    bool is_spare;  /* See http_limits. */
-    bool said_last; /* The client will send nothing more. */
+    bool has_begun_record; /* It is idle, except that part of a TLS record has come. */
+    bool is_spare;         /* See http_limits. */
+    bool said_last;        /* The client will send nothing more. */
 };
 
 static inline struct http_connection *http_connection_with(struct http_deadline *deadline)

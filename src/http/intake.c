@@ -85,6 +85,8 @@ static void dispatch(struct http_connection *connection, const struct http_parse
     open_exchange(connection, parser);
     if (connection->is_spare && !slice_starts_with(request.path, pool->writer.site->urgent_paths)) {
         http_refuse(request.exchange, 503, "overloaded", HTTP_CROWDED_DETAIL);
+    } else if (route == NULL && pool->writer.site->handle_others != NULL) {
+        pool->writer.site->handle_others(&request);
     } else if (route == NULL) {
         http_router_answer(pool->router, &request);
     } else if (is_too_large) {

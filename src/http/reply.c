@@ -16,6 +16,7 @@ static struct slice status_title(int status)
     case 201: return SLICE("Created");
     case 202: return SLICE("Accepted");
     case 204: return SLICE("No Content");
+    case 301: return SLICE("Moved Permanently");
     case 302: return SLICE("Found");
     case 303: return SLICE("See Other");
     case 304: return SLICE("Not Modified");

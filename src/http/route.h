@@ -37,6 +37,9 @@ struct http_site {
     /* Runs in place of each route's guard, and calls it, for what all routes share. May be NULL. */
     bool (*guard)(const struct http_route *route, const struct http_request *request);
 
+    /* Takes what no route does, in place of the router. May be NULL. */
+    void (*handle_others)(const struct http_request *request);
+
     /* How long a body `guard` is shown when the route reads none. A GET never has one. */
     size_t unread_body_bytes;
 };

@@ -10,10 +10,6 @@ enum {
     HANDSHAKE_RECORD = 22, /* The first byte that a TLS client sends. */
 };
 
-#define WRONG_SCHEME                                                                       \
-    SLICE("HTTP/1.1 400 Bad Request\r\nContent-Type: text/plain\r\nContent-Length: 24\r\n" \
-          "Connection: close\r\n\r\nThis port speaks HTTPS.\n")
-
 static struct http_connection *first_of(struct http_deadlines *list)
 {
     return http_connection_first_due(list, UINT64_MAX);
@@ -91,7 +87,12 @@ void http_secure_end_handshakes(struct http_pool *pool)
 static bool begin(struct http_connection *connection, struct slice bytes)
 {
     if (bytes.data[0] != HANDSHAKE_RECORD) {
-        http_connection_send_raw(connection, WRONG_SCHEME);
+        struct http_pool *pool = connection->pool;
+        struct http_response response =
+            http_problem_write(&pool->problem, 400, "https_required", "This port speaks HTTPS.");
+        http_reply_write(&pool->writer, uv_now(pool->loop), &(struct http_envelope){.closes = true},
+                         &response);
+        http_connection_send_raw(connection, buffer_slice(&pool->writer.out));
         http_connection_end(connection);
         return false;
     }
@@ -118,6 +119,14 @@ bool http_secure_decrypt(struct http_connection *connection, struct slice bytes)
     if (state != TLS_HANDSHAKING && http_secure_is_handshaking(connection)) {
         pool->handshakes--;
         http_connection_enter(connection, STAGE_IDLE, &pool->idle, EPOLLIN);
+    }
+    if (state == TLS_CLOSED) /* So that the next read finds the end, as after a plain one. */
+        shutdown(connection->watch.socket, SHUT_RD);
+    /* That is a request's first byte, for its deadline and for a drain. */
+    if (connection->stage == STAGE_IDLE && !connection->has_begun_record &&
+        tls_awaits_more(connection->tls)) {
+        connection->has_begun_record = true;
+        http_connection_enter(connection, STAGE_IDLE, &pool->busy, EPOLLIN);
     }
     return pool->plain.size > 0;
 }

@@ -14,6 +14,7 @@ struct tls {
     gnutls_session_t session;
     struct key_pair *pair;
     bool is_open;
+    bool awaits_more;
     bool owes_ticket; /* It goes with the first reply, which saves a packet. */
     size_t handshake_bytes;
 
@@ -26,6 +27,7 @@ static ssize_t pull(gnutls_transport_ptr_t context, void *room, size_t room_byte
 {
     struct tls *tls = context;
     if (tls->unread.size == 0) {
+        tls->awaits_more = true;
         gnutls_transport_set_errno(tls->session, EAGAIN);
         return -1;
     }
@@ -96,6 +98,7 @@ static enum tls_state shake_hands(struct tls *tls)
 /* Anything else, such as a request to renegotiate, ends the connection. */
 static enum tls_state decrypt(struct tls *tls, struct buffer *plain)
 {
+    tls->awaits_more = false;
     while (tls->unread.size > 0 || gnutls_record_check_pending(tls->session) > 0) {
         size_t unread = tls->unread.size;
         ssize_t size =
@@ -117,6 +120,11 @@ enum tls_state tls_receive(struct tls *tls, struct slice bytes, struct buffer *p
     tls->out = reply;
     enum tls_state state = tls->is_open ? TLS_OPEN : shake_hands(tls);
     return state == TLS_OPEN ? decrypt(tls, plain) : state;
+}
+
+bool tls_awaits_more(const struct tls *tls)
+{
+    return tls->awaits_more;
 }
 
 bool tls_encrypt(struct tls *tls, struct slice plain, struct buffer *records)

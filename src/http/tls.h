@@ -17,6 +17,9 @@ enum tls_state { TLS_HANDSHAKING, TLS_OPEN, TLS_CLOSED, TLS_FAILED };
 enum tls_state tls_receive(struct tls *tls, struct slice bytes, struct buffer *plain,
                            struct buffer *reply);
 
+/* Whether what it has received ends part of the way through a record. */
+bool tls_awaits_more(const struct tls *tls);
+
 /* Once it is open. Each adds the records to send. The first is false if it cannot. */
 bool tls_encrypt(struct tls *tls, struct slice plain, struct buffer *records);
 void tls_close(struct tls *tls, struct buffer *records);

@@ -10,6 +10,7 @@
 #include "gate/keyring.h"
 #include "http/certificate.h"
 #include "server/loop.h"
+#include "server/redirects.h"
 #include "sinks/sinks.h"
 #include "wire/sink_file.h"
 
@@ -45,7 +46,13 @@ struct server {
     bool was_ready;
     struct sinks *sinks[SHARDS_MAX];
     struct http_listener *listeners[2]; /* By enum port. */
-    size_t loop_count;                  /* The first is the admin port's. */
+    struct {
+        struct http_listener *listener; /* Or NULL, and then there is no loop. */
+        struct loop *loop;
+        struct redirects redirects;
+        struct http_site site;
+    } plain;
+    size_t loop_count; /* The first is the admin port's. */
     struct api_loop loops[];
 };
 
@@ -85,11 +92,12 @@ size_t server_raise_file_limit(void)
 }
 
 /* Buyers never get the last descriptors, so that the shop, the store and the sinks have some. */
-static bool listen_on_both(struct server *server, const struct server_settings *settings,
-                           struct error *err)
+static bool listen_on_ports(struct server *server, const struct server_settings *settings,
+                            struct error *err)
 {
     size_t files = server_raise_file_limit();
-    size_t own = OWN_FILES + FILES_PER_LOOP * server->loop_count +
+    size_t own = OWN_FILES +
+                 FILES_PER_LOOP * (server->loop_count + (settings->http_listen != NULL)) +
                  FILES_PER_SHARD * (settings->store_count - 1);
     if (files < own + 8)
         return error_set(err, "the limit of %zu open files is too low; raise it (ulimit -Hn)",
@@ -102,7 +110,11 @@ static bool listen_on_both(struct server *server, const struct server_settings *
                                 .idle_ms = settings->idle_timeout_ms};
     struct http_limits buyers = admin;
     admin.evicts_idle = true;
-    buyers.connections = MIN(settings->connections, files - own - admin.connections);
+    /* All of these are spare, so each closes after its one request. */
+    struct http_limits plain = admin;
+    plain.spare = plain.connections = settings->http_listen != NULL ? admin.connections : 0;
+    buyers.connections =
+        MIN(settings->connections, files - own - admin.connections - plain.connections);
     size_t part = buyers.connections / SPARE_SHARE;
     buyers.spare = MIN(part, MAX(SPARE_CONNECTIONS, part / 4));
     server->vitals.file_limit = files;
@@ -120,7 +132,9 @@ static bool listen_on_both(struct server *server, const struct server_settings *
     http_listener_use_tls(server->listeners[PORT_BUYERS], server->vitals.certificate);
     if (settings->admin_uses_tls)
         http_listener_use_tls(server->listeners[PORT_ADMIN], server->vitals.certificate);
-    return true;
+    if (settings->http_listen != NULL)
+        server->plain.listener = http_listen(settings->http_listen, &plain, err);
+    return settings->http_listen == NULL || server->plain.listener != NULL;
 }
 
 static void start_vitals(struct server *server, const struct server_settings *settings)
@@ -153,6 +167,17 @@ static struct api_loop make_loop(struct server *server, enum port port)
     struct api *api = api_new(loop_events(loop), port, &server->api);
     loop_serve(loop, server->listeners[port], api_site(api), close_api, api);
     return (struct api_loop){loop, api};
+}
+
+static void start_redirects(struct server *server, const struct server_settings *settings)
+{
+    server->plain.redirects =
+        (struct redirects){strrchr(server_address(server), ':'), settings->acme_webroot};
+    server->plain.site = redirects_site(&server->plain.redirects);
+    server->plain.loop = loop_new("redirects");
+    loop_serve(server->plain.loop, server->plain.listener, &server->plain.site, NULL, NULL);
+    loop_start(server->plain.loop);
+    log_info("redirecting from http://%s", http_listener_address(server->plain.listener));
 }
 
 static void start_threads(struct server *server, const struct server_settings *settings,
@@ -195,6 +220,8 @@ static void start_threads(struct server *server, const struct server_settings *s
         server->loops[i] = make_loop(server, i == 0 ? PORT_ADMIN : PORT_BUYERS);
     for (size_t i = 0; i < server->loop_count; i++)
         loop_start(server->loops[i].loop);
+    if (server->plain.listener != NULL)
+        start_redirects(server, settings);
 
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
@@ -203,6 +230,7 @@ static void server_free(struct server *server)
 {
     http_listener_close(server->listeners[PORT_BUYERS]);
     http_listener_close(server->listeners[PORT_ADMIN]);
+    http_listener_close(server->plain.listener);
     http_certificate_close(server->vitals.certificate);
     keyring_close(server->keyring);
     free(server->vitals.meters);
@@ -233,7 +261,7 @@ struct server *server_start(const struct server_settings *settings, struct error
     struct stores stores = {0};
     if (!read_keys(server, settings, err) ||
         !stores_open(&stores, settings->stores, settings->store_count, JOURNAL_SERVE, err) ||
-        !listen_on_both(server, settings, err)) {
+        !listen_on_ports(server, settings, err)) {
         stores_close(&stores);
         server_free(server);
         return NULL;
@@ -305,6 +333,10 @@ void server_stop(struct server *server)
     readers_drain(server->api.readers);
     for (size_t i = 0; i < server->loop_count; i++)
         loop_drain(server->loops[i].loop);
+    if (server->plain.loop != NULL) {
+        loop_drain(server->plain.loop);
+        loop_join(server->plain.loop);
+    }
     for (size_t i = 0; i < server->loop_count; i++) {
         loop_join(server->loops[i].loop);
         api_free(server->loops[i].api);

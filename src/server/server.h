@@ -16,6 +16,8 @@ struct server_settings {
     const char *admin_listen;
     const char *tls_cert, *tls_key; /* Both NULL for plain HTTP. */
     bool admin_uses_tls;
+    const char *http_listen;  /* For redirects to HTTPS, or NULL. */
+    const char *acme_webroot; /* Or NULL. */
     const char *admin_token;
     const char *buyer_secret; /* NULL turns HS256 off. */
     const char *jwks;         /* A URL or a path, or NULL. */

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { promisify } from "node:util";
+import { makeCertificate } from "../support/certificate.js";
 import {
   atOnce,
   connect,
@@ -102,7 +103,11 @@ describe("a node's figures", { concurrency: 4 }, () => {
   it("pass promtool, do not grow with sales, and are all that is asked for", async (t) => {
     const folder = temporaryFolder(t);
     const [store, second] = [join(folder, "a.db"), join(folder, "b.db")];
-    const server = await startServer(t, { store, flags: ["--store", second] });
+    const server = await startServer(t, {
+      store,
+      flags: ["--store", second],
+      tls: makeCertificate(folder),
+    });
     await addSink(server, { ...(await startReceiver(t)).definition, paused: true });
     await server.visitor.get("/nowhere");
     const before = Object.keys(await scrape(server));

@@ -80,13 +80,21 @@ describe("HTTPS", () => {
     });
   }
 
-  it("answers curl, and tells a client of plain HTTP why not", async (t) => {
+  it("answers curl, and tells a client that cannot connect why not", async (t) => {
     const server = await startSecure(t);
     const sale = await server.openSale();
     const curl = (...args) => execFileSync("curl", ["-sS", "--noproxy", "*", ...args]).toString();
     const url = `${server.url}${sale.path}/state`;
     assert.equal(JSON.parse(curl("--cacert", server.options.tls.certFile, url)).phase, "open");
-    assert.equal(curl(url.replace("https", "http")), "This port speaks HTTPS.\n");
+    assert.equal(JSON.parse(curl(url.replace("https", "http"))).code, "https_required");
+
+    for (const [ONSALE_ADMIN_URL, words] of [
+      [server.adminUrl, /SSL_CERT_FILE/],
+      [server.adminUrl.replace("https", "http"), /This port speaks HTTPS/],
+    ]) {
+      const { stderr } = await server.run(["sale", "list"], { env: { ONSALE_ADMIN_URL } });
+      assert.match(stderr, words);
+    }
   });
 
   it("reads requests that are pipelined, or that come a byte at a time", async (t) => {
@@ -109,6 +117,37 @@ describe("HTTPS", () => {
     });
     wire.on("data", (bytes) => socket.push(bytes));
     expectReply(await (await connectByTls(t, server, { socket })).ask(requests[2]), 201);
+  });
+
+  it("takes part of a record for a request that has begun", async (t) => {
+    const server = await startSecure(t, { flags: ["--request-timeout", "4"] });
+    const sale = await server.openSale();
+    /** Sends a request's first bytes, and gives the means to send the rest. */
+    const begin = async (request) => {
+      const wire = net.connect({ host: "127.0.0.1", port: new URL(server.url).port });
+      cleanUp(t, () => wire.destroy());
+      let send = (bytes, done) => wire.write(bytes, done);
+      const socket = new Duplex({ read() {}, write: (bytes, _, done) => send(bytes, done) });
+      wire.on("data", (bytes) => socket.push(bytes)).on("close", () => socket.destroy());
+      const connection = await connectByTls(t, server, { socket });
+      await connection.ask(PING);
+      const rest = await new Promise((resolve) => {
+        send = (bytes) => wire.write(bytes.subarray(0, 20), () => resolve(bytes.subarray(20)));
+        connection.send(request);
+      });
+      return { connection, finish: () => wire.write(rest) };
+    };
+    await untilClosed((await begin(PING)).connection);
+
+    const request = orderText(sale, server.buyer("ann"));
+    const { connection, finish } = await begin(request);
+    const idle = await connectByTls(t, server);
+    await idle.ask(PING);
+    const stopping = server.stop();
+    await untilClosed(idle);
+    finish();
+    expectReply(await connection.reply(request), 201);
+    await stopping;
   });
 
   it("resumes a session on any loop, and on another node that has the key", async (t) => {
@@ -155,6 +194,11 @@ describe("a certificate", () => {
     for (const [spoil, words] of [
       [() => write({ ...good, key: expired.key }), `${good.keyFile} is not the key`],
       [() => write(expired), `${good.certFile} has expired`],
+      [() => write(certificate(t, { kind: "rsa", usage: "keyEncipherment" })), "digitalSignature"],
+      [
+        () => write(certificate(t, { issuer: certificate(t) })),
+        "now lacks the certificate of its issuer",
+      ],
       [() => rmSync(good.certFile), `${good.certFile}: No such file`],
     ]) {
       spoil();

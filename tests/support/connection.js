@@ -98,7 +98,7 @@ export function clientHello() {
 /** A TLS connection to the buyers' port, closed with the test. `options` are for tls.connect. */
 export async function connectByTls(t, server, options) {
   const { hostname: host, port } = new URL(server.url);
-  const socket = tls.connect({ host, port, ca: server.options.tls.cert, ...options });
+  const socket = tls.connect({ host, port, ca: server.options.tls?.cert, ...options });
   const connection = new Connection(socket, "buyer");
   socket.on("session", (session) => (connection.session = session));
   cleanUp(t, () => socket.destroy());

@@ -21,8 +21,10 @@ class Server {
   #sales = 0;
 
   constructor(store, ports, options) {
-    const scheme = options.tls ? "https" : "http";
-    const [url, adminUrl] = ports.map((port) => `${scheme}://127.0.0.1:${port}`);
+    const [url, adminUrl] = ["--tls-cert", "--admin-tls"].map((flag, n) => {
+      const isSecure = options.tls || options.flags?.includes(flag);
+      return `${isSecure ? "https" : "http"}://127.0.0.1:${ports[n]}`;
+    });
     Object.assign(this, { store, url, adminUrl, options });
   }
 

@@ -92,7 +92,12 @@ struct admin_reply admin_call(const struct admin *admin, const char *method, con
 
     if (status / 100 == 2 && json_is_object(json))
         return (struct admin_reply){status, json};
-    if (status == 0)
+    if (status == 0 && strstr(err->message, "certificate") != NULL)
+        error_set(
+            err,
+            "%s; use a name that is in the certificate, and SSL_CERT_FILE for a private authority",
+            err->message);
+    else if (status == 0)
         error_set(err, "%s; is `onsale serve` running, with its admin port there?", err->message);
     else
         explain(status, json, err);

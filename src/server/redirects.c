@@ -1,0 +1,81 @@
+#include "server/redirects.h"
+
+#include "base/check.h"
+
+#define ACME_PATH "/.well-known/acme-challenge/"
+#define LETTERS_AND_DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+
+enum { NAME_BYTES = 255, CHALLENGE_FILE_BYTES = 1024 };
+
+static bool is_spelt_with(struct slice text, const char *letters)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (text.data[i] == '\0' || strchr(letters, text.data[i]) == NULL)
+            return false;
+    return text.size > 0 && text.size <= NAME_BYTES;
+}
+
+/* A token is base64url, so it can name no other file. */
+static void show_challenge(const struct http_request *request)
+{
+    const struct redirects *redirects = request->context;
+    struct slice token = request->parameters[0];
+    struct buffer path = {0};
+    struct buffer text = {0};
+    if (redirects->acme_webroot != NULL && is_spelt_with(token, LETTERS_AND_DIGITS "-_"))
+        buffer_add_format(&path, "%s" ACME_PATH "%.*s", redirects->acme_webroot, SLICE_ARGS(token));
+    if (path.size > 0 &&
+        buffer_add_file(&text, buffer_text(&path), CHALLENGE_FILE_BYTES, &(struct error){0}))
+        http_respond_ok(request->exchange, SLICE("Content-Type: text/plain\r\n" HTTP_NO_STORE),
+                        buffer_slice(&text));
+    else
+        http_refuse(request->exchange, 404, "not_found",
+                    "There is no such challenge in --acme-webroot, or it cannot be read.");
+    buffer_free(&path);
+    buffer_free(&text);
+}
+
+/* The Host header without its port. Empty unless it is a name or an address. */
+static struct slice host_of(const struct http_request *request)
+{
+    struct slice lines = request->head;
+    struct slice value = {0};
+    if (!http_next_header(&lines, SLICE("host"), &value))
+        return (struct slice){0};
+    bool is_ipv6 = slice_starts_with(value, SLICE("["));
+    struct slice rest = value;
+    struct slice host = slice_first(value, slice_cut(&rest, is_ipv6 ? ']' : ':').size + is_ipv6);
+    const char *letters = is_ipv6 ? "[]:.0123456789abcdefABCDEF" : LETTERS_AND_DIGITS "-._";
+    return is_spelt_with(host, letters) ? host : (struct slice){0};
+}
+
+/* Only a GET is sent on. A program that posts here has sent its token unencrypted, and would go on
+ * doing so if that worked. */
+static void redirect(const struct http_request *request)
+{
+    const struct redirects *redirects = request->context;
+    struct slice host = host_of(request);
+    if (request->method != METHOD_GET || host.size == 0 ||
+        !slice_starts_with(request->path, SLICE("/"))) {
+        http_refuse(request->exchange, 400, "https_required", "Send this request over HTTPS.");
+        return;
+    }
+    struct buffer headers = {0};
+    const char *port = strcmp(redirects->https_port, ":443") == 0 ? "" : redirects->https_port;
+    buffer_add_format(&headers, "Location: https://%.*s%s%.*s", SLICE_ARGS(host), port,
+                      SLICE_ARGS(request->path));
+    if (request->query.size > 0)
+        buffer_add_format(&headers, "?%.*s", SLICE_ARGS(request->query));
+    buffer_add(&headers, SLICE("\r\n"));
+    http_respond(request->exchange,
+                 &(struct http_response){301, .headers = buffer_slice(&headers)});
+    buffer_free(&headers);
+}
+
+struct http_site redirects_site(struct redirects *redirects)
+{
+    static const struct http_route routes[] = {
+        {METHOD_GET, ACME_PATH "{token}", NULL, 0, show_challenge},
+    };
+    return (struct http_site){routes, COUNT_OF(routes), redirects, .handle_others = redirect};
+}
