@@ -150,7 +150,7 @@ test("Nettle 4 gives the same slips as Nettle 3, with no write past a short dige
   const folder = temporaryFolder(t);
   writeFileSync(join(folder, "nettle4.h"), NETTLE_4);
   writeFileSync(join(folder, "slips.c"), SLIPS);
-  const base = "base64 buffer check memory sha256 slice".split(" ");
+  const base = "base64 buffer check error memory sha256 slice".split(" ");
   const sources = ["gate/challenge", "gate/base64url", ...base.map((name) => `base/${name}`)].map(
     (name) => join(ROOT, "src", `${name}.c`),
   );
