@@ -136,6 +136,24 @@ static void check_audience_claim(const struct server_settings *settings)
                                 "give the value that it must have");
 }
 
+static void read_texts(struct serve_options *options)
+{
+    struct server_settings *settings = &options->settings;
+    if (options->stores.count > 0) {
+        settings->stores = options->stores.values;
+        settings->store_count = options->stores.count;
+    }
+    read_origins(options);
+    read_proxies(options);
+    read_rate_redis(options);
+    read_retention(options);
+    check_tls(settings);
+    check_jwks(settings);
+    check_audience_claim(settings);
+    check_node_name(settings->node_name);
+    set_up_log(options);
+}
+
 void serve_options_read(struct serve_options *options, int argc, char **argv)
 {
     *options = (struct serve_options){
@@ -223,19 +241,7 @@ void serve_options_read(struct serve_options *options, int argc, char **argv)
     };
     options_read(&usage, argc, argv);
 
-    if (options->stores.count > 0) {
-        settings->stores = options->stores.values;
-        settings->store_count = options->stores.count;
-    }
-    read_origins(options);
-    read_proxies(options);
-    read_rate_redis(options);
-    read_retention(options);
-    check_tls(settings);
-    check_jwks(settings);
-    check_audience_claim(settings);
-    check_node_name(settings->node_name);
-    set_up_log(options);
+    read_texts(options);
     settings->jwks_refresh_ms = refresh_seconds * 1000;
     settings->threads = (size_t)threads;
     settings->connections = (size_t)connections;

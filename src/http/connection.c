@@ -158,7 +158,7 @@ void http_connection_queue(struct http_connection *connection, struct slice head
 {
     if (connection->tls != NULL) {
         head = http_secure_encrypt(connection, head, body);
-        body = (struct slice){0};
+        body = SLICE("");
     }
     size_t sent = connection->unsent.size == 0 ? transmit(connection, head, body) : 0;
     size_t left = head.size + body.size - sent;
