@@ -93,8 +93,9 @@ static void start(void)
     pool.writer = (struct http_writer){.site = &site,
                                        .date = "Date: Thu, 01 Jan 1970 00:00:00 GMT\r\n",
                                        .date_until_ms = UINT64_MAX};
-    struct http_deadlines *lists[] = {&pool.idle, &pool.busy, &pool.lingering, &pool.stalled,
-                                      &pool.streaming};
+    struct http_deadlines *lists[] = {&pool.idle,        &pool.busy,       &pool.lingering,
+                                      &pool.stalled,     &pool.streaming,  &pool.handshaking,
+                                      &pool.first_steps, &pool.later_steps};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         http_deadlines_start(lists[i], 0);
 }
